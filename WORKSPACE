@@ -1,0 +1,5 @@
+workspace(name = "skerry")
+
+load("//tools/build:repositories.bzl", "skerry_repositories")
+
+skerry_repositories()

@@ -1,0 +1,52 @@
+"""The external libraries, as `@toolchain//:<name>`."""
+
+def _toolchain_impl(context):
+    prefix = context.getenv("SKERRY_TOOLCHAIN")
+    if not prefix:
+        context.watch(context.attr._pins)
+        result = context.execute([context.path(context.attr._script)], timeout = 3600, quiet = False)
+        if result.return_code != 0:
+            fail("Could not set up Skerry's toolchain:\n" + result.stderr)
+        prefix = result.stdout.strip()
+    for entry in _HEADERS:
+        context.symlink(prefix + "/include/" + entry, "include/" + entry)
+    context.template("BUILD", context.attr._build, {"%{prefix}": prefix}, executable = False)
+
+# What the libraries own in the prefix's include directory, which holds much else.
+_HEADERS = [
+    "CLI",
+    "assimp",
+    "benchmark",
+    "bullet",
+    "gmock",
+    "gtest",
+    "hwy",
+    "nlohmann",
+    "oneapi",
+    "rapidcheck",
+    "rapidcheck.h",
+    "simdjson.h",
+    "tbb",
+    "xsimd",
+]
+
+_toolchain = repository_rule(
+    implementation = _toolchain_impl,
+    attrs = {
+        "_build": attr.label(default = Label(":toolchain.BUILD")),
+        "_pins": attr.label(default = Label(":toolchain.txt")),
+        "_script": attr.label(default = Label(":toolchain")),
+    },
+)
+
+def skerry_repositories(name = "toolchain"):
+    """Declares what Skerry depends on. Call it from WORKSPACE.
+
+    The libraries come from the prefix in $SKERRY_TOOLCHAIN, which `bazelw` sets. Without that,
+    the pinned toolchain is set up.
+
+    Args:
+      name: The repository's name. Skerry's targets expect the default.
+    """
+    if not native.existing_rule(name):
+        _toolchain(name = name)

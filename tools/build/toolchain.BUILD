@@ -1,0 +1,101 @@
+load("@rules_cc//cc:defs.bzl", "cc_library")
+
+package(default_visibility = ["//visibility:public"])
+
+cc_library(
+    name = "prefix",
+    includes = ["include"],
+    linkopts = [
+        "-L%{prefix}/lib",
+        "-Wl,-rpath,%{prefix}/lib",
+        "-pthread",
+    ],
+    visibility = ["//visibility:private"],
+)
+
+cc_library(
+    name = "highway",
+    hdrs = glob(["include/hwy/**"]),
+    linkopts = ["-lhwy"],
+    deps = [":prefix"],
+)
+
+cc_library(
+    name = "xsimd",
+    hdrs = glob(["include/xsimd/**"]),
+    deps = [":prefix"],
+)
+
+cc_library(
+    name = "gtest",
+    hdrs = glob(["include/gmock/**", "include/gtest/**"]),
+    linkopts = ["-lgmock", "-lgtest"],
+    deps = [":prefix"],
+)
+
+cc_library(
+    name = "gtest_main",
+    linkopts = ["-lgtest_main"],
+    deps = [":gtest"],
+)
+
+cc_library(
+    name = "rapidcheck",
+    hdrs = glob(["include/rapidcheck.h", "include/rapidcheck/**"]),
+    linkopts = ["-lrapidcheck"],
+    deps = [":gtest"],
+)
+
+cc_library(
+    name = "benchmark",
+    hdrs = glob(["include/benchmark/**"]),
+    linkopts = ["-lbenchmark"],
+    deps = [":prefix"],
+)
+
+cc_library(
+    name = "benchmark_main",
+    linkopts = ["-lbenchmark_main"],
+    deps = [":benchmark"],
+)
+
+cc_library(
+    name = "simdjson",
+    hdrs = glob(["include/simdjson.h"]),
+    linkopts = ["-lsimdjson"],
+    deps = [":prefix"],
+)
+
+cc_library(
+    name = "nlohmann_json",
+    hdrs = glob(["include/nlohmann/**"]),
+    deps = [":prefix"],
+)
+
+cc_library(
+    name = "cli11",
+    hdrs = glob(["include/CLI/**"]),
+    deps = [":prefix"],
+)
+
+cc_library(
+    name = "tbb",
+    hdrs = glob(["include/oneapi/**", "include/tbb/**"]),
+    linkopts = ["-ltbb"],
+    deps = [":prefix"],
+)
+
+cc_library(
+    name = "assimp",
+    hdrs = glob(["include/assimp/**"]),
+    linkopts = ["-lassimp"],
+    deps = [":prefix"],
+)
+
+cc_library(
+    name = "bullet",
+    hdrs = glob(["include/bullet/**"]),
+    includes = ["include/bullet"],
+    linkopts = ["-lBulletDynamics", "-lBulletCollision", "-lLinearMath"],
+    deps = [":prefix"],
+)
