@@ -1,0 +1,15 @@
+load("//tools/build:defs.bzl", "engine_library")
+
+engine_library(
+    name = "base",
+    srcs = glob(
+        ["*.cc"],
+        exclude = ["*_test.cc"],
+    ),
+    hdrs = glob(["*.h"]),
+    visibility = ["//core:insiders"],
+    deps = [
+        "//core/include:skerry_headers",
+        "//core/math",
+    ],
+)

@@ -1,0 +1,48 @@
+// Checks of users' input. Each error names the field and the value.
+#pragma once
+
+#include <skerry/math.h>
+#include <skerry/result.h>
+
+#include <cstddef>
+#include <string>
+#include <string_view>
+
+// Returns from the enclosing function with the error, if the result holds one.
+#define SKERRY_TRY(result)                               \
+  do {                                                   \
+    if (const auto& outcome = (result); !outcome.ok()) { \
+      return outcome.error();                            \
+    }                                                    \
+  } while (false)
+
+namespace skerry::internal {
+
+// Within these limits, products of lengths, speeds and masses stay inside a float's range.
+inline constexpr float kMaxCoordinate = 1e9f;  // Of positions, translations and velocities.
+inline constexpr float kMinSize = 1e-6f;       // Of shapes.
+inline constexpr float kMaxSize = 1e8f;
+inline constexpr float kMinMass = 1e-12f;
+inline constexpr float kMaxMass = 1e18f;
+
+std::string to_text(float value);
+std::string to_text(Vec3 value);
+
+Error invalid(std::string_view field, std::string cause);
+Error over_limit(std::string_view field, std::size_t count, std::size_t limit);
+// The same error, for the field as a member of `parent`: "children[2]" and "rotation".
+Error inside(std::string_view parent, Error error);
+std::string indexed(std::string_view field, std::size_t index);
+
+Result<void> check_finite(std::string_view field, float value);
+Result<void> check_finite(std::string_view field, Vec3 value);
+Result<void> check_range(std::string_view field, float value, float low, float high);
+Result<void> check_size(std::string_view field, float value);
+Result<void> check_coordinates(std::string_view field, Vec3 value);
+Result<void> check_rotation(std::string_view field, Quat value);
+Result<void> check_pose(const Pose& pose);
+
+// Normalises a checked rotation. One that is of unit length already keeps its bits.
+Quat unit_rotation(Quat rotation);
+
+}  // namespace skerry::internal

@@ -1,0 +1,30 @@
+// What collision detection hands to the solver.
+#pragma once
+
+#include <skerry/math.h>
+
+#include <array>
+#include <cstdint>
+
+namespace skerry::internal {
+
+inline constexpr std::uint32_t kMaxManifoldPoints = 4;
+
+struct ManifoldPoint {
+  // Midway between the surfaces. It is measured from body b's position along the world's axes, so
+  // that it keeps its precision far from the origin.
+  Vec3 offset;
+  float separation = 0;  // Along the normal; negative in overlap.
+  // Equal from step to step while the same features touch. A point takes over the impulse of the
+  // old point with its feature or, if that is zero or matches none, of the nearest.
+  std::uint32_t feature = 0;
+};
+
+struct Manifold {
+  Vec3 normal;           // From a to b, of unit length.
+  std::uint32_t id = 0;  // Unique among a pair's manifolds, and stable from step to step.
+  std::uint32_t point_count = 0;
+  std::array<ManifoldPoint, kMaxManifoldPoints> points;
+};
+
+}  // namespace skerry::internal

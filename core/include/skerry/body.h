@@ -1,0 +1,90 @@
+// Rigid bodies: their handles, definitions and state.
+#pragma once
+
+#include <skerry/math.h>
+#include <skerry/settings.h>
+#include <skerry/shape.h>
+
+#include <compare>
+#include <cstdint>
+#include <optional>
+
+namespace skerry {
+
+// Names a body until it is removed, and is an error from then on. The default names none.
+// Indices are small and reused, so they can index arrays of your own.
+struct BodyId {
+  std::uint32_t index = 0;
+  std::uint32_t generation = 0;
+
+  friend auto operator<=>(const BodyId&, const BodyId&) = default;
+};
+
+enum class BodyType : std::uint8_t {
+  kStatic,     // Never moves by itself.
+  kKinematic,  // Moves at the velocity that you set, and nothing pushes it.
+  kDynamic,
+};
+
+// World axes along or about which a dynamic body cannot move. {.z, .rx, .ry} gives 2D.
+struct AxisLocks {
+  bool x = false;
+  bool y = false;
+  bool z = false;
+  bool rx = false;
+  bool ry = false;
+  bool rz = false;
+
+  friend bool operator==(const AxisLocks&, const AxisLocks&) = default;
+};
+
+// Two bodies collide if each is on a layer in the other's mask, unless they share a non-zero group.
+struct Filter {
+  std::uint32_t layers = 1;
+  std::uint32_t mask = 0xffffffff;
+  std::int32_t group = 0;
+
+  friend bool operator==(const Filter&, const Filter&) = default;
+};
+
+struct BodyDef {
+  Shape shape{};
+  BodyType type = BodyType::kDynamic;
+  Vec3 position{};  // Of the shape's frame.
+  Quat rotation{};
+  Vec3 linear_velocity{};  // Of the centre of mass, in the world frame.
+  Vec3 angular_velocity{};
+  std::optional<float> density{};  // Default: 1000 kg/m³.
+  std::optional<float> mass{};     // Wins over the density. Inertia follows from the shape.
+  float friction = 0.6f;           // A pair takes the geometric mean.
+  float restitution = 0;           // From 0 to 1. A pair takes the larger.
+  float linear_damping = 0;        // Per second.
+  float angular_damping = 0;
+  float gravity_scale = 1;
+  AxisLocks lock{};
+  Filter filter{};
+  bool sensor = false;  // Reports overlaps, and pushes nothing.
+  bool bullet = false;  // Is swept against moving bodies as well as static ones.
+  bool can_sleep = true;
+  bool asleep = false;
+  SleepRule sleep_when{};
+  std::uint64_t user_data = 0;
+};
+
+struct BodyState {
+  Vec3 position{};
+  Quat rotation{};
+  Vec3 linear_velocity{};
+  Vec3 angular_velocity{};
+  Vec3 center_of_mass{};  // In the world frame.
+  float mass = 0;         // Zero unless the body is dynamic.
+  BodyType type = BodyType::kDynamic;
+  bool asleep = false;
+  float sleep_timer = 0;  // Seconds for which it has been slow.
+  // Equal for the bodies of one island, and zero unless the body is dynamic. Any step or edit may
+  // renumber islands.
+  std::uint32_t island = 0;
+  std::uint64_t user_data = 0;
+};
+
+}  // namespace skerry

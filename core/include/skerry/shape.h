@@ -1,0 +1,90 @@
+// Collision shapes. See docs/shapes.md.
+#pragma once
+
+#include <skerry/math.h>
+#include <skerry/result.h>
+
+#include <array>
+#include <cstdint>
+#include <memory>
+#include <span>
+#include <vector>
+
+namespace skerry {
+
+namespace internal {
+struct ShapeData;
+struct ShapeAccess;
+}  // namespace internal
+
+enum class ShapeType : std::uint8_t {
+  kSphere,
+  kCapsule,
+  kBox,
+  kCylinder,
+  kHull,
+  kCompound,
+  kMesh,
+  kHeightField,
+};
+
+// Three indices of vertices, counter-clockwise seen from outside.
+using Triangle = std::array<std::uint32_t, 3>;
+
+struct ChildShape;
+struct ShapeGeometry;
+
+// An immutable shape. Copies share one geometry, between bodies, worlds and threads.
+class Shape {
+ public:
+  // No shape. Calls that need one refuse it.
+  Shape() = default;
+
+  static Result<Shape> sphere(float radius);
+  static Result<Shape> box(Vec3 half_extents);
+  // Capsules and cylinders lie along Y. `half_height` is that of the straight part.
+  static Result<Shape> capsule(float radius, float half_height);
+  static Result<Shape> cylinder(float radius, float half_height);
+  // The convex hull of any cloud of points that has a volume.
+  static Result<Shape> hull(std::span<const Vec3> points);
+  // Convex children, fixed together.
+  static Result<Shape> compound(std::span<const ChildShape> children);
+  // Meshes and height fields are surfaces, for static and kinematic bodies.
+  static Result<Shape> mesh(std::span<const Vec3> vertices, std::span<const Triangle> triangles);
+  // `heights[i * count_z + k]` stands i cells along X and k along Z. The grid is centred.
+  static Result<Shape> height_field(std::span<const float> heights, std::uint32_t count_x,
+                                    std::uint32_t count_z, float cell);
+
+  explicit operator bool() const { return data_ != nullptr; }
+  // Whether both are copies of one shape.
+  friend bool operator==(const Shape&, const Shape&) = default;
+
+  // These three abort on no shape.
+  [[nodiscard]] Bounds bounds() const;
+  [[nodiscard]] ShapeGeometry geometry() const;
+  // At a density of one. A surface has no mass.
+  [[nodiscard]] MassProperties mass_properties() const;
+
+ private:
+  friend struct internal::ShapeAccess;
+  std::shared_ptr<const internal::ShapeData> data_;
+};
+
+struct ChildShape {
+  Shape shape{};
+  Vec3 position{};
+  Quat rotation{};
+};
+
+// What a shape was built into, for drawing. Fields that its type lacks are zero or empty.
+struct ShapeGeometry {
+  ShapeType type = ShapeType::kSphere;
+  float radius = 0;
+  float half_height = 0;
+  Vec3 half_extents{};
+  std::vector<Vec3> vertices{};  // Of a hull, mesh or height field.
+  std::vector<Triangle> triangles{};
+  std::vector<ChildShape> children{};
+};
+
+}  // namespace skerry

@@ -1,0 +1,17 @@
+// Which Skerry this is, and what it runs on.
+#pragma once
+
+#include <skerry/result.h>
+
+#include <string_view>
+
+namespace skerry {
+
+// Such as "0.1.0".
+std::string_view version();
+
+// The instruction set in use, such as "AVX2": the best that the CPU has, or the one that the
+// environment variable SKERRY_SIMD names. If that one cannot run, this and every step fail.
+Result<std::string_view> simd_target();
+
+}  // namespace skerry
