@@ -28,8 +28,14 @@ cc_library(
 
 cc_library(
     name = "gtest",
-    hdrs = glob(["include/gmock/**", "include/gtest/**"]),
-    linkopts = ["-lgmock", "-lgtest"],
+    hdrs = glob([
+        "include/gmock/**",
+        "include/gtest/**",
+    ]),
+    linkopts = [
+        "-lgmock",
+        "-lgtest",
+    ],
     deps = [":prefix"],
 )
 
@@ -41,7 +47,7 @@ cc_library(
 
 cc_library(
     name = "rapidcheck",
-    hdrs = glob(["include/rapidcheck.h", "include/rapidcheck/**"]),
+    hdrs = ["include/rapidcheck.h"] + glob(["include/rapidcheck/**"]),
     linkopts = ["-lrapidcheck"],
     deps = [":gtest"],
 )
@@ -61,7 +67,7 @@ cc_library(
 
 cc_library(
     name = "simdjson",
-    hdrs = glob(["include/simdjson.h"]),
+    hdrs = ["include/simdjson.h"],
     linkopts = ["-lsimdjson"],
     deps = [":prefix"],
 )
@@ -80,7 +86,10 @@ cc_library(
 
 cc_library(
     name = "tbb",
-    hdrs = glob(["include/oneapi/**", "include/tbb/**"]),
+    hdrs = glob([
+        "include/oneapi/**",
+        "include/tbb/**",
+    ]),
     linkopts = ["-ltbb"],
     deps = [":prefix"],
 )
@@ -96,6 +105,10 @@ cc_library(
     name = "bullet",
     hdrs = glob(["include/bullet/**"]),
     includes = ["include/bullet"],
-    linkopts = ["-lBulletDynamics", "-lBulletCollision", "-lLinearMath"],
+    linkopts = [
+        "-lBulletDynamics",
+        "-lBulletCollision",
+        "-lLinearMath",
+    ],
     deps = [":prefix"],
 )

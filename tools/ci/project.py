@@ -1,0 +1,55 @@
+"""What the CI scripts share. They run under tools/build/toolchain, which puts its tools on PATH."""
+
+import os
+import subprocess
+from dataclasses import dataclass, field
+from pathlib import Path
+
+ROOT = Path(__file__).resolve().parents[2]
+BAZEL = str(ROOT / "bazelw")
+PREFIX = Path(os.environ["SKERRY_TOOLCHAIN"])
+# What a tool remembers holds for one version of it, so it is kept with the toolchain.
+CACHE = PREFIX.parent / "cache"
+
+
+@dataclass
+class Tally:
+    """How many checks passed, and the names of those that failed."""
+
+    passed: int = 0
+    failures: list[str] = field(default_factory=list)
+
+    def record(self, name: str, passed: bool) -> None:
+        if passed:
+            self.passed += 1
+        else:
+            self.failures.append(name)
+
+    def add(self, other: "Tally", label: str) -> None:
+        self.passed += other.passed
+        self.failures += [f"{label}: {name}" for name in other.failures]
+
+    def report(self) -> int:
+        """Prints the failures and the totals, and returns the exit status that matches them."""
+        for name in self.failures:
+            print(f"FAILED {name}")
+        print(f"{self.passed} passed, {len(self.failures)} failed", flush=True)
+        return 1 if self.failures else 0
+
+
+def run(*command: str | Path) -> int:
+    """Runs a command in the checkout's root, showing its output, and returns its exit status."""
+    return subprocess.run(command, cwd=ROOT, stdin=subprocess.DEVNULL, check=False).returncode
+
+
+def capture(*command: str | Path) -> subprocess.CompletedProcess[str]:
+    """Runs a command in the checkout's root, keeping its output."""
+    return subprocess.run(
+        command,
+        cwd=ROOT,
+        stdin=subprocess.DEVNULL,
+        capture_output=True,
+        text=True,
+        errors="replace",
+        check=False,
+    )

@@ -1,0 +1,104 @@
+"""Runs clang-tidy without a Bazel build, and remembers what it found clean.
+
+A file that needs flags of its own says so in a comment: `// lint-flags: -DNAME=value`.
+"""
+
+import functools
+import hashlib
+import os
+import re
+import runpy
+import shlex
+import subprocess
+from concurrent.futures import ThreadPoolExecutor
+from dataclasses import dataclass
+from pathlib import Path
+
+from project import CACHE, PREFIX, ROOT, Tally, capture
+
+BUILD_FLAGS = runpy.run_path(str(ROOT / "tools/build/flags.bzl"))
+CLEAN = CACHE / "clang-tidy"
+
+
+@dataclass(frozen=True)
+class Unit:
+    """A file to parse, with the project's files that it reads (none if it does not preprocess)."""
+
+    path: Path
+    flags: list[str]
+    inputs: list[Path]
+
+
+@functools.cache
+def clang_tidy() -> Path:
+    """The program, which the first call sets up."""
+    setup = subprocess.run(
+        [ROOT / "tools/build/toolchain", "--tidy"], stdout=subprocess.PIPE, text=True, check=False
+    )
+    if setup.returncode != 0:
+        raise OSError("clang-tidy could not be set up")
+    return Path(setup.stdout.strip(), "bin/clang-tidy")
+
+
+def flags_for(path: Path) -> list[str]:
+    language = ["-xc", "-std=c99"] if path.suffix == ".c" else ["-xc++", *BUILD_FLAGS["CXX_FLAGS"]]
+    text = (ROOT / path).read_text(encoding="utf-8", errors="replace")
+    own = re.findall(r"^// lint-flags: (.*)$", text, re.MULTILINE)
+    return [
+        *language,
+        *BUILD_FLAGS["FLOAT_FLAGS"],
+        "-w",  # The build reports the compiler's warnings.
+        "-iquote.",
+        "-Icore/include",
+        f"-isystem{PREFIX}/include",
+        f"-isystem{PREFIX}/include/bullet",
+        "--target=x86_64-conda-linux-gnu",
+        f"--gcc-toolchain={PREFIX}",
+        f"--sysroot={PREFIX}/x86_64-conda-linux-gnu/sysroot",
+        "-DHWY_COMPILE_ONLY_STATIC",  # The other targets would repeat the same code.
+        *shlex.split(" ".join(own)),
+    ]
+
+
+def scan(path: Path) -> Unit:
+    flags = flags_for(path)
+    result = capture("clang", "-MM", "-MT", "unit", *flags, path)
+    names = shlex.split(result.stdout.replace("\\\n", " "))[1:] if result.returncode == 0 else []
+    return Unit(path, flags, [Path(os.path.normpath(name)) for name in names])
+
+
+def fingerprint(unit: Unit) -> str:
+    """Hashes all that decides the result, taking pinned tools and libraries by their paths."""
+    folders = {folder for path in unit.inputs for folder in path.parents}
+    configs = [folder / ".clang-tidy" for folder in sorted(folders)]
+    digest = hashlib.sha256(repr([clang_tidy(), unit.flags]).encode())
+    for path in unit.inputs + [config for config in configs if (ROOT / config).exists()]:
+        digest.update(bytes(path) + hashlib.sha256((ROOT / path).read_bytes()).digest())
+    return digest.hexdigest()
+
+
+def is_clean(unit: Unit) -> bool:
+    key = fingerprint(unit)
+    if (CLEAN / key).exists():
+        return True
+    result = capture(clang_tidy(), "--quiet", unit.path, "--", *unit.flags)
+    if result.returncode != 0:
+        print(result.stdout or result.stderr, end="", flush=True)
+    elif unit.inputs and fingerprint(unit) == key:  # Nothing was edited meanwhile.
+        (CLEAN / key).touch()
+    return result.returncode == 0
+
+
+def check(files: list[Path]) -> Tally:
+    """Checks each source with the headers it includes, and each remaining header alone."""
+    if files:
+        clang_tidy()  # Before the threads, which would each start the set-up.
+    CLEAN.mkdir(parents=True, exist_ok=True)
+    tally = Tally()
+    with ThreadPoolExecutor(len(os.sched_getaffinity(0))) as pool:
+        units = list(pool.map(scan, [path for path in files if path.suffix != ".h"]))
+        covered = {path for unit in units for path in unit.inputs}
+        units += pool.map(scan, [p for p in files if p.suffix == ".h" and p not in covered])
+        for unit, clean in zip(units, pool.map(is_clean, units), strict=True):
+            tally.record(str(unit.path), clean)
+    return tally
