@@ -10,6 +10,9 @@
 
 namespace skerry::internal {
 
+// What Reduction::kScored adds to a point's depth for each metre along its fixed direction.
+inline constexpr float kExtremityBonus = 0.002f;
+
 // A pure function. The result holds at most four of the points, none twice and none that is not
 // finite, and its id is zero. Four or fewer finite points pass through in their order.
 Manifold reduce(std::span<const ManifoldPoint> points, Vec3 normal, Reduction strategy);
