@@ -1,0 +1,33 @@
+// The candidate points of one contact, before reduction.
+#pragma once
+
+#include <cstdint>
+#include <span>
+
+#include "core/contact/manifold.h"
+
+namespace skerry::internal {
+
+class Patch {
+ public:
+  // Enough for two faces of the largest hulls.
+  static constexpr std::uint32_t kCapacity = 400;
+
+  // The points stay uninitialised: clearing them would cost more than a collision.
+  Patch() {}  // NOLINT(modernize-use-equals-default)
+
+  void clear() { size_ = 0; }
+  void add(const ManifoldPoint& point) { storage[size_++] = point; }
+
+  [[nodiscard]] bool empty() const { return size_ == 0; }
+  [[nodiscard]] std::span<ManifoldPoint> points() { return {storage, size_}; }
+  [[nodiscard]] std::span<const ManifoldPoint> points() const { return {storage, size_}; }
+
+ private:
+  std::uint32_t size_ = 0;
+  union {
+    ManifoldPoint storage[kCapacity];
+  };
+};
+
+}  // namespace skerry::internal
