@@ -21,7 +21,7 @@ namespace skerry::internal {
 // Within these limits, products of lengths, speeds and masses stay inside a float's range.
 inline constexpr float kMaxCoordinate = 1e9f;  // Of positions, translations and velocities.
 inline constexpr float kMinSize = 1e-6f;       // Of shapes.
-inline constexpr float kMaxSize = 1e8f;
+inline constexpr float kMaxSize = 1e6f;
 inline constexpr float kMinMass = 1e-12f;
 inline constexpr float kMaxMass = 1e18f;
 
