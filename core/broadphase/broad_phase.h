@@ -4,11 +4,12 @@
 #include <skerry/math.h>
 
 #include <compare>
+#include <cstddef>
 #include <cstdint>
-#include <span>
 #include <vector>
 
 #include "core/base/function_ref.h"
+#include "core/broadphase/tree.h"
 
 namespace skerry::internal {
 
@@ -19,8 +20,8 @@ struct ProxyPair {
   friend auto operator<=>(const ProxyPair&, const ProxyPair&) = default;
 };
 
-// Callers choose the ids, which should be small. Two static proxies never pair. It is plain data: a
-// copy is a snapshot. Changes show in queries at once.
+// Callers choose the ids, which should be small. Boxes are finite. Two static proxies never pair.
+// It is plain data: a copy is a snapshot. Changes show in queries at once.
 class BroadPhase {
  public:
   // A new proxy has no pairs yet, even if its id was in use since the last `commit`.
@@ -28,10 +29,10 @@ class BroadPhase {
   // The proxy's pairs vanish without a report.
   void remove(std::uint32_t id);
   void move(std::uint32_t id, const Bounds& bounds);
-  [[nodiscard]] const Bounds& bounds(std::uint32_t id) const;
+  [[nodiscard]] const Bounds& bounds(std::uint32_t id) const { return proxies_[id].bounds; }
 
   // How many entries have changed since the last `commit`.
-  [[nodiscard]] std::uint32_t changed_count() const;
+  [[nodiscard]] std::uint32_t changed_count() const { return changes_.size(); }
   // Appends the pairs that began or ceased to overlap since the last `commit`, on account of the
   // changed entries from `first` up to `last`. Over all entries, each comes once, in no fixed
   // order. Threads may take different ranges at once.
@@ -47,6 +48,40 @@ class BroadPhase {
 
   // Whether the structure is sound. For tests.
   [[nodiscard]] bool is_valid() const;
+  // What a copy takes.
+  [[nodiscard]] std::size_t bytes() const;
+
+ private:
+  class ChangeFinder;
+
+  enum class Kind : std::uint8_t { kAbsent, kStatic, kMoving };
+
+  struct Proxy {
+    Bounds bounds;
+    std::uint32_t change = broad::kNone;
+    Kind kind = Kind::kAbsent;
+  };
+
+  struct Change {
+    Bounds before;  // At the last commit. Empty for a new proxy.
+    std::uint32_t id = 0;
+    // How far the old box sticks out of the new one. Infinite once the proxy has left a ghost.
+    float shift = 0;
+  };
+
+  Change& change_of(std::uint32_t id);
+  broad::Tree& tree_of(const Proxy& proxy) {
+    return proxy.kind == Kind::kStatic ? statics_ : movers_;
+  }
+  [[nodiscard]] bool is_valid(const broad::Tree& tree, Kind kind) const;
+
+  std::vector<Proxy> proxies_;
+  std::vector<Change> changes_;
+  // Proxies that have changed are marked in these two.
+  broad::Tree statics_;
+  broad::Tree movers_;
+  // The old boxes of proxies that have jumped far since the last commit, by index of change.
+  broad::Tree ghosts_;
 };
 
 }  // namespace skerry::internal

@@ -1,0 +1,10 @@
+load("//tools/build:defs.bzl", "skerry_benchmark")
+
+skerry_benchmark(
+    name = "broad_phase_bench",
+    srcs = ["broad_phase_bench.cc"],
+    deps = [
+        "//core/broadphase",
+        "//core/math",
+    ],
+)

@@ -1,0 +1,16 @@
+load("//tools/build:defs.bzl", "engine_library")
+
+engine_library(
+    name = "broadphase",
+    srcs = glob(
+        ["*.cc"],
+        exclude = ["*_test.cc"],
+    ),
+    hdrs = glob(["*.h"]),
+    visibility = ["//core:insiders"],
+    deps = [
+        "//core/base",
+        "//core/include:skerry_headers",
+        "//core/math",
+    ],
+)
