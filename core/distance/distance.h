@@ -16,7 +16,7 @@ struct DistanceCache {
   Vec3 axis;
   std::array<std::uint8_t, 3> vertices_a{};
   std::array<std::uint8_t, 3> vertices_b{};
-  std::uint8_t count = 0;
+  std::uint16_t count = 0;
 };
 
 struct Separation {

@@ -1,0 +1,16 @@
+// The depth of an overlap, by the expanding polytope algorithm (van den Bergen, 2001).
+#pragma once
+
+#include "core/distance/difference.h"
+#include "core/distance/double3.h"
+#include "core/distance/simplex.h"
+
+namespace skerry::internal {
+
+// Takes any simplex, and a unit direction with the difference's reach along it. Replaces them with
+// the direction of least reach and the simplex, with weights, at the surface there. Should the
+// polytope fill up first, the reach is still true for its direction.
+void expand_to_surface(const ConvexPair& pair, double precision, Simplex& simplex,
+                       Double3& direction, double& reach);
+
+}  // namespace skerry::internal
