@@ -63,12 +63,8 @@ void BroadPhase::commit() {
 
 void BroadPhase::query(const Bounds& bounds, Among among,
                        FunctionRef<void(std::uint32_t)> visit) const {
-  const auto visit_lanes = [&](const broad::Node& node, LaneSet lanes) {
-    for (; lanes != 0; lanes = broad::without_first(lanes))
-      visit(node.id(broad::first_lane(lanes)));
-  };
-  if (among != Among::kMoving) search(statics_, bounds, visit_lanes);
-  if (among != Among::kStatic) search(movers_, bounds, visit_lanes);
+  if (among != Among::kMoving) search(statics_, bounds, visit);
+  if (among != Among::kStatic) search(movers_, bounds, visit);
 }
 
 void BroadPhase::cast(const Bounds& bounds, Vec3 translation,

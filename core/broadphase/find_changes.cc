@@ -7,18 +7,26 @@
 //   its old one, so a search that much wider finds it;
 // - if it ended and one jumped too far for that, the other finds its ghost.
 #include <algorithm>
+#include <span>
 
 #include "core/broadphase/broad_phase.h"
 #include "core/broadphase/search.h"
+#include "core/broadphase/short_list.h"
 #include "core/math/bounds.h"
 
 namespace skerry::internal {
 
-using broad::first_lane;
 using broad::kInfinity;
 using broad::LaneSet;
 using broad::Node;
-using broad::without_first;
+using broad::WideBounds;
+
+namespace {
+
+// a && b, without a branch.
+bool all(bool a, bool b) { return (static_cast<int>(a) & static_cast<int>(b)) != 0; }
+
+}  // namespace
 
 // Finds the pairs that one change accounts for.
 class BroadPhase::ChangeFinder {
@@ -47,44 +55,83 @@ class BroadPhase::ChangeFinder {
       compare_within(merge(inflate(change_.before, kRoundUp * change_.shift), proxy_.bounds),
                      Wanted::kBoth);
     }
-    search(owner_.ghosts_, change_.before, [&](const Node& node, LaneSet lanes) {
-      for (; lanes != 0; lanes = without_first(lanes)) {
-        compare_with_ghost(owner_.changes_[node.id(first_lane(lanes))]);
-      }
-    });
+    search(owner_.ghosts_, change_.before,
+           [&](std::uint32_t change) { compare_with_ghost(owner_.changes_[change]); });
   }
 
  private:
   enum class Wanted : std::uint8_t { kBegan, kEnded, kBoth };
 
-  void compare_within(const Bounds& region, Wanted wanted) const {
-    const LaneSet may_begin = wanted == Wanted::kEnded ? 0 : broad::kAllLanes;
-    const LaneSet may_end = wanted == Wanted::kBegan ? 0 : broad::kAllLanes;
-    const LaneSet may_end_marked = wanted == Wanted::kBoth ? broad::kAllLanes : 0;
-    const auto compare = [&](const Node& node, LaneSet lanes) {
-      const LaneSet before = overlapping(node, before_);
-      const LaneSet now = overlapping(node, now_);
-      const LaneSet marked = node.marked();
-      const LaneSet begin = now & may_begin & (marked | ~before);
-      const LaneSet end = ~now & ((marked & may_end_marked) | (~marked & before & may_end));
-      for (lanes &= begin | end; lanes != 0; lanes = without_first(lanes)) {
-        const unsigned lane = first_lane(lanes);
-        const bool overlaps_now = (now >> lane & 1) != 0;
-        if ((marked >> lane & 1) == 0 || reports(node.id(lane), overlaps_now)) {
-          (overlaps_now ? began_ : ended_).push_back(pair_with(node.id(lane)));
+  // Those lanes of a node whose pairs have changed, or may have if they are marked.
+  struct Suspects {
+    const Node* node;
+    LaneSet lanes;
+    LaneSet now;
+  };
+  struct Suspect {
+    std::uint32_t id;
+    bool overlaps_now;
+  };
+  template <class Item>
+  using List = broad::ShortList<Item, broad::kBatch * broad::kWidth>;
+
+  void compare_within(const Bounds& bounds, Wanted wanted) const {
+    const WideBounds region(bounds);
+    for (const broad::Tree* tree : {&owner_.statics_, &owner_.movers_}) {
+      if (tree == &owner_.statics_ && proxy_.kind == Kind::kStatic) continue;
+      search_nodes(*tree, region, [&](std::span<const std::uint32_t> batch) {
+        broad::ShortList<Suspects, broad::kBatch> found;
+        for (const std::uint32_t index : batch) {
+          const Suspects suspects = suspects_in(tree->node(index), region, wanted);
+          found.add_if(suspects.lanes != 0, suspects);
         }
-      }
-    };
-    if (proxy_.kind == Kind::kMoving) search(owner_.statics_, region, compare);
-    search(owner_.movers_, region, compare);
+        report(found.items());
+      });
+    }
   }
 
-  // Whether the pair with another changed proxy has changed, and is this one's to report.
-  [[nodiscard]] bool reports(std::uint32_t id, bool overlaps_now) const {
-    const Change& other = owner_.changes_[owner_.proxies_[id].change];
-    const bool by_shift = !overlaps_now && other.shift != change_.shift;
-    const bool is_ours = by_shift ? other.shift < change_.shift : change_.id < id;
-    return is_ours && overlaps(change_.before, other.before) != overlaps_now;
+  [[nodiscard]] Suspects suspects_in(const Node& node, const WideBounds& region,
+                                     Wanted wanted) const {
+    const LaneSet near = overlapping(node, region) & ~node.branches;
+    const LaneSet before = overlapping(node, before_);
+    const LaneSet now = overlapping(node, now_);
+    const LaneSet marked = node.marked();
+    LaneSet lanes = near & (marked | (before ^ now));
+    if (wanted == Wanted::kBegan) lanes &= now;
+    if (wanted == Wanted::kEnded) lanes &= ~now & ~marked;
+    return {&node, lanes, now};
+  }
+
+  void report(std::span<Suspects> nodes) const {
+    List<std::uint32_t> began;
+    List<std::uint32_t> ended;
+    List<Suspect> marked;
+    const auto add_if = [&](bool changed, Suspect suspect) {
+      began.add_if(all(changed, suspect.overlaps_now), suspect.id);
+      ended.add_if(all(changed, !suspect.overlaps_now), suspect.id);
+    };
+    // One flat loop over every node's lanes, so that it ends only once.
+    for (std::size_t i = 0; i < nodes.size(); i += nodes[i].lanes == 0 ? 1 : 0) {
+      auto& [node, lanes, now] = nodes[i];
+      const unsigned lane = broad::first_lane(lanes);
+      lanes = broad::without_first(lanes);
+      const Suspect suspect{node->id(lane), (now >> lane & 1) != 0};
+      const bool is_marked = (node->children[lane] & broad::kMark) != 0;
+      marked.add_if(is_marked, suspect);
+      add_if(!is_marked, suspect);
+    }
+    for (const Suspect suspect : marked.items()) add_if(is_ours_to_report(suspect), suspect);
+    for (const std::uint32_t id : began.items()) began_.push_back(pair_with(id));
+    for (const std::uint32_t id : ended.items()) ended_.push_back(pair_with(id));
+  }
+
+  // For a proxy that has changed too.
+  [[nodiscard]] bool is_ours_to_report(Suspect suspect) const {
+    const Change& other = owner_.changes_[owner_.proxies_[suspect.id].change];
+    const bool by_shift = all(!suspect.overlaps_now, other.shift != change_.shift);
+    const bool is_ours =
+        all(by_shift, other.shift < change_.shift) != all(!by_shift, change_.id < suspect.id);
+    return all(is_ours, overlaps(change_.before, other.before) != suspect.overlaps_now);
   }
 
   void compare_with_ghost(const Change& ghost) const {
@@ -102,8 +149,8 @@ class BroadPhase::ChangeFinder {
   const BroadPhase& owner_;
   const Change& change_;
   const Proxy& proxy_;
-  broad::WideBounds before_;
-  broad::WideBounds now_;
+  WideBounds before_;
+  WideBounds now_;
   std::vector<ProxyPair>& began_;
   std::vector<ProxyPair>& ended_;
 };

@@ -7,6 +7,7 @@
 #include <array>
 #include <bit>
 #include <cstdint>
+#include <cstring>
 #include <limits>
 
 #include "core/math/float4.h"
@@ -35,6 +36,17 @@ struct Entry {
   friend bool operator==(const Entry&, const Entry&) = default;
 };
 
+// A box, repeated across lanes.
+struct WideBounds {
+  WideBounds() = default;
+  explicit WideBounds(const Bounds& b)
+      : low{splat4(b.min.x), splat4(b.min.y), splat4(b.min.z)},
+        high{splat4(b.max.x), splat4(b.max.y), splat4(b.max.z)} {}
+
+  std::array<Float4, 3> low;
+  std::array<Float4, 3> high;
+};
+
 // A lane of a node, as node * kWidth + lane.
 using Place = std::uint32_t;
 
@@ -53,6 +65,7 @@ struct alignas(64) Node {
   Place parent = kNone;  // In a free node, the index of the next free one.
   std::uint8_t used = 0;
   std::uint8_t branches = 0;  // The lanes that hold nodes.
+  std::uint8_t leaves = 0;    // Those of them whose nodes hold only items.
 
   [[nodiscard]] Entry entry(unsigned lane) const {
     return {
@@ -61,19 +74,35 @@ struct alignas(64) Node {
         heights[lane]};
   }
 
-  void set_bounds(unsigned lane, const Bounds& bounds) {
+  // Returns whether the box changed. It stores whole vectors, because a vector load that follows
+  // a narrower store has to wait for it.
+  bool set_bounds(unsigned lane, const WideBounds& bounds) {
+    const Int4 chosen = Int4{0, 1, 2, 3} == static_cast<int>(lane % 4);
+    Int4 changed{};
+    const auto write = [&](Row& row, Float4 value) {
+      const Float4 old = load4(&row[lane & 4]);
+      const Float4 now = chosen ? value : old;
+      changed |= now != old;
+      std::memcpy(&row[lane & 4], &now, sizeof now);
+    };
     for (int axis = 0; axis < 3; ++axis) {
-      low[axis][lane] = component(bounds.min, axis);
-      high[axis][lane] = component(bounds.max, axis);
+      write(low[axis], bounds.low[axis]);
+      write(high[axis], bounds.high[axis]);
     }
+    return lane_bits(changed) != 0;
+  }
+
+  void set_height(unsigned lane, std::uint16_t height) {
+    heights[lane] = height;
+    branches = (branches & ~(1U << lane)) | (height > 0 ? 1U << lane : 0);
+    leaves = (leaves & ~(1U << lane)) | (height == 1 ? 1U << lane : 0);
   }
 
   void set(unsigned lane, const Entry& entry) {
-    set_bounds(lane, entry.bounds);
+    set_bounds(lane, WideBounds(entry.bounds));
     children[lane] = entry.child;
-    heights[lane] = entry.height;
+    set_height(lane, entry.height);
     used |= 1U << lane;
-    branches = (branches & ~(1U << lane)) | (entry.height > 0 ? 1U << lane : 0);
   }
 
   void clear(unsigned lane) {
@@ -93,16 +122,6 @@ struct alignas(64) Node {
     for (const std::uint16_t lane : heights) tallest = lane > tallest ? lane : tallest;
     return tallest + 1;
   }
-};
-
-// A box, repeated across lanes.
-struct WideBounds {
-  explicit WideBounds(const Bounds& b)
-      : low{splat4(b.min.x), splat4(b.min.y), splat4(b.min.z)},
-        high{splat4(b.max.x), splat4(b.max.y), splat4(b.max.z)} {}
-
-  std::array<Float4, 3> low;
-  std::array<Float4, 3> high;
 };
 
 inline LaneSet overlapping(const Node& node, const WideBounds& box) {

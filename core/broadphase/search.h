@@ -6,6 +6,8 @@
 #include <array>
 #include <cmath>
 #include <cstdint>
+#include <span>
+#include <utility>
 #include <vector>
 
 #include "core/broadphase/node.h"
@@ -13,13 +15,15 @@
 
 namespace skerry::internal::broad {
 
+inline constexpr std::size_t kBatch = 64;
+
 // Room for all that a depth-first walk can leave pending. Only freak trees (boxes spread over
 // dozens of orders of magnitude) are tall enough to need the heap.
 template <class Item>
 class WalkMemory {
  public:
   Item* reserve(const Tree& tree) {
-    const std::size_t needed = kWidth * tree.node(tree.root()).height();
+    const std::size_t needed = kWidth * (tree.node(tree.root()).height() + 1);
     if (needed <= local_.size()) return local_.data();
     heap_.resize(needed);
     return heap_.data();
@@ -30,22 +34,52 @@ class WalkMemory {
   std::vector<Item> heap_;
 };
 
-// Calls visit(node, lanes) with the items that overlap the bounds.
+// Appends the children in `lanes` to a list with kWidth places to spare. It has no branch, because
+// none could be predicted.
+inline std::size_t append_children(const Node& node, LaneSet lanes, std::uint32_t* list,
+                                   std::size_t count) {
+  for (unsigned lane = 0; lane < kWidth; ++lane) {
+    list[count] = node.children[lane];
+    count += lanes >> lane & 1;
+  }
+  return count;
+}
+
+// Calls visit(nodes) with batches of indices, which take in every node that has an item
+// overlapping the box. The nodes of a batch can be tested without waiting for one another.
+template <class Visit>
+void search_nodes(const Tree& tree, const WideBounds& box, const Visit& visit) {
+  if (tree.empty()) return;
+  WalkMemory<std::uint32_t> memory;
+  std::uint32_t* const pending = memory.reserve(tree);
+  std::array<std::uint32_t, kBatch> batch;
+  std::size_t batched = 0;
+  pending[0] = tree.root();
+  for (std::size_t count = 1; count > 0;) {
+    const std::uint32_t index = pending[--count];
+    const Node& node = tree.node(index);
+    const LaneSet lanes = overlapping(node, box);
+    count = append_children(node, lanes & node.branches & ~node.leaves, pending, count);
+    batched = append_children(node, lanes & node.leaves, batch.data(), batched);
+    batch[batched] = index;
+    batched += (lanes & ~node.branches) != 0 ? 1 : 0;
+    if (batched + kWidth >= kBatch) visit(std::span(batch).first(std::exchange(batched, 0)));
+  }
+  if (batched > 0) visit(std::span(batch).first(batched));
+}
+
+// Calls visit(id) for the items that overlap the bounds.
 template <class Visit>
 void search(const Tree& tree, const Bounds& bounds, const Visit& visit) {
   if (tree.empty()) return;
   const WideBounds box(bounds);
-  WalkMemory<std::uint32_t> memory;
-  std::uint32_t* const pending = memory.reserve(tree);
-  pending[0] = tree.root();
-  for (std::size_t count = 1; count > 0;) {
-    const Node& node = tree.node(pending[--count]);
-    const LaneSet lanes = overlapping(node, box);
-    for (LaneSet rest = lanes & node.branches; rest != 0; rest = without_first(rest)) {
-      pending[count++] = node.children[first_lane(rest)];
+  search_nodes(tree, box, [&](std::span<const std::uint32_t> batch) {
+    for (const std::uint32_t index : batch) {
+      const Node& node = tree.node(index);
+      LaneSet items = overlapping(node, box) & ~node.branches;
+      for (; items != 0; items = without_first(items)) visit(node.id(first_lane(items)));
     }
-    if (const LaneSet items = lanes & ~node.branches; items != 0) visit(node, items);
-  }
+  });
 }
 
 // A box on its way along a translation.

@@ -17,28 +17,30 @@ bool is_single(LaneSet lanes) { return without_first(lanes) == 0; }
 // Whether one lane will do: a point as near to several belongs beside them, not inside one.
 bool is_decisive(LevelSet nearest) { return is_single(nearest.lanes) || nearest.coincide; }
 
-// Folds each axis's eight lanes into one value.
+// Folds a row's eight lanes into one value, in every lane.
 template <class Fold>
-Vec3 fold_rows(const std::array<Node::Row, 3>& rows, Fold fold) {
-  const auto halve = [&](int axis) { return fold(load4(&rows[axis][0]), load4(&rows[axis][4])); };
-  const Float4 x = halve(0);
-  const Float4 y = halve(1);
-  const Float4 z = halve(2);
-  const Float4 xy = fold(Float4{x[0], y[0], x[1], y[1]}, Float4{x[2], y[2], x[3], y[3]});
-  const Float4 zz = fold(z, Float4{z[2], z[3], z[2], z[3]});
-  const Float4 all = fold(Float4{xy[0], xy[1], zz[0], zz[0]}, Float4{xy[2], xy[3], zz[1], zz[1]});
-  return {all[0], all[1], all[2]};
+Float4 fold_row(const Node::Row& row, Fold fold) {
+  const Float4 four = fold(load4(row.data()), load4(&row[4]));
+  const Float4 two = fold(four, Float4{four[2], four[3], four[0], four[1]});
+  return fold(two, Float4{two[1], two[0], two[3], two[2]});
 }
 
-Bounds enclose(const Node& node) {
-  return {fold_rows(node.low, [](Float4 a, Float4 b) { return min(a, b); }),
-          fold_rows(node.high, [](Float4 a, Float4 b) { return max(a, b); })};
+inline WideBounds enclose(const Node& node) {
+  WideBounds all;
+  for (int axis = 0; axis < 3; ++axis) {
+    all.low[axis] = fold_row(node.low[axis], [](Float4 a, Float4 b) { return min(a, b); });
+    all.high[axis] = fold_row(node.high[axis], [](Float4 a, Float4 b) { return max(a, b); });
+  }
+  return all;
 }
 
 }  // namespace
 
 Entry Tree::summary(std::uint32_t index) const {
-  return {enclose(nodes_[index]), index, nodes_[index].height()};
+  const auto [low, high] = enclose(nodes_[index]);
+  return {{{low[0][0], low[1][0], low[2][0]}, {high[0][0], high[1][0], high[2][0]}},
+          index,
+          nodes_[index].height()};
 }
 
 void Tree::insert(std::uint32_t id, const Bounds& bounds) {
@@ -93,9 +95,9 @@ void Tree::move(std::uint32_t id, const Bounds& bounds) {
     return insert(id, bounds);
   }
   Node& node = nodes_[place / kWidth];
-  node.set_bounds(place % kWidth, bounds);
+  node.set_bounds(place % kWidth, WideBounds(bounds));
   node.children[place % kWidth] = id | kMark;
-  refit(place / kWidth);
+  refit_bounds(place / kWidth);
 }
 
 void Tree::clear() {
@@ -136,12 +138,20 @@ void Tree::transfer(std::uint32_t from, LaneSet lanes, std::uint32_t to) {
 
 // Brings a node's ancestors up to date, as far up as they change.
 void Tree::refit(std::uint32_t index) {
+  refit_bounds(index);
   for (Place above = nodes_[index].parent; above != kNone; above = nodes_[index].parent) {
-    const Entry now = summary(index);
-    if (now == entry(above)) return;
+    const std::uint16_t height = nodes_[index].height();
     index = above / kWidth;
-    nodes_[index].set_bounds(above % kWidth, now.bounds);
-    nodes_[index].heights[above % kWidth] = now.height;
+    if (nodes_[index].heights[above % kWidth] == height) return;
+    nodes_[index].set_height(above % kWidth, height);
+  }
+}
+
+void Tree::refit_bounds(std::uint32_t index) {
+  for (Node* node = &nodes_[index]; node->parent != kNone;) {
+    Node* const parent = &nodes_[node->parent / kWidth];
+    if (!parent->set_bounds(node->parent % kWidth, enclose(*node))) return;
+    node = parent;
   }
 }
 

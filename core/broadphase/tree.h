@@ -47,6 +47,7 @@ class Tree {
   void append(std::uint32_t index, const Entry& entry);
   void transfer(std::uint32_t from, LaneSet lanes, std::uint32_t to);
   void refit(std::uint32_t index);
+  void refit_bounds(std::uint32_t index);
 
   std::uint32_t open_node_for(Vec3 corner);
   Entry split(std::uint32_t index, const Entry& extra);
