@@ -1,19 +1,43 @@
-load("//tools/build:defs.bzl", "engine_library")
+load("//tools/build:defs.bzl", "engine_library", "skerry_library")
 
 engine_library(
     name = "convex",
     srcs = glob(
         ["*.cc"],
-        allow_empty = True,
-        exclude = ["*_test.cc"],
+        exclude = [
+            "*_test.cc",
+            "trial*",
+        ],
     ),
-    hdrs = glob(["*.h"]),
+    hdrs = glob(
+        ["*.h"],
+        exclude = ["trial*"],
+    ),
     visibility = ["//core:insiders"],
     deps = [
         "//core/contact",
         "//core/distance",
         "//core/geometry",
         "//core/include:skerry_headers",
+        "//core/math",
+    ],
+)
+
+skerry_library(
+    name = "trial",
+    testonly = True,
+    srcs = [
+        "trial.cc",
+        "trial_source.cc",
+        "trial_source.h",
+    ],
+    hdrs = ["trial.h"],
+    visibility = ["//fuzz:__subpackages__"],
+    deps = [
+        ":convex",
+        "//core/base",
+        "//core/distance",
+        "//core/distance:oracle",
         "//core/math",
     ],
 )

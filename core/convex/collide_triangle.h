@@ -44,8 +44,8 @@ struct TriangleContact {
 };
 
 // Replaces `patch`. It is empty if the two are farther apart than the margin, and the separation
-// is then a lower bound. The front face is tried first, and cheaply: it is the answer whenever the
-// shape's lowest point lies over the triangle and the shape's centre is in front of it.
+// is then a lower bound. The face on the side of the shape's centre is tried first, and cheaply. It
+// is the answer if the shape's lowest point is over it, and no nearer to an edge than it is deep.
 TriangleContact collide_triangle(const ContactTriangle& triangle, const TurnedShape& shape,
                                  const CollideSettings& settings, Patch& patch);
 

@@ -1,17 +1,34 @@
-load("//tools/build:defs.bzl", "engine_library")
+load("//tools/build:defs.bzl", "engine_library", "skerry_library")
 
 engine_library(
     name = "distance",
     srcs = glob(
         ["*.cc"],
-        allow_empty = True,
-        exclude = ["*_test.cc"],
+        exclude = [
+            "*_test.cc",
+            "oracle.cc",
+        ],
     ),
-    hdrs = glob(["*.h"]),
+    hdrs = glob(
+        ["*.h"],
+        exclude = ["oracle.h"],
+    ),
     visibility = ["//core:insiders"],
     deps = [
         "//core/geometry",
         "//core/include:skerry_headers",
         "//core/math",
+    ],
+)
+
+skerry_library(
+    name = "oracle",
+    testonly = True,
+    srcs = ["oracle.cc"],
+    hdrs = ["oracle.h"],
+    visibility = ["//core:insiders"],
+    deps = [
+        ":distance",
+        "//core/geometry",
     ],
 )

@@ -1,0 +1,139 @@
+#include "core/convex/face_patch.h"
+
+#include <algorithm>
+#include <bit>
+#include <cmath>
+#include <limits>
+
+#include "core/convex/clip.h"
+#include "core/distance/support.h"
+
+namespace skerry::internal {
+namespace {
+
+// Cosines: of the steepest face that may be a reference, and between lines that count as parallel.
+constexpr float kLeastAlignment = 0.2f;
+constexpr float kParallel = 0.99f;
+
+// Right-handed, with the unit vector as z (Duff et al., "Building an Orthonormal Basis, Revisited").
+Mat3 axes_about(Vec3 z) {
+  const float sign = std::copysign(1.0f, z.z);
+  const float a = -1 / (sign + z.z);
+  const float b = z.x * z.y * a;
+  return {{1 + sign * z.x * z.x * a, sign * b, -sign * z.x}, {b, sign + z.y * z.y * a, -z.y}, z};
+}
+
+struct Side {
+  const Convex& convex;
+  const Facet& facet;
+  Placement placement;
+};
+
+bool is_side_line(const Convex& convex, const Facet& facet) {
+  return convex.core == Core::kCylinder && facet.index == kSideLine;
+}
+
+bool are_parallel_lines(const ContactPair& pair, const Facing& facing) {
+  const bool line_a = pair.a.core == Core::kSegment || is_side_line(pair.a, facing.a);
+  const bool line_b = pair.b.core == Core::kSegment || is_side_line(pair.b, facing.b);
+  return line_a && line_b && std::abs(pair.rotation.y.y) > kParallel &&
+         (pair.a.core == Core::kCylinder || pair.b.core == Core::kCylinder);
+}
+
+// A hull may rest on several faces that are nearly level with each other. This adds the low
+// vertices that the incident face lacks.
+void add_other_vertices(const Side& side, const Polygon& reference, const Polygon& incident,
+                        const ClipSettings& settings, Patch& patch) {
+  const Hull& hull = *side.convex.hull;
+  const Vec3 up = unrotate(side.placement.rotation, reference.plane.normal);
+  const float ceiling = reference.plane.offset + dot(up, side.placement.origin) +
+                        settings.margin * reference.plane.normal.z;
+  for (std::size_t first = 0; first < hull.vertices.size(); first += 32) {
+    const std::size_t count = std::min<std::size_t>(32, hull.vertices.size() - first);
+    std::uint64_t low = 0;
+    for (std::size_t i = 0; i < count; i += 4) {
+      low |= std::uint64_t{lane_bits(hull.vertex_lanes.dot4(first + i, up) <= ceiling)} << i;
+    }
+    low &= (std::uint64_t{1} << count) - 1;
+    for (std::uint32_t i = 0; i < incident.count; ++i) {
+      const std::size_t bit = incident.ids[i] - first;
+      low &= ~(bit < count ? std::uint64_t{1} << bit : 0);
+    }
+    for (; low != 0; low &= low - 1) {
+      const auto id = static_cast<std::uint8_t>(first + std::countr_zero(low));
+      Polygon vertex;
+      outline_vertex(hull, id, side.placement, vertex);
+      clip(reference, vertex, settings, patch);
+    }
+  }
+}
+
+}  // namespace
+
+float separation_along(const ContactPair& pair, Vec3 normal) {
+  const Vec3 on_a = farthest_vertex(pair.a, normal).point - pair.position;
+  const Vec3 down = unrotate(pair.rotation, -normal);
+  return -dot(down, farthest_vertex(pair.b, down).point) - dot(normal, on_a) -
+         (pair.a.radius + pair.b.radius);
+}
+
+void add_face_patch(const ContactPair& pair, const Facing& facing, Patch& patch) {
+  const float alignment = max(facing.a.alignment, facing.b.alignment);
+  const bool on_strip = alignment < kLeastAlignment;
+  if (on_strip && !are_parallel_lines(pair, facing)) return;
+  const bool reference_is_a =
+      on_strip ? pair.a.core == Core::kCylinder : facing.a.alignment >= facing.b.alignment;
+
+  const Mat3 m = axes_about((reference_is_a ? 1.0f : -1.0f) * facing.normal);
+  const Mat3& r = pair.rotation;
+  const Side sides[2] = {
+      {pair.a,
+       facing.a,
+       {{{m.x.x, m.y.x, m.z.x}, {m.x.y, m.y.y, m.z.y}, {m.x.z, m.y.z, m.z.z}}, pair.position}},
+      {pair.b, facing.b, {{unrotate(m, r.x), unrotate(m, r.y), unrotate(m, r.z)}, {}}}};
+  const Side& below = sides[reference_is_a ? 0 : 1];
+  const Side& above = sides[reference_is_a ? 1 : 0];
+
+  Polygon reference;
+  Polygon incident;
+  const float level = 10 * pair.tolerance;
+  if (on_strip) {
+    outline_strip(below.convex, below.facet, below.placement, reference);
+  } else {
+    outline(below.convex, below.facet, below.placement, level, reference);
+  }
+  outline(above.convex, above.facet, above.placement, level, incident);
+
+  // A line that lies along an edge of the reference face must not slip off it for a small error in
+  // the normal.
+  const bool along_edge = incident.count == 2 && alignment < kParallel && !on_strip;
+  const ClipSettings settings{.axes = m,
+                              .reference_is_a = reference_is_a,
+                              .radius = above.convex.radius,
+                              .lowest = facing.separation,
+                              .margin = pair.margin,
+                              .tolerance = along_edge ? 4 * pair.tolerance : pair.tolerance};
+  clip(reference, incident, settings, patch);
+  if (above.convex.core == Core::kHull) {
+    add_other_vertices(above, reference, incident, settings, patch);
+  }
+}
+
+float least_separation(const Patch& patch) {
+  float least = std::numeric_limits<float>::infinity();
+  for (const ManifoldPoint& point : patch.points()) least = min(point.separation, least);
+  return least;
+}
+
+void include_closest(const ManifoldPoint& closest, float tolerance, Patch& patch) {
+  if (least_separation(patch) <= closest.separation + tolerance) return;
+  for (ManifoldPoint& point : patch.points()) {
+    if (point.feature == closest.feature) {
+      point = closest;
+      return;
+    }
+  }
+  patch.add(closest);
+}
+
+}  // namespace skerry::internal

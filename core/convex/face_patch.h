@@ -1,0 +1,34 @@
+// The points at which two shapes face each other along a normal.
+#pragma once
+
+#include <skerry/math.h>
+
+#include "core/convex/contact_pair.h"
+#include "core/convex/facet.h"
+#include "core/convex/patch.h"
+
+namespace skerry::internal {
+
+struct Facing {
+  Vec3 normal;
+  float separation = 0;  // Of the rounded shapes along the normal.
+  Facet a;
+  Facet b;
+};
+
+float separation_along(const ContactPair& pair, Vec3 normal);
+
+inline Facing face_off(const ContactPair& pair, Vec3 normal, float separation) {
+  return {normal, separation, facet_towards(pair.a, normal),
+          facet_towards(pair.b, unrotate(pair.rotation, -normal))};
+}
+
+// Adds nothing if neither facet can serve as a reference.
+void add_face_patch(const ContactPair& pair, const Facing& facing, Patch& patch);
+
+float least_separation(const Patch& patch);
+
+// Clipping can miss the closest point: on a curve, or when no face is level enough.
+void include_closest(const ManifoldPoint& closest, float tolerance, Patch& patch);
+
+}  // namespace skerry::internal

@@ -1,0 +1,63 @@
+// The part of a core's surface that would meet a plane: a face, a line or a point.
+#pragma once
+
+#include <skerry/math.h>
+
+#include <cstdint>
+
+#include "core/convex/clip.h"
+#include "core/distance/convex.h"
+#include "core/geometry/hull.h"
+#include "core/math/rotation.h"
+
+namespace skerry::internal {
+
+// In the core's own frame.
+struct Facet {
+  HullPlane plane;
+  // The cosine between the plane's normal and the direction asked for; zero if it is not a face.
+  float alignment = 0;
+  std::uint32_t index = 0;
+};
+
+// A cylinder's facets.
+inline constexpr std::uint32_t kBottomCap = 0;
+inline constexpr std::uint32_t kTopCap = 1;
+inline constexpr std::uint32_t kSideLine = 2;
+
+// Faces are +X, -X, +Y, -Y, +Z, -Z.
+inline Facet box_facet(Vec3 half_extents, Vec3 direction) {
+  const float along[3] = {direction.x, direction.y, direction.z};
+  const float extents[3] = {half_extents.x, half_extents.y, half_extents.z};
+  static constexpr Vec3 kNormals[6] = {{1, 0, 0},  {-1, 0, 0}, {0, 1, 0},
+                                       {0, -1, 0}, {0, 0, 1},  {0, 0, -1}};
+  const Vec3 size = abs(direction);
+  std::uint32_t axis = size.y > size.x ? 1 : 0;
+  axis = size.z > max(size.x, size.y) ? 2 : axis;
+  const std::uint32_t face = 2 * axis + (along[axis] < 0 ? 1 : 0);
+  return {{kNormals[face], extents[axis]}, largest(size), face};
+}
+
+// The facet holds the core's farthest point along the unit direction.
+Facet facet_towards(const Convex& convex, Vec3 direction);
+
+// Takes a core's points into the contact frame.
+struct Placement {
+  Mat3 rotation;
+  Vec3 origin;  // Of the contact frame, in the core's.
+};
+
+// A cylinder's cap becomes sixteen points of its rim. They are fixed to the cap while it is level
+// with the contact plane to within `level`; after that they turn to include the lowest.
+void outline(const Convex& convex, const Facet& facet, const Placement& placement, float level,
+             Polygon& polygon);
+
+// A cylinder's side line as a narrow face, on which a parallel line can rest.
+void outline_strip(const Convex& cylinder, const Facet& side, const Placement& placement,
+                   Polygon& polygon);
+
+// One vertex of a hull.
+void outline_vertex(const Hull& hull, std::uint8_t vertex, const Placement& placement,
+                    Polygon& polygon);
+
+}  // namespace skerry::internal
