@@ -1,0 +1,138 @@
+#include "tools/cli/model_file.h"
+
+#include <assimp/postprocess.h>
+#include <assimp/scene.h>
+
+#include <algorithm>
+#include <array>
+#include <assimp/Importer.hpp>
+#include <bit>
+#include <cctype>
+#include <cmath>
+#include <filesystem>
+#include <string_view>
+#include <unordered_map>
+#include <utility>
+
+#include "tools/scene/scene_limits.h"
+#include "tools/scene/text.h"
+
+namespace skerry::cli {
+namespace {
+
+namespace fs = std::filesystem;
+
+constexpr std::array<std::string_view, 5> kExtensions = {".obj", ".stl", ".ply", ".gltf", ".glb"};
+
+Error refusal(std::string cause) { return {.cause = std::move(cause)}; }
+
+Result<void> check_file(const fs::path& path) {
+  std::string extension = path.extension();
+  for (char& c : extension) c = static_cast<char>(std::tolower(static_cast<unsigned char>(c)));
+  if (std::ranges::find(kExtensions, extension) == kExtensions.end()) {
+    return refusal("must end in .obj, .stl, .ply, .gltf or .glb");
+  }
+  std::error_code error;
+  const std::uintmax_t size = fs::file_size(path, error);
+  if (error) return refusal("cannot be read at " + path.string() + ": " + error.message());
+  if (size == 0) return refusal("is empty");
+  if (size > scene::kMaxFileBytes) {
+    return refusal("is larger than the limit of " +
+                   scene::counted(scene::kMaxFileBytes, "", "bytes"));
+  }
+  return {};
+}
+
+// Joins meshes into one. Formats repeat a position for each face, normal or texture seam, and
+// only triangles that share vertices make a surface without bumps.
+class Welder {
+ public:
+  Result<void> add(const aiMesh& mesh, const aiMatrix4x4& transform) {
+    read_ += std::max<std::size_t>(mesh.mNumVertices, 3 * std::size_t{mesh.mNumFaces});
+    if (read_ > 3 * scene::kMaxModelTriangles) {
+      return refusal("has more than the limit of " +
+                     scene::counted(scene::kMaxModelTriangles, "", "triangles"));
+    }
+    if (!mesh.HasPositions()) return {};
+    std::vector<std::uint32_t> indices(mesh.mNumVertices);
+    for (std::size_t i = 0; i < indices.size(); ++i) {
+      const aiVector3D v = transform * mesh.mVertices[i];
+      if (!std::isfinite(v.x) || !std::isfinite(v.y) || !std::isfinite(v.z)) {
+        return refusal("has a vertex that is not finite");
+      }
+      indices[i] = index_of({v.x, v.y, v.z});
+    }
+    return add_faces(mesh, indices, transform.Determinant() < 0);
+  }
+
+  scene::Model take() { return std::move(model_); }
+
+ private:
+  struct Hash {
+    std::size_t operator()(Vec3 v) const noexcept {
+      // Adding zero turns -0 into 0, which it equals.
+      const auto bits = [](float c) { return std::uint64_t{std::bit_cast<std::uint32_t>(c + 0)}; };
+      return (bits(v.x) * 0x9e3779b1 + bits(v.y)) * 0x9e3779b1 + bits(v.z);
+    }
+  };
+
+  std::uint32_t index_of(Vec3 vertex) {
+    const auto [found, is_new] = indices_.try_emplace(vertex, model_.vertices.size());
+    if (is_new) model_.vertices.push_back(vertex);
+    return found->second;
+  }
+
+  Result<void> add_faces(const aiMesh& mesh, std::span<const std::uint32_t> indices,
+                         bool mirrored) {
+    for (const aiFace& face : std::span(mesh.mFaces, mesh.HasFaces() ? mesh.mNumFaces : 0)) {
+      if (face.mNumIndices != 3) continue;  // Points and lines have no surface.
+      Triangle triangle{};
+      for (std::size_t k = 0; k < 3; ++k) {
+        if (face.mIndices[k] >= indices.size()) return refusal("has a face with no such vertex");
+        triangle[k] = indices[face.mIndices[k]];
+      }
+      if (mirrored) std::swap(triangle[1], triangle[2]);
+      model_.triangles.push_back(triangle);
+    }
+    return {};
+  }
+
+  scene::Model model_;
+  std::unordered_map<Vec3, std::uint32_t, Hash> indices_;
+  std::size_t read_ = 0;
+};
+
+Result<scene::Model> flatten(const aiScene& file) {
+  Welder welder;
+  std::vector<std::pair<const aiNode*, aiMatrix4x4>> pending = {{file.mRootNode, {}}};
+  for (std::size_t next = 0; next < pending.size(); ++next) {
+    const aiNode& node = *pending[next].first;
+    const aiMatrix4x4 transform = pending[next].second * node.mTransformation;
+    for (const unsigned mesh : std::span(node.mMeshes, node.mNumMeshes)) {
+      if (mesh >= file.mNumMeshes) return refusal("has a node with no such mesh");
+      if (const auto added = welder.add(*file.mMeshes[mesh], transform); !added) {
+        return added.error();
+      }
+    }
+    for (const aiNode* child : std::span(node.mChildren, node.mNumChildren)) {
+      pending.emplace_back(child, transform);
+    }
+  }
+  scene::Model model = welder.take();
+  if (model.vertices.empty()) return refusal("has no geometry");
+  return model;
+}
+
+}  // namespace
+
+Result<scene::Model> read_model_file(const std::string& path) {
+  if (const Result<void> usable = check_file(path); !usable) return usable.error();
+  Assimp::Importer importer;
+  const aiScene* const file = importer.ReadFile(path, aiProcess_Triangulate);
+  if (file == nullptr || file->mRootNode == nullptr) {
+    return refusal(std::string("is not a model that can be read: ") + importer.GetErrorString());
+  }
+  return flatten(*file);
+}
+
+}  // namespace skerry::cli

@@ -1,0 +1,92 @@
+#include "tools/cli/playback.h"
+
+#include <chrono>
+#include <cstdio>
+#include <filesystem>
+#include <utility>
+
+#include "tools/cli/failure.h"
+#include "tools/cli/model_file.h"
+#include "tools/cli/output_file.h"
+#include "tools/cli/progress.h"
+#include "tools/scene/read_file.h"
+#include "tools/scene/reader.h"
+#include "tools/scene/scene_limits.h"
+
+namespace skerry::cli {
+namespace {
+
+// The rest of the scene. A run that has finished it goes on for as long again.
+std::uint32_t default_steps(const scene::Player& player) {
+  const std::uint32_t steps = player.scene().steps;
+  return player.steps_done() < steps ? steps - player.steps_done() : steps;
+}
+
+}  // namespace
+
+Playback::Playback(PlayOptions options)
+    : options_(std::move(options)),
+      inputs_{options_.input},
+      player_(load()),
+      steps_(options_.steps.value_or(default_steps(player_))) {
+  if (options_.threads > 1) executor_ = require(make_thread_pool(options_.threads), "--threads");
+}
+
+scene::Player Playback::load() {
+  const std::string& path = options_.input;
+  source_.text = require(scene::read_file(path, scene::kMaxFileBytes), path);
+  const scene::ModelLoader loader = [this](const std::string& file) { return load_model(file); };
+  return require(scene::Player::start(require(scene::parse_scene(source_.text, loader), path)),
+                 path);
+}
+
+Result<scene::Model> Playback::load_model(const std::string& file) {
+  inputs_.push_back(std::filesystem::path(options_.input).parent_path() / file);
+  Result<scene::Model> model = read_model_file(inputs_.back());
+  if (model) source_.models.emplace(file, model.value());
+  return model;
+}
+
+void Playback::protect_inputs_from(std::string_view flag, const std::string& path) const {
+  for (const std::string& input : inputs_) {
+    if (same_file(input, path)) fail(flag, "would overwrite the input " + input);
+  }
+}
+
+Measurements Playback::play(bool show_progress,
+                            const std::function<void(const Measurements&)>& after_step) {
+  using Clock = std::chrono::steady_clock;
+  Measurements run;
+  Progress progress(steps_, show_progress);
+  for (std::uint32_t done = 1; done <= steps_; ++done) {
+    const Clock::time_point start = Clock::now();
+    Result<void> stepped = player_.step(executor_.get());
+    const std::chrono::duration<float, std::milli> time = Clock::now() - start;
+    require(std::move(stepped), options_.input);
+
+    run.add(player_.world(), time.count());
+    if (const std::span<const BodyId> lost = player_.world().events().lost; !lost.empty()) {
+      progress.wipe();
+      const std::string& name = player_.scene().bodies[player_.number(lost[0])].name;
+      warn("step " + std::to_string(player_.steps_done()) + " lost " + scene::quote(name) +
+           (lost.size() > 1 ? " and " + scene::counted(lost.size() - 1, "other", "others") : "") +
+           ", whose state left the range of the numbers");
+    }
+    after_step(run);
+    progress.show(done, player_.world().statistics().awake_bodies);
+  }
+  return run;
+}
+
+void Playback::warn_of_actions_left() const {
+  if (player_.actions_left() == 0) return;
+  warn("the run ended at step " + std::to_string(player_.steps_done()) + " with " +
+       scene::counted(player_.actions_left(), "action", "actions") + " still to come");
+}
+
+void Playback::warn(const std::string& text) const {
+  std::fprintf(stderr, "skerry: %s: warning: %s\n", scene::printable(options_.input).c_str(),
+               text.c_str());
+}
+
+}  // namespace skerry::cli

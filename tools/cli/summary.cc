@@ -1,0 +1,100 @@
+#include "tools/cli/summary.h"
+
+#include <skerry/version.h>
+
+#include <algorithm>
+#include <cinttypes>
+#include <cstdio>
+#include <numeric>
+
+#include "tools/scene/text.h"
+
+namespace skerry::cli {
+namespace {
+
+using scene::counted;
+using scene::with_commas;
+
+constexpr std::array<const char*, 5> kPhaseNames = {"broad phase", "narrow phase", "solver",
+                                                    "sweep", "islands"};
+
+std::string decimal(double value, int places) {
+  std::array<char, 64> text{};
+  std::snprintf(text.data(), text.size(), "%.*f", places, value);
+  return text.data();
+}
+
+std::string hash_text(const World& world) {
+  std::array<char, 17> text{};
+  std::snprintf(text.data(), text.size(), "%016" PRIx64, world.state_hash());
+  return text.data();
+}
+
+void add_row(std::string& out, std::string label, const std::string& text) {
+  label.resize(16, ' ');
+  out += label + text + "\n";
+}
+
+void add_times(std::string& out, const Measurements& run) {
+  const auto steps = static_cast<double>(run.step_ms.size());
+  const double total = std::accumulate(run.step_ms.begin(), run.step_ms.end(), 0.0);
+  add_row(out, "time per step",
+          decimal(total / steps, 3) + " ms (slowest " + decimal(std::ranges::max(run.step_ms), 3) +
+              " ms)");
+  for (std::size_t i = 0; i < kPhaseNames.size(); ++i) {
+    add_row(out, std::string("  ") + kPhaseNames[i], decimal(run.phase_ms[i] / steps, 3) + " ms");
+  }
+}
+
+}  // namespace
+
+void Measurements::add(const World& world, float milliseconds) {
+  step_ms.push_back(milliseconds);
+  const Statistics now = world.statistics();
+  const std::array phases = {now.broad_phase_ms, now.narrow_phase_ms, now.solve_ms, now.sweep_ms,
+                             now.islands_ms};
+  for (std::size_t i = 0; i < phases.size(); ++i) phase_ms[i] += phases[i];
+  lost_bodies += world.events().lost.size();
+  broken_joints += world.events().broken_joints.size();
+}
+
+std::string readable_summary(const scene::Player& player, const Measurements& run, int threads) {
+  const Statistics now = player.world().statistics();
+  const auto also = [](std::uint32_t count, const char* word) {
+    return count > 0 ? ", " + counted(count, word, word) : "";
+  };
+  const double seconds = static_cast<double>(player.steps_done()) * player.scene().time_step;
+  const bool continued = run.step_ms.size() != player.steps_done();
+
+  std::string out;
+  add_row(out, "steps",
+          with_commas(run.step_ms.size()) +
+              (continued ? ", to step " + with_commas(player.steps_done()) : "") + " (" +
+              decimal(seconds, 2) + " s simulated)");
+  add_row(out, "bodies",
+          with_commas(now.bodies) + " (" + with_commas(now.awake_bodies) + " awake, " +
+              counted(now.islands, "island", "islands") + ")" + also(run.lost_bodies, "lost"));
+  add_row(out, "contacts", with_commas(now.contacts));
+  if (now.joints + run.broken_joints > 0) {
+    add_row(out, "joints", with_commas(now.joints) + also(run.broken_joints, "broken"));
+  }
+  if (!run.step_ms.empty()) add_times(out, run);
+  add_row(out, "SIMD target",
+          std::string(simd_target().value()) + ", " + counted(threads, "thread", "threads"));
+  add_row(out, "state hash", hash_text(player.world()));
+  return out;
+}
+
+std::string json_summary(const scene::Player& player, const Measurements& run, int threads) {
+  std::string out = R"({"engine":"Skerry )" + std::string(version()) + R"(","simd":")" +
+                    std::string(simd_target().value()) + R"(","threads":)" +
+                    std::to_string(threads) + R"(,"step":)" + std::to_string(player.steps_done()) +
+                    R"(,"hash":")" + hash_text(player.world()) + R"(","step_ms":[)";
+  for (const float milliseconds : run.step_ms) {
+    if (out.back() != '[') out += ',';
+    out += decimal(milliseconds, 6);
+  }
+  return out + "]}\n";
+}
+
+}  // namespace skerry::cli

@@ -1,0 +1,33 @@
+// Writes `--trace`: one JSON line of bodies and events for each chosen step. See docs/cli.md.
+#pragma once
+
+#include <string>
+#include <string_view>
+
+#include "tools/cli/output_file.h"
+#include "tools/scene/player.h"
+
+namespace skerry::cli {
+
+class Trace {
+ public:
+  Trace(const std::string& path, const scene::Player& player);
+
+  // Keeps the last step's events for the next line.
+  void collect_events();
+  void write_line();
+  void finish() { file_.finish(); }
+
+ private:
+  void begin_event(std::string_view type, std::string_view key, std::string_view name);
+  void add_event(std::string_view type, BodyId body);
+  void add_event(std::string_view type, BodyId a, BodyId b);
+  [[nodiscard]] std::string_view name(BodyId body) const;
+
+  const scene::Player& player_;
+  OutputFile file_;
+  std::string events_;
+  std::string line_;
+};
+
+}  // namespace skerry::cli

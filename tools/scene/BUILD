@@ -1,0 +1,24 @@
+load("//tools/build:defs.bzl", "skerry_library")
+
+package(default_visibility = [
+    "//bench:__subpackages__",
+    "//examples:__subpackages__",
+    "//fuzz:__pkg__",
+    "//proptests:__pkg__",
+    "//tools:__subpackages__",
+])
+
+# Reads scene files (reader.h), plays them (player.h) and saves runs of them (saved_run.h).
+skerry_library(
+    name = "scene",
+    srcs = glob(
+        ["*.cc"],
+        exclude = ["*_test.cc"],
+    ),
+    hdrs = glob(["*.h"]),
+    tags = ["manual"],
+    deps = [
+        "//:skerry",
+        "@toolchain//:nlohmann_json",
+    ],
+)

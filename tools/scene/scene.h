@@ -1,0 +1,122 @@
+// A scene as plain data: definitions for the engine, and edits to make on the way.
+// See docs/scenes.md.
+#pragma once
+
+#include <skerry/body.h>
+#include <skerry/joint.h>
+#include <skerry/settings.h>
+
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <variant>
+#include <vector>
+
+namespace skerry::scene {
+
+using BodyNumber = std::uint32_t;   // An index of Scene::bodies.
+using JointNumber = std::uint32_t;  // An index of Scene::joints.
+
+struct Body {
+  std::string name{};
+  BodyDef def{};
+};
+
+struct Joint {
+  std::string name{};
+  std::optional<BodyNumber> a{};  // Unset for the world.
+  std::optional<BodyNumber> b{};
+  JointDef def{};  // Without its two handles.
+};
+
+struct AddBody {
+  BodyNumber body = 0;
+};
+
+struct RemoveBody {
+  BodyNumber body = 0;
+};
+
+struct Wake {
+  BodyNumber body = 0;
+};
+
+struct Sleep {
+  BodyNumber body = 0;
+};
+
+struct SetPose {
+  BodyNumber body = 0;
+  Vec3 position{};
+  std::optional<Quat> rotation{};  // Kept if unset.
+};
+
+struct SetVelocity {
+  BodyNumber body = 0;
+  std::optional<Vec3> linear{};  // Each is kept if unset.
+  std::optional<Vec3> angular{};
+};
+
+struct ApplyImpulse {
+  BodyNumber body = 0;
+  Vec3 impulse{};
+};
+
+struct ApplyForce {
+  BodyNumber body = 0;
+  std::optional<Vec3> force{};
+  std::optional<Vec3> torque{};
+};
+
+struct SetType {
+  BodyNumber body = 0;
+  BodyType type = BodyType::kDynamic;
+};
+
+struct SetShape {
+  BodyNumber body = 0;
+  // Unset where the body has that very shape already. The engine tells shapes apart by identity,
+  // which a saved world does not share with its scene.
+  std::optional<Shape> shape{};
+};
+
+struct SetGravity {
+  Vec3 gravity{};
+};
+
+struct AddJoint {
+  JointNumber joint = 0;
+};
+
+struct RemoveJoint {
+  JointNumber joint = 0;
+};
+
+struct SetMotor {
+  JointNumber joint = 0;
+  Motor motor{};
+};
+
+using Edit =
+    std::variant<AddBody, RemoveBody, Wake, Sleep, SetPose, SetVelocity, ApplyImpulse, ApplyForce,
+                 SetType, SetShape, SetGravity, AddJoint, RemoveJoint, SetMotor>;
+
+struct Action {
+  std::uint32_t after = 0;  // The number of steps that come before it.
+  std::uint32_t place = 0;  // Its index in the file, for messages.
+  Edit edit{};
+};
+
+struct Scene {
+  Settings settings{};
+  float time_step = 1.0f / 60;
+  std::uint32_t steps = 0;
+  // Those that exist at the start, and then those that actions add.
+  std::vector<Body> bodies{};
+  std::vector<Joint> joints{};
+  std::uint32_t initial_bodies = 0;
+  std::uint32_t initial_joints = 0;
+  std::vector<Action> actions{};  // In the order in which they run.
+};
+
+}  // namespace skerry::scene
