@@ -8,3 +8,13 @@ skerry_benchmark(
         "//core/math",
     ],
 )
+
+skerry_benchmark(
+    name = "reduction_bench",
+    srcs = ["reduction_bench.cc"],
+    deps = [
+        "//core/contact",
+        "//core/contact:patch_area",
+        "//core/math",
+    ],
+)

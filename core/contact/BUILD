@@ -1,4 +1,4 @@
-load("//tools/build:defs.bzl", "engine_library")
+load("//tools/build:defs.bzl", "engine_library", "skerry_library", "skerry_test")
 
 engine_library(
     name = "contact",
@@ -11,5 +11,22 @@ engine_library(
     deps = [
         "//core/include:skerry_headers",
         "//core/math",
+    ],
+)
+
+skerry_library(
+    name = "patch_area",
+    testonly = True,
+    hdrs = ["patch_area.h"],
+    visibility = ["//core:insiders"],
+    deps = [":contact"],
+)
+
+skerry_test(
+    name = "reduce_test",
+    srcs = ["reduce_test.cc"],
+    deps = [
+        ":contact",
+        ":patch_area",
     ],
 )

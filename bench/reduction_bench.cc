@@ -1,0 +1,106 @@
+// Compares the two reducers on patches that tremble as a resting body's do. The counters are:
+//   area:    the mean area kept, as a share of the best four points' by brute force
+//   changes: the share of steps on which the chosen set differs from the step before
+#include <benchmark/benchmark.h>
+
+#include <algorithm>
+#include <cmath>
+#include <random>
+#include <vector>
+
+#include "core/contact/patch_area.h"
+#include "core/contact/reduce.h"
+#include "core/math/vector.h"
+
+namespace skerry::internal {
+namespace {
+
+using Points = std::vector<ManifoldPoint>;
+
+constexpr Vec3 kUp{0, 1, 0};
+constexpr int kPatchCount = 32;
+constexpr int kStepCount = 32;
+constexpr float kTremble = 1e-4f;  // The most that a patch tilts from level, in radians.
+
+enum class Outline { kPolygon, kScattered };
+
+// kStepCount steps of one patch, then those of the next. A patch is a metre across.
+std::vector<Points> make_steps(Outline outline, int count) {
+  std::mt19937 random(1);
+  const auto signed_unit = [&] { return static_cast<float>(random()) / 2147483648.0f - 1; };
+  std::vector<Points> steps;
+  for (int patch = 0; patch < kPatchCount; ++patch) {
+    Points points(count);
+    const float heading = kPi * signed_unit();
+    for (int i = 0; i < count; ++i) {
+      const float angle = heading + 2 * kPi * i / count;
+      points[i].feature = i;
+      points[i].offset =
+          0.5f * (outline == Outline::kPolygon ? Vec3{std::cos(angle), 0, std::sin(angle)}
+                                               : Vec3{signed_unit(), 0, signed_unit()});
+    }
+    for (int step = 0; step < kStepCount; ++step) {
+      const Vec3 tilt = kTremble * Vec3{signed_unit(), 0, signed_unit()};
+      for (ManifoldPoint& point : points) point.separation = dot(tilt, point.offset) - 0.001f;
+      steps.push_back(points);
+    }
+  }
+  return steps;
+}
+
+double best_area(const Points& p) {
+  double best = 0;
+  for (std::size_t a = 0; a < p.size(); ++a) {
+    for (std::size_t b = 0; b < a; ++b) {
+      for (std::size_t c = 0; c < b; ++c) {
+        for (std::size_t d = 0; d < c; ++d) {
+          best = std::max(best, patch_area(std::array{p[a], p[b], p[c], p[d]}, kUp));
+        }
+      }
+    }
+  }
+  return best;
+}
+
+void count_quality(benchmark::State& state, const std::vector<Points>& steps, Reduction strategy) {
+  double area = 0;
+  double best = 0;
+  int changes = 0;
+  std::uint64_t last_choice = 0;
+  for (std::size_t i = 0; i < steps.size(); ++i) {
+    const Manifold manifold = reduce(steps[i], kUp, strategy);
+    std::uint64_t choice = 0;
+    for (const ManifoldPoint& point : points_of(manifold)) choice |= 1ULL << point.feature;
+    if (i % kStepCount == 0) {
+      best = best_area(steps[i]);
+    } else if (choice != last_choice) {
+      ++changes;
+    }
+    last_choice = choice;
+    area += patch_area(points_of(manifold), kUp) / best;
+  }
+  state.counters["area"] = area / static_cast<double>(steps.size());
+  state.counters["changes"] = changes / double{kPatchCount * (kStepCount - 1)};
+}
+
+void reduce_patch(benchmark::State& state, Outline outline, Reduction strategy) {
+  const std::vector<Points> steps = make_steps(outline, static_cast<int>(state.range(0)));
+  std::size_t next = 0;
+  for ([[maybe_unused]] auto iteration : state) {
+    Manifold manifold = reduce(steps[next++ % (kPatchCount * kStepCount)], kUp, strategy);
+    benchmark::DoNotOptimize(manifold);
+  }
+  count_quality(state, steps, strategy);
+}
+
+BENCHMARK_CAPTURE(reduce_patch, polygon_simple, Outline::kPolygon, Reduction::kSimple)
+    ->ArgsProduct({{4, 8, 16}});
+BENCHMARK_CAPTURE(reduce_patch, polygon_scored, Outline::kPolygon, Reduction::kScored)
+    ->ArgsProduct({{4, 8, 16}});
+BENCHMARK_CAPTURE(reduce_patch, scattered_simple, Outline::kScattered, Reduction::kSimple)
+    ->ArgsProduct({{8, 20}});
+BENCHMARK_CAPTURE(reduce_patch, scattered_scored, Outline::kScattered, Reduction::kScored)
+    ->ArgsProduct({{8, 20}});
+
+}  // namespace
+}  // namespace skerry::internal
