@@ -9,6 +9,10 @@
 #include "core/contact/manifold.h"
 #include "core/convex/pair.h"
 #include "core/geometry/shape_data.h"
+#include "core/narrowphase/clusters.h"
+#include "core/narrowphase/mesh_contact.h"
+#include "core/narrowphase/rounded_contact.h"
+#include "core/narrowphase/touch.h"
 
 namespace skerry::internal {
 
@@ -19,9 +23,36 @@ using NeighbourSearch = FunctionRef<void(const Bounds&, FunctionRef<void(const P
 class Collider {
  public:
   // Replaces `manifolds`. `b` is convex or a compound. If `a` is static, `neighbours` lets features
-  // that other statics bury be left out.
+  // that other statics bury be left out; otherwise pass an empty one.
   Gap collide(const PlacedShape& a, const PlacedShape& b, const CollideSettings& settings,
               NeighbourSearch neighbours, PairCache& cache, std::vector<Manifold>& manifolds);
+
+  // Whether the shapes touch or overlap. If not, it sets `gap`. `b` is convex or a compound. A
+  // surface has no inside, and counts from both sides.
+  static bool overlap(const PlacedShape& a, const PlacedShape& b, PairCache& cache, Gap& gap);
+
+ private:
+  struct Pair;
+  struct Piece;
+
+  Gap collide_pieces(const Pair& pair, PairCache& cache, std::vector<Manifold>& manifolds);
+  // These add to the clusters, and return a lower bound of the distance.
+  float collide_with_piece(const Pair& pair, const Piece& b);
+  float collide_convex_pieces(const Pair& pair, const Piece& a, const Piece& b);
+  float collide_with_surface(const Pair& pair, const Piece& b);
+
+  void mend_against_surroundings(const Pair& pair, const Piece& a, const PlacedShape& b,
+                                 Manifold& manifold);
+  void mend_against_siblings_of_b(const Pair& pair, const Piece& a, const Piece& b,
+                                  Manifold& manifold);
+  // Visits the contacts of a convex body with the pieces of `owner` in the bounds, but for one.
+  void visit_touches(const PlacedShape& owner, std::uint32_t except, const PlacedShape& body,
+                     const Bounds& bounds, const CollideSettings& settings, TouchVisitor visit);
+
+  Clusters clusters_;
+  RoundedContact rounded_contact_;
+  MeshContact mesh_contact_;
+  MeshContact neighbour_contact_;
 };
 
 }  // namespace skerry::internal

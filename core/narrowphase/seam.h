@@ -1,0 +1,20 @@
+// Mends a body's contact with a convex piece of ground, where it is with the seam between pieces.
+#pragma once
+
+#include "core/contact/manifold.h"
+#include "core/convex/pair.h"
+#include "core/geometry/shape_data.h"
+#include "core/narrowphase/touch.h"
+
+namespace skerry::internal {
+
+// Turns a buried contact to face as the ground around it does, which may leave it with no points.
+// It searches only if all the points are at one border of the piece.
+void mend_seam(const PlacedShape& piece, const PlacedShape& body, const CollideSettings& settings,
+               TouchSearch search, Manifold& manifold);
+
+// Visits the contact between two convex shapes, if there is one.
+void visit_convex_touch(const PlacedShape& piece, const PlacedShape& body,
+                        const CollideSettings& settings, TouchVisitor visit);
+
+}  // namespace skerry::internal
