@@ -18,3 +18,13 @@ skerry_benchmark(
         "//core/math",
     ],
 )
+
+skerry_benchmark(
+    name = "convex_bench",
+    srcs = ["convex_bench.cc"],
+    deps = [
+        "//core/base",
+        "//core/convex",
+        "//core/distance",
+    ],
+)

@@ -63,13 +63,14 @@ Float4 edge_separations(const View& a, const View& b, int i) {
 bool add_corners(const ContactPair& pair, const View& incident, Float4 reference_half, int axis,
                  bool reference_is_a, float band, Patch& patch) {
   const float side = std::copysign(1.0f, incident.center[axis]);
-  const Vec3 down = -side * Vec3{incident.axes[0][axis], incident.axes[1][axis],
-                                 incident.axes[2][axis]};
+  const Vec3 down =
+      -side * Vec3{incident.axes[0][axis], incident.axes[1][axis], incident.axes[2][axis]};
   const Vec3 half = to_vector(incident.half);
   const Float4 drops = 2 * incident.half * abs(to_lanes(down));
   const CoreVertex lowest = box_support(half, down);
   // The lowest corner's neighbour across the incident face's own axis is behind that face.
-  const unsigned level_axes = lane_bits(drops <= band) & 7 & ~(1U << box_facet(half, down).index / 2);
+  const unsigned level_axes =
+      lane_bits(drops <= band) & 7 & ~(1U << box_facet(half, down).index / 2);
   const Float4 limit = reference_half + pair.tolerance;
   const float floor = side * incident.center[axis] - reference_half[axis];
 
@@ -127,7 +128,8 @@ bool add_crossing(const ContactPair& pair, const View& b, int axis_a, int axis_b
   const Vec3 arm = rotate(pair.rotation, on_b.point);
   const Vec3 along_b = to_vector(b.axes[axis_b]);
   const Float4 between = to_lanes(pair.position - on_a.point + arm);
-  const float t = (cosine * between[axis_a] - dot(along_b, to_vector(between))) / (1 - square(cosine));
+  const float t =
+      (cosine * between[axis_a] - dot(along_b, to_vector(between))) / (1 - square(cosine));
   if (std::abs(t) > b.half[axis_b] ||
       std::abs(between[axis_a] + t * cosine) > to_lanes(pair.a.half_extents)[axis_a]) {
     return false;
@@ -138,8 +140,8 @@ bool add_crossing(const ContactPair& pair, const View& b, int axis_a, int axis_b
 }
 
 // When boxes are apart, their closest features need not be those of any of the fifteen axes.
-ContactAxis clip_or_search(const ContactPair& pair, const ContactAxis& contact, std::uint32_t choice,
-                           Patch& patch) {
+ContactAxis clip_or_search(const ContactPair& pair, const ContactAxis& contact,
+                           std::uint32_t choice, Patch& patch) {
   patch.clear();
   Facing facing{contact.normal, contact.separation, box_facet(pair.a.half_extents, contact.normal),
                 box_facet(pair.b.half_extents, unrotate(pair.rotation, -contact.normal))};
@@ -171,8 +173,9 @@ ContactAxis collide_boxes(const ContactPair& pair, ContactCache& cache, Patch& p
   const std::array<Float4, 2> faces{b.face_separations(a.half), a.face_separations(b.half)};
   const float best_of_a = largest(faces[0]);
   const float best_of_b = largest(faces[1]);
-  const bool of_a = best_of_a + (cache.choice == kFaceOfB ? -1.0f : 1.0f) * pair.tolerance >= best_of_b &&
-                    (best_of_b <= pair.margin || best_of_a >= best_of_b);
+  const bool of_a =
+      best_of_a + (cache.choice == kFaceOfB ? -1.0f : 1.0f) * pair.tolerance >= best_of_b &&
+      (best_of_b <= pair.margin || best_of_a >= best_of_b);
   const Float4 separations = faces[of_a ? 0 : 1];
   const View& incident = of_a ? b : a;
   const float best_face = of_a ? best_of_a : best_of_b;
@@ -184,7 +187,8 @@ ContactAxis collide_boxes(const ContactPair& pair, ContactCache& cache, Patch& p
   const std::array<Float4, 3> edges{edge_separations(a, b, 0), edge_separations(a, b, 1),
                                     edge_separations(a, b, 2)};
   const float best_edge = largest(max(max(edges[0], edges[1]), edges[2]));
-  if (best_edge <= min(best_face + (cache.choice == kEdges ? 1.0f : 2.0f) * pair.tolerance, pair.margin)) {
+  if (best_edge <=
+      min(best_face + (cache.choice == kEdges ? 1.0f : 2.0f) * pair.tolerance, pair.margin)) {
     cache.choice = of_a ? kFaceOfA : kFaceOfB;
     const float band = bearing_band(pair.margin, best_face, of_a ? pair.size_b : pair.size_a,
                                     of_a ? pair.size_a : pair.size_b);
@@ -196,9 +200,9 @@ ContactAxis collide_boxes(const ContactPair& pair, ContactCache& cache, Patch& p
   }
 
   cache.choice = kEdges;
-  const int winner = std::countr_zero(lane_bits(edges[0] == best_edge) |
-                                      lane_bits(edges[1] == best_edge) << 4 |
-                                      (lane_bits(edges[2] == best_edge) | 4) << 8);
+  const int winner =
+      std::countr_zero(lane_bits(edges[0] == best_edge) | lane_bits(edges[1] == best_edge) << 4 |
+                       (lane_bits(edges[2] == best_edge) | 4) << 8);
   const Vec3 across = normalized(cross(kAxes[winner / 4], to_vector(b.axes[winner % 4])));
   const ContactAxis edge{std::copysign(1.0f, dot(across, pair.position)) * across, best_edge};
   if (best_edge > pair.margin || add_crossing(pair, b, winner / 4, winner % 4, edge, patch)) {

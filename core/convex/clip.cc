@@ -59,11 +59,15 @@ void find_sides(const Polygon& polygon, float winding, float growth, float most_
   }
 }
 
-// Moving out the sides of a sliver would carry its tip far away, so it grows by a share at most.
-float most_growth(const Polygon& polygon) {
+// Moving out the sides of a sliver would carry its tip far away. If no side adds more than this
+// area, a triangle is scaled so that no corner moves more than a few times the tolerance.
+float most_growth(const Polygon& polygon, float tolerance) {
   if (polygon.count != 3) return std::numeric_limits<float>::max();
   const Vec3x4& p = polygon.blocks[0];
-  return 0.02f * ((p.x[1] - p.x[0]) * (p.y[2] - p.y[0]) - (p.y[1] - p.y[0]) * (p.x[2] - p.x[0]));
+  const Vec3 first = p.lane(1) - p.lane(0);
+  const Vec3 second = p.lane(2) - p.lane(0);
+  const Vec3 span = abs(first) + abs(second);
+  return 2 * tolerance * cross(first, second).z / (span.x + span.y);
 }
 
 Float4 height_of(const HullPlane& plane, const Vec3x4& p) {
@@ -140,7 +144,8 @@ struct Clipper {
     for (std::uint32_t block = 0; block < block_count(reference); ++block) {
       const Vec3x4& p = reference.blocks[block];
       Float4 outside = sides.outside(0, p);
-      for (std::uint32_t i = 1; i < incident.count; ++i) outside = max(outside, sides.outside(i, p));
+      for (std::uint32_t i = 1; i < incident.count; ++i)
+        outside = max(outside, sides.outside(i, p));
       const unsigned inside = used_lanes(reference, block) & lane_bits(outside < 0);
       if (inside == 0) continue;
       add({p.x, p.y, height_of(incident.plane, p)}, inside, [&](int i) {
@@ -156,7 +161,7 @@ void clip(const Polygon& reference, const Polygon& incident, const ClipSettings&
           Patch& patch) {
   const Clipper clipper{reference, incident, settings, patch};
   Sides sides;
-  find_sides(reference, 1, settings.tolerance, most_growth(reference), sides);
+  find_sides(reference, 1, settings.tolerance, most_growth(reference, settings.tolerance), sides);
   bool sticks_out = false;
   for (std::uint32_t block = 0; block < block_count(incident); ++block) {
     sticks_out |= clipper.add_edge_ends(sides, block);

@@ -26,8 +26,8 @@ struct Polygon {
 struct ClipSettings {
   Mat3 axes;  // Of the contact frame, as the patch's offsets need them.
   bool reference_is_a = true;
-  float radius = 0;     // Of the incident shape.
-  float lowest = 0;     // No separation is less than this, but for the tolerance.
+  float radius = 0;  // Of the incident shape.
+  float lowest = 0;  // No separation is less than this, but for the tolerance.
   float margin = 0;
   float tolerance = 0;  // A corner this little outside the reference polygon still counts.
 };

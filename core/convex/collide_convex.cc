@@ -23,7 +23,8 @@ bool is_in_order(const ShapeData& a, const ShapeData& b) {
 }
 
 Vec3 axis_of(Quat q) {
-  return {2 * (q.x * q.y - q.w * q.z), 1 - 2 * (q.x * q.x + q.z * q.z), 2 * (q.y * q.z + q.w * q.x)};
+  return {2 * (q.x * q.y - q.w * q.z), 1 - 2 * (q.x * q.x + q.z * q.z),
+          2 * (q.y * q.z + q.w * q.x)};
 }
 
 Capsule capsule_of(const PlacedShape& placed) {

@@ -8,8 +8,8 @@
 #include "core/convex/feature.h"
 #include "core/convex/general.h"
 #include "core/convex/rounded.h"
-#include "core/distance/support.h"
 #include "core/convex/vec3x4.h"
+#include "core/distance/support.h"
 
 namespace skerry::internal {
 namespace {
@@ -29,7 +29,8 @@ Edges edges_of(const TriangleCorners& c) {
 
 // Whether a point is over the triangle, at least `inset` from its edges.
 bool is_over(const Edges& edges, Vec3 normal, Vec3 point, float inset) {
-  const Float4 inside = dot(cross(Vec3x4::all(normal), edges.step), Vec3x4::all(point) - edges.start);
+  const Float4 inside =
+      dot(cross(Vec3x4::all(normal), edges.step), Vec3x4::all(point) - edges.start);
   return lane_bits(inside * abs(inside) >= square(inset) * dot(edges.step, edges.step)) == 15;
 }
 
@@ -59,7 +60,8 @@ bool add_round_ends(const ContactTriangle& triangle, const Edges& edges, const T
   for (std::uint32_t id = 0; id <= last; id += 2) {
     const Vec3 end = box_vertex(shape.convex.half_extents, id).y * shape.rotation.y;
     if (!is_over(edges, triangle.normal, end, 0)) return false;
-    if (const float separation = dot(end - triangle.corners[0], up) - radius; separation <= margin) {
+    if (const float separation = dot(end - triangle.corners[0], up) - radius;
+        separation <= margin) {
       patch.add({end - (radius + 0.5f * separation) * up, separation,
                  pair_feature(kFaceFeature, vertex_feature(id))});
     }
@@ -69,7 +71,8 @@ bool add_round_ends(const ContactTriangle& triangle, const Edges& edges, const T
 
 void add_patch_on_face(const ContactTriangle& triangle, const TurnedShape& shape, Vec3 up,
                        float separation, const CollideSettings& settings, Patch& patch) {
-  const Facet face{{up, dot(up, triangle.corners[0])}, 2, dot(up, triangle.normal) < 0 ? 1U : 0U};
+  const CoreFacet face{
+      {up, dot(up, triangle.corners[0])}, 2, dot(up, triangle.normal) < 0 ? 1U : 0U};
   add_face_patch(pair_of(triangle, shape, settings),
                  {up, separation, face, facet_towards(shape.convex, unrotate(shape.rotation, -up))},
                  patch);
@@ -93,8 +96,7 @@ std::optional<TriangleContact> collide_with_edges(const Edges& edges, const Turn
   if (least < square(0.01f * radius)) return std::nullopt;
 
   const int edge = std::countr_zero(lane_bits(distances == least) | 4);
-  const ContactAxis contact =
-      sphere_on_sphere(between.lane(edge), radius);
+  const ContactAxis contact = sphere_on_sphere(between.lane(edge), radius);
   const int low = t[edge] < 1 ? edge : (edge + 1) % 3;
   const int high = t[edge] > 0 ? (edge + 1) % 3 : edge;
   if (contact.separation <= margin) {
@@ -111,10 +113,11 @@ std::optional<TriangleContact> collide_with_edges(const Edges& edges, const Turn
 }
 
 // Names the feature that is foremost along the normal.
-TriangleContact classify(const ContactTriangle& triangle, const ContactAxis& contact) {
+TriangleContact classify(const ContactTriangle& triangle, const ContactPair& pair,
+                         const ContactAxis& contact) {
   const float side = std::copysign(1.0f, dot(contact.normal, triangle.normal));
-  if (length_squared(contact.normal - side * triangle.normal) < 1e-8f) {
-    return {side * triangle.normal, contact.separation};
+  if (length_squared(contact.normal - side * triangle.normal) < 1e-10f) {
+    return {side * triangle.normal, separation_along(pair, side * triangle.normal)};
   }
   const TriangleCorners& c = triangle.corners;
   const auto top = static_cast<std::uint8_t>(triangle_support(c, contact.normal).id);
@@ -134,7 +137,8 @@ TriangleContact classify(const ContactTriangle& triangle, const ContactAxis& con
 // A capsule may lie along the edge that it is nearest to, or lean over it onto the face.
 void widen_to_line(const ContactTriangle& triangle, const TurnedShape& shape,
                    const TriangleContact& contact, const CollideSettings& settings, Patch& patch) {
-  const float drop = 2 * shape.convex.half_extents.y * std::abs(dot(shape.rotation.y, contact.normal));
+  const float drop =
+      2 * shape.convex.half_extents.y * std::abs(dot(shape.rotation.y, contact.normal));
   if (shape.convex.core != Core::kSegment || drop > settings.margin - contact.separation) return;
   const ManifoldPoint closest = patch.points()[0];
   const ContactPair pair = pair_of(triangle, shape, settings);
@@ -165,7 +169,8 @@ TriangleContact collide_triangle(const ContactTriangle& triangle, const TurnedSh
   const Edges edges = edges_of(triangle.corners);
   const float tolerance = contact_tolerance(settings, shape.shape->outer_radius);
   const bool over = is_over(edges, triangle.normal, lowest, max(-height - tolerance, 0.0f));
-  if (is_round(shape) && over && add_round_ends(triangle, edges, shape, up, settings.margin, patch)) {
+  if (is_round(shape) && over &&
+      add_round_ends(triangle, edges, shape, up, settings.margin, patch)) {
     return face;
   }
   patch.clear();
@@ -180,9 +185,9 @@ TriangleContact collide_triangle(const ContactTriangle& triangle, const TurnedSh
     patch.clear();
   }
   ContactCache cache{.search = {.axis = up}};
-  return classify(triangle,
-                  collide_general(pair_of(triangle, shape, settings),
-                                  min(settings.slop, 0.5f * shape.shape->inner_radius), cache, patch));
+  const ContactPair pair = pair_of(triangle, shape, settings);
+  const float shallow = min(settings.slop, 0.5f * shape.shape->inner_radius);
+  return classify(triangle, pair, collide_general(pair, shallow, cache, patch));
 }
 
 void triangle_patch(const ContactTriangle& triangle, const TurnedShape& shape, Vec3 normal,

@@ -15,7 +15,8 @@ namespace {
 constexpr float kLeastAlignment = 0.2f;
 constexpr float kParallel = 0.99f;
 
-// Right-handed, with the unit vector as z (Duff et al., "Building an Orthonormal Basis, Revisited").
+// Right-handed, with the unit vector as z (Duff et al., "Building an Orthonormal Basis,
+// Revisited").
 Mat3 axes_about(Vec3 z) {
   const float sign = std::copysign(1.0f, z.z);
   const float a = -1 / (sign + z.z);
@@ -25,11 +26,11 @@ Mat3 axes_about(Vec3 z) {
 
 struct Side {
   const Convex& convex;
-  const Facet& facet;
+  const CoreFacet& facet;
   Placement placement;
 };
 
-bool is_side_line(const Convex& convex, const Facet& facet) {
+bool is_side_line(const Convex& convex, const CoreFacet& facet) {
   return convex.core == Core::kCylinder && facet.index == kSideLine;
 }
 

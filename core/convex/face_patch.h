@@ -12,8 +12,8 @@ namespace skerry::internal {
 struct Facing {
   Vec3 normal;
   float separation = 0;  // Of the rounded shapes along the normal.
-  Facet a;
-  Facet b;
+  CoreFacet a;
+  CoreFacet b;
 };
 
 float separation_along(const ContactPair& pair, Vec3 normal);

@@ -5,8 +5,8 @@
 #include <cmath>
 #include <limits>
 
-#include "core/distance/double3.h"
 #include "core/distance/support.h"
+#include "core/geometry/double3.h"
 
 namespace skerry::internal {
 namespace {
@@ -23,7 +23,7 @@ constexpr std::uint8_t kBoxLoops[6][4] = {{1, 3, 7, 5}, {0, 4, 6, 2}, {2, 6, 7, 
 
 // The best aligned face at the top vertex might miss a ridge that is about to lie flat, so the
 // choice is between the two faces along the most level edge.
-Facet hull_facet(const Hull& hull, Vec3 direction) {
+CoreFacet hull_facet(const Hull& hull, Vec3 direction) {
   const std::uint32_t top = support_vertex(hull, direction);
   float least_slope = std::numeric_limits<float>::infinity();
   std::uint32_t ridge = hull.vertex_edges(top)[0];
@@ -40,7 +40,7 @@ Facet hull_facet(const Hull& hull, Vec3 direction) {
   return {hull.planes[face], max(left, right), face};
 }
 
-Facet triangle_facet(const TriangleCorners& corners, Vec3 direction) {
+CoreFacet triangle_facet(const TriangleCorners& corners, Vec3 direction) {
   // In floats, a sliver's normal would be noise.
   const Double3 first = widen(corners[0]);
   const Double3 area = cross(widen(corners[1]) - first, widen(corners[2]) - first);
@@ -52,7 +52,7 @@ Facet triangle_facet(const TriangleCorners& corners, Vec3 direction) {
           back ? 1U : 0U};
 }
 
-Facet cylinder_facet(Vec3 half_extents, Vec3 direction) {
+CoreFacet cylinder_facet(Vec3 half_extents, Vec3 direction) {
   if (square(direction.y) > 0.5f) {
     return {{{0, std::copysign(1.0f, direction.y), 0}, half_extents.y},
             std::abs(direction.y),
@@ -74,7 +74,8 @@ template <typename Corner>
       polygon.ids[first + lane] = id;
       p[lane] = corner(id);
     }
-    polygon.blocks[first / 4] = rotate(placement.rotation, Vec3x4::of(p[0], p[1], p[2], p[3]) - Vec3x4::all(placement.origin));
+    polygon.blocks[first / 4] = rotate(
+        placement.rotation, Vec3x4::of(p[0], p[1], p[2], p[3]) - Vec3x4::all(placement.origin));
   }
   polygon.ids[count] = ids[0];
 }
@@ -84,7 +85,7 @@ HullPlane place(const HullPlane& plane, const Placement& placement) {
           plane.offset - dot(plane.normal, placement.origin)};
 }
 
-void outline_cap(Vec3 half_extents, const Facet& cap, const Placement& placement, float level,
+void outline_cap(Vec3 half_extents, const CoreFacet& cap, const Placement& placement, float level,
                  Polygon& polygon) {
   const float radius = half_extents.x;
   const float side = cap.plane.normal.y;
@@ -113,7 +114,7 @@ void outline_line(Vec3 middle, float half_height, std::uint8_t first_id, const P
 
 }  // namespace
 
-Facet facet_towards(const Convex& convex, Vec3 direction) {
+CoreFacet facet_towards(const Convex& convex, Vec3 direction) {
   switch (convex.core) {
     case Core::kHull:
       return hull_facet(*convex.hull, direction);
@@ -128,14 +129,15 @@ Facet facet_towards(const Convex& convex, Vec3 direction) {
   }
 }
 
-void outline(const Convex& convex, const Facet& facet, const Placement& placement, float level,
+void outline(const Convex& convex, const CoreFacet& facet, const Placement& placement, float level,
              Polygon& polygon) {
   polygon.plane = place(facet.plane, placement);
   const Vec3 half = convex.half_extents;
   if (convex.core == Core::kHull) {
     const auto loop = convex.hull->face_vertices(facet.index);
     const Vec3* vertices = convex.hull->vertices.data();
-    fill(loop.data(), loop.size(), placement, polygon, [&](std::uint32_t id) { return vertices[id]; });
+    fill(loop.data(), loop.size(), placement, polygon,
+         [&](std::uint32_t id) { return vertices[id]; });
   } else if (convex.core == Core::kBox) {
     fill(kBoxLoops[facet.index], 4, placement, polygon,
          [&](std::uint32_t id) { return box_vertex(half, id); });
@@ -152,7 +154,7 @@ void outline(const Convex& convex, const Facet& facet, const Placement& placemen
   }
 }
 
-void outline_strip(const Convex& cylinder, const Facet& side, const Placement& placement,
+void outline_strip(const Convex& cylinder, const CoreFacet& side, const Placement& placement,
                    Polygon& polygon) {
   polygon.plane = place(side.plane, placement);
   const Vec3 middle = cylinder.half_extents.x * side.plane.normal;

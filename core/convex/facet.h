@@ -13,7 +13,7 @@
 namespace skerry::internal {
 
 // In the core's own frame.
-struct Facet {
+struct CoreFacet {
   HullPlane plane;
   // The cosine between the plane's normal and the direction asked for; zero if it is not a face.
   float alignment = 0;
@@ -26,7 +26,7 @@ inline constexpr std::uint32_t kTopCap = 1;
 inline constexpr std::uint32_t kSideLine = 2;
 
 // Faces are +X, -X, +Y, -Y, +Z, -Z.
-inline Facet box_facet(Vec3 half_extents, Vec3 direction) {
+inline CoreFacet box_facet(Vec3 half_extents, Vec3 direction) {
   const float along[3] = {direction.x, direction.y, direction.z};
   const float extents[3] = {half_extents.x, half_extents.y, half_extents.z};
   static constexpr Vec3 kNormals[6] = {{1, 0, 0},  {-1, 0, 0}, {0, 1, 0},
@@ -39,7 +39,7 @@ inline Facet box_facet(Vec3 half_extents, Vec3 direction) {
 }
 
 // The facet holds the core's farthest point along the unit direction.
-Facet facet_towards(const Convex& convex, Vec3 direction);
+CoreFacet facet_towards(const Convex& convex, Vec3 direction);
 
 // Takes a core's points into the contact frame.
 struct Placement {
@@ -49,11 +49,11 @@ struct Placement {
 
 // A cylinder's cap becomes sixteen points of its rim. They are fixed to the cap while it is level
 // with the contact plane to within `level`; after that they turn to include the lowest.
-void outline(const Convex& convex, const Facet& facet, const Placement& placement, float level,
+void outline(const Convex& convex, const CoreFacet& facet, const Placement& placement, float level,
              Polygon& polygon);
 
 // A cylinder's side line as a narrow face, on which a parallel line can rest.
-void outline_strip(const Convex& cylinder, const Facet& side, const Placement& placement,
+void outline_strip(const Convex& cylinder, const CoreFacet& side, const Placement& placement,
                    Polygon& polygon);
 
 // One vertex of a hull.

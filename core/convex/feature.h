@@ -10,7 +10,9 @@ namespace skerry::internal {
 constexpr std::uint32_t edge_feature(std::uint32_t from, std::uint32_t to) {
   return 0x8000 | (from < to ? from << 8 | to : to << 8 | from);
 }
-constexpr std::uint32_t vertex_feature(std::uint32_t vertex) { return 0x8000 | vertex << 8 | vertex; }
+constexpr std::uint32_t vertex_feature(std::uint32_t vertex) {
+  return 0x8000 | vertex << 8 | vertex;
+}
 inline constexpr std::uint32_t kFaceFeature = 0xffff;
 
 constexpr std::uint32_t pair_feature(std::uint32_t on_a, std::uint32_t on_b) {

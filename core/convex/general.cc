@@ -90,7 +90,7 @@ bool is_lone_point(const ContactPair& pair, Vec3 normal, const ManifoldPoint& po
 // Takes a face's own normal if it is nearly as good, because that holds still from step to step.
 bool try_face(const ContactPair& pair, std::uint32_t face, float tolerance, Facing& facing) {
   const bool of_a = face == kFaceOfA;
-  Facet& own = of_a ? facing.a : facing.b;
+  CoreFacet& own = of_a ? facing.a : facing.b;
   if (own.alignment < (facing.separation < tolerance ? 0.5f : 0.98f)) return false;
   const Vec3 normal = of_a ? own.plane.normal : -rotate(pair.rotation, own.plane.normal);
   if (length_squared(normal - facing.normal) > 1e-11f) {
@@ -117,12 +117,12 @@ std::uint32_t prefer_face(const ContactPair& pair, std::uint32_t last, Facing& f
 ContactAxis collide_general(const ContactPair& pair, float shallow, ContactCache& cache,
                             Patch& patch) {
   const float radii = pair.a.radius + pair.b.radius;
-  const Closest closest = find_closest_or_deepest(
-      pair,
-      {.far = pair.margin + radii,
-       .shallow = shallow,
-       .precision = 5e-7f * min(pair.size_a, pair.size_b)},
-      cache.search);
+  const Closest closest =
+      find_closest_or_deepest(pair,
+                              {.far = pair.margin + radii,
+                               .shallow = shallow,
+                               .precision = 5e-7f * min(pair.size_a, pair.size_b)},
+                              cache.search);
   const float separation = closest.distance - radii;
   // The search compares before the radii are taken off, which rounds differently.
   if (separation > pair.margin || closest.distance >= pair.margin + radii) {

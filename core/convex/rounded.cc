@@ -48,7 +48,7 @@ void add_ends(const Capsule& b, float closest, const std::array<Station, 2>& end
     const float distance = length(ends[i].between);
     const float beyond = i == 0 ? closest - ends[i].along : ends[i].along - closest;
     if (distance - radii <= limits.margin && beyond > apart &&
-        dot(ends[i].between, contact.normal) >= 0.95f * distance) {
+        dot(ends[i].between, contact.normal) >= 0.99f * distance) {
       manifold.points[manifold.point_count++] =
           point_at(b, ends[i].along, contact.normal, distance - radii, vertex_feature(2 * i));
     }
@@ -143,7 +143,8 @@ ContactAxis sphere_on_box(Vec3 half_extents, Vec3 center, float radius) {
   return {{0, 0, std::copysign(1.0f, center.z)}, top - radius};
 }
 
-ContactAxis sphere_on_cylinder(float cylinder_radius, float half_height, Vec3 center, float radius) {
+ContactAxis sphere_on_cylinder(float cylinder_radius, float half_height, Vec3 center,
+                               float radius) {
   const ContactAxis side =
       axis_along({center.x, 0, center.z}, cylinder_radius, [] { return Vec3{1, 0, 0}; });
   const ContactAxis cap{{0, std::copysign(1.0f, center.y), 0}, std::abs(center.y) - half_height};
@@ -177,9 +178,10 @@ ContactAxis capsule_on_capsule(const Capsule& a, Vec3 center, const Capsule& b, 
     const float reach = a.half_height * std::abs(cosine);
     const float from = clamp(-on_b - reach, -b.half_height, b.half_height);
     const float to = clamp(-on_b + reach, -b.half_height, b.half_height);
-    add_ends(b, along,
-             {{{from, from_axis(a, center + from * b.axis)}, {to, from_axis(a, center + to * b.axis)}}},
-             radii, contact, limits, manifold);
+    add_ends(
+        b, along,
+        {{{from, from_axis(a, center + from * b.axis)}, {to, from_axis(a, center + to * b.axis)}}},
+        radii, contact, limits, manifold);
   }
   return contact;
 }

@@ -14,12 +14,15 @@ std::uint8_t TrialSource::byte() {
   return first;
 }
 
-float TrialSource::signed_unit() { return static_cast<float>(static_cast<std::int8_t>(byte())) / 128; }
+float TrialSource::signed_unit() {
+  return static_cast<float>(static_cast<std::int8_t>(byte())) / 128;
+}
 
 Vec3 TrialSource::vector() { return {signed_unit(), signed_unit(), signed_unit()}; }
 
 Vec3 TrialSource::direction() {
-  const Vec3 v = pick<Vec3>({{0, 1, 0}, {1, 0, 0}, {0, 0, -1}, {1, 1, 0}, {1, -1, 1}, vector(), vector()});
+  const Vec3 v =
+      pick<Vec3>({{0, 1, 0}, {1, 0, 0}, {0, 0, -1}, {1, 1, 0}, {1, -1, 1}, vector(), vector()});
   return v == Vec3{} ? Vec3{0, -1, 0} : normalized(v);
 }
 
@@ -29,12 +32,15 @@ Quat TrialSource::rotation() {
     return Quat{v.x, v.y, v.z, std::cos(angle / 2)};
   };
   const Vec3 axis = direction();
-  const Quat turn = about(axis, pick({0.0f, kPi / 2, kPi / 4, kPi, 3 * signed_unit(), 3 * signed_unit()}));
+  const Quat turn =
+      about(axis, pick({0.0f, kPi / 2, kPi / 4, kPi, 3 * signed_unit(), 3 * signed_unit()}));
   const Vec3 tilt_axis = direction();
   return normalized(turn * about(tilt_axis, pick({0.0f, 0.0f, 1e-6f, 1e-4f, 3e-3f, 0.03f, 1.0f})));
 }
 
-float TrialSource::size() { return pick({0.5f, 0.5f, 0.25f, 0.03f, 2.0f, 0.55f + 0.5f * signed_unit()}); }
+float TrialSource::size() {
+  return pick({0.5f, 0.5f, 0.25f, 0.03f, 2.0f, 0.55f + 0.5f * signed_unit()});
+}
 
 Shape TrialSource::hull() {
   const Vec3 half{size(), size(), size()};

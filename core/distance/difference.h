@@ -5,11 +5,12 @@
 
 #include <skerry/math.h>
 
+#include <cmath>
 #include <cstdint>
 
 #include "core/distance/convex.h"
-#include "core/distance/double3.h"
 #include "core/distance/support.h"
+#include "core/geometry/double3.h"
 #include "core/math/rotation.h"
 
 namespace skerry::internal {
@@ -22,6 +23,8 @@ struct ConvexPair {
   Vec3 position;
 };
 
+// In doubles, because a simplex may span a floor of 100 km and still has to resolve a fraction of a
+// millimetre.
 struct DifferenceVertex {
   Double3 point;
   Double3 arm;  // The point of b, from b's position.
@@ -52,7 +55,8 @@ inline double curve_tolerance(const ConvexPair& pair) {
 
 // What rounding leaves uncertain about lengths near a vertex.
 inline double rounding_error(const DifferenceVertex& vertex) {
-  return 1e-12 * taxicab_length(vertex.point);
+  const Double3& p = vertex.point;
+  return 1e-12 * (std::abs(p.x) + std::abs(p.y) + std::abs(p.z));
 }
 
 }  // namespace skerry::internal

@@ -2,8 +2,8 @@
 #pragma once
 
 #include "core/distance/difference.h"
-#include "core/distance/double3.h"
 #include "core/distance/simplex.h"
+#include "core/geometry/double3.h"
 
 namespace skerry::internal {
 

@@ -100,7 +100,8 @@ double oracle_distance(const OracleSet& a, const OracleSet& b) {
     for (const Double3& to : b.vertices_) best.offer(to - from);
   }
   for (const auto& first : a.edges_) {
-    for (const auto& second : b.edges_) best.offer(cross(first[1] - first[0], second[1] - second[0]));
+    for (const auto& second : b.edges_)
+      best.offer(cross(first[1] - first[0], second[1] - second[0]));
   }
   best.offer({1, 0, 0});  // For two points in one place.
   if (a.disc_radius_ > 0 || b.disc_radius_ > 0) best.climb();

@@ -9,7 +9,7 @@
 #include <vector>
 
 #include "core/distance/convex.h"
-#include "core/distance/double3.h"
+#include "core/geometry/double3.h"
 
 namespace skerry::internal {
 

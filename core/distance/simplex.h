@@ -5,7 +5,7 @@
 #include <cstdint>
 
 #include "core/distance/difference.h"
-#include "core/distance/double3.h"
+#include "core/geometry/double3.h"
 
 namespace skerry::internal {
 

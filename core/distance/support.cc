@@ -1,6 +1,6 @@
 #include "core/distance/support.h"
 
-#include "core/distance/double3.h"
+#include "core/geometry/double3.h"
 
 namespace skerry::internal {
 namespace {

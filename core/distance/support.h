@@ -17,8 +17,8 @@ struct CoreVertex {
   std::uint32_t id = 0;
 };
 
-// A cylinder's ids stand for 128 points on each rim. The support itself is exact, and its id is that
-// of a point nearby.
+// A cylinder's ids stand for 128 points on each rim. The support itself is exact, and its id is
+// that of a point nearby.
 CoreVertex cylinder_support(Vec3 half_extents, Vec3 direction);
 Vec3 cylinder_vertex(Vec3 half_extents, std::uint32_t id);
 
@@ -29,8 +29,8 @@ inline Vec3 box_vertex(Vec3 half_extents, std::uint32_t id) {
 }
 
 inline CoreVertex box_support(Vec3 half_extents, Vec3 direction) {
-  const std::uint32_t id = (direction.x > 0 ? 1 : 0) | (direction.y > 0 ? 2 : 0) |
-                           (direction.z > 0 ? 4 : 0);
+  const std::uint32_t id =
+      (direction.x > 0 ? 1 : 0) | (direction.y > 0 ? 2 : 0) | (direction.z > 0 ? 4 : 0);
   return {box_vertex(half_extents, id), id};
 }
 

@@ -1,4 +1,4 @@
-// Vectors in double precision, for building shapes.
+// Vectors in double precision, for building shapes and for searches that span very unequal sizes.
 #pragma once
 
 #include <skerry/math.h>
@@ -14,6 +14,7 @@ struct Double3 {
 
   friend Double3 operator+(Double3 a, Double3 b) { return {a.x + b.x, a.y + b.y, a.z + b.z}; }
   friend Double3 operator-(Double3 a, Double3 b) { return {a.x - b.x, a.y - b.y, a.z - b.z}; }
+  friend Double3 operator-(Double3 a) { return {-a.x, -a.y, -a.z}; }
   friend Double3 operator*(double s, Double3 a) { return {s * a.x, s * a.y, s * a.z}; }
   friend Double3& operator+=(Double3& a, Double3 b) { return a = a + b; }
 
