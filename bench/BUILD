@@ -28,3 +28,12 @@ skerry_benchmark(
         "//core/distance",
     ],
 )
+
+skerry_benchmark(
+    name = "shape_bench",
+    srcs = ["shape_bench.cc"],
+    deps = [
+        "//core/geometry",
+        "//core/geometry:testing",
+    ],
+)

@@ -9,3 +9,12 @@ skerry_fuzzer(
         "//core/math",
     ],
 )
+
+skerry_fuzzer(
+    name = "hull_fuzzer",
+    srcs = ["hull_fuzzer.cc"],
+    deps = [
+        "//core/geometry",
+        "//core/geometry:testing",
+    ],
+)

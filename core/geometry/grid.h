@@ -24,12 +24,12 @@ struct GridPoint {
 class GridPlane {
  public:
   GridPlane(const GridPoint& a, const GridPoint& b, const GridPoint& c) {
-    const auto minor = [](std::int64_t p, std::int64_t q, std::int64_t r, std::int64_t s) {
+    const auto determinant = [](std::int64_t p, std::int64_t q, std::int64_t r, std::int64_t s) {
       return p * q - r * s;
     };
-    x_ = minor(b.y - a.y, c.z - a.z, b.z - a.z, c.y - a.y);
-    y_ = minor(b.z - a.z, c.x - a.x, b.x - a.x, c.z - a.z);
-    z_ = minor(b.x - a.x, c.y - a.y, b.y - a.y, c.x - a.x);
+    x_ = determinant(b.y - a.y, c.z - a.z, b.z - a.z, c.y - a.y);
+    y_ = determinant(b.z - a.z, c.x - a.x, b.x - a.x, c.z - a.z);
+    z_ = determinant(b.x - a.x, c.y - a.y, b.y - a.y, c.x - a.x);
     offset_ = reach(a);
   }
 

@@ -108,7 +108,8 @@ class Merger {
 
   [[nodiscard]] HullPlane supporting_plane(Vec3 normal) const {
     double offset = std::numeric_limits<double>::lowest();
-    for (const Vec3 vertex : vertices_) offset = std::max(offset, dot(widen(normal), widen(vertex)));
+    for (const Vec3 vertex : vertices_)
+      offset = std::max(offset, dot(widen(normal), widen(vertex)));
     return {normal, static_cast<float>(offset)};
   }
 

@@ -130,8 +130,8 @@ Result<Shape> Shape::hull(std::span<const Vec3> points) {
   const FloatMode mode;
   SKERRY_TRY(check_points("points", points, kMaxHullPoints));
   if (points.size() < 4) {
-    return invalid("points", "have no volume: a hull needs at least 4, not " +
-                                 std::to_string(points.size()));
+    return invalid("points",
+                   "have no volume: a hull needs at least 4, not " + std::to_string(points.size()));
   }
   const Result<Shell> wrapped =
       wrap_in_shell(used_points(points, quickhull(points, kHullCandidates)));

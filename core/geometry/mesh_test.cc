@@ -114,8 +114,12 @@ TEST(Bvh, RayAlongAnEdgeOfFlatBoundsHitsThem) {
 }
 
 TEST(Bvh, LopsidedItemsFitTheStack) {
-  std::vector<Bounds> items;
-  for (float x = 1e6f; x > 1e-30f; x *= 0.98f) items.push_back({splat(x), splat(x)});
+  std::vector<Bounds> items(4000);
+  Vec3 point = splat(1e6f);
+  for (Bounds& item : items) {
+    item = {point, point};
+    point = 0.98f * point;
+  }
   const Bvh bvh = build_bvh(items);
   EXPECT_LE(depth_of(bvh), kMaxBvhDepth);
   EXPECT_EQ(overlapping(bvh, {splat(-INFINITY), splat(INFINITY)}).size(), items.size());
@@ -195,6 +199,38 @@ TEST(Mesh, StepsAndPartlyCoveredEdgesStayOpen) {
   const Mesh partly = t_junction({}, 1.5f, {});
   EXPECT_EQ(partly.triangles[0].edge_kinds[0], EdgeKind::kOpen);
   EXPECT_EQ(partly.triangles[2].edge_kinds[0], EdgeKind::kFlat);
+}
+
+// A coarse lattice gives repeats, zero areas, overlaps and edges shared by many triangles.
+TEST(Mesh, NeighborsInATangleAreLiveAndRunBackAlongTheEdge) {
+  Sampler sampler;
+  for (const std::uint32_t count : {30, 300, 3000}) {
+    std::vector<Vec3> points(3 * count);
+    for (Vec3& point : points) {
+      const Vec3 at = 1.49f * sampler.in_cube();
+      point = {std::round(at.x), std::round(at.y), std::round(at.z)};
+    }
+    std::vector<Triangle> triangles(count);
+    for (std::uint32_t i = 0; i < count; ++i) triangles[i] = {3 * i, 3 * i + 1, 3 * i + 2};
+    const Mesh mesh = mesh_of(points, triangles);
+    const std::vector<std::uint32_t> live = overlapping(mesh.bvh, {splat(-2), splat(2)});
+    EXPECT_LT(count_edges(mesh, EdgeKind::kOpen), 3 * static_cast<int>(count));
+    for (const std::uint32_t i : live) {
+      const MeshTriangle& triangle = mesh.triangles[i];
+      EXPECT_NEAR(length(triangle.normal), 1, 1e-6);
+      for (int edge = 0; edge < 3; ++edge) {
+        if (triangle.edge_kinds[edge] == EdgeKind::kOpen) continue;
+        ASSERT_TRUE(std::ranges::binary_search(live, triangle.neighbors[edge]));
+        const auto own = mesh.corners(i);
+        const auto other = mesh.corners(triangle.neighbors[edge]);
+        const int back = triangle.neighbor_edges[edge];
+        const Vec3 along = own[(edge + 1) % 3] - own[edge];
+        EXPECT_EQ(cross(along, other[back] - own[edge]), Vec3{});
+        EXPECT_EQ(cross(along, other[(back + 1) % 3] - own[edge]), Vec3{});
+        EXPECT_LT(dot(along, other[(back + 1) % 3] - other[back]), 0);
+      }
+    }
+  }
 }
 
 TEST(Mesh, BadInputIsNamed) {

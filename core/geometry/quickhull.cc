@@ -175,7 +175,8 @@ class Builder {
     for (int i = 0; i < 3; ++i) {
       const Double3 edge = face.corners[(i + 1) % 3].position() - face.corners[i].position();
       const Double3 out = cross(edge, face.plane.normal());
-      offer(face, highest(face.outside, [&](const GridPoint& p) { return dot(out, p.position()); }));
+      offer(face,
+            highest(face.outside, [&](const GridPoint& p) { return dot(out, p.position()); }));
     }
   }
 

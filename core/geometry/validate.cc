@@ -101,15 +101,27 @@ double distance_to_segment(Double3 a, Double3 b) {
 
 double distance_to_triangle(Double3 a, Double3 b, Double3 c) {
   const Double3 normal = cross(b - a, c - a);
-  if (std::min({dot(normal, cross(a, b)), dot(normal, cross(b, c)), dot(normal, cross(c, a))}) > 0) {
+  if (std::min({dot(normal, cross(a, b)), dot(normal, cross(b, c)), dot(normal, cross(c, a))}) >
+      0) {
     return std::abs(dot(normalized(normal), a));
   }
-  return std::min({distance_to_segment(a, b), distance_to_segment(b, c), distance_to_segment(c, a)});
+  return std::min(
+      {distance_to_segment(a, b), distance_to_segment(b, c), distance_to_segment(c, a)});
+}
+
+// Measures from the vertices, since far from the origin a plane's offset is coarsely rounded.
+bool is_inside(const Hull& hull, Vec3 point) {
+  for (std::size_t face = 0; face < hull.planes.size(); ++face) {
+    const auto is_under = [&](std::uint8_t vertex) {
+      return dot(widen(hull.planes[face].normal), widen(point) - widen(hull.vertices[vertex])) <= 0;
+    };
+    if (std::ranges::none_of(hull.face_vertices(face), is_under)) return false;
+  }
+  return true;
 }
 
 double escape(const Hull& hull, Vec3 point) {
-  const auto is_above = [&](const HullPlane& plane) { return height_above(plane, point) > 0; };
-  if (std::ranges::none_of(hull.planes, is_above)) return 0;
+  if (is_inside(hull, point)) return 0;
   double distance = kInfinity;
   for (std::size_t face = 0; face < hull.planes.size(); ++face) {
     const auto loop = hull.face_vertices(face);
@@ -170,7 +182,8 @@ bool same_data(const Shape& first, const Shape& second) {
                     data.mass, data.outer_radius, data.turning_radius, data.inner_radius);
   };
   return fields(a) == fields(b) && (!a.hull || *a.hull == *b.hull) &&
-         (!a.mesh || *a.mesh == *b.mesh) && (!a.compound || same_children(*a.compound, *b.compound));
+         (!a.mesh || *a.mesh == *b.mesh) &&
+         (!a.compound || same_children(*a.compound, *b.compound));
 }
 
 }  // namespace skerry::internal
