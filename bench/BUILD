@@ -37,3 +37,13 @@ skerry_benchmark(
         "//core/geometry:testing",
     ],
 )
+
+skerry_benchmark(
+    name = "collider_bench",
+    srcs = ["collider_bench.cc"],
+    deps = [
+        "//core/base",
+        "//core/narrowphase",
+        "//core/narrowphase:grounds",
+    ],
+)

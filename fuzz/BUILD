@@ -18,3 +18,16 @@ skerry_fuzzer(
         "//core/geometry:testing",
     ],
 )
+
+skerry_fuzzer(
+    name = "collider_fuzzer",
+    srcs = ["collider_fuzzer.cc"],
+    deps = [
+        "//core/base",
+        "//core/distance",
+        "//core/geometry",
+        "//core/math",
+        "//core/narrowphase",
+        "//core/narrowphase:grounds",
+    ],
+)

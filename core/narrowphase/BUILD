@@ -1,4 +1,4 @@
-load("//tools/build:defs.bzl", "engine_library")
+load("//tools/build:defs.bzl", "engine_library", "skerry_library", "skerry_test")
 
 engine_library(
     name = "narrowphase",
@@ -6,7 +6,10 @@ engine_library(
         ["*.cc"],
         exclude = ["*_test.cc"],
     ),
-    hdrs = glob(["*.h"]),
+    hdrs = glob(
+        ["*.h"],
+        exclude = ["grounds.h"],
+    ),
     visibility = ["//core:insiders"],
     deps = [
         "//core/base",
@@ -15,6 +18,30 @@ engine_library(
         "//core/distance",
         "//core/geometry",
         "//core/include:skerry_headers",
+        "//core/math",
+    ],
+)
+
+skerry_library(
+    name = "grounds",
+    testonly = True,
+    hdrs = ["grounds.h"],
+    visibility = ["//core:insiders"],
+    deps = [
+        "//core/geometry",
+        "//core/include:skerry_headers",
+        "//core/math",
+    ],
+)
+
+skerry_test(
+    name = "collide_test",
+    srcs = ["collide_test.cc"],
+    deps = [
+        ":grounds",
+        ":narrowphase",
+        "//core/base",
+        "//core/contact:patch_area",
         "//core/math",
     ],
 )

@@ -41,9 +41,11 @@ void MeshContact::find(const PlacedShape& surface, const PlacedShape& body,
   for (std::uint32_t member = 0; member < nearby_.size(); ++member) {
     if (!nearby_[member].is_under_body && !extend_facet(member)) touch_freely(member);
   }
+  const std::size_t found_count = facet_count_;
   drop_buried_facets(search);
   drop_facets_behind_ridges();
   settle_ghosts();
+  drop_buried_stand_ins(found_count, search);
 }
 
 void MeshContact::gather_triangles(const Bounds& bounds, float reach) {
@@ -100,12 +102,13 @@ void MeshContact::touch_from_above(std::uint32_t member) {
   add_contact(member, triangle.normal, nearby.face_separation);
 }
 
-// The plane of a face that the body lies on also parts it from all that is behind that plane.
+// A triangle in the plane of a face that the body lies on needs no search for a normal.
 bool MeshContact::extend_facet(std::uint32_t member) {
   const ContactTriangle& triangle = nearby_[member].triangle;
   for (Facet& facet : std::span(facets_.data(), facet_count_)) {
     if (facet.is_face && dot(facet.normal, triangle.normal) > 0.999f &&
-        triangle_reach(triangle.corners, facet.normal) <= facet.height + tolerance_) {
+        triangle_reach(triangle.corners, facet.normal) <= facet.height + tolerance_ &&
+        triangle_reach(triangle.corners, -facet.normal) <= tolerance_ - facet.height) {
       triangle_patch(triangle, *turned_, facet.normal, settings_, patch_);
       add_patch(facet, member);
       return true;
@@ -169,7 +172,9 @@ void MeshContact::add_patch_along(std::uint32_t member, Vec3 normal, float lowes
   triangle_patch(triangle, *turned_, normal, settings_, patch_);
   const auto is_too_deep = [&](const ManifoldPoint& point) { return point.separation < lowest; };
   if (patch_.empty() || std::ranges::any_of(patch_.points(), is_too_deep)) return;
-  add_patch(facet_at(normal, triangle_reach(triangle.corners, normal)), member);
+  Facet& facet = facet_at(normal, triangle_reach(triangle.corners, normal));
+  facet.is_at_rim = facet.is_at_rim || is_patch_at_rim(nearby_[member], normal);
+  add_patch(facet, member);
 }
 
 bool MeshContact::is_patch_at_rim(const Nearby& nearby, Vec3 normal) const {
@@ -179,7 +184,7 @@ bool MeshContact::is_patch_at_rim(const Nearby& nearby, Vec3 normal) const {
     if (!is_rim(*mesh_, triangle, edge)) continue;
     const Vec3 inward = normalized(cross(triangle.normal, corners[(edge + 1) % 3] - corners[edge]));
     if (lie_behind(patch_.points(), normal, inward,
-                   dot(inward, corners[edge]) + 2 * settings_.margin)) {
+                   dot(inward, corners[edge]) + border_width(settings_))) {
       return true;
     }
   }

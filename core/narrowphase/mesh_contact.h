@@ -72,6 +72,8 @@ class MeshContact {
 
   // Settling which of them are real.
   void drop_buried_facets(TouchSearch search);
+  void drop_buried_stand_ins(std::size_t first, TouchSearch search);
+  [[nodiscard]] Cover best_cover(const Facet& facet, TouchSearch search) const;
   [[nodiscard]] Cover cover_within_mesh(const Facet& facet) const;
   void offer_outside_covers(const Facet& facet, TouchSearch search, Cover& cover) const;
   void replace(std::size_t facet, const Cover& cover);

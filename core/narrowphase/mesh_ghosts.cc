@@ -1,7 +1,6 @@
 // Settles which of a body's contacts with a mesh are real.
 #include <algorithm>
 
-#include "core/math/bounds.h"
 #include "core/narrowphase/mesh_contact.h"
 
 namespace skerry::internal {
@@ -40,8 +39,7 @@ void MeshContact::drop_buried_facets(TouchSearch search) {
   const std::size_t count = facet_count_;
   for (std::size_t i = 0; i < count; ++i) {
     const Facet& facet = facets_[i];
-    Cover cover = cover_within_mesh(facet);
-    if (search && facet.is_at_rim) offer_outside_covers(facet, search, cover);
+    const Cover cover = best_cover(facet, search);
     // A face in a corner is real: both faces of the corner hold the body.
     if (cover.burial == Burial::kFlush || (cover.burial == Burial::kInCorner && !facet.is_face)) {
       replace(i, cover);
@@ -49,11 +47,29 @@ void MeshContact::drop_buried_facets(TouchSearch search) {
   }
 }
 
+// A patch that stands in for a ghost may be on a buried wall itself.
+void MeshContact::drop_buried_stand_ins(std::size_t first, TouchSearch search) {
+  for (Facet& facet : std::span(facets_.data(), facet_count_).subspan(first)) {
+    const Cover cover = best_cover(facet, search);
+    facet.is_dropped = cover.burial != Burial::kExposed && dot(cover.normal, facet.normal) < 0.5f;
+  }
+}
+
+Cover MeshContact::best_cover(const Facet& facet, TouchSearch search) const {
+  Cover cover = cover_within_mesh(facet);
+  if (search && facet.is_at_rim) offer_outside_covers(facet, search, cover);
+  return cover;
+}
+
 Cover MeshContact::cover_within_mesh(const Facet& facet) const {
   Cover cover;
+  const TriangleCorners& first = nearby_[facet.members[0]].triangle.corners;
   const auto reach = [&](Vec3 direction) { return reach_of(facet, direction); };
   for (const Facet& other : facets()) {
-    if (!lies_behind(facet, other, tolerance_)) continue;
+    if (other.is_dropped || (triangle_reach(first, other.normal) > other.height + tolerance_ &&
+                             !lies_behind(facet, other, tolerance_))) {
+      continue;
+    }
     const auto other_reach = [&](Vec3 direction) { return reach_of(other, direction); };
     cover.offer(touch_of(facet, reach), touch_of(other, other_reach), tolerance_);
   }
@@ -61,12 +77,8 @@ Cover MeshContact::cover_within_mesh(const Facet& facet) const {
 }
 
 void MeshContact::offer_outside_covers(const Facet& facet, TouchSearch search, Cover& cover) const {
-  Bounds points = kEmptyBounds;
-  for (const ManifoldPoint& point : facet.points) {
-    points = merge(points, body_.pose.position + rotate(to_world_, point.offset));
-  }
   const auto reach = [&](Vec3 direction) { return reach_of(facet, direction); };
-  search(cover_bounds(points, body_, settings_), [&](const Touch& other) {
+  search(cover_bounds(facet.points, to_world_, body_, settings_), [&](const Touch& other) {
     const auto other_reach = [&](Vec3 direction) {
       return other.reach(rotate(to_world_, direction));
     };
@@ -83,7 +95,7 @@ void MeshContact::replace(std::size_t facet, const Cover& cover) {
   facets_[facet].is_dropped = true;
   const Vec3 old_normal = facets_[facet].normal;
   const float separation = facets_[facet].separation;
-  const float lowest = 2 * (min(min(cover.separation, separation), 0) - tolerance_);
+  const float lowest = deepest_credible(min(cover.separation, separation), tolerance_);
   const bool may_vanish = cover.is_deeper_than(separation, settings_);
   for (std::size_t k = 0; k < facets_[facet].members.size(); ++k) {
     const std::uint32_t member = facets_[facet].members[k];
@@ -98,6 +110,7 @@ void MeshContact::replace(std::size_t facet, const Cover& cover) {
         if (point.separation < lowest || point.separation > settings_.margin) continue;
         Facet& turned = facet_at(normal, height);
         if (turned.members.empty()) turned.members.push_back(member);
+        turned.is_at_rim = true;
         turned.separation = min(point.separation, turned.separation);
         turned.points.push_back(point);
       }

@@ -1,12 +1,12 @@
 #include "core/narrowphase/seam.h"
 
+#include <cmath>
 #include <optional>
 
 #include "core/contact/reduce.h"
 #include "core/convex/collide_convex.h"
 #include "core/distance/convex.h"
 #include "core/geometry/hull.h"
-#include "core/math/bounds.h"
 #include "core/math/rotation.h"
 
 namespace skerry::internal {
@@ -41,7 +41,8 @@ Touch touch_of(const Manifold& manifold, const Reach& reach) {
 // Visits the normals of the piece's other flat faces that all the points are near.
 template <class Visit>
 void visit_bordering_faces(const PlacedShape& piece, Vec3 origin, const Manifold& manifold,
-                           float band, const Visit& visit) {
+                           const CollideSettings& settings, const Visit& visit) {
+  const float band = border_width(settings);
   const Mat3 turn = to_matrix(piece.pose.rotation);
   const Vec3 normal = unrotate(turn, manifold.normal);
   const Vec3 shift = origin - piece.pose.position;
@@ -64,53 +65,81 @@ void visit_bordering_faces(const PlacedShape& piece, Vec3 origin, const Manifold
   }
 }
 
+// A contact at the border of a piece, and what the ground around it says of it.
 class Seam {
  public:
-  Seam(const PlacedShape& piece, const PlacedShape& body, const CollideSettings& settings)
-      : piece_(piece), body_(body), settings_(settings), reach_{piece, body.pose.position} {}
+  Seam(const PlacedShape& piece, const PlacedShape& body, const CollideSettings& settings,
+       Manifold& manifold)
+      : piece_(piece),
+        body_(body),
+        settings_(settings),
+        reach_{piece, body.pose.position},
+        tolerance_(flush_tolerance(settings, piece.pose.position, body.pose.position)),
+        manifold_(manifold) {}
 
-  bool is_at_border(const Manifold& manifold) const {
-    bool found = false;
-    visit_bordering_faces(piece_, body_.pose.position, manifold, band(),
-                          [&](Vec3) { found = true; });
-    return found;
-  }
-
-  void mend(TouchSearch search, Manifold& manifold) const {
-    const Touch touch = touch_of(manifold, reach_);
-    const float tolerance = flush_tolerance(settings_, piece_.pose.position, body_.pose.position);
-    Bounds points = kEmptyBounds;
-    for (const ManifoldPoint& point : touch.points) {
-      points = merge(points, body_.pose.position + point.offset);
-    }
+  // Returns whether it turned the contact.
+  bool mend(TouchSearch search) {
+    const Manifold inset = within_borders();
+    const Touch touch = touch_of(inset, reach_);
     Cover cover;
-    search(cover_bounds(points, body_, settings_),
-           [&](const Touch& other) { cover.offer(touch, other, tolerance); });
+    Cover shared_face;
+    search(cover_bounds(touch.points, Mat3{}, body_, settings_), [&](const Touch& other) {
+      cover.offer(touch, other, tolerance_);
+      offer_shared_faces(touch, other, shared_face);
+    });
 
-    if (cover.burial == Burial::kFlush) {
-      turn(manifold, cover.normal, cover.is_deeper_than(touch.separation, settings_));
+    const bool is_held = cover.is_deeper_than(touch.separation, settings_);
+    std::optional<Vec3> normal;
+    if (shared_face.burial == Burial::kFlush &&
+        (cover.burial != Burial::kFlush ||
+         !cover.is_deeper_than(shared_face.separation, settings_))) {
+      normal = shared_face.normal;
+    } else if (cover.burial == Burial::kFlush) {
+      normal = cover.normal;
     } else if (cover.burial == Burial::kInCorner) {
-      // A plane that is deeper than this is not the one that the body is sliding on.
-      const float lowest = 2 * (min(min(cover.separation, touch.separation), 0) - tolerance);
-      if (const auto face = face_nearest_to(cover.normal, manifold, lowest)) {
-        turn(manifold, *face,
-             is_same_direction(*face, cover.normal) &&
-                 cover.is_deeper_than(touch.separation, settings_));
-      }
+      normal = face_nearest_to(cover.normal, min(cover.separation, touch.separation));
     }
+    if (normal) turn(*normal, is_held && is_same_direction(*normal, cover.normal));
+    return normal.has_value();
   }
 
  private:
-  // A body may sink this far and still slide over seams.
-  float band() const { return 2 * settings_.margin; }
+  template <class Visit>
+  void visit_faces(const Visit& visit) const {
+    visit_bordering_faces(piece_, body_.pose.position, manifold_, settings_, visit);
+  }
 
-  std::optional<Vec3> face_nearest_to(Vec3 direction, const Manifold& manifold,
-                                      float lowest) const {
+  // Clipping may leave points a little outside the piece, where they would seem to be exposed.
+  Manifold within_borders() const {
+    Manifold inset = manifold_;
+    visit_faces([&](Vec3 face) {
+      const float height = reach_(face);
+      for (ManifoldPoint& point : std::span(inset.points.data(), inset.point_count)) {
+        point.offset -= max(dot(face, on_ground(point, inset.normal)) - height, 0) * face;
+      }
+    });
+    return inset;
+  }
+
+  // A corner that has sunk into a seam meets both pieces askew, so neither contact shows the plane
+  // that they share.
+  void offer_shared_faces(const Touch& touch, const Touch& other, Cover& best) const {
+    if (!lie_behind(touch.points, touch.normal, other.normal, other.height + tolerance_)) return;
+    visit_faces([&](Vec3 face) {
+      const float height = reach_(face);
+      if (std::abs(other.reach(face) - height) > tolerance_) return;
+      const float separation = separation_along(reach_, body_, face);
+      if (separation < deepest_credible(other.separation, tolerance_)) return;
+      best.offer(touch, {face, height, separation, {}, other.reach}, tolerance_);
+    });
+  }
+
+  std::optional<Vec3> face_nearest_to(Vec3 direction, float known_separation) const {
     std::optional<Vec3> best;
-    float best_alignment = dot(manifold.normal, direction);
-    visit_bordering_faces(piece_, body_.pose.position, manifold, band(), [&](Vec3 face) {
+    float best_alignment = dot(manifold_.normal, direction);
+    visit_faces([&](Vec3 face) {
       if (dot(face, direction) > best_alignment &&
-          separation_along(reach_, body_, face) >= lowest) {
+          separation_along(reach_, body_, face) >= deepest_credible(known_separation, tolerance_)) {
         best_alignment = dot(face, direction);
         best = face;
       }
@@ -118,32 +147,39 @@ class Seam {
     return best;
   }
 
-  void turn(Manifold& manifold, Vec3 normal, bool may_vanish) const {
+  void turn(Vec3 normal, bool may_vanish) {
     Patch patch;
     convex_patch(piece_, body_, normal, settings_, patch);
     if (patch.empty() && !may_vanish) {
       const float height = reach_(normal);
-      for (std::uint32_t i = 0; i < manifold.point_count; ++i) {
+      for (std::uint32_t i = 0; i < manifold_.point_count; ++i) {
         const ManifoldPoint point =
-            redirect(manifold.points[i], manifold.normal, *body_.shape, normal, height);
+            redirect(manifold_.points[i], manifold_.normal, *body_.shape, normal, height);
         if (point.separation <= settings_.margin) patch.add(point);
       }
     }
-    manifold = reduce(patch.points(), normal, settings_.reduction);
+    manifold_ = reduce(patch.points(), normal, settings_.reduction);
   }
 
   const PlacedShape& piece_;
   const PlacedShape& body_;
   const CollideSettings& settings_;
   Reach reach_;
+  float tolerance_;
+  Manifold& manifold_;
 };
 
 }  // namespace
 
 void mend_seam(const PlacedShape& piece, const PlacedShape& body, const CollideSettings& settings,
                TouchSearch search, Manifold& manifold) {
-  const Seam seam(piece, body, settings);
-  if (seam.is_at_border(manifold)) seam.mend(search, manifold);
+  // Where several pieces meet, the contact that buries this one may be a ghost too.
+  for (int turns = 0; turns < 3 && manifold.point_count > 0; ++turns) {
+    bool is_at_border = false;
+    visit_bordering_faces(piece, body.pose.position, manifold, settings,
+                          [&](Vec3) { is_at_border = true; });
+    if (!is_at_border || !Seam(piece, body, settings, manifold).mend(search)) return;
+  }
 }
 
 void visit_convex_touch(const PlacedShape& piece, const PlacedShape& body,

@@ -31,11 +31,15 @@ void Cover::offer(const Touch& touch, const Touch& cover, float tolerance) {
   if (offered.burial != Burial::kExposed && rank(offered) > rank(*this)) *this = offered;
 }
 
-Bounds cover_bounds(const Bounds& points, const PlacedShape& body,
-                    const CollideSettings& settings) {
+Bounds cover_bounds(std::span<const ManifoldPoint> points, const Mat3& to_world,
+                    const PlacedShape& body, const CollideSettings& settings) {
+  Bounds around = kEmptyBounds;
+  for (const ManifoldPoint& point : points) {
+    around = merge(around, body.pose.position + rotate(to_world, point.offset));
+  }
   // A ball of radius r is within a margin m of the ground up to sqrt(2 r m) from where it stands.
   const float spread = std::sqrt(4 * settings.margin * body.shape->outer_radius);
-  const Bounds near_points = inflate(points, spread + settings.margin);
+  const Bounds near_points = inflate(around, spread + settings.margin);
   const Bounds near_body = inflate(world_bounds(body), 2 * settings.margin);
   return {max(near_points.min, near_body.min), min(near_points.max, near_body.max)};
 }

@@ -16,6 +16,7 @@
 #include "core/contact/manifold.h"
 #include "core/convex/pair.h"
 #include "core/geometry/shape_data.h"
+#include "core/math/rotation.h"
 #include "core/math/vector.h"
 
 namespace skerry::internal {
@@ -48,6 +49,14 @@ inline float flush_tolerance(const CollideSettings& settings, Vec3 ground, Vec3 
   return 0.1f * settings.slop + 4e-7f * (largest(abs(body)) + largest(abs(body - ground)));
 }
 
+// Only contacts this near the border of a face are suspect. A body may sink as far and still slide.
+inline float border_width(const CollideSettings& settings) { return 2 * settings.margin; }
+
+// A plane that a body is much deeper behind than its contacts are is not the one that it slides on.
+inline float deepest_credible(float separation, float tolerance) {
+  return 2 * (min(separation, 0) - tolerance);
+}
+
 inline Vec3 on_ground(const ManifoldPoint& point, Vec3 normal) {
   return point.offset - (0.5f * point.separation) * normal;
 }
@@ -75,8 +84,9 @@ struct Cover {
   }
 };
 
-// Where to look for ground that buries contacts inside `points`, which is in the world frame.
-Bounds cover_bounds(const Bounds& points, const PlacedShape& body, const CollideSettings& settings);
+// Where to look for ground that buries points, whose axes `to_world` turns to the world's.
+Bounds cover_bounds(std::span<const ManifoldPoint> points, const Mat3& to_world,
+                    const PlacedShape& body, const CollideSettings& settings);
 
 // The same point of the body, as a contact with another plane. A rounded body rolls to face it.
 ManifoldPoint redirect(const ManifoldPoint& point, Vec3 normal, const ShapeData& body,

@@ -1,0 +1,201 @@
+// Collides convex shapes and compounds with meshes and compounds, and compares the outcome with the
+// distances between all pairs of pieces.
+#include <fuzzer/FuzzedDataProvider.h>
+
+#include <algorithm>
+#include <cmath>
+#include <cstdio>
+#include <cstdlib>
+#include <vector>
+
+#include "core/base/tolerances.h"
+#include "core/distance/distance.h"
+#include "core/narrowphase/collide.h"
+#include "core/narrowphase/grounds.h"
+#include "core/narrowphase/pieces.h"
+
+namespace skerry::internal {
+namespace {
+
+constexpr CollideSettings kSettings{kContactMargin, kSlop};
+constexpr float kRounding = 5e-4f;
+
+void require(bool holds, const char* claim, float found = 0, float expected = 0) {
+  if (holds) return;
+  std::fprintf(stderr, "broken claim: %s (%g against %g)\n", claim, found, expected);
+  std::abort();
+}
+
+// From -1 to 1, in steps coarse enough for flush faces to be common.
+float coarse(FuzzedDataProvider& input) { return input.ConsumeIntegral<std::int8_t>() / 128.0f; }
+Vec3 coarse_vector(FuzzedDataProvider& input) {
+  return {coarse(input), coarse(input), coarse(input)};
+}
+float make_size(FuzzedDataProvider& input) { return input.ConsumeIntegralInRange(2, 40) / 64.0f; }
+
+Quat make_rotation(FuzzedDataProvider& input) {
+  const Vec3 part = coarse_vector(input);
+  return normalized(Quat{part.x, part.y, part.z, input.PickValueInArray({1.0f, 0.1f, 100.0f})});
+}
+
+Shape make_convex(FuzzedDataProvider& input) {
+  const Vec3 size{make_size(input), make_size(input), make_size(input)};
+  switch (input.ConsumeIntegralInRange(0, 4)) {
+    case 0:
+      return Shape::box(size).value();
+    case 1:
+      return Shape::sphere(size.x).value();
+    case 2:
+      return Shape::capsule(size.x, size.y).value();
+    case 3:
+      return Shape::cylinder(size.x, size.y).value();
+    default:
+      return prism(input.ConsumeIntegralInRange(3, 9), size.x, size.y);
+  }
+}
+
+Shape make_compound(FuzzedDataProvider& input) {
+  std::vector<ChildShape> children(input.ConsumeIntegralInRange(1, 6));
+  for (ChildShape& child : children) {
+    child = {make_convex(input), coarse_vector(input), make_rotation(input)};
+  }
+  return Shape::compound(children).value();
+}
+
+Shape make_terrain(FuzzedDataProvider& input) {
+  const float cell = input.PickValueInArray({0.25f, 0.5f, 1.0f});
+  const float relief = cell * input.PickValueInArray({0.002f, 0.1f, 1.0f});
+  return terrain(6, cell, [&](float, float) { return relief * coarse(input); });
+}
+
+Shape make_soup(FuzzedDataProvider& input) {
+  std::vector<Vec3> vertices{{0, 0, 0}, {0, 0, 1}, {1, 0, 0}};
+  std::vector<Triangle> triangles{{0, 1, 2}};
+  for (int i = 0; i < 5; ++i) vertices.push_back(coarse_vector(input));
+  const auto index = [&] { return input.ConsumeIntegralInRange<std::uint32_t>(0, 7); };
+  for (int i = 0; i < 10; ++i) triangles.push_back({index(), index(), index()});
+  return Shape::mesh(vertices, triangles).value();
+}
+
+std::vector<PlacedShape> all_pieces(const PlacedShape& placed) {
+  if (is_convex(placed.shape->type)) return {placed};
+  std::vector<PlacedShape> pieces;
+  for (const CompoundChild& child : placed.shape->compound->children) {
+    pieces.push_back(place_child(placed.pose, child));
+  }
+  return pieces;
+}
+
+struct Nearest {
+  float distance = 1e9f;
+  bool is_at_border = false;  // Whether an open edge is as near as the margin.
+};
+
+Nearest brute_force(const PlacedShape& a, const PlacedShape& b) {
+  Nearest nearest;
+  for (const PlacedShape& piece : all_pieces(b)) {
+    const auto measure = [&](const Convex& convex, const Pose& frame) {
+      DistanceCache cache;
+      const float found =
+          signed_distance(convex, convex_of(*piece.shape), to_local(frame, piece.pose), cache)
+              .distance;
+      nearest.distance = min(found, nearest.distance);
+      return found;
+    };
+    if (!is_surface(a.shape->type)) {
+      for (const PlacedShape& other : all_pieces(a)) measure(convex_of(*other.shape), other.pose);
+      continue;
+    }
+    const Mesh& mesh = *a.shape->mesh;
+    for (std::uint32_t i = 0; i < mesh.triangles.size(); ++i) {
+      if (mesh.triangles[i].normal == Vec3{}) continue;
+      const TriangleCorners corners = mesh.corners(i);
+      const bool is_near = measure(convex_of(corners), a.pose) < 2 * kContactMargin;
+      nearest.is_at_border |=
+          is_near && std::ranges::count(mesh.triangles[i].edge_kinds, EdgeKind::kOpen) > 0;
+    }
+  }
+  return nearest;
+}
+
+// Lowers b along a's -Y from clear above, until it is at the given distance or has fallen past.
+void lower(const PlacedShape& a, PlacedShape& b, float target) {
+  const Vec3 up = rotate(a.pose.rotation, {0, 1, 0});
+  b.pose.position += 4 * up;
+  for (int step = 0; step < 8; ++step) {
+    const float excess = brute_force(a, b).distance - target;
+    if (excess < 1e-4f || excess > 6) return;
+    b.pose.position -= excess * up;
+  }
+}
+
+// Returns the least separation.
+float check_form(const std::vector<Manifold>& manifolds) {
+  float deepest = 1e9f;
+  for (const Manifold& manifold : manifolds) {
+    require(std::abs(length(manifold.normal) - 1) < 1e-4f, "unit normals");
+    require(manifold.point_count >= 1 && manifold.point_count <= 4, "one to four points");
+    require(std::ranges::count(manifolds, manifold.id, &Manifold::id) == 1, "unique ids");
+    for (const ManifoldPoint& point : std::span(manifold.points.data(), manifold.point_count)) {
+      require(is_finite(point.offset), "finite points");
+      require(point.separation <= kContactMargin + kRounding, "points within the margin");
+      deepest = min(point.separation, deepest);
+    }
+  }
+  return deepest;
+}
+
+void check_overlap(const PlacedShape& a, const PlacedShape& b, float distance) {
+  PairCache cache;
+  Gap gap;
+  if (Collider::overlap(a, b, cache, gap)) {
+    require(distance < kRounding, "no false overlap", 0, distance);
+  } else {
+    require(gap.distance <= distance + kRounding, "a true gap for sensors", gap.distance, distance);
+  }
+}
+
+void fuzz(FuzzedDataProvider& input) {
+  enum Kind { kTerrain, kCompound, kConvex, kSoup };
+  const int kind = input.ConsumeIntegralInRange<int>(kTerrain, kSoup);
+  const bool is_lowered = input.ConsumeIntegralInRange(0, 3) < 3;
+  const float target = 0.012f + 0.015f * coarse(input);
+  const Shape body =
+      kind == kConvex || input.ConsumeBool() ? make_compound(input) : make_convex(input);
+  const Pose frame{8 * coarse_vector(input), make_rotation(input)};
+  PlacedShape b{&ShapeAccess::data(body),
+                to_world(frame, Pose{0.5f * coarse_vector(input), make_rotation(input)})};
+  const Shape ground = std::array{make_terrain, make_compound, make_convex, make_soup}[kind](input);
+  const PlacedShape a{&ShapeAccess::data(ground), frame};
+  if (is_lowered) lower(a, b, target);
+
+  Collider collider;
+  PairCache cache;
+  for (std::uint32_t& word : cache.words) word = input.ConsumeIntegral<std::uint32_t>();
+  std::vector<Manifold> manifolds;
+  const Gap gap = collider.collide(a, b, kSettings, {}, cache, manifolds);
+  const float deepest = check_form(manifolds);
+  const auto [distance, is_at_border] = brute_force(a, b);
+  check_overlap(a, b, distance);
+  if (kind == kSoup || (kind == kTerrain && (!is_lowered || is_at_border))) return;
+
+  // The back of a surface, which these bodies do not face, is all that a collision may ignore.
+  if (distance > -kSlop) {
+    require(deepest >= min(distance, 0) - kSlop, "no phantom depth", deepest, distance);
+  }
+  if (distance < 0.5f * kSlop) {
+    require(deepest <= max(distance, -kSlop) + kSlop, "no contact is lost", deepest, distance);
+  }
+  if (manifolds.empty() && kind != kTerrain) {
+    require(gap.distance <= distance + kRounding, "a true gap", gap.distance, distance);
+  }
+}
+
+}  // namespace
+}  // namespace skerry::internal
+
+extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size) {
+  FuzzedDataProvider input(data, size);
+  skerry::internal::fuzz(input);
+  return 0;
+}
