@@ -145,6 +145,18 @@ float check_form(const std::vector<Manifold>& manifolds) {
   return deepest;
 }
 
+// Every true normal of a terrain is a blend of its triangles' normals.
+void check_no_ghosts(const PlacedShape& terrain, const std::vector<Manifold>& manifolds) {
+  float steepest = 1;
+  for (const MeshTriangle& triangle : terrain.shape->mesh->triangles) {
+    steepest = min(triangle.normal.y, steepest);
+  }
+  for (const Manifold& manifold : manifolds) {
+    const float upward = unrotate(terrain.pose.rotation, manifold.normal).y;
+    require(upward >= steepest - 0.002f, "no ghosts", upward, steepest);
+  }
+}
+
 void check_overlap(const PlacedShape& a, const PlacedShape& b, float distance) {
   PairCache cache;
   Gap gap;
@@ -159,7 +171,7 @@ void fuzz(FuzzedDataProvider& input) {
   enum Kind { kTerrain, kCompound, kConvex, kSoup };
   const int kind = input.ConsumeIntegralInRange<int>(kTerrain, kSoup);
   const bool is_lowered = input.ConsumeIntegralInRange(0, 3) < 3;
-  const float target = 0.012f + 0.015f * coarse(input);
+  const float target = 0.002f + 0.015f * coarse(input);
   const Shape body =
       kind == kConvex || input.ConsumeBool() ? make_compound(input) : make_convex(input);
   const Pose frame{8 * coarse_vector(input), make_rotation(input)};
@@ -180,6 +192,7 @@ void fuzz(FuzzedDataProvider& input) {
   if (kind == kSoup || (kind == kTerrain && (!is_lowered || is_at_border))) return;
 
   // The back of a surface, which these bodies do not face, is all that a collision may ignore.
+  if (kind == kTerrain) check_no_ghosts(a, manifolds);
   if (distance > -kSlop) {
     require(deepest >= min(distance, 0) - kSlop, "no phantom depth", deepest, distance);
   }

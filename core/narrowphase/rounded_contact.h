@@ -39,7 +39,11 @@ class RoundedContact {
   [[nodiscard]] float gap() const { return gap_; }
 
  private:
-  bool test_triangle(std::uint32_t index);
+  struct Batch;
+
+  std::uint32_t gather_triangles(Bounds bounds);
+  Batch measure(const std::uint32_t* indices) const;
+  bool test_batch(const Batch& batch, unsigned near);
   void test_ridge(std::uint32_t index, int edge, Vec3 tail, Vec3 along);
   void test_crossing(Vec3 tail, Vec3 along, Vec3 face, Vec3 other_face, std::uint32_t feature);
   void test_peak(std::uint32_t index, int corner, Vec3 vertex);
@@ -48,9 +52,12 @@ class RoundedContact {
   const Mesh* mesh_ = nullptr;
   RoundedBody body_;
   int end_count_ = 0;
+  float half_length_ = 0;
   float range_ = 0;  // From the core.
   float gap_ = 0;
   std::vector<Point> points_;
+  std::vector<std::uint32_t> queue_ = std::vector<std::uint32_t>(64);  // Of the tree's nodes.
+  std::vector<std::uint32_t> triangles_ = queue_;
 };
 
 }  // namespace skerry::internal
