@@ -94,15 +94,19 @@ void convex(benchmark::State& state, ShapeType first, ShapeType second, Placing 
     pairs.push_back(moving_pair(dice, shapes[i % 8], shapes[8 + i / 8 % 8], placing));
   }
   std::size_t step = 0;
-  std::size_t points = 0;
-  for ([[maybe_unused]] const auto iteration : state) {
+  const auto collide_all = [&] {
     const int frame = kFrameOrder[step++ % kFrameOrder.size()];
+    std::size_t points = 0;
     for (MovingPair& pair : pairs) {
       Manifold manifold;
       collide_convex(pair.a, {pair.b, pair.poses[frame]}, kSettings, pair.cache, manifold);
       points += manifold.point_count;
     }
-  }
+    return points;
+  };
+  collide_all();
+  std::size_t points = 0;
+  for ([[maybe_unused]] const auto iteration : state) points += collide_all();
   report_time_per_pair(state, static_cast<double>(points));
 }
 

@@ -8,7 +8,6 @@
 #include "core/convex/face_patch.h"
 #include "core/convex/general.h"
 #include "core/convex/rounded.h"
-#include "core/distance/closest.h"
 #include "core/math/rotation.h"
 
 namespace skerry::internal {
@@ -62,8 +61,7 @@ Capsule capsule_of(const PlacedShape& placed) {
   } else {
     // A pair that has come together by degrees should part the way it came.
     const float shallow = 0.5f * min(a.shape->inner_radius, b.shape->inner_radius);
-    contact = collide_general(pair, has_axis(cache.search) ? shallow : min(shallow, pair.tolerance),
-                              cache, patch);
+    contact = collide_general(pair, shallow, cache, patch);
   }
   words = std::bit_cast<PairCache>(cache);
 

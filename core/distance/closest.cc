@@ -14,7 +14,7 @@
 namespace skerry::internal {
 namespace {
 
-constexpr int kMaxIterations = 48;
+constexpr int kMaxIterations = 96;
 // A lower bound will do for a far pair once it is this much of the upper bound.
 constexpr double kTightEnough = 0.8;
 
@@ -25,6 +25,10 @@ struct Search {
   Double3 direction;  // Of unit length.
   double reach;       // Of the difference, along the direction.
 };
+
+bool has_axis(const DistanceCache& cache) {
+  return std::abs(length_squared(cache.axis) - 1) < 0.5f;
+}
 
 void load_simplex(const ConvexPair& pair, const DistanceCache& cache, Simplex& simplex) {
   simplex.count = cache.count <= 3 ? cache.count : 0;
@@ -152,10 +156,14 @@ Closest find_globally(const ConvexPair& pair, const SearchLimits& limits, Distan
   return finish(search, cache);
 }
 
-// Between polytopes, a depth across an edge or a vertex of the difference is only a saddle.
-bool is_minimum(const ConvexPair& pair, const SearchLimits& limits, const Search& search) {
-  return search.simplex.count == 3 || search.reach <= 20 * limits.precision ||
-         curve_tolerance(pair) > 0;
+// Between polytopes, a depth across an edge or a vertex of the difference is only a saddle. And a
+// minimum far from the last axis may be on the far side of a sharp wedge.
+bool is_trusted(const ConvexPair& pair, const SearchLimits& limits, const DistanceCache& last,
+                const Search& search) {
+  if (search.reach <= 20 * limits.precision) return true;
+  const bool continues = dot(widen(last.axis), search.direction) > 0.7;
+  return search.reach <= (continues ? 1 : 0.01) * limits.shallow &&
+         (search.simplex.count == 3 || curve_tolerance(pair) > 0);
 }
 
 }  // namespace
@@ -179,8 +187,7 @@ Closest find_closest_or_deepest(const ConvexPair& pair, const SearchLimits& limi
     resume(pair, cache, search);
     const Outcome outcome = walk<true>(pair, limits, search);
     if (outcome == Outcome::kFar) return finish_far(search, limits, cache);
-    if (outcome == Outcome::kFound && search.reach <= limits.shallow &&
-        is_minimum(pair, limits, search)) {
+    if (outcome == Outcome::kFound && is_trusted(pair, limits, cache, search)) {
       return finish(search, cache);
     }
   }

@@ -32,8 +32,4 @@ Closest find_closest(const ConvexPair& pair, const SearchLimits& limits, Distanc
 Closest find_closest_or_deepest(const ConvexPair& pair, const SearchLimits& limits,
                                 DistanceCache& cache);
 
-inline bool has_axis(const DistanceCache& cache) {
-  return std::abs(length_squared(cache.axis) - 1) < 0.5f;
-}
-
 }  // namespace skerry::internal
