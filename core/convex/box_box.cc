@@ -28,11 +28,6 @@ constexpr std::array<Vec3, 3> kAxes{{{1, 0, 0}, {0, 1, 0}, {0, 0, 1}}};
 constexpr std::array<int, 3> kNext{1, 2, 0};
 constexpr std::array<int, 3> kPrevious{2, 0, 1};
 
-// Values of ContactCache::choice.
-constexpr std::uint32_t kFaceOfA = 1;
-constexpr std::uint32_t kFaceOfB = 2;
-constexpr std::uint32_t kEdges = 3;
-
 // One box as the other sees it.
 struct View {
   std::array<Float4, 3> axes;
@@ -145,8 +140,8 @@ ContactAxis clip_or_search(const ContactPair& pair, const ContactAxis& contact,
   patch.clear();
   Facing facing{contact.normal, contact.separation, box_facet(pair.a.half_extents, contact.normal),
                 box_facet(pair.b.half_extents, unrotate(pair.rotation, -contact.normal))};
-  if (choice == kFaceOfB) facing.b.alignment = 2;
-  if (choice == kFaceOfA) facing.a.alignment = 2;
+  if (choice == kFaceOfB) facing.b.alignment = kChosen;
+  if (choice == kFaceOfA) facing.a.alignment = kChosen;
   add_face_patch(pair, facing, patch);
   if (least_separation(patch) <=
       contact.separation + 3 * pair.tolerance + clamp(contact.separation, 0, pair.slop)) {
@@ -182,13 +177,14 @@ ContactAxis collide_boxes(const ContactPair& pair, ContactCache& cache, Patch& p
   const int axis = lane_of(separations, best_face);
   const Vec3 outward = of_a ? kAxes[axis] : -to_vector(b.axes[axis]);
   const ContactAxis face{std::copysign(1.0f, incident.center[axis]) * outward, best_face};
+  cache.search = {.axis = best_face > 2 * pair.margin ? face.normal : Vec3{}};
   if (max(best_of_a, best_of_b) > pair.margin || is_graze(pair, incident, separations)) return face;
 
   const std::array<Float4, 3> edges{edge_separations(a, b, 0), edge_separations(a, b, 1),
                                     edge_separations(a, b, 2)};
   const float best_edge = largest(max(max(edges[0], edges[1]), edges[2]));
   if (best_edge <=
-      min(best_face + (cache.choice == kEdges ? 1.0f : 2.0f) * pair.tolerance, pair.margin)) {
+      min(best_face + (cache.choice == kCrossedEdges ? 1.0f : 2.0f) * pair.tolerance, pair.margin)) {
     cache.choice = of_a ? kFaceOfA : kFaceOfB;
     const float band = bearing_band(pair.margin, best_face, of_a ? pair.size_b : pair.size_a,
                                     of_a ? pair.size_a : pair.size_b);
@@ -199,7 +195,7 @@ ContactAxis collide_boxes(const ContactPair& pair, ContactCache& cache, Patch& p
     return clip_or_search(pair, face, cache.choice, patch);
   }
 
-  cache.choice = kEdges;
+  cache.choice = kCrossedEdges;
   const int winner =
       std::countr_zero(lane_bits(edges[0] == best_edge) | lane_bits(edges[1] == best_edge) << 4 |
                        (lane_bits(edges[2] == best_edge) | 4) << 8);
@@ -208,7 +204,7 @@ ContactAxis collide_boxes(const ContactPair& pair, ContactCache& cache, Patch& p
   if (best_edge > pair.margin || add_crossing(pair, b, winner / 4, winner % 4, edge, patch)) {
     return edge;
   }
-  return clip_or_search(pair, edge, kEdges, patch);
+  return clip_or_search(pair, edge, kCrossedEdges, patch);
 }
 
 }  // namespace skerry::internal

@@ -4,7 +4,6 @@
 #include "core/convex/clip.h"
 
 #include <bit>
-#include <limits>
 
 #include "core/convex/feature.h"
 
@@ -60,14 +59,18 @@ void find_sides(const Polygon& polygon, float winding, float growth, float most_
 }
 
 // Moving out the sides of a sliver would carry its tip far away. If no side adds more than this
-// area, a triangle is scaled so that no corner moves more than a few times the tolerance.
+// area, the polygon grows roughly in proportion, and its corners move by a few tolerances.
 float most_growth(const Polygon& polygon, float tolerance) {
-  if (polygon.count != 3) return std::numeric_limits<float>::max();
-  const Vec3x4& p = polygon.blocks[0];
-  const Vec3 first = p.lane(1) - p.lane(0);
-  const Vec3 second = p.lane(2) - p.lane(0);
-  const Vec3 span = abs(first) + abs(second);
-  return 2 * tolerance * cross(first, second).z / (span.x + span.y);
+  const Vec3x4 origin = Vec3x4::all(polygon.blocks[0].lane(0));
+  Float4 area{};
+  Float4 perimeter{};
+  for (std::uint32_t block = 0; block < block_count(polygon); ++block) {
+    const Vec3x4 step = next_corners(polygon, block) - polygon.blocks[block];
+    area += cross(polygon.blocks[block] - origin, step).z;
+    perimeter += abs(step.x) + abs(step.y);
+  }
+  const auto sum = [](Float4 v) { return (v[0] + v[2]) + (v[1] + v[3]); };
+  return 4 * tolerance * sum(area) / sum(perimeter);
 }
 
 Float4 height_of(const HullPlane& plane, const Vec3x4& p) {
@@ -137,10 +140,11 @@ struct Clipper {
     return kept != used || cut != 0;
   }
 
-  // One that is barely inside is left out, because an edge's end lies next to it.
+  // One that is inside by less than the sides have grown is left out, because an edge's end lies
+  // next to it.
   void add_reference_corners() const {
     Sides sides;
-    find_sides(incident, -1, reference.count == 3 ? 0 : -0.5f * settings.tolerance, 0, sides);
+    find_sides(incident, -1, reference.count == 4 ? -0.25f * settings.tolerance : 0, 0, sides);
     for (std::uint32_t block = 0; block < block_count(reference); ++block) {
       const Vec3x4& p = reference.blocks[block];
       Float4 outside = sides.outside(0, p);
@@ -166,7 +170,8 @@ void clip(const Polygon& reference, const Polygon& incident, const ClipSettings&
   for (std::uint32_t block = 0; block < block_count(incident); ++block) {
     sticks_out |= clipper.add_edge_ends(sides, block);
   }
-  if (sticks_out && incident.count > 2 && incident.plane.normal.z < -kSteepest) {
+  const Vec3 normal = incident.plane.normal;
+  if (sticks_out & (incident.count > 2) & (normal.z * std::abs(normal.z) < -square(kSteepest) * length_squared(normal))) {
     clipper.add_reference_corners();
   }
 }

@@ -45,6 +45,19 @@ Capsule capsule_of(const PlacedShape& placed) {
           contact_tolerance(settings, min(size_a, size_b))};
 }
 
+// A pair that was far apart has only its axis cached. If that still shows a wide gap, nothing else
+// is needed. A narrow one is worth a search, since a wider may let the pair be skipped for longer.
+bool is_still_far(const PlacedShape& a, const PlacedShape& b, const DistanceCache& cache,
+                  float margin, ContactAxis& contact) {
+  if (cache.count != 0 || !(std::abs(length_squared(cache.axis) - 1) < 1e-6f)) return false;
+  const Convex first = convex_of(*a.shape);
+  const Convex second = convex_of(*b.shape);
+  const Vec3 axis = rotate(a.pose.rotation, cache.axis);
+  contact = {axis, dot(b.pose.position - a.pose.position, axis) - reach_along(first, cache.axis) -
+                       reach_along(second, unrotate(b.pose.rotation, -axis)) - second.radius};
+  return contact.separation > 2 * margin;
+}
+
 // Each routine below sets the manifold's points, with offsets from b along the world's axes, and
 // returns the axis in the world frame.
 
@@ -90,6 +103,24 @@ ContactAxis sphere_axis(const PlacedShape& a, Vec3 center, float radius) {
   return {rotate(axes, contact.normal), contact.separation};
 }
 
+// A cylinder's side is that of the capsule round it. So if the capsules are far apart, or meet
+// side to side and not so deeply that a cap might be the way out, their answer holds.
+bool meet_by_sides(const PlacedShape& a, const PlacedShape& b, const CollideSettings& settings,
+                   ContactAxis& contact, Manifold& manifold) {
+  const float size = min(a.shape->outer_radius, b.shape->outer_radius);
+  const LineLimits limits{settings.margin, contact_tolerance(settings, size)};
+  const Capsule first = capsule_of(a);
+  const Capsule second = capsule_of(b);
+  contact = capsule_on_capsule(first, b.pose.position - a.pose.position, second, limits, manifold);
+  const auto slant = [&](const Capsule& capsule) {
+    return std::abs(dot(capsule.axis, contact.normal)) * capsule.radius;
+  };
+  const float error = slant(first) + (b.shape->type == ShapeType::kCylinder ? slant(second) : 0);
+  const float shallow = min(2 * settings.slop, min(a.shape->inner_radius, b.shape->inner_radius));
+  return contact.separation > 2 * settings.margin ||
+         (error < 4 * limits.tolerance && contact.separation > -0.5f * shallow);
+}
+
 ContactAxis collide_in_order(const PlacedShape& a, const PlacedShape& b,
                              const CollideSettings& settings, PairCache& cache,
                              Manifold& manifold) {
@@ -115,6 +146,16 @@ ContactAxis collide_in_order(const PlacedShape& a, const PlacedShape& b,
       }
       return {rotate(axes, contact->normal), contact->separation};
     }
+  }
+  ContactAxis contact;
+  if (is_still_far(a, b, std::bit_cast<ContactCache>(cache).search, settings.margin, contact)) {
+    manifold.point_count = 0;
+    return contact;
+  }
+  if (a.shape->type == ShapeType::kCylinder &&
+      (b.shape->type == ShapeType::kCylinder || b.shape->type == ShapeType::kCapsule) &&
+      meet_by_sides(a, b, settings, contact, manifold)) {
+    return contact;
   }
   return collide_in_frame(a, b, settings, cache, manifold);
 }

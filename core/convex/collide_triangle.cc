@@ -72,7 +72,7 @@ bool add_round_ends(const ContactTriangle& triangle, const Edges& edges, const T
 void add_patch_on_face(const ContactTriangle& triangle, const TurnedShape& shape, Vec3 up,
                        float separation, const CollideSettings& settings, Patch& patch) {
   const CoreFacet face{
-      {up, dot(up, triangle.corners[0])}, 2, dot(up, triangle.normal) < 0 ? 1U : 0U};
+      {up, dot(up, triangle.corners[0])}, kChosen, dot(up, triangle.normal) < 0 ? 1U : 0U};
   add_face_patch(pair_of(triangle, shape, settings),
                  {up, separation, face, facet_towards(shape.convex, unrotate(shape.rotation, -up))},
                  patch);

@@ -21,6 +21,10 @@ struct ContactPair : ConvexPair {
   float tolerance = 0;
 };
 
+inline bool is_curved(const ContactPair& pair) {
+  return pair.a.core == Core::kCylinder || pair.b.core == Core::kCylinder;
+}
+
 inline float contact_tolerance(const CollideSettings& settings, float size) {
   return min(0.1f * settings.slop, 0.005f * size);
 }

@@ -1,12 +1,13 @@
 #include "core/convex/face_patch.h"
 
 #include <algorithm>
+#include <array>
 #include <bit>
 #include <cmath>
 #include <limits>
 
 #include "core/convex/clip.h"
-#include "core/distance/support.h"
+#include "core/convex/feature.h"
 
 namespace skerry::internal {
 namespace {
@@ -27,8 +28,15 @@ Mat3 axes_about(Vec3 z) {
 struct Side {
   const Convex& convex;
   const CoreFacet& facet;
-  Placement placement;
+  const Placement& placement;
 };
+
+// For a and for b.
+std::array<Placement, 2> placements_in(const Mat3& m, const ContactPair& pair) {
+  const Mat3& r = pair.rotation;
+  return {{{{{m.x.x, m.y.x, m.z.x}, {m.x.y, m.y.y, m.z.y}, {m.x.z, m.y.z, m.z.z}}, pair.position},
+           {{unrotate(m, r.x), unrotate(m, r.y), unrotate(m, r.z)}, {}}}};
+}
 
 bool is_side_line(const Convex& convex, const CoreFacet& facet) {
   return convex.core == Core::kCylinder && facet.index == kSideLine;
@@ -37,8 +45,7 @@ bool is_side_line(const Convex& convex, const CoreFacet& facet) {
 bool are_parallel_lines(const ContactPair& pair, const Facing& facing) {
   const bool line_a = pair.a.core == Core::kSegment || is_side_line(pair.a, facing.a);
   const bool line_b = pair.b.core == Core::kSegment || is_side_line(pair.b, facing.b);
-  return line_a && line_b && std::abs(pair.rotation.y.y) > kParallel &&
-         (pair.a.core == Core::kCylinder || pair.b.core == Core::kCylinder);
+  return line_a && line_b && std::abs(pair.rotation.y.y) > kParallel && is_curved(pair);
 }
 
 // A hull may rest on several faces that are nearly level with each other. This adds the low
@@ -72,10 +79,8 @@ void add_other_vertices(const Side& side, const Polygon& reference, const Polygo
 }  // namespace
 
 float separation_along(const ContactPair& pair, Vec3 normal) {
-  const Vec3 on_a = farthest_vertex(pair.a, normal).point - pair.position;
-  const Vec3 down = unrotate(pair.rotation, -normal);
-  return -dot(down, farthest_vertex(pair.b, down).point) - dot(normal, on_a) -
-         (pair.a.radius + pair.b.radius);
+  return dot(pair.position, normal) - reach_along(pair.a, normal) -
+         reach_along(pair.b, unrotate(pair.rotation, -normal)) - (pair.a.radius + pair.b.radius);
 }
 
 void add_face_patch(const ContactPair& pair, const Facing& facing, Patch& patch) {
@@ -86,12 +91,8 @@ void add_face_patch(const ContactPair& pair, const Facing& facing, Patch& patch)
       on_strip ? pair.a.core == Core::kCylinder : facing.a.alignment >= facing.b.alignment;
 
   const Mat3 m = axes_about((reference_is_a ? 1.0f : -1.0f) * facing.normal);
-  const Mat3& r = pair.rotation;
-  const Side sides[2] = {
-      {pair.a,
-       facing.a,
-       {{{m.x.x, m.y.x, m.z.x}, {m.x.y, m.y.y, m.z.y}, {m.x.z, m.y.z, m.z.z}}, pair.position}},
-      {pair.b, facing.b, {{unrotate(m, r.x), unrotate(m, r.y), unrotate(m, r.z)}, {}}}};
+  const std::array<Placement, 2> placements = placements_in(m, pair);
+  const Side sides[2] = {{pair.a, facing.a, placements[0]}, {pair.b, facing.b, placements[1]}};
   const Side& below = sides[reference_is_a ? 0 : 1];
   const Side& above = sides[reference_is_a ? 1 : 0];
 
@@ -118,6 +119,32 @@ void add_face_patch(const ContactPair& pair, const Facing& facing, Patch& patch)
   if (above.convex.core == Core::kHull) {
     add_other_vertices(above, reference, incident, settings, patch);
   }
+}
+
+bool add_small_patch(const ContactPair& pair, const Touch& touch, Patch& patch) {
+  const int on_a = touch.near_a.count();
+  const int on_b = touch.near_b.count();
+  if (std::max(on_a, on_b) != 3) return false;
+  const int below = (on_a < 3) | ((on_b == 3) & ((touch.point.feature & kFaceFeature) == kFaceFeature)) ? 1 : 0;
+  const Mat3 m = axes_about(static_cast<float>(1 - 2 * below) * touch.normal);
+  const std::array<Placement, 2> placements = placements_in(m, pair);
+  const std::array<const Convex*, 2> shapes{&pair.a, &pair.b};
+  const std::array<VertexSet, 2> near{touch.near_a, touch.near_b};
+  Polygon reference;
+  Polygon incident;
+  outline_few(*shapes[below], near[below], placements[below], 1, reference);
+  outline_few(*shapes[1 - below], near[1 - below], placements[1 - below], -1, incident);
+  const Vec3 normal = reference.plane.normal;
+  if (!(square(normal.z) > square(kParallel) * length_squared(normal))) return false;
+  clip(reference, incident,
+       {.axes = m,
+        .reference_is_a = below == 0,
+        .radius = shapes[1 - below]->radius,
+        .lowest = touch.point.separation,
+        .margin = pair.margin,
+        .tolerance = pair.tolerance},
+       patch);
+  return true;
 }
 
 float least_separation(const Patch& patch) {

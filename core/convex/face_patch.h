@@ -6,6 +6,7 @@
 #include "core/convex/contact_pair.h"
 #include "core/convex/facet.h"
 #include "core/convex/patch.h"
+#include "core/convex/touch.h"
 
 namespace skerry::internal {
 
@@ -25,6 +26,10 @@ inline Facing face_off(const ContactPair& pair, Vec3 normal, float separation) {
 
 // Adds nothing if neither facet can serve as a reference.
 void add_face_patch(const ContactPair& pair, const Facing& facing, Patch& patch);
+
+// The same, without looking for facets: where each shape has two or three vertices near, they are
+// the facets. Returns false, and adds nothing, if that will not do.
+bool add_small_patch(const ContactPair& pair, const Touch& touch, Patch& patch);
 
 float least_separation(const Patch& patch);
 

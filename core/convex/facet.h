@@ -5,6 +5,7 @@
 
 #include <cstdint>
 
+#include "core/convex/bearing.h"
 #include "core/convex/clip.h"
 #include "core/distance/convex.h"
 #include "core/geometry/hull.h"
@@ -19,6 +20,9 @@ struct CoreFacet {
   float alignment = 0;
   std::uint32_t index = 0;
 };
+
+// An alignment that makes a face the reference, whatever it is up against.
+inline constexpr float kChosen = 2;
 
 // A cylinder's facets.
 inline constexpr std::uint32_t kBottomCap = 0;
@@ -55,6 +59,11 @@ void outline(const Convex& convex, const CoreFacet& facet, const Placement& plac
 // A cylinder's side line as a narrow face, on which a parallel line can rest.
 void outline_strip(const Convex& cylinder, const CoreFacet& side, const Placement& placement,
                    Polygon& polygon);
+
+// Two or three vertices, wound so that they face along z times `side`. The plane's normal is not of
+// unit length.
+void outline_few(const Convex& convex, VertexSet vertices, const Placement& placement, float side,
+                 Polygon& polygon);
 
 // One vertex of a hull.
 void outline_vertex(const Hull& hull, std::uint8_t vertex, const Placement& placement,

@@ -15,6 +15,13 @@ constexpr std::uint32_t vertex_feature(std::uint32_t vertex) {
 }
 inline constexpr std::uint32_t kFaceFeature = 0xffff;
 
+// These look at the low half of their argument.
+constexpr std::uint8_t first_vertex(std::uint32_t feature) { return feature >> 8 & 0x7f; }
+constexpr std::uint8_t second_vertex(std::uint32_t feature) { return feature & 0x7f; }
+constexpr bool is_edge(std::uint32_t feature) {
+  return first_vertex(feature) != second_vertex(feature);
+}
+
 constexpr std::uint32_t pair_feature(std::uint32_t on_a, std::uint32_t on_b) {
   return on_a << 16 | on_b;
 }

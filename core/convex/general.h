@@ -17,6 +17,11 @@ struct ContactCache {
   std::uint32_t choice = 0;  // The face or axis that won last time, which wins a near tie again.
 };
 
+// Values of ContactCache::choice.
+inline constexpr std::uint32_t kFaceOfA = 1;
+inline constexpr std::uint32_t kFaceOfB = 2;
+inline constexpr std::uint32_t kCrossedEdges = 3;
+
 struct ContactAxis {
   Vec3 normal;
   float separation = 0;  // A lower bound, if there are no points.

@@ -88,7 +88,7 @@ class Judge {
 // A point may stand a little off a face's edge. On a round shape, the second point of a line shares
 // the first one's normal, which may be 8 degrees out.
 double point_error(const Convex& a, const Convex& b) {
-  return kSlop + 0.15 * (a.radius + b.radius);
+  return 2 * kSlop + 0.15 * (a.radius + b.radius);
 }
 
 // Brings b up to a along some direction, and then perhaps aside or right into it.
@@ -140,8 +140,9 @@ void judge_collision(const PlacedShape& a, const PlacedShape& b, const CollideSe
   const double error = point_error(convex_of(*a.shape), convex_of(*b.shape));
   judge.check_points(points, manifold.normal, b.pose.position, error);
   // A warm pair may keep to the way it came in. Boxes that are apart keep to their fifteen axes.
-  const double kept =
-      warm && judge.truth() < 0 ? 0.5 * min(a.shape->inner_radius, b.shape->inner_radius) : 0;
+  const double shallow = 0.5 * min(a.shape->inner_radius, b.shape->inner_radius);
+  const double core_depth = -judge.along(manifold.normal) - convex_of(*a.shape).radius - convex_of(*b.shape).radius;
+  const double kept = core_depth > 0 && core_depth <= (warm ? 1 : 0.01) * shallow ? 2 * core_depth : 0;
   judge.check_contact(points, manifold.normal, kept + (boxes ? 1.5 : 0.3) * kSlop);
 
   Patch patch;

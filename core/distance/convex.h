@@ -20,7 +20,7 @@ struct Convex {
   Core core = Core::kPoint;
   float radius = 0;
   Vec3 half_extents;  // Of a segment (along Y), box or cylinder.
-  const Hull* hull = nullptr;
+  const Hull* hull = nullptr;  // Of a hull or box.
   const TriangleCorners* corners = nullptr;
 };
 
@@ -31,7 +31,7 @@ inline Convex convex_of(const ShapeData& shape) {
     case ShapeType::kCapsule:
       return {Core::kSegment, shape.radius, {0, shape.half_height, 0}};
     case ShapeType::kBox:
-      return {Core::kBox, 0, shape.half_extents};
+      return {Core::kBox, 0, shape.half_extents, shape.hull.get()};
     case ShapeType::kCylinder:
       return {Core::kCylinder, 0, {shape.radius, shape.half_height, shape.radius}};
     default:

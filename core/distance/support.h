@@ -63,8 +63,8 @@ inline CoreVertex triangle_support(const TriangleCorners& corners, Vec3 directio
 
 // Any byte gives some vertex.
 [[gnu::always_inline]] inline CoreVertex vertex_with_id(const Convex& convex, std::uint32_t id) {
-  if (convex.core == Core::kHull) {
-    if (id >= convex.hull->vertices.size()) id = 0;
+  if (convex.hull != nullptr) {
+    id = id < convex.hull->vertices.size() ? id : 0;
     return {convex.hull->vertices[id], id};
   }
   switch (convex.core) {

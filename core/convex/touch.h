@@ -1,0 +1,26 @@
+// Where two cores are closest or deepest, and which of their vertices are near there.
+#pragma once
+
+#include <skerry/math.h>
+
+#include <cstdint>
+
+#include "core/contact/manifold.h"
+#include "core/convex/bearing.h"
+#include "core/convex/contact_pair.h"
+#include "core/distance/distance.h"
+
+namespace skerry::internal {
+
+// Beyond the margin only the normal and the point's separation, a lower bound, are set.
+struct Touch {
+  Vec3 normal;
+  ManifoldPoint point;
+  VertexSet near_a = VertexSet::many();
+  VertexSet near_b = VertexSet::many();
+};
+
+// `shallow` is as in SearchLimits.
+Touch find_touch(const ContactPair& pair, float shallow, DistanceCache& cache);
+
+}  // namespace skerry::internal
