@@ -1,0 +1,76 @@
+load("//tools/build:defs.bzl", "engine_library")
+
+package(default_visibility = ["//core:insiders"])
+
+# Compiled once for each back end.
+KERNEL_SOURCES = [
+    "body_kernels.cc",
+    "contact_kernels.cc",
+    "joint_kernels.cc",
+    "tables.cc",
+]
+
+KERNEL_HEADERS = glob(["*-inl.h"]) + ["each_target.h"]
+
+# Blocks and records are read through the types of the lane layer.
+KERNEL_FLAGS = ["-fno-strict-aliasing"]
+
+engine_library(
+    name = "layout",
+    hdrs = [
+        "kernels.h",
+        "lane_table.h",
+        "layout.h",
+    ],
+    deps = [
+        "//core/base",
+        "//core/math",
+    ],
+)
+
+engine_library(
+    name = "highway_kernels",
+    srcs = KERNEL_SOURCES,
+    copts = KERNEL_FLAGS,
+    textual_hdrs = KERNEL_HEADERS + KERNEL_SOURCES,
+    deps = [
+        ":layout",
+        "@toolchain//:highway",
+    ],
+)
+
+config_setting(
+    name = "xsimd_on_x86",
+    constraint_values = ["@platforms//cpu:x86_64"],
+    define_values = {"lanes": "xsimd"},
+    visibility = ["//visibility:private"],
+)
+
+# xsimd has one target, fixed when it is compiled: AVX2 if it is the build's back end, and the
+# CPU family's baseline when it is there only to be compared in tests.
+engine_library(
+    name = "xsimd_kernels",
+    srcs = KERNEL_SOURCES + KERNEL_HEADERS,
+    copts = KERNEL_FLAGS + select({
+        ":xsimd_on_x86": ["-mavx2"],
+        "//conditions:default": [],
+    }),
+    local_defines = ["SKERRY_XSIMD_LANES"],
+    deps = [
+        ":layout",
+        "@toolchain//:xsimd",
+    ],
+)
+
+engine_library(
+    name = "simd",
+    srcs = ["dispatch.cc"],
+    local_defines = select({
+        "//tools/build:xsimd": ["SKERRY_USE_XSIMD"],
+        "//conditions:default": [],
+    }),
+    deps = [":layout"] + select({
+        "//tools/build:xsimd": [":xsimd_kernels"],
+        "//conditions:default": [":highway_kernels"],
+    }),
+)

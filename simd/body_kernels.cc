@@ -1,0 +1,189 @@
+// Integration: forces into velocities, velocities into poses, and the sleep timers.
+
+#define SKERRY_KERNEL_SOURCE "simd/body_kernels.cc"
+#include "simd/each_target.h"
+// This must come second.
+#include "simd/access-inl.h"
+
+SKERRY_BEGIN_LANES
+namespace {
+SKERRY_INLINE_ALL
+
+using BodyHome = internal::BodyFields<InLanes>;
+
+struct Body {
+  Twist kick;           // What gravity and loads add to the velocity in one substep.
+  Twist unconstrained;  // This substep's velocity, before any constraint.
+  Twist travel;         // The sum of the velocities with which it has moved.
+  Quat rotation;
+  Float linear_drag;  // The share of the velocity that one substep leaves.
+  Float angular_drag;
+  Vec3 moments;   // Relative to the largest.
+  Vec3 coupling;  // Of Euler's equations.
+  Float lost;
+};
+
+using Bodies = Cursor<BodyHome, Body>;
+
+Mask in_range(const Vec3& a) {
+  return (abs(a.x) <= internal::kMaxCoordinate) & (abs(a.y) <= internal::kMaxCoordinate) &
+         (abs(a.z) <= internal::kMaxCoordinate);
+}
+
+Mask in_range(const Twist& a) { return in_range(a.linear) & in_range(a.angular); }
+
+// A lock supplies whatever torque keeps its axis still. Eliminating that torque from ω = W τ takes
+// the axis's column w out of W: the Schur complement W - w wᵀ / wᵢ.
+Symmetric with_locks(Symmetric w, const Vec3& free) {
+  w = w + outer((free.x - 1) * inverse_or_zero(w.xx), {w.xx, w.xy, w.xz});
+  w = w + outer((free.y - 1) * inverse_or_zero(w.yy), {w.xy, w.yy, w.yz});
+  w = w + outer((free.z - 1) * inverse_or_zero(w.zz), {w.xz, w.yz, w.zz});
+  // Rounding leaves crumbs where there must be zeros.
+  return {free.x * w.xx,          free.y * w.yy,          free.z * w.zz,
+          free.x * free.y * w.xy, free.x * free.z * w.xz, free.y * free.z * w.yz};
+}
+
+Symmetric world_inverse_inertia(const BodyHome& home, const Quat& rotation) {
+  const Mat3 axes = to_matrix(rotation * load(home.principal_axes));
+  const Vec3 inverse = load(home.inverse_moments);
+  return with_locks(outer(inverse.x, axes.x) + outer(inverse.y, axes.y) + outer(inverse.z, axes.z),
+                    axis_flags(load(home.free_angular_axes)));
+}
+
+// Euler's equations in the principal frame are dω₁/dt = c₁ ω₂ ω₃ with c₁ = (I₂ - I₃) / I₁, and so
+// on round. Every |c| is at most one, so they are not stiff even for a needle.
+void prepare_gyroscope(const BodyHome& home, Body& body) {
+  const Vec3 inverse = load(home.inverse_moments);
+  const Float least = min(min(inverse.x, inverse.y), inverse.z);
+  const Mask turns_freely = (load(home.free_angular_axes) >= internal::kAllAxes) & (least > 0);
+  const Vec3 i = select(turns_freely, {least / inverse.x, least / inverse.y, least / inverse.z},
+                        Vec3{1, 1, 1});
+  body.moments = i;
+  body.coupling = {clamp((i.y - i.z) / i.x, -1, 1), clamp((i.z - i.x) / i.y, -1, 1),
+                   clamp((i.x - i.y) / i.z, -1, 1)};
+}
+
+Vec3 euler_rate(const Vec3& coupling, const Vec3& spin) {
+  return scale(coupling, {spin.y * spin.z, spin.z * spin.x, spin.x * spin.y});
+}
+
+// One midpoint step, of at most a radian, scaled back to the energy that it began with.
+Vec3 precess(const BodyHome& home, const Body& body, const Vec3& angular_velocity, Float substep) {
+  const Mask uneven = dot(body.coupling, body.coupling) > 0;
+  if (!any(uneven)) return angular_velocity;
+  const Quat axes = body.rotation * load(home.principal_axes);
+  const Vec3 spin = rotate(conjugate(axes), angular_velocity);
+  const Float time = substep / max(substep * length(spin), 1);
+  const Vec3 midway = spin + 0.5f * time * euler_rate(body.coupling, spin);
+  const Vec3 next = spin + time * euler_rate(body.coupling, midway);
+  const Float energy = dot(spin, scale(body.moments, spin));
+  const Float next_energy = dot(next, scale(body.moments, next));
+  const Vec3 change = rotate(axes, sqrt(energy / next_energy) * next - spin);
+  return select(uneven & (next_energy > 1e-30f), angular_velocity + change, angular_velocity);
+}
+
+Twist accelerated(const BodyHome& home, const Body& body, const Twist& velocity, Float substep) {
+  return {body.linear_drag * (velocity.linear + body.kick.linear),
+          body.angular_drag * (precess(home, body, velocity.angular, substep) + body.kick.angular)};
+}
+
+SKERRY_KERNEL void begin(const Pass& pass, const Lanes& lanes) {
+  const Float substep = pass.constants.substep;
+  for (Bodies at(lanes); at; ++at) {
+    const BodyHome& home = at.home();
+    Body& body = at.scratch();
+    body.rotation = load_poses(pass, home.id).rotation;
+    const Symmetric inverse_inertia = world_inverse_inertia(home, body.rotation);
+    const Float inverse_mass = load(home.inverse_mass);
+    const Float free_axes = load(home.free_linear_axes);
+    store_records(Consecutive{pass.responses + at.slot()},
+                  response_columns(inverse_inertia, inverse_mass, free_axes));
+
+    const Float gravity_scale = load(home.gravity_scale);
+    const Twist loads = load(home.load);
+    const Vec3 pull = gravity_scale * splat(pass.constants.gravity) + inverse_mass * loads.linear;
+    const Twist acceleration{scale(axis_flags(free_axes), pull), inverse_inertia * loads.angular};
+
+    // A body that would overflow stands still instead, so that it cannot spoil its neighbours.
+    const Mask sound = in_range(load(home.velocity) + pass.constants.step * acceleration);
+    const Twist velocity = select(sound, load(home.velocity), zero_twist());
+    body.lost = one_if(!sound);
+    body.kick = select(sound, substep * acceleration, zero_twist());
+    body.travel = zero_twist();
+    body.linear_drag = 1 / (1 + substep * load(home.linear_damping));
+    body.angular_drag = 1 / (1 + substep * load(home.angular_damping));
+    prepare_gyroscope(home, body);
+
+    body.unconstrained = accelerated(home, body, velocity, substep);
+    store_records(Consecutive{pass.motions + at.slot()}, to_columns(velocity, gravity_scale));
+    store_records(Consecutive{pass.velocities + at.slot()}, to_columns(body.unconstrained, 0));
+  }
+}
+
+// The velocity that constraints gave a body in the last substep is the sum of their impulses, so
+// giving it again warm-starts them all without visiting one.
+SKERRY_KERNEL void accelerate(const Pass& pass, const Lanes& lanes) {
+  for (Bodies at(lanes); at; ++at) {
+    Body& body = at.scratch();
+    const Consecutive records{pass.velocities + at.slot()};
+    const Twist velocity = to_twist(load_records(records));
+    const Twist warm_start = velocity - body.unconstrained;
+    body.unconstrained = accelerated(at.home(), body, velocity, pass.constants.substep);
+    store_records(records, to_columns(body.unconstrained + warm_start, 0));
+  }
+}
+
+SKERRY_KERNEL void move(const Pass& pass, const Lanes& lanes) {
+  for (Bodies at(lanes); at; ++at) {
+    Body& body = at.scratch();
+    const Twist velocity = to_twist(load_records(Consecutive{pass.velocities + at.slot()}));
+    store_records(Consecutive{pass.motions + at.slot()},
+                  to_columns(velocity, load(at.home().gravity_scale)));
+    body.travel = body.travel + velocity;
+    body.rotation = turned(body.rotation, pass.constants.substep * velocity.angular);
+  }
+}
+
+Mask is_slow(const BodyHome& home, const Twist& velocity) {
+  return (length(velocity.linear) <= load(home.sleep_linear_speed)) &
+         (length(velocity.angular) <= load(home.sleep_angular_speed));
+}
+
+SKERRY_KERNEL void finish(const Pass& pass, const Lanes& lanes) {
+  const StepConstants& constants = pass.constants;
+  for (Bodies at(lanes); at; ++at) {
+    BodyHome& home = at.home();
+    const Body& body = at.scratch();
+    const Twist velocity = to_twist(load_records(Consecutive{pass.velocities + at.slot()}));
+    const Twist mean = (constants.substep / constants.step) * body.travel;
+    store_records(Consecutive{pass.motions + at.slot()}, to_columns(mean, 0));
+    store(home.velocity, velocity);
+    store(home.load, zero_twist());
+
+    Pose pose = load_poses(pass, home.id);
+    const Vec3 center = pose.center + constants.substep * body.travel.linear;
+    const Mask sound = (body.lost <= 0) & in_range(center) & in_range(velocity) & in_range(mean);
+    pose.center = select(sound, center, pose.center);
+    pose.rotation = {select(sound, body.rotation.v, pose.rotation.v),
+                     select(sound, body.rotation.w, pose.rotation.w)};
+    store_poses(pass, home.id, pose);
+    at.report(!sound, home.id, pass.reports->lost);
+
+    // Being pushed out of an overlap moves a body but leaves it no velocity, so both count.
+    const Mask slow = is_slow(home, velocity) & is_slow(home, mean);
+    const Float timer = select(slow, load(home.rest.timer) + constants.step, 0);
+    const Mask ready = slow & (timer >= load(home.sleep_time));
+    at.report(ready ^ (load(home.rest.ready) > 0), home.id, pass.reports->readiness_changed);
+    store(home.rest.timer, timer);
+    store(home.rest.ready, one_if(ready));
+  }
+}
+
+SKERRY_INLINE_ALL_END
+}  // namespace
+
+void add_body_kernels(Kernels& kernels) {
+  kernels.bodies = {kScratchWords<Body>, begin, accelerate, move, finish};
+}
+
+SKERRY_END_LANES

@@ -1,0 +1,155 @@
+// A manifold as one constraint.
+//
+// Two bodies can move against each other at a flat patch in six ways. With axes (x, y, z) whose z
+// is the normal, three of them press on the points:
+//   pressing = (speed along z, spin about x, spin about y),
+// and friction resists the other three:
+//   sliding = (speed along x, speed along y, spin about z).
+// A point at (u, w) from the centre parts at the speed j · pressing, with j = (1, w, -u), and its
+// impulse λ is the impulse λ j on those three. So the points are solved against each other in three
+// numbers, and the bodies are touched once, with the sum.
+
+#include "simd/access-inl.h"
+
+SKERRY_BEGIN_LANES
+SKERRY_INLINE_ALL
+
+struct Modes {
+  Vec3 pressing, sliding;
+};
+
+struct Point {
+  Float lever_x, lever_y;  // j is (1, lever_x, lever_y).
+  Vec3 response;           // What a unit impulse here adds to `pressing`.
+  Float mass;              // Zero for a point that is absent.
+  Float separation;
+  Float impulse;  // In this substep.
+  Float radius;   // From the centre.
+  Float total;    // Of the impulses in this step.
+
+  [[nodiscard]] Float speed(const Vec3& pressing) const {
+    return pressing.x + lever_x * pressing.y + lever_y * pressing.z;
+  }
+  [[nodiscard]] Vec3 spread(Float amount) const {
+    return {amount, lever_x * amount, lever_y * amount};
+  }
+};
+
+template <std::size_t kPoints>
+struct Patch {
+  Side a, b;
+  Mat3 axes;
+  Vec3 arm_a, arm_b;  // To the centre.
+  Float rate, rigidity;
+  std::array<Point, kPoints> points;
+
+  Mat3 coupling;  // What a pressing impulse adds to `sliding`.
+  Float friction, slide_mass, twist_mass;
+  Vec3 friction_impulse;  // On the sliding modes, in this substep.
+  Vec3 friction_total;
+
+  // Not touched between the first pass and the last.
+  std::array<Float, kPoints> first_speed, first_separation;
+  Float wear;  // How far the surfaces have shifted since the collision.
+  Float turning_radius_a, turning_radius_b;
+
+  [[nodiscard]] Modes modes(const Twist& of_a, const Twist& of_b) const {
+    const Vec3 linear = velocity_at(of_b, arm_b) - velocity_at(of_a, arm_a);
+    // A lone point is the centre, and feels no spin.
+    if constexpr (kPoints == 1) {
+      return {{dot(axes.z, linear), 0, 0}, {dot(axes.x, linear), dot(axes.y, linear), 0}};
+    }
+    const Vec3 angular = of_b.angular - of_a.angular;
+    return {{dot(axes.z, linear), dot(axes.x, angular), dot(axes.y, angular)},
+            {dot(axes.x, linear), dot(axes.y, linear), dot(axes.z, angular)}};
+  }
+
+  // Gives b the impulse, and a its opposite.
+  void apply(const Modes& impulse, Twist& of_a, Twist& of_b) const {
+    const Vec3 linear = axes * Vec3{impulse.sliding.x, impulse.sliding.y, impulse.pressing.x};
+    Vec3 about_a = cross(arm_a, linear);
+    Vec3 about_b = cross(arm_b, linear);
+    if constexpr (kPoints > 1) {
+      const Vec3 couple = axes * Vec3{impulse.pressing.y, impulse.pressing.z, impulse.sliding.z};
+      about_a += couple;
+      about_b += couple;
+    }
+    of_a = of_a - a.response(linear, about_a);
+    of_b = of_b + b.response(linear, about_b);
+  }
+};
+
+// Raises a point's impulse to `wanted`, but never lets it pull. Keeps `pressing` up to date, and
+// adds the change to `sum`.
+inline void press(Point& point, Float wanted, Vec3& pressing, Vec3& sum) {
+  const Float impulse = max(wanted, 0);
+  const Float change = impulse - point.impulse;
+  point.impulse = impulse;
+  pressing += change * point.response;
+  sum += point.spread(change);
+}
+
+// Coulomb friction at the centre, within a circle; and against twist, as if each point slid round
+// the centre. Returns the change of impulse.
+template <std::size_t kPoints>
+Vec3 rub(Patch<kPoints>& patch, const Vec3& sliding) {
+  Float load = 0;
+  Float moment = 0;
+  for (const Point& point : patch.points) {
+    load += point.impulse;
+    moment += point.impulse * point.radius;
+  }
+  const Vec3 before = patch.friction_impulse;
+  const Float x = before.x - patch.slide_mass * sliding.x;
+  const Float y = before.y - patch.slide_mass * sliding.y;
+  const Float wanted = sqrt(x * x + y * y);
+  const Float limit = patch.friction * load;
+  const Float share = select(wanted > limit, limit / wanted, 1);
+  const Float twist_limit = patch.friction * moment;
+  const Float twist =
+      kPoints == 1 ? 0 : clamp(before.z - patch.twist_mass * sliding.z, -twist_limit, twist_limit);
+  patch.friction_impulse = {share * x, share * y, twist};
+  return patch.friction_impulse - before;
+}
+
+// Finds J M⁻¹ Jᵀ between the six modes, and from it each point's and friction's mass.
+template <std::size_t kPoints>
+void find_masses(Patch<kPoints>& patch) {
+  const Mat3& axes = patch.axes;
+  // A unit impulse along one axis: what it does to each body's spin, and to the centre's speed.
+  std::array<Vec3, 3> spin;
+  std::array<Vec3, 3> speed;
+  const std::array<Vec3, 3> directions{axes.x, axes.y, axes.z};
+  for (std::size_t i = 0; i < 3; ++i) {
+    const Twist of_a = patch.a.response(directions[i], cross(patch.arm_a, directions[i]));
+    const Twist of_b = patch.b.response(directions[i], cross(patch.arm_b, directions[i]));
+    spin[i] = of_a.angular + of_b.angular;
+    speed[i] = velocity_at(of_a, patch.arm_a) + velocity_at(of_b, patch.arm_b);
+  }
+  // The same for a unit couple about one axis.
+  const Symmetric inverse_inertia = patch.a.inverse_inertia + patch.b.inverse_inertia;
+  const Mat3 turn{inverse_inertia * axes.x, inverse_inertia * axes.y, inverse_inertia * axes.z};
+
+  const Symmetric pressing{dot(axes.z, speed[2]), dot(axes.x, turn.x),  dot(axes.y, turn.y),
+                           dot(axes.x, spin[2]),  dot(axes.y, spin[2]), dot(axes.x, turn.y)};
+  for (Point& point : patch.points) {
+    point.response = pressing * point.spread(1);
+    point.mass = point.mass * inverse_or_zero(point.speed(point.response));
+  }
+  patch.coupling = {{dot(axes.x, speed[2]), dot(axes.y, speed[2]), dot(axes.z, spin[2])},
+                    {dot(axes.x, spin[0]), dot(axes.x, spin[1]), dot(axes.z, turn.x)},
+                    {dot(axes.y, spin[0]), dot(axes.y, spin[1]), dot(axes.z, turn.y)}};
+
+  // One mass for both tangents makes a sliding body feel friction straight against its motion. It
+  // comes from the larger eigenvalue, so that it never overshoots.
+  const Float xx = dot(axes.x, speed[0]);
+  const Float yy = dot(axes.y, speed[1]);
+  const Float inverse_trace = inverse_or_zero(xx + yy);
+  const Float gap = (xx - yy) * inverse_trace;
+  const Float skew = 2 * dot(axes.x, speed[1]) * inverse_trace;
+  patch.slide_mass = 2 * inverse_trace / (1 + sqrt(gap * gap + skew * skew));
+  patch.twist_mass = inverse_or_zero(dot(axes.z, turn.z));
+}
+
+SKERRY_INLINE_ALL_END
+SKERRY_END_LANES

@@ -1,0 +1,68 @@
+// Compiles the source named by SKERRY_KERNEL_SOURCE once for each instruction set, in a namespace
+// of its own. A kernel source defines that name, includes this, and then one of the "-inl.h"
+// headers. Those have no include guards, because each pass must read them anew; they form one
+// chain, so that a pass reads each once.
+
+#ifndef SKERRY_BEGIN_LANES
+
+// The standard library must be read before any target's attributes apply.
+#include <array>
+#include <bit>
+#include <cstddef>
+#include <cstdint>
+#include <vector>
+
+#include "core/base/check.h"
+#include "core/math/vector.h"
+#include "simd/kernels.h"
+
+// A kernel is fast only as one function, with its vectors in registers.
+#if defined(__clang__) && defined(NDEBUG)
+#define SKERRY_INLINE_ALL \
+  _Pragma("clang attribute push(__attribute__((always_inline)), apply_to = function)")
+#define SKERRY_INLINE_ALL_END _Pragma("clang attribute pop")
+#else
+#define SKERRY_INLINE_ALL
+#define SKERRY_INLINE_ALL_END
+#endif
+#if defined(__clang__) || !defined(NDEBUG)
+#define SKERRY_KERNEL
+#else
+#define SKERRY_KERNEL [[gnu::flatten]]
+#endif
+
+#ifdef SKERRY_XSIMD_LANES
+
+#include <xsimd/xsimd.hpp>
+
+#define SKERRY_BEGIN_LANES namespace skerry::lanes::with_xsimd {
+#define SKERRY_END_LANES }
+
+#else
+
+// Targets that add nothing for floats, and those whose vectors have no fixed size.
+#include <hwy/detect_compiler_arch.h>
+#if HWY_ARCH_X86
+#define HWY_DISABLED_TARGETS (HWY_SSSE3 | (HWY_AVX3 - 1))
+#else
+#define HWY_DISABLED_TARGETS (HWY_NEON - 1)
+#endif
+
+#define SKERRY_BEGIN_LANES \
+  HWY_BEFORE_NAMESPACE();  \
+  namespace skerry::lanes::HWY_NAMESPACE {
+#define SKERRY_END_LANES \
+  }                      \
+  HWY_AFTER_NAMESPACE();
+
+#ifdef SKERRY_KERNEL_SOURCE
+#define HWY_TARGET_INCLUDE SKERRY_KERNEL_SOURCE
+#include <hwy/foreach_target.h>
+#endif
+
+#endif
+#endif
+
+#ifndef SKERRY_XSIMD_LANES
+#include <hwy/highway.h>
+#endif

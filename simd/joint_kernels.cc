@@ -1,0 +1,179 @@
+// The passes over joints, which are the same for every type.
+
+#define SKERRY_KERNEL_SOURCE "simd/joint_kernels.cc"
+#include "simd/each_target.h"
+// This must come second.
+#include "simd/joint_types-inl.h"
+
+SKERRY_BEGIN_LANES
+namespace {
+SKERRY_INLINE_ALL
+
+template <class Type>
+struct Joint {
+  Ends ends;
+  Type rows;
+};
+
+template <class Type>
+using Joints = Cursor<JointHome, Joint<Type>>;
+
+template <class Type>
+void restore_impulses(const JointHome& home, Type& rows, Float substep) {
+  if constexpr (requires { rows.linear; }) {
+    rows.linear.rows.impulse = substep * load(home.forces.linear);
+  }
+  if constexpr (requires { rows.angular; }) {
+    rows.angular.rows.impulse = substep * load(home.forces.angular);
+  }
+  if constexpr (requires { rows.drive; }) rows.drive.restore(home, substep);
+  if constexpr (requires { rows.cone; }) rows.cone = substep * load(home.forces.cone);
+}
+
+template <class Type>
+void save_impulses(JointHome& home, const Type& rows, Float per_substep) {
+  if constexpr (requires { rows.linear; }) {
+    store(home.forces.linear, per_substep * rows.linear.rows.impulse);
+  }
+  if constexpr (requires { rows.angular; }) {
+    store(home.forces.angular, per_substep * rows.angular.rows.impulse);
+  }
+  if constexpr (requires { rows.drive; }) rows.drive.save(home, per_substep);
+  if constexpr (requires { rows.cone; }) store(home.forces.cone, per_substep * rows.cone);
+}
+
+template <class Type>
+void aim(const JointHome& home, Joint<Type>& joint) {
+  Ends& ends = joint.ends;
+  ends.arm_a = rotate(ends.frame_a, load(home.frame_a.anchor));
+  ends.arm_b = rotate(ends.frame_b, load(home.frame_b.anchor));
+  joint.rows.aim(home, ends);
+}
+
+Sweep open_sweep(const Pass& pass, Ends& ends, bool relaxing) {
+  const internal::Softness softness = relaxing ? internal::Softness{} : pass.constants.joint;
+  return {ends,          ends.a.velocity(pass), ends.b.velocity(pass),
+          softness.rate, softness.rigidity,     pass.constants.substep,
+          relaxing};
+}
+
+void close_sweep(const Pass& pass, const Sweep& sweep) {
+  sweep.ends.a.set_velocity(pass, sweep.a);
+  sweep.ends.b.set_velocity(pass, sweep.b);
+}
+
+// The impulse on b so far in this step, with its moment about b's anchor.
+Twist reaction(const Ends& ends) {
+  const Wrench& applied = ends.applied;
+  return ends.total + Twist{applied.linear, applied.about_b - cross(ends.arm_b, applied.linear)};
+}
+
+template <class Type>
+SKERRY_KERNEL void begin(const Pass& pass, const Lanes& lanes) {
+  for (Joints<Type> at(lanes); at; ++at) {
+    const JointHome& home = at.home();
+    Joint<Type>& joint = at.scratch();
+    Ends& ends = joint.ends;
+    ends.a.find(pass, home.link.body_a);
+    ends.b.find(pass, home.link.body_b);
+    const Pose a = load_poses(pass, home.link.body_a);
+    const Pose b = load_poses(pass, home.link.body_b);
+    ends.frame_a = a.rotation * load(home.frame_a.rotation);
+    ends.frame_b = b.rotation * load(home.frame_b.rotation);
+    ends.offset = b.center - a.center;
+    ends.applied = couple(zero_vector());
+    ends.total = zero_twist();
+    restore_impulses(home, joint.rows, pass.constants.substep);
+    aim(home, joint);
+
+    Sweep sweep = open_sweep(pass, ends, false);
+    sweep.apply(joint.rows.held(ends));
+    close_sweep(pass, sweep);
+  }
+}
+
+// The bodies have given themselves the last substep's impulses again. The joint has turned since
+// it applied those, so it makes up the difference.
+template <class Type>
+SKERRY_KERNEL void warm_start(const Pass& pass, const Lanes& lanes) {
+  for (Joints<Type> at(lanes); at; ++at) {
+    Joint<Type>& joint = at.scratch();
+    Ends& ends = joint.ends;
+    ends.total = reaction(ends);
+    Sweep sweep = open_sweep(pass, ends, false);
+    sweep.apply(joint.rows.held(ends) + -1 * ends.applied);
+    close_sweep(pass, sweep);
+  }
+}
+
+template <class Type>
+SKERRY_KERNEL void solve(const Pass& pass, const Lanes& lanes) {
+  for (Joints<Type> at(lanes); at; ++at) {
+    Joint<Type>& joint = at.scratch();
+    Sweep sweep = open_sweep(pass, joint.ends, false);
+    joint.rows.solve(at.home(), sweep);
+    close_sweep(pass, sweep);
+  }
+}
+
+// Follows the bodies' move, then solves rigidly with no correction.
+template <class Type>
+SKERRY_KERNEL void relax(const Pass& pass, const Lanes& lanes) {
+  const Float substep = pass.constants.substep;
+  for (Joints<Type> at(lanes); at; ++at) {
+    Joint<Type>& joint = at.scratch();
+    Ends& ends = joint.ends;
+    const Twist a = ends.a.motion(pass);
+    const Twist b = ends.b.motion(pass);
+    ends.offset += substep * (b.linear - a.linear);
+    ends.frame_a = turned(ends.frame_a, substep * a.angular);
+    ends.frame_b = turned(ends.frame_b, substep * b.angular);
+    aim(at.home(), joint);
+
+    Sweep sweep = open_sweep(pass, ends, true);
+    joint.rows.solve(at.home(), sweep);
+    close_sweep(pass, sweep);
+  }
+}
+
+template <class Type>
+SKERRY_KERNEL void finish(const Pass& pass, const Lanes& lanes) {
+  for (Joints<Type> at(lanes); at; ++at) {
+    JointHome& home = at.home();
+    const Joint<Type>& joint = at.scratch();
+    save_impulses(home, joint.rows, 1 / pass.constants.substep);
+    const Twist mean = (1 / pass.constants.step) * reaction(joint.ends);
+    store(home.reaction, mean);
+    at.report((length(mean.linear) > load(home.break_force)) |
+                  (length(mean.angular) > load(home.break_torque)),
+              home.link.id, pass.reports->broken);
+    if constexpr (requires { joint.rows.drive; }) {
+      at.report(joint.rows.drive.is_driving(home), home.link.id, pass.reports->driving);
+    }
+  }
+}
+
+SKERRY_INLINE_ALL_END
+
+template <class Type>
+internal::ConstraintKernels joint_kernels() {
+  return {.scratch_words = kScratchWords<Joint<Type>>,
+          .begin = begin<Type>,
+          .warm_start = warm_start<Type>,
+          .solve = solve<Type>,
+          .relax = relax<Type>,
+          .finish = finish<Type>};
+}
+
+}  // namespace
+
+void add_joint_kernels(Kernels& kernels) {
+  kernels.of(Kind::kBall) = joint_kernels<Ball>();
+  kernels.of(Kind::kLimitedBall) = joint_kernels<LimitedBall>();
+  kernels.of(Kind::kFixed) = joint_kernels<Fixed>();
+  kernels.of(Kind::kHinge) = joint_kernels<Hinge>();
+  kernels.of(Kind::kSlider) = joint_kernels<Slider>();
+  kernels.of(Kind::kDistance) = joint_kernels<Distance>();
+}
+
+SKERRY_END_LANES

@@ -1,0 +1,117 @@
+// The kernels, as the solver sees them: tables of functions, one table for each instruction set.
+#pragma once
+
+#include <skerry/math.h>
+#include <skerry/result.h>
+
+#include <array>
+#include <cstdint>
+#include <string_view>
+#include <vector>
+
+#include "simd/lane_table.h"
+#include "simd/layout.h"
+
+namespace skerry::internal {
+
+// A constraint that acts as a damped spring, integrated implicitly (Catto, "Soft Constraints",
+// 2011). For an error e and a speed v it wants the further impulse
+//   -mass * rigidity * (v + rate * e) - (1 - rigidity) * impulse so far.
+struct Softness {
+  float rate = 0;
+  float rigidity = 1;
+};
+
+// The same for every group in a step.
+struct StepConstants {
+  float step = 0;  // Seconds.
+  float substep = 0;
+  Vec3 gravity;
+  Softness contact;
+  Softness static_contact;
+  Softness joint;
+  float slop = 0;
+  float max_push_speed = 0;    // At which overlap is undone.
+  float min_bounce_speed = 0;  // Slower impacts do not bounce.
+};
+
+// The ids of whatever needs attention after a step, in no fixed order.
+struct Reports {
+  std::vector<std::uint32_t> readiness_changed;  // Bodies.
+  std::vector<std::uint32_t> lost;
+  std::vector<std::uint32_t> stale;  // Contacts.
+  std::vector<std::uint32_t> touch_changed;
+  std::vector<std::uint32_t> driving;  // Joints whose motor has work to do.
+  std::vector<std::uint32_t> broken;
+};
+
+// A body's slot is its lane in the group being solved. Bodies that no constraint can move have
+// negative slots, whose records are never written: this one, and below it the moving kinematics.
+inline constexpr std::int32_t kStillSlot = -1;
+
+// What one thread needs to run kernels on one group.
+struct Pass {
+  StepConstants constants;
+  PoseRecord* poses = nullptr;          // By body id.
+  const std::int32_t* slots = nullptr;  // By body id.
+  Record* velocities = nullptr;         // By slot: linear, 0, angular, 0.
+  // By slot: the velocity with which the body last moved, and its gravity scale in the fourth word.
+  Record* motions = nullptr;
+  Record* responses = nullptr;  // By slot: inverse inertia and mass.
+  Record* discard = nullptr;    // Takes the writes that must not land.
+  Reports* reports = nullptr;
+};
+
+// A run of lanes that starts at a block's edge, with its scratch memory for the step.
+struct Lanes {
+  Line* home = nullptr;
+  Line* scratch = nullptr;
+  std::uint32_t first = 0;  // For bodies, the first lane's slot.
+  std::uint32_t count = 0;
+};
+
+using Kernel = void (*)(const Pass& pass, const Lanes& lanes);
+
+// A step is: begin, then for each substep (accelerate, solve, move, relax), then bounce and finish.
+// `begin` does the first substep's accelerating.
+struct BodyKernels {
+  std::uint32_t scratch_words = 0;  // For each lane.
+  Kernel begin = nullptr;
+  Kernel accelerate = nullptr;
+  Kernel move = nullptr;
+  Kernel finish = nullptr;
+};
+
+// No two lanes of one call may share a dynamic body.
+struct ConstraintKernels {
+  std::uint32_t scratch_words = 0;
+  Kernel begin = nullptr;       // Prepares, and warm-starts the first substep.
+  Kernel warm_start = nullptr;  // Joints only, for later substeps.
+  Kernel solve = nullptr;
+  Kernel relax = nullptr;
+  Kernel bounce = nullptr;  // Contacts only.
+  Kernel finish = nullptr;
+};
+
+struct Kernels {
+  std::string_view name;
+  BodyKernels bodies;
+  std::array<ConstraintKernels, kKindCount> constraints;
+
+  [[nodiscard]] const ConstraintKernels& of(Kind kind) const {
+    return constraints[static_cast<std::size_t>(kind)];
+  }
+  ConstraintKernels& of(Kind kind) { return constraints[static_cast<std::size_t>(kind)]; }
+};
+
+// The tables that each back end can run on this CPU, best first.
+std::vector<Kernels> highway_kernels();
+std::vector<Kernels> xsimd_kernels();
+
+// The table with this name, in any case of letters; the first if the name is empty.
+Result<Kernels> find_kernels(const std::vector<Kernels>& tables, std::string_view name);
+
+// The build's back end, at the target that SKERRY_SIMD names or else at its best.
+const Result<Kernels>& chosen_kernels();
+
+}  // namespace skerry::internal

@@ -1,0 +1,99 @@
+// A growable array of records that is stored as blocks of lanes.
+#pragma once
+
+#include <algorithm>
+#include <array>
+#include <cassert>
+#include <cstddef>
+#include <cstdint>
+#include <cstring>
+#include <vector>
+
+#include "simd/layout.h"
+
+namespace skerry::internal {
+
+// One field of one block, and one cache line.
+struct alignas(64) Line {
+  std::array<std::byte, 4 * kBlockLanes> bytes;
+};
+
+constexpr std::uint32_t blocks_for(std::uint32_t lanes) {
+  return (lanes + kBlockLanes - 1) / kBlockLanes;
+}
+
+// The lanes past the end of the last block are always zero.
+class LaneTable {
+ public:
+  explicit LaneTable(std::uint32_t words = 0) : words_(words) {}
+
+  [[nodiscard]] std::uint32_t size() const { return size_; }
+  [[nodiscard]] bool empty() const { return size_ == 0; }
+  [[nodiscard]] Line* block(std::uint32_t index) { return lines_.data() + index * words_; }
+
+  // A part of a record, `offset` bytes in. Whatever lies past the record's end is left out.
+  template <class Part>
+  [[nodiscard]] Part read(std::uint32_t lane, std::size_t offset = 0) const {
+    Part part{};
+    copy_words(reinterpret_cast<std::byte*>(&part), 4, word(lane, offset), sizeof(Line),
+               words_within<Part>(offset));
+    return part;
+  }
+
+  template <class Part>
+  void write(std::uint32_t lane, const Part& part, std::size_t offset = 0) {
+    copy_words(word(lane, offset), sizeof(Line), reinterpret_cast<const std::byte*>(&part), 4,
+               words_within<Part>(offset));
+  }
+
+  template <class Row>
+  std::uint32_t append(const Row& row) {
+    if (size_ % kBlockLanes == 0) lines_.resize(lines_.size() + words_);
+    ++size_;
+    write(size_ - 1, row);
+    return size_ - 1;
+  }
+
+  // The last record takes the lane's place.
+  void remove(std::uint32_t lane) {
+    constexpr std::array<std::byte, 4> kZero{};
+    std::byte* last = word(size_ - 1, 0);
+    if (lane != size_ - 1) copy_words(word(lane, 0), sizeof(Line), last, sizeof(Line), words_);
+    if (--size_ % kBlockLanes == 0) {
+      lines_.resize(lines_.size() - words_);
+    } else {
+      copy_words(last, sizeof(Line), kZero.data(), 0, words_);
+    }
+  }
+
+ private:
+  static void copy_words(std::byte* to, std::size_t to_stride, const std::byte* from,
+                         std::size_t from_stride, std::size_t count) {
+    for (std::size_t i = 0; i < count; ++i) {
+      std::memcpy(to + i * to_stride, from + i * from_stride, 4);
+    }
+  }
+
+  template <class Part>
+  [[nodiscard]] std::size_t words_within(std::size_t offset) const {
+    return std::min(sizeof(Part) / 4, words_ - offset / 4);
+  }
+
+  [[nodiscard]] std::size_t address(std::uint32_t lane, std::size_t offset) const {
+    assert(lane < size_);
+    return (std::size_t{lane / kBlockLanes} * words_ + offset / 4) * sizeof(Line) +
+           lane % kBlockLanes * 4;
+  }
+  std::byte* word(std::uint32_t lane, std::size_t offset) {
+    return reinterpret_cast<std::byte*>(lines_.data()) + address(lane, offset);
+  }
+  [[nodiscard]] const std::byte* word(std::uint32_t lane, std::size_t offset) const {
+    return reinterpret_cast<const std::byte*>(lines_.data()) + address(lane, offset);
+  }
+
+  std::vector<Line> lines_;
+  std::uint32_t words_;
+  std::uint32_t size_ = 0;
+};
+
+}  // namespace skerry::internal

@@ -1,0 +1,198 @@
+// How bodies and constraints lie in memory. Each is described once, as a template: with `InRow` it
+// is one plain record, and with `InLanes` it is a block that holds sixteen, field by field.
+#pragma once
+
+#include <skerry/math.h>
+
+#include <array>
+#include <cstddef>
+#include <cstdint>
+
+namespace skerry::internal {
+
+// Fixed whatever the register width, so that state is the same on every CPU.
+inline constexpr std::uint32_t kBlockLanes = 16;
+
+struct InRow {
+  using Index = std::int32_t;
+  using Real = float;
+  using Vector = Vec3;
+  using Rotation = Quat;
+};
+
+struct InLanes {
+  using Index = std::array<std::int32_t, kBlockLanes>;
+  using Real = std::array<float, kBlockLanes>;
+  struct Vector {
+    Real x, y, z;
+  };
+  struct Rotation {
+    Real x, y, z, w;
+  };
+};
+
+// What constraints fetch for each body is not in lanes: eight floats are loaded whole and
+// transposed, which is quicker than a hardware gather.
+struct alignas(32) Record {
+  std::array<float, 8> words;
+};
+
+// The one home of a body's pose, as a record.
+struct alignas(32) PoseRecord {
+  Quat rotation;
+  Vec3 center;  // Of mass.
+  float turning_radius = 0;
+};
+static_assert(sizeof(PoseRecord) == sizeof(Record));
+
+// Body 0 is the world itself: static, at the origin. Unused lanes are all zero, and so refer to it.
+inline constexpr std::int32_t kWorldBody = 0;
+
+// Sets of axes are stored as the sum of 1 for X, 2 for Y and 4 for Z.
+inline constexpr float kAllAxes = 7;
+
+template <class In>
+struct BodyMotion {
+  typename In::Vector linear{};
+  typename In::Vector angular{};
+};
+
+template <class In>
+struct BodyRest {
+  typename In::Real timer{};
+  typename In::Real ready{};  // 1 once the timer has run out, else 0.
+};
+
+template <class In>
+struct BodyFields {
+  typename In::Index id{};
+  BodyMotion<In> velocity{};
+  BodyMotion<In> load{};  // Force and torque, for the next step.
+  BodyRest<In> rest{};
+  typename In::Real inverse_mass{};
+  typename In::Vector inverse_moments{};
+  typename In::Rotation principal_axes{};
+  typename In::Real free_linear_axes{};
+  typename In::Real free_angular_axes{};
+  typename In::Real linear_damping{};
+  typename In::Real angular_damping{};
+  typename In::Real gravity_scale{};
+  typename In::Real sleep_linear_speed{};
+  typename In::Real sleep_angular_speed{};
+  typename In::Real sleep_time{};
+};
+
+template <class In>
+struct Link {
+  typename In::Index id{};
+  typename In::Index body_a{};
+  typename In::Index body_b{};
+};
+
+// What warm-starts the next step is kept as forces, which outlast a change of the time step.
+template <class In>
+struct PointFields {
+  typename In::Vector arm{};  // From b's centre of mass.
+  typename In::Real separation{};
+  typename In::Index feature{};
+  typename In::Real force{};
+  typename In::Real impulse{};  // Over the last step.
+};
+
+// A manifold, in the world frame as of its last collision. It is linearised about the poses then.
+template <class In, std::size_t kPoints>
+struct ContactFields {
+  Link<In> link{};
+  typename In::Real friction{};
+  typename In::Real restitution{};
+  typename In::Real tolerance{};  // The relative motion after which it needs new points.
+  typename In::Real touching{};   // 1 or 0.
+  typename In::Real approach_speed{};
+  typename In::Vector friction_force{};
+  typename In::Real twist_torque{};
+  typename In::Vector friction_impulse{};  // Over the last step.
+  typename In::Vector normal{};
+  typename In::Vector offset{};  // From a's centre of mass to b's.
+  typename In::Rotation rotation_a{};
+  typename In::Rotation rotation_b{};
+  typename In::Real point_count{};
+  // Last, so that a manifold with fewer points is a prefix of one with more.
+  std::array<PointFields<In>, kPoints> points{};
+};
+
+template <class In>
+struct JointFrame {
+  typename In::Rotation rotation{};  // In the body's frame. Its Z is the joint's axis.
+  typename In::Vector anchor{};      // From the centre of mass, along this frame's own axes.
+};
+
+// A motor, a spring and two limits on one coordinate. A limit that is absent is very far away.
+template <class In>
+struct DriveFields {
+  typename In::Real low{};
+  typename In::Real high{};
+  typename In::Real motor_speed{};
+  typename In::Real motor_max_force{};
+  typename In::Real spring_frequency{};
+  typename In::Real spring_damping_ratio{};
+  typename In::Real spring_target{};
+};
+inline constexpr float kNoLimit = 1e15f;
+
+template <class In>
+struct JointForces {
+  typename In::Vector linear{};
+  typename In::Vector angular{};
+  typename In::Real motor{};
+  typename In::Real spring{};
+  typename In::Real low{};
+  typename In::Real high{};
+  typename In::Real cone{};
+};
+
+template <class In>
+struct JointFields {
+  Link<In> link{};
+  JointFrame<In> frame_a{};
+  JointFrame<In> frame_b{};
+  DriveFields<In> drive{};
+  typename In::Real cone{};
+  typename In::Real break_force{};
+  typename In::Real break_torque{};
+  JointForces<In> forces{};
+  BodyMotion<In> reaction{};  // Force and torque on b at its anchor, over the last step.
+};
+
+using BodyRow = BodyFields<InRow>;
+using ContactRow = ContactFields<InRow, 4>;
+using JointRow = JointFields<InRow>;
+
+// Each kind of constraint has its own lanes and its own kernels.
+enum class Kind : std::uint8_t {
+  kOnePoint,
+  kTwoPoints,
+  kFourPoints,
+  kBall,
+  kLimitedBall,
+  kFixed,
+  kHinge,
+  kSlider,
+  kDistance,
+};
+inline constexpr std::size_t kKindCount = 9;
+
+constexpr bool is_contact(Kind kind) { return kind <= Kind::kFourPoints; }
+
+constexpr Kind contact_kind(std::uint32_t points) {
+  if (points > 2) return Kind::kFourPoints;
+  return points == 2 ? Kind::kTwoPoints : Kind::kOnePoint;
+}
+
+// How many 32-bit words one lane takes.
+constexpr std::uint32_t words_of(Kind kind) {
+  if (kind == Kind::kOnePoint) return sizeof(ContactFields<InRow, 1>) / 4;
+  if (kind == Kind::kTwoPoints) return sizeof(ContactFields<InRow, 2>) / 4;
+  return (kind == Kind::kFourPoints ? sizeof(ContactRow) : sizeof(JointRow)) / 4;
+}
+
+}  // namespace skerry::internal

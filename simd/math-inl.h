@@ -1,0 +1,173 @@
+// Vectors, rotations and small matrices, one for each lane.
+
+#ifdef SKERRY_XSIMD_LANES
+#include "simd/xsimd_lanes-inl.h"
+#else
+#include "simd/highway_lanes-inl.h"
+#endif
+
+SKERRY_BEGIN_LANES
+SKERRY_INLINE_ALL
+
+using internal::kPi;
+
+inline Mask operator>(Float a, Float b) { return b < a; }
+inline Mask operator>=(Float a, Float b) { return b <= a; }
+inline void operator+=(Float& a, Float b) { a = a + b; }
+inline void operator-=(Float& a, Float b) { a = a - b; }
+inline bool any(Mask m) { return lane_bits(m) != 0; }
+inline Float abs(Float a) { return max(a, -a); }
+inline Float clamp(Float a, Float low, Float high) { return min(max(a, low), high); }
+inline Float one_if(Mask m) { return select(m, 1, 0); }
+
+// Zero where nothing can move, as along a locked axis or in an unused lane.
+inline Float inverse_or_zero(Float a) { return select(a > 1e-35f, 1 / a, 0); }
+
+// Two halvings, by tan(a/2) = y / (r + x), bring the angle within π/8. There Gregory's series,
+// to the 15th power, is exact in a float.
+inline Float atan2(Float y, Float x) {
+  const Float run = abs(x) + sqrt(x * x + y * y);
+  const Float t = y * inverse_or_zero(run + sqrt(run * run + y * y));
+  Float series = 0;
+  for (int power = 15; power > 0; power -= 2) {
+    series = 1.0f / static_cast<float>(power) - t * t * series;
+  }
+  const Float angle = 4 * t * series;
+  return select(x < 0, select(y < 0, -kPi, kPi) - angle, angle);
+}
+
+// The same direction, within π of zero, for an angle within 3π.
+inline Float wrap_angle(Float a) {
+  return a - select(a > kPi, 2 * kPi, select(a < -kPi, -2 * kPi, 0));
+}
+
+struct Vec3 {
+  Float x, y, z;
+};
+
+inline Vec3 zero_vector() { return {0, 0, 0}; }
+inline Vec3 splat(const skerry::Vec3& a) { return {a.x, a.y, a.z}; }
+inline Vec3 operator+(const Vec3& a, const Vec3& b) { return {a.x + b.x, a.y + b.y, a.z + b.z}; }
+inline Vec3 operator-(const Vec3& a, const Vec3& b) { return {a.x - b.x, a.y - b.y, a.z - b.z}; }
+inline Vec3 operator-(const Vec3& a) { return {-a.x, -a.y, -a.z}; }
+inline Vec3 operator*(Float s, const Vec3& a) { return {s * a.x, s * a.y, s * a.z}; }
+inline void operator+=(Vec3& a, const Vec3& b) { a = a + b; }
+inline void operator-=(Vec3& a, const Vec3& b) { a = a - b; }
+inline Vec3 scale(const Vec3& a, const Vec3& b) { return {a.x * b.x, a.y * b.y, a.z * b.z}; }
+inline Float dot(const Vec3& a, const Vec3& b) { return a.x * b.x + a.y * b.y + a.z * b.z; }
+inline Float length(const Vec3& a) { return sqrt(dot(a, a)); }
+inline Vec3 cross(const Vec3& a, const Vec3& b) {
+  return {a.y * b.z - a.z * b.y, a.z * b.x - a.x * b.z, a.x * b.y - a.y * b.x};
+}
+inline Vec3 select(Mask m, const Vec3& a, const Vec3& b) {
+  return {select(m, a.x, b.x), select(m, a.y, b.y), select(m, a.z, b.z)};
+}
+
+// A vector's length, and its direction, or `otherwise` if it has none.
+struct Polar {
+  Float length;
+  Vec3 direction;
+};
+
+inline Polar polar(const Vec3& a, const Vec3& otherwise) {
+  const Float size = length(a);
+  return {size, select(size > 1e-12f, (1 / size) * a, otherwise)};
+}
+
+// The columns are the images of the three axes.
+struct Mat3 {
+  Vec3 x, y, z;
+};
+
+inline Vec3 operator*(const Mat3& m, const Vec3& v) { return v.x * m.x + v.y * m.y + v.z * m.z; }
+
+// Right-handed axes whose Z is `unit` (Duff et al., "Building an Orthonormal Basis, Revisited").
+inline Mat3 basis_around(const Vec3& unit) {
+  const Float sign = select(unit.z < 0, -1, 1);
+  const Float a = -1 / (sign + unit.z);
+  const Float b = unit.x * unit.y * a;
+  return {{1 + sign * unit.x * unit.x * a, sign * b, -sign * unit.x},
+          {b, sign + unit.y * unit.y * a, -unit.y},
+          unit};
+}
+
+struct Symmetric {
+  Float xx, yy, zz, xy, xz, yz;
+};
+
+inline Vec3 operator*(const Symmetric& m, const Vec3& v) {
+  return {m.xx * v.x + m.xy * v.y + m.xz * v.z, m.xy * v.x + m.yy * v.y + m.yz * v.z,
+          m.xz * v.x + m.yz * v.y + m.zz * v.z};
+}
+inline Symmetric operator+(const Symmetric& a, const Symmetric& b) {
+  return {a.xx + b.xx, a.yy + b.yy, a.zz + b.zz, a.xy + b.xy, a.xz + b.xz, a.yz + b.yz};
+}
+
+// weight · v vᵀ.
+inline Symmetric outer(Float weight, const Vec3& v) {
+  const Vec3 w = weight * v;
+  return {w.x * v.x, w.y * v.y, w.z * v.z, w.x * v.y, w.x * v.z, w.y * v.z};
+}
+
+struct Quat {
+  Vec3 v;
+  Float w;
+};
+
+inline Quat conjugate(const Quat& q) { return {-q.v, q.w}; }
+inline Quat operator*(const Quat& a, const Quat& b) {
+  return {a.w * b.v + b.w * a.v + cross(a.v, b.v), a.w * b.w - dot(a.v, b.v)};
+}
+inline Vec3 rotate(const Quat& q, const Vec3& v) {
+  const Vec3 t = 2 * cross(q.v, v);
+  return v + q.w * t + cross(q.v, t);
+}
+
+inline Mat3 to_matrix(const Quat& q) {
+  const Vec3 twice = q.v + q.v;
+  const Vec3 squares = scale(twice, q.v);
+  const Vec3 mixed{twice.y * q.v.z, twice.z * q.v.x, twice.x * q.v.y};
+  const Vec3 turn = q.w * twice;
+  return {{1 - squares.y - squares.z, mixed.z + turn.z, mixed.y - turn.y},
+          {mixed.z - turn.z, 1 - squares.x - squares.z, mixed.x + turn.x},
+          {mixed.y + turn.y, mixed.x - turn.x, 1 - squares.x - squares.y}};
+}
+
+// The small turn, in the world frame, that takes `from` to `to`.
+inline Vec3 turn_between(const Quat& from, const Quat& to) {
+  const Quat turn = to * conjugate(from);
+  return select(turn.w < 0, -2, 2) * turn.v;
+}
+
+// Turns q by a rotation vector. The turn's quaternion is (tan(a/2) · axis, 1), normalised; the
+// tangent's series is cut off after the fifth power, and stays short of half a turn at any speed.
+inline Quat turned(const Quat& q, const Vec3& angle) {
+  const Float squared = min(dot(angle, angle), 16);
+  const Vec3 t = (0.5f + squared * (1.0f / 24 + squared * (1.0f / 240))) * angle;
+  const Quat r{q.v + q.w * t + cross(t, q.v), q.w - dot(t, q.v)};
+  const Float norm = 1 / sqrt(dot(r.v, r.v) + r.w * r.w);
+  return {norm * r.v, norm * r.w};
+}
+
+// A linear and an angular part: a velocity, a small displacement or an impulse.
+struct Twist {
+  Vec3 linear, angular;
+};
+
+inline Twist zero_twist() { return {zero_vector(), zero_vector()}; }
+inline Twist operator+(const Twist& a, const Twist& b) {
+  return {a.linear + b.linear, a.angular + b.angular};
+}
+inline Twist operator-(const Twist& a, const Twist& b) {
+  return {a.linear - b.linear, a.angular - b.angular};
+}
+inline Twist operator*(Float s, const Twist& a) { return {s * a.linear, s * a.angular}; }
+inline Twist select(Mask m, const Twist& a, const Twist& b) {
+  return {select(m, a.linear, b.linear), select(m, a.angular, b.angular)};
+}
+inline Vec3 velocity_at(const Twist& body, const Vec3& arm) {
+  return body.linear + cross(body.angular, arm);
+}
+
+SKERRY_INLINE_ALL_END
+SKERRY_END_LANES

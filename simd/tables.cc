@@ -1,0 +1,67 @@
+// Gathers each target's kernels into a table, and lists the tables that this CPU can run.
+
+#define SKERRY_KERNEL_SOURCE "simd/tables.cc"
+#include "simd/each_target.h"
+
+SKERRY_BEGIN_LANES
+
+void add_body_kernels(internal::Kernels& kernels);
+void add_contact_kernels(internal::Kernels& kernels);
+void add_joint_kernels(internal::Kernels& kernels);
+
+void add_kernels(internal::Kernels& kernels) {
+  add_body_kernels(kernels);
+  add_contact_kernels(kernels);
+  add_joint_kernels(kernels);
+}
+
+SKERRY_END_LANES
+
+#ifdef SKERRY_XSIMD_LANES
+
+std::vector<skerry::internal::Kernels> skerry::internal::xsimd_kernels() {
+  std::vector<Kernels> tables(1);
+  tables[0].name = xsimd::default_arch::name();
+  lanes::with_xsimd::add_kernels(tables[0]);
+  return tables;
+}
+
+#elif HWY_ONCE
+
+namespace skerry::lanes {
+namespace {
+
+struct Target {
+  std::int64_t bit;
+  void (*add)(internal::Kernels&);  // Null if the target was not compiled.
+};
+
+constexpr std::array kTargets{
+    Target{HWY_AVX3, HWY_CHOOSE_AVX3(add_kernels)},
+    Target{HWY_AVX2, HWY_CHOOSE_AVX2(add_kernels)},
+    Target{HWY_SSE4, HWY_CHOOSE_SSE4(add_kernels)},
+#ifdef HWY_SSE2
+    Target{HWY_SSE2, HWY_CHOOSE_SSE2(add_kernels)},
+#endif
+    Target{HWY_NEON, HWY_CHOOSE_NEON(add_kernels)},
+    // What the compiler's flags guarantee. It may be one of the above.
+    Target{HWY_STATIC_TARGET, &HWY_STATIC_DISPATCH(add_kernels)},
+};
+
+}  // namespace
+}  // namespace skerry::lanes
+
+std::vector<skerry::internal::Kernels> skerry::internal::highway_kernels() {
+  std::vector<Kernels> tables;
+  std::int64_t wanted = hwy::SupportedTargets() | HWY_STATIC_TARGET;
+  for (const lanes::Target& target : lanes::kTargets) {
+    if (target.add == nullptr || (wanted & target.bit) == 0) continue;
+    wanted &= ~target.bit;
+    Kernels& table = tables.emplace_back();
+    table.name = hwy::TargetName(target.bit);
+    target.add(table);
+  }
+  return tables;
+}
+
+#endif
