@@ -80,6 +80,13 @@ Result<void> check_pose(const Pose& pose) {
   return check_rotation("rotation", pose.rotation);
 }
 
+Result<void> check_same_size(std::string_view field, std::size_t size, std::string_view other,
+                             std::size_t other_size) {
+  if (size == other_size) return {};
+  return invalid(field, "must have as many entries as " + std::string(other) + ", " +
+                            std::to_string(other_size) + ", not " + std::to_string(size));
+}
+
 Quat unit_rotation(Quat rotation) {
   return std::abs(dot(rotation, rotation) - 1) < 1e-6f ? rotation : normalized(rotation);
 }

@@ -41,6 +41,8 @@ Result<void> check_size(std::string_view field, float value);
 Result<void> check_coordinates(std::string_view field, Vec3 value);
 Result<void> check_rotation(std::string_view field, Quat value);
 Result<void> check_pose(const Pose& pose);
+Result<void> check_same_size(std::string_view field, std::size_t size, std::string_view other,
+                             std::size_t other_size);
 
 // Normalises a checked rotation. One that is of unit length already keeps its bits.
 Quat unit_rotation(Quat rotation);

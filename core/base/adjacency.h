@@ -1,0 +1,103 @@
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <vector>
+
+#include "core/base/pool.h"
+
+namespace skerry::internal {
+
+// The edges at each node of a graph, as linked lists in flat arrays. Callers choose all the ids.
+// The order of a node's edges follows from history, so no result may depend on it.
+class Adjacency {
+ public:
+  struct Link {
+    std::uint32_t edge;
+    std::uint32_t other;  // The node at its far end.
+  };
+
+  // The edge that an iterator is at may be removed.
+  class Iterator {
+   public:
+    Iterator(const Adjacency& graph, std::uint32_t end) : graph_(&graph), next_(end) { ++*this; }
+    Link operator*() const { return link_; }
+    bool operator!=(std::nullptr_t) const { return link_.edge != kNone; }
+    void operator++() {
+      if (next_ == kNone) {
+        link_.edge = kNone;
+        return;
+      }
+      link_ = {next_ / 2, graph_->ends_[next_ ^ 1].node};
+      next_ = graph_->ends_[next_].next;
+    }
+    [[nodiscard]] Iterator begin() const { return *this; }
+    [[nodiscard]] static std::nullptr_t end() { return nullptr; }
+
+   private:
+    const Adjacency* graph_;
+    std::uint32_t next_;
+    Link link_{};
+  };
+
+  void add_node(std::uint32_t node) { reach(nodes_, node); }
+
+  void add_edge(std::uint32_t edge, std::uint32_t a, std::uint32_t b) {
+    reach(ends_, 2 * edge + 1);
+    attach(2 * edge, a);
+    attach(2 * edge + 1, b);
+  }
+
+  void remove_edge(std::uint32_t edge) {
+    detach(2 * edge);
+    detach(2 * edge + 1);
+  }
+
+  [[nodiscard]] std::array<std::uint32_t, 2> ends(std::uint32_t edge) const {
+    return {ends_[2 * edge].node, ends_[2 * edge + 1].node};
+  }
+  [[nodiscard]] std::uint32_t degree(std::uint32_t node) const { return nodes_[node].degree; }
+  [[nodiscard]] Iterator links(std::uint32_t node) const { return {*this, nodes_[node].first}; }
+
+  // An edge between two nodes that passes the test, or kNone. It searches the shorter list.
+  template <class Test>
+  [[nodiscard]] std::uint32_t find(std::uint32_t a, std::uint32_t b, const Test& test) const {
+    if (degree(b) < degree(a)) std::swap(a, b);
+    for (const Link link : links(a)) {
+      if (link.other == b && test(link.edge)) return link.edge;
+    }
+    return kNone;
+  }
+
+ private:
+  struct Node {
+    std::uint32_t first = kNone;
+    std::uint32_t degree = 0;
+  };
+  // Edge e has ends 2e and 2e + 1.
+  struct End {
+    std::uint32_t node = kNone;
+    std::uint32_t previous = kNone;
+    std::uint32_t next = kNone;
+  };
+
+  void attach(std::uint32_t end, std::uint32_t node) {
+    Node& owner = nodes_[node];
+    ends_[end] = {node, kNone, owner.first};
+    if (owner.first != kNone) ends_[owner.first].previous = end;
+    owner.first = end;
+    ++owner.degree;
+  }
+
+  void detach(std::uint32_t end) {
+    const End gone = ends_[end];
+    (gone.previous == kNone ? nodes_[gone.node].first : ends_[gone.previous].next) = gone.next;
+    if (gone.next != kNone) ends_[gone.next].previous = gone.previous;
+    --nodes_[gone.node].degree;
+  }
+
+  std::vector<Node> nodes_;
+  std::vector<End> ends_;
+};
+
+}  // namespace skerry::internal

@@ -1,0 +1,43 @@
+#pragma once
+
+#include <cstdint>
+#include <vector>
+
+namespace skerry::internal {
+
+inline constexpr std::uint32_t kNone = 0xffffffff;
+
+// Items under small indices, which are reused. A released item keeps its content, and so its
+// generation or its memory, for whoever acquires it next.
+template <class Item>
+struct Pool {
+  std::vector<Item> items;
+  std::vector<std::uint32_t> free;
+
+  std::uint32_t acquire() {
+    if (free.empty()) {
+      items.emplace_back();
+      return extent() - 1;
+    }
+    const std::uint32_t index = free.back();
+    free.pop_back();
+    return index;
+  }
+  void release(std::uint32_t index) { free.push_back(index); }
+
+  [[nodiscard]] std::uint32_t extent() const { return static_cast<std::uint32_t>(items.size()); }
+  [[nodiscard]] std::uint32_t count() const {
+    return static_cast<std::uint32_t>(items.size() - free.size());
+  }
+  Item& operator[](std::uint32_t index) { return items[index]; }
+  const Item& operator[](std::uint32_t index) const { return items[index]; }
+};
+
+// The element at `index` of an array that runs beside a pool, grown to reach it.
+template <class Item>
+Item& reach(std::vector<Item>& items, std::uint32_t index) {
+  if (index >= items.size()) items.resize(std::size_t{index} + 1);
+  return items[index];
+}
+
+}  // namespace skerry::internal
