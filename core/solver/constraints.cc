@@ -1,0 +1,83 @@
+#include "core/solver/constraints.h"
+
+#include <bit>
+#include <utility>
+
+#include "core/solver/sleep.h"
+
+namespace skerry::internal {
+namespace {
+
+// Colours are solved in rising order. Constraints with a body that cannot yield take theirs from
+// the top, so that they have the last word and nothing is pushed through the ground.
+Colour choose_colour(Dynamics& dynamics, std::uint32_t a, std::uint32_t b) {
+  const std::uint32_t free = ~(dynamics.bodies[a].colours | dynamics.bodies[b].colours);
+  if (free == 0) return kSharedColours + ++dynamics.last_age;
+  if (dynamics.is_dynamic(a) && dynamics.is_dynamic(b)) return std::countr_zero(free);
+  return kSharedColours - 1 - std::countl_zero(free);
+}
+
+void toggle_colour(Dynamics& dynamics, std::uint32_t body, Colour colour) {
+  if (colour < kSharedColours && dynamics.is_dynamic(body)) {
+    dynamics.bodies[body].colours ^= 1U << colour;
+  }
+}
+
+// Two islands that are about to merge must lie in one group. The smaller moves.
+void gather(Dynamics& dynamics, std::uint32_t a, std::uint32_t b) {
+  const IslandGraph& graph = dynamics.graph;
+  if (!dynamics.is_dynamic(a) || !dynamics.is_dynamic(b)) return;
+  if (dynamics.storage.group_of_body(a) == dynamics.storage.group_of_body(b)) return;
+  if (graph.size_of(graph.island_of(a)) > graph.size_of(graph.island_of(b))) std::swap(a, b);
+  move_island(dynamics, graph.island_of(a), dynamics.storage.group_of_body(b));
+}
+
+}  // namespace
+
+std::uint32_t link_constraint(Dynamics& dynamics, std::uint32_t a, std::uint32_t b, Kind kind,
+                              std::uint32_t owner) {
+  if (dynamics.is_moving(a) != dynamics.is_moving(b)) wake(dynamics, dynamics.is_moving(a) ? b : a);
+  return link_constraint(dynamics, a, b, kind, owner, choose_colour(dynamics, a, b));
+}
+
+std::uint32_t link_constraint(Dynamics& dynamics, std::uint32_t a, std::uint32_t b, Kind kind,
+                              std::uint32_t owner, Colour colour) {
+  const std::uint32_t constraint = dynamics.constraints.acquire();
+  dynamics.constraints[constraint] = {.colour = colour, .owner = owner, .kind = kind};
+  toggle_colour(dynamics, a, colour);
+  toggle_colour(dynamics, b, colour);
+  gather(dynamics, a, b);
+  dynamics.graph.link(constraint, a, b);
+  return constraint;
+}
+
+void remove_constraint(Dynamics& dynamics, std::uint32_t constraint) {
+  Constraint& entry = dynamics.constraints[constraint];
+  for (const std::uint32_t body : dynamics.graph.edges().ends(constraint)) {
+    if (!dynamics.is_moving(body)) wake(dynamics, body);
+    toggle_colour(dynamics, body, entry.colour);
+  }
+  dynamics.graph.unlink(constraint);
+  dynamics.storage.drop(constraint, entry.kind);
+  entry.owner = kNone;
+  dynamics.constraints.release(constraint);
+}
+
+void forget_forces(Dynamics& dynamics, std::uint32_t body) {
+  Storage& storage = dynamics.storage;
+  for (const Adjacency::Link link : dynamics.graph.edges().links(body)) {
+    if (is_contact(dynamics.constraints[link.edge].kind)) {
+      auto row = storage.read<ContactRow>(link.edge);
+      row.friction_force = {};
+      row.twist_torque = 0;
+      for (PointFields<InRow>& point : row.points) point.force = 0;
+      storage.write(row);
+    } else {
+      auto row = storage.read<JointRow>(link.edge);
+      row.forces = {};
+      storage.write(row);
+    }
+  }
+}
+
+}  // namespace skerry::internal

@@ -1,0 +1,241 @@
+#include "core/solver/substeps.h"
+
+#include <algorithm>
+#include <cstddef>
+
+#include "core/solver/bodies.h"
+
+namespace skerry::internal {
+namespace {
+
+using Phase = Workspace::Phase;
+using Task = Workspace::Task;
+
+// A lighter group is not worth the barriers between its colours.
+constexpr std::uint32_t kMinSharedWeight = 2000;
+// A shared group is cut into items of this many blocks: about a microsecond of work.
+constexpr std::uint32_t kBlocksPerItem = 8;
+
+class GroupSolver {
+ public:
+  GroupSolver(Dynamics& dynamics, const Kernels& kernels, const StepConstants& constants,
+              Workspace& workspace)
+      : dynamics_(dynamics), kernels_(kernels), constants_(constants), space_(workspace) {}
+
+  void solve_alone(Group& group) {
+    plan(group, kNone);
+    const Pass pass = pass_for(space_);
+    const Crew::Stage bodies = space_.colours[0];
+    const Crew::Stage constraints{bodies.count, item_count() - bodies.count};
+    for_each_phase([&](Phase phase, bool of_bodies) {
+      const Crew::Stage stage = of_bodies ? bodies : constraints;
+      run(pass, phase, stage.first, stage.first + stage.count);
+    });
+  }
+
+  void solve_together(Group& group, Crew& crew, std::vector<Workspace>& workspaces) {
+    plan(group, kBlocksPerItem);
+    space_.stages.clear();
+    space_.phases.clear();
+    const auto add_stage = [&](Phase phase, Crew::Stage stage) {
+      space_.stages.push_back(stage);
+      space_.phases.push_back(phase);
+    };
+    const Crew::Stage bodies = space_.colours[0];
+    for_each_phase([&](Phase phase, bool of_bodies) {
+      if (of_bodies) return add_stage(phase, bodies);
+      // The last phase writes to no body, so its colours need not take turns.
+      if (phase == Phase::kFinish)
+        return add_stage(phase, {bodies.count, item_count() - bodies.count});
+      if (phase == Phase::kWarmStart && !has_joints_) return;
+      for (std::size_t i = 1; i < space_.colours.size(); ++i) add_stage(phase, space_.colours[i]);
+    });
+    crew.run(space_.stages, [&](std::uint32_t stage, std::uint32_t item, std::uint32_t worker) {
+      run(pass_for(workspaces[worker]), space_.phases[stage], item, item + 1);
+    });
+  }
+
+ private:
+  template <class Visit>
+  void for_each_phase(const Visit& visit) const {
+    constexpr bool kBodies = true;
+    constexpr bool kConstraints = false;
+    for (int substep = 0; substep < dynamics_.settings.substeps; ++substep) {
+      const Phase start = substep == 0 ? Phase::kBegin : Phase::kWarmStart;
+      visit(start, kBodies);
+      visit(start, kConstraints);
+      visit(Phase::kSolve, kConstraints);
+      visit(Phase::kMove, kBodies);
+      visit(Phase::kRelax, kConstraints);
+    }
+    visit(Phase::kBounce, kConstraints);
+    visit(Phase::kFinish, kBodies);
+    visit(Phase::kFinish, kConstraints);
+  }
+
+  [[nodiscard]] Kernel kernel_for(const Task& task, Phase phase) const {
+    const BodyKernels& bodies = kernels_.bodies;
+    const ConstraintKernels* constraints = task.kernels;
+    switch (phase) {
+      case Phase::kBegin:
+        return constraints != nullptr ? constraints->begin : bodies.begin;
+      case Phase::kWarmStart:
+        return constraints != nullptr ? constraints->warm_start : bodies.accelerate;
+      case Phase::kSolve:
+        return constraints->solve;
+      case Phase::kMove:
+        return bodies.move;
+      case Phase::kRelax:
+        return constraints->relax;
+      case Phase::kBounce:
+        return constraints->bounce;
+      case Phase::kFinish:
+        break;
+    }
+    return constraints != nullptr ? constraints->finish : bodies.finish;
+  }
+
+  void run(const Pass& pass, Phase phase, std::uint32_t first_item, std::uint32_t last_item) const {
+    for (std::uint32_t i = space_.items[first_item]; i < space_.items[last_item]; ++i) {
+      const Task& task = space_.tasks[i];
+      if (const Kernel kernel = kernel_for(task, phase)) kernel(pass, task.lanes);
+    }
+  }
+
+  [[nodiscard]] std::uint32_t item_count() const {
+    return static_cast<std::uint32_t>(space_.items.size()) - 1;
+  }
+
+  // How many records lie below slot zero: the still one and the kinematics', to an even number so
+  // that blocks start on a cache line.
+  [[nodiscard]] std::uint32_t shared_records() const {
+    return (dynamics_.storage.group(kKinematicGroup).bodies.size() + 2) & ~1U;
+  }
+
+  // Records come from this solver's workspace, and the outputs are the given worker's own.
+  [[nodiscard]] Pass pass_for(Workspace& worker) const {
+    const std::uint32_t zero = shared_records();
+    return {.constants = constants_,
+            .poses = dynamics_.poses.data(),
+            .slots = dynamics_.storage.slots(),
+            .velocities = space_.velocities.data() + zero,
+            .motions = space_.motions.data() + zero,
+            .responses = space_.responses.data() + zero,
+            .discard = &worker.discard,
+            .reports = &worker.reports};
+  }
+
+  void prepare_records(const Group& group) {
+    const std::uint32_t zero = shared_records();
+    const std::size_t size = zero + std::size_t{blocks_for(group.bodies.size())} * kBlockLanes;
+    for (std::vector<Record>* records : {&space_.velocities, &space_.motions, &space_.responses}) {
+      if (records->size() < size) records->resize(size);
+    }
+    if (std::exchange(space_.has_kinematics, true)) return;
+    const LaneTable& kinematics = dynamics_.storage.group(kKinematicGroup).bodies;
+    for (std::uint32_t depth = 0; depth <= kinematics.size(); ++depth) {
+      const auto [v, w] =
+          depth == 0 ? Twist{} : kinematics.read<Twist>(depth - 1, offsetof(BodyRow, velocity));
+      const std::uint32_t at = zero + kStillSlot - depth;
+      space_.velocities[at] = space_.motions[at] = {v.x, v.y, v.z, 0, w.x, w.y, w.z, 0};
+      space_.responses[at] = {};
+    }
+  }
+
+  void end_item() { space_.items.push_back(static_cast<std::uint32_t>(space_.tasks.size())); }
+
+  void end_colour() {
+    if (space_.items.back() < space_.tasks.size()) end_item();
+    const std::uint32_t first =
+        space_.colours.empty() ? 0 : space_.colours.back().first + space_.colours.back().count;
+    if (item_count() > first) space_.colours.push_back({first, item_count() - first});
+  }
+
+  void add_tasks(LaneTable& table, const ConstraintKernels* kernels, std::uint32_t blocks_per_item,
+                 Line*& scratch) {
+    const std::uint32_t words =
+        kernels != nullptr ? kernels->scratch_words : kernels_.bodies.scratch_words;
+    const std::uint32_t blocks = blocks_for(table.size());
+    for (std::uint32_t block = 0; block < blocks;) {
+      const std::uint32_t run = std::min(blocks - block, blocks_per_item);
+      const std::uint32_t first = block * kBlockLanes;
+      const std::uint32_t count = std::min(table.size() - first, run * kBlockLanes);
+      space_.tasks.push_back({{table.block(block), scratch, first, count}, kernels});
+      scratch += std::size_t{run} * words;
+      block += run;
+      if (run == blocks_per_item) end_item();
+    }
+  }
+
+  // Cuts a group into tasks, and gives each its scratch memory.
+  void plan(Group& group, std::uint32_t blocks_per_item) {
+    Storage& storage = dynamics_.storage;
+    prepare_records(group);
+    std::size_t lines =
+        std::size_t{blocks_for(group.bodies.size())} * kernels_.bodies.scratch_words;
+    for (const std::uint32_t index : group.batches) {
+      const Batch& batch = storage.batch(index);
+      lines += std::size_t{blocks_for(batch.lanes.size())} * kernels_.of(batch.kind).scratch_words;
+      has_joints_ |= !is_contact(batch.kind);
+    }
+    if (space_.scratch.size() < lines) space_.scratch.resize(lines + lines / 8);
+
+    space_.tasks.clear();
+    space_.colours.clear();
+    space_.items.assign(1, 0);
+    Line* scratch = space_.scratch.data();
+    add_tasks(group.bodies, nullptr, blocks_per_item, scratch);
+    end_colour();
+    // The colours that are not shared make up one item, which one thread takes in order.
+    Colour colour = 0;
+    for (const std::uint32_t index : group.batches) {
+      Batch& batch = storage.batch(index);
+      if (batch.colour != colour && colour < kSharedColours) end_colour();
+      colour = batch.colour;
+      add_tasks(batch.lanes, &kernels_.of(batch.kind), blocks_per_item, scratch);
+    }
+    end_colour();
+  }
+
+  Dynamics& dynamics_;
+  const Kernels& kernels_;
+  const StepConstants& constants_;
+  Workspace& space_;
+  bool has_joints_ = false;
+};
+
+}  // namespace
+
+void solve_groups(Dynamics& dynamics, const Kernels& kernels, const StepConstants& constants,
+                  Crew& crew, std::vector<Workspace>& workspaces) {
+  Storage& storage = dynamics.storage;
+  storage.tidy();
+  for (Workspace& workspace : workspaces) workspace.has_kinematics = false;
+  const auto solver = [&](std::uint32_t worker) {
+    return GroupSolver(dynamics, kernels, constants, workspaces[worker]);
+  };
+
+  std::uint64_t total = 0;
+  for (const std::uint32_t index : storage.groups()) total += storage.group(index).weight();
+  const auto is_shared = [&](const Group& group) {
+    return crew.size() > 1 && group.weight() >= kMinSharedWeight &&
+           group.weight() > total / (4 * crew.size());
+  };
+
+  crew.for_ranges(storage.groups().size(), 1,
+                  [&](std::uint32_t first, std::uint32_t last, std::uint32_t worker) {
+                    for (std::uint32_t i = first; i < last; ++i) {
+                      Group& group = storage.group(storage.groups()[i]);
+                      if (!is_shared(group)) solver(worker).solve_alone(group);
+                    }
+                  });
+  for (const std::uint32_t index : storage.groups()) {
+    Group& group = storage.group(index);
+    if (is_shared(group)) solver(0).solve_together(group, crew, workspaces);
+  }
+  // Last, because the others read the poses with which these began the step.
+  Group& kinematics = storage.group(kKinematicGroup);
+  if (!kinematics.bodies.empty()) solver(0).solve_alone(kinematics);
+}
+
+}  // namespace skerry::internal
