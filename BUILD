@@ -1,1 +1,14 @@
+load("//tools/build:defs.bzl", "engine_library")
+
 exports_files(["LICENSE"])
+
+# The library, as its users see it: `#include <skerry/skerry.h>`.
+engine_library(
+    name = "skerry",
+    linkopts = ["-pthread"],
+    visibility = ["//visibility:public"],
+    deps = [
+        "//core/include:skerry_headers",
+        "//core/world",
+    ],
+)

@@ -5,6 +5,7 @@ engine_library(
     hdrs = glob(["skerry/*.h"]),
     strip_include_prefix = ".",
     visibility = [
+        "//:__pkg__",
         "//core:__subpackages__",
         "//simd:__pkg__",
     ],

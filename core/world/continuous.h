@@ -1,0 +1,31 @@
+// Continuous collision: stops fast bodies where they would first have hit something.
+#pragma once
+
+#include <skerry/math.h>
+
+#include <cstdint>
+#include <span>
+
+#include "core/base/crew.h"
+#include "core/geometry/shape_data.h"
+#include "core/world/state.h"
+
+namespace skerry::internal {
+
+// Whether a shape whose surface moved this far in a step could have passed through something.
+inline bool is_fast(const ShapeData& shape, float travel) {
+  return travel > 0.5f * shape.inner_radius;
+}
+
+struct FastBody {
+  std::uint32_t body = kNone;
+  Pose from;  // Of its shape, at the start of the step.
+  Pose to;
+  bool stopped = false;  // Whether `to` has been brought back.
+};
+
+// `bodies` lists, in no fixed order, every dynamic or kinematic body that is fast. All placements
+// and fat bounds are already those at the end of the step.
+void sweep_fast_bodies(const WorldState& state, std::span<FastBody> bodies, Crew& crew);
+
+}  // namespace skerry::internal

@@ -1,0 +1,205 @@
+#include "core/world/edits.h"
+
+#include <utility>
+
+#include "core/base/check.h"
+#include "core/math/rotation.h"
+#include "core/solver/bodies.h"
+#include "core/solver/contacts.h"
+#include "core/solver/joints.h"
+#include "core/solver/sleep.h"
+#include "core/world/pairs.h"
+#include "core/world/placement.h"
+
+namespace skerry::internal {
+namespace {
+
+constexpr float kWaterDensity = 1000;  // kg/m³.
+
+Result<MassProperties> mass_from(const BodyDef& def, float length_unit) {
+  MassProperties mass = ShapeAccess::data(def.shape).mass;
+  if (def.density) SKERRY_TRY(check_range("density", *def.density, 1e-20f, 1e20f));
+  if (def.mass) SKERRY_TRY(check_range("mass", *def.mass, kMinMass, kMaxMass));
+  if (def.type != BodyType::kDynamic) return mass;
+  const float volume = mass.mass;
+  const float usual = kWaterDensity / (length_unit * length_unit * length_unit);
+  mass.mass = def.mass.value_or(volume * def.density.value_or(usual));
+  if (const Result<void> sound = check_range("mass", mass.mass, kMinMass, kMaxMass); !sound) {
+    return invalid("density", "gives this shape a mass that " + sound.error().cause);
+  }
+  mass.moments = mass.mass * (mass.moments / volume);
+  return mass;
+}
+
+// A change to the shape or place of a body, which may bring it to touch others.
+void note_intrusion(WorldState& state, std::uint32_t body) {
+  if (!state.dynamics.is_dynamic(body)) state.intruders.push_back(body);
+}
+
+// Whether a change can alter which pairs a body has, or what their caches mean.
+bool needs_new_pairs(const BodyDef& old, const BodyDef& def) {
+  return def.type != old.type || def.shape != old.shape || def.filter != old.filter ||
+         def.sensor != old.sensor;
+}
+
+// A static can bury features of its neighbours, so what it touched must look at those again.
+void leave_contacts(WorldState& state, std::uint32_t body) {
+  wake_around(state.dynamics, body);
+  if (state.dynamics.specs[body].type != BodyType::kStatic) return;
+  for (const Adjacency::Link link : state.dynamics.graph.edges().links(body)) {
+    if (state.dynamics.is_dynamic(link.other)) queue_pairs_of(state, link.other);
+  }
+}
+
+void withdraw(WorldState& state, std::uint32_t body) {
+  leave_contacts(state, body);
+  remove_pairs_of(state, body);
+  state.broad_phase.remove(body);
+}
+
+}  // namespace
+
+Result<BodySpec> spec_from(const BodyDef& def, const Settings& settings) {
+  if (!def.shape) return invalid("shape", "must be given");
+  const ShapeData& shape = ShapeAccess::data(def.shape);
+  if (def.type == BodyType::kDynamic && is_surface(shape.type)) {
+    return invalid("shape",
+                   "a mesh or height field has no volume, so its body cannot be dynamic; make it "
+                   "static or kinematic, or use a hull or a compound of hulls");
+  }
+  SKERRY_TRY(check_range("friction", def.friction, 0, 1e6f));
+  SKERRY_TRY(check_range("restitution", def.restitution, 0, 1));
+  const Result<MassProperties> mass = mass_from(def, settings.length_unit);
+  SKERRY_TRY(mass);
+  return BodySpec{.type = def.type,
+                  .lock = def.lock,
+                  .can_sleep = def.can_sleep,
+                  .mass = mass.value(),
+                  .outer_radius = shape.outer_radius,
+                  .turning_radius = shape.turning_radius,
+                  .linear_damping = def.linear_damping,
+                  .angular_damping = def.angular_damping,
+                  .gravity_scale = def.gravity_scale,
+                  .sleep_when = def.sleep_when};
+}
+
+Fixture fixture_from(const BodyDef& def) {
+  return {.shape = def.shape,
+          .density = def.density,
+          .mass = def.mass,
+          .friction = def.friction,
+          .restitution = def.restitution,
+          .filter = def.filter,
+          .sensor = def.sensor,
+          .bullet = def.bullet,
+          .user_data = def.user_data};
+}
+
+BodyDef def_of(const WorldState& state, std::uint32_t body) {
+  const Fixture& fixture = state.fixtures[body];
+  const BodySpec& spec = state.dynamics.specs[body];
+  const Pose& pose = state.placements[body].placed.pose;
+  const Twist velocity = velocity_of(state.dynamics, body);
+  return {.shape = fixture.shape,
+          .type = spec.type,
+          .position = pose.position,
+          .rotation = pose.rotation,
+          .linear_velocity = velocity.linear,
+          .angular_velocity = velocity.angular,
+          .density = fixture.density,
+          .mass = fixture.mass,
+          .friction = fixture.friction,
+          .restitution = fixture.restitution,
+          .linear_damping = spec.linear_damping,
+          .angular_damping = spec.angular_damping,
+          .gravity_scale = spec.gravity_scale,
+          .lock = spec.lock,
+          .filter = fixture.filter,
+          .sensor = fixture.sensor,
+          .bullet = fixture.bullet,
+          .can_sleep = spec.can_sleep,
+          .asleep = spec.type == BodyType::kDynamic && !state.dynamics.is_moving(body),
+          .sleep_when = spec.sleep_when,
+          .user_data = fixture.user_data};
+}
+
+Result<BodyId> create_body(WorldState& state, const BodyDef& def) {
+  Dynamics& dynamics = state.dynamics;
+  const Result<BodySpec> spec = spec_from(def, dynamics.settings);
+  SKERRY_TRY(spec);
+  const Twist velocity{def.linear_velocity, def.angular_velocity};
+  SKERRY_TRY(
+      check_new_body(dynamics, spec.value(), {def.position, def.rotation}, velocity, def.asleep));
+
+  const Pose pose{def.position, unit_rotation(def.rotation)};
+  const std::uint32_t body = add_body(dynamics, spec.value(), pose, velocity, def.asleep);
+  reach(state.fixtures, body) = fixture_from(def);
+  reach(state.placements, body) = {};
+  place_shape(state, body, pose);
+  insert_bounds(state, body);
+  if (!def.asleep) note_intrusion(state, body);
+  return dynamics.id_of(body);
+}
+
+void destroy_body(WorldState& state, std::uint32_t body) {
+  withdraw(state, body);
+  remove_body(state.dynamics, body);
+  state.fixtures[body] = {};
+  state.placements[body].placed.shape = nullptr;
+}
+
+Result<void> redefine_body(WorldState& state, std::uint32_t body, const BodyDef& def) {
+  Dynamics& dynamics = state.dynamics;
+  const BodyDef old = def_of(state, body);
+  const Result<BodySpec> spec = spec_from(def, dynamics.settings);
+  SKERRY_TRY(spec);
+  SKERRY_TRY(check_spec(spec.value()));
+  SKERRY_TRY(check_pose({def.position, def.rotation}));
+  // A velocity that is left as it was just stops when the body is made static.
+  const Twist velocity{def.linear_velocity, def.angular_velocity};
+  if (velocity.linear != old.linear_velocity || velocity.angular != old.angular_velocity) {
+    SKERRY_TRY(check_velocity(def.type, velocity));
+  }
+
+  const Pose old_pose{old.position, old.rotation};
+  const bool new_pairs = needs_new_pairs(old, def);
+  if (new_pairs) withdraw(state, body);
+  state.fixtures[body] = fixture_from(def);
+  set_spec(dynamics, body, spec.value(), old_pose);
+  place_shape(state, body, old_pose);
+  if (new_pairs) {
+    insert_bounds(state, body);
+    note_intrusion(state, body);
+  }
+  if (def.friction != old.friction || def.restitution != old.restitution) {
+    wake_around(dynamics, body);
+    remix_pairs_of(state, body);
+  }
+  teleport_body(state, body, {def.position, def.rotation});
+  set_velocity(dynamics, body, velocity);
+  return {};
+}
+
+void teleport_body(WorldState& state, std::uint32_t body, Pose pose) {
+  pose.rotation = unit_rotation(pose.rotation);
+  const Pose& old = state.placements[body].placed.pose;
+  const Quat opposite{-pose.rotation.x, -pose.rotation.y, -pose.rotation.z, -pose.rotation.w};
+  if (pose.position == old.position &&
+      (pose.rotation == old.rotation || opposite == old.rotation)) {
+    return;
+  }
+  leave_contacts(state, body);
+  set_pose(state.dynamics, body, pose);
+  place_shape(state, body, pose);
+  update_bounds(state, body);
+  queue_pairs_of(state, body);
+  note_intrusion(state, body);
+}
+
+void destroy_joint(WorldState& state, std::uint32_t joint) {
+  const auto [a, b] = ends_of_joint(state.dynamics, joint);
+  remove_joint(state.dynamics, joint);
+  remute_pair(state, a, b);
+}
+
+}  // namespace skerry::internal

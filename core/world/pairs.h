@@ -1,0 +1,32 @@
+// Which bodies are near each other, and which of those pairs need looking at.
+#pragma once
+
+#include <skerry/events.h>
+
+#include <cstdint>
+
+#include "core/world/scratch.h"
+#include "core/world/state.h"
+
+namespace skerry::internal {
+
+// Makes and removes pairs for the bounds that changed. New pairs are queued.
+void find_pairs(WorldState& state, Scratch& scratch);
+
+void queue_pair(WorldState& state, std::uint32_t pair);
+void queue_pairs_of(WorldState& state, std::uint32_t body);
+void remove_pairs_of(WorldState& state, std::uint32_t body);
+// After a change of material.
+void remix_pairs_of(WorldState& state, std::uint32_t body);
+// After a change to the joints between two bodies.
+void remute_pair(WorldState& state, std::uint32_t a, std::uint32_t b);
+
+void add_watch(WorldState& state, const Watch& watch);
+void remove_watch(WorldState& state, std::uint32_t pair);
+// Watches the pairs of bodies that have begun to move.
+void watch_activated(WorldState& state);
+
+// A sensing pair's bodies, the sensor first.
+BodyPair sensor_first(const WorldState& state, std::uint32_t pair);
+
+}  // namespace skerry::internal

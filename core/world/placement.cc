@@ -1,0 +1,128 @@
+#include "core/world/placement.h"
+
+#include <optional>
+
+#include "core/base/tolerances.h"
+#include "core/math/bounds.h"
+#include "core/math/rotation.h"
+#include "core/world/continuous.h"
+#include "core/world/pairs.h"
+
+namespace skerry::internal {
+namespace {
+
+// Fat bounds leave this much room all round (in metres, or as a share of a small body's radius),
+// and reach this many steps ahead, though not more than this many radii.
+constexpr float kPadding = 0.05f;
+constexpr float kPaddingShare = 0.25f;
+constexpr float kStepsAhead = 3;
+constexpr float kRadiiAhead = 2;
+constexpr std::uint32_t kBodiesPerItem = 256;
+
+// Those of two bodies overlap whenever the bodies are within the contact margin.
+Bounds tight_bounds(const WorldState& state, const Placement& placement) {
+  return inflate(world_bounds(placement.placed),
+                 0.5f * kContactMargin * state.dynamics.settings.length_unit);
+}
+
+float padding_of(const WorldState& state, std::uint32_t body) {
+  const BodySpec& spec = state.dynamics.specs[body];
+  if (spec.type == BodyType::kStatic) return 0;
+  return min(kPadding * state.dynamics.settings.length_unit, kPaddingShare * spec.outer_radius);
+}
+
+// Renews the slack. Returns new fat bounds if the old no longer hold the body, or are far too big.
+std::optional<Bounds> refit(WorldState& state, std::uint32_t body, Vec3 displacement) {
+  Placement& placement = state.placements[body];
+  const Bounds tight = tight_bounds(state, placement);
+  const float padding = padding_of(state, body);
+  const Vec3 reach = splat(kRadiiAhead * placement.placed.shape->outer_radius);
+  const Vec3 ahead = max(min(kStepsAhead * displacement, reach), -reach);
+  const Bounds& old = state.broad_phase.bounds(body);
+  placement.slack = clearance(old, tight);
+  if (placement.slack >= 0 &&
+      clearance(inflate(tight, 4 * padding + 2 * largest(abs(ahead))), old) >= 0) {
+    return std::nullopt;
+  }
+  const Bounds fat = extrude(inflate(tight, padding), ahead);
+  placement.slack = clearance(fat, tight);
+  return fat;
+}
+
+void follow(WorldState& state, std::uint32_t body, Findings& findings) {
+  Placement& placement = state.placements[body];
+  const PoseRecord& now = state.dynamics.poses[body];
+  const Pose from = placement.placed.pose;
+  if (now.center == placement.center && now.rotation == from.rotation) return;
+
+  const ShapeData& shape = *placement.placed.shape;
+  const Vec3 displacement = now.center - placement.center;
+  const float turn = now.turning_radius * chord(from.rotation, now.rotation);
+  const float travel = length(displacement) + turn;
+  placement.placed.pose = {now.center - rotate(now.rotation, shape.mass.center), now.rotation};
+  placement.center = now.center;
+  placement.turned += turn;
+  placement.slack -= travel;
+  if (placement.slack < 0) {
+    if (const std::optional<Bounds> fat = refit(state, body, displacement)) {
+      findings.new_bounds.push_back({body, *fat});
+    }
+  }
+  if (is_fast(shape, travel)) findings.fast_bodies.push_back({body, from, placement.placed.pose});
+}
+
+void bring_back(WorldState& state, const FastBody& fast) {
+  PoseRecord& pose = state.dynamics.poses[fast.body];
+  pose.rotation = fast.to.rotation;
+  pose.center = to_world(fast.to, state.dynamics.specs[fast.body].mass.center);
+  place_shape(state, fast.body, fast.to);
+  update_bounds(state, fast.body);
+  queue_pairs_of(state, fast.body);
+}
+
+}  // namespace
+
+void place_shape(WorldState& state, std::uint32_t body, const Pose& pose) {
+  Placement& placement = reach(state.placements, body);
+  placement.placed = {&ShapeAccess::data(state.fixtures[body].shape), pose};
+  placement.center = state.dynamics.poses[body].center;
+}
+
+void insert_bounds(WorldState& state, std::uint32_t body) {
+  Placement& placement = state.placements[body];
+  const Bounds tight = tight_bounds(state, placement);
+  const Bounds fat = inflate(tight, padding_of(state, body));
+  placement.slack = clearance(fat, tight);
+  state.broad_phase.insert(body, fat, state.dynamics.specs[body].type == BodyType::kStatic);
+}
+
+void update_bounds(WorldState& state, std::uint32_t body) {
+  if (const std::optional<Bounds> fat = refit(state, body, {})) state.broad_phase.move(body, *fat);
+}
+
+void follow_bodies(WorldState& state, Scratch& scratch) {
+  const std::vector<std::uint32_t>& moving = state.dynamics.moving;
+  Crew& crew = scratch.solver.crew;
+  crew.for_ranges(moving.size(), kBodiesPerItem,
+                  [&](std::uint32_t first, std::uint32_t last, std::uint32_t worker) {
+                    for (std::uint32_t i = first; i < last; ++i) {
+                      follow(state, moving[i], scratch.findings[worker]);
+                    }
+                  });
+  std::vector<FastBody>& fast = scratch.findings[0].fast_bodies;
+  for (Findings& findings : scratch.findings) {
+    for (const auto& [body, bounds] : findings.new_bounds) state.broad_phase.move(body, bounds);
+    findings.new_bounds.clear();
+    if (&findings.fast_bodies == &fast) continue;
+    fast.insert(fast.end(), findings.fast_bodies.begin(), findings.fast_bodies.end());
+    findings.fast_bodies.clear();
+  }
+  if (fast.empty()) return;
+  sweep_fast_bodies(state, fast, crew);
+  for (const FastBody& body : fast) {
+    if (body.stopped) bring_back(state, body);
+  }
+  fast.clear();
+}
+
+}  // namespace skerry::internal

@@ -1,0 +1,87 @@
+#include "core/world/step.h"
+
+#include <chrono>
+#include <utility>
+
+#include "core/solver/report.h"
+#include "core/solver/step.h"
+#include "core/world/collisions.h"
+#include "core/world/edits.h"
+#include "core/world/pairs.h"
+#include "core/world/placement.h"
+
+namespace skerry::internal {
+namespace {
+
+class Stopwatch {
+ public:
+  // Adds the time since the last lap.
+  void lap(float& milliseconds) {
+    const Clock::time_point now = Clock::now();
+    milliseconds +=
+        std::chrono::duration<float, std::milli>(now - std::exchange(last_, now)).count();
+  }
+
+ private:
+  using Clock = std::chrono::steady_clock;
+  Clock::time_point last_ = Clock::now();
+};
+
+void remove_casualties(WorldState& state) {
+  const StepEvents& events = state.dynamics.events;
+  for (const JointId joint : events.broken_joints) destroy_joint(state, joint.index);
+  for (const BodyId body : events.lost) destroy_body(state, body.index);
+}
+
+void report_sensors(WorldState& state) {
+  sort_and_cancel(state.entered, state.exited);
+  state.sensor_enters.assign(state.entered.begin(), state.entered.end());
+  state.sensor_exits.assign(state.exited.begin(), state.exited.end());
+  state.entered.clear();
+  state.exited.clear();
+}
+
+bool has_edits(const WorldState& state) {
+  return state.broad_phase.changed_count() > 0 || !state.queue.empty() || !state.intruders.empty();
+}
+
+}  // namespace
+
+void absorb_edits(WorldState& state, Scratch& scratch) {
+  if (!has_edits(state)) return;
+  find_pairs(state, scratch);
+  collide_queued(state, scratch);
+}
+
+Statistics step(WorldState& state, const Kernels& kernels, float time_step, Scratch& scratch) {
+  Statistics times;
+  Stopwatch watch;
+  if (has_edits(state)) {
+    find_pairs(state, scratch);
+    watch.lap(times.broad_phase_ms);
+    collide_queued(state, scratch);
+    watch.lap(times.narrow_phase_ms);
+  }
+
+  advance(state.dynamics, kernels, time_step, scratch.solver);
+  remove_casualties(state);
+  watch.lap(times.solve_ms);
+
+  follow_bodies(state, scratch);
+  watch.lap(times.sweep_ms);
+
+  find_pairs(state, scratch);
+  watch.lap(times.broad_phase_ms);
+
+  watch_activated(state);
+  collide_moved(state, scratch);
+  collide_queued(state, scratch);
+  report_sensors(state);
+  watch.lap(times.narrow_phase_ms);
+
+  conclude(state.dynamics);
+  watch.lap(times.islands_ms);
+  return times;
+}
+
+}  // namespace skerry::internal
