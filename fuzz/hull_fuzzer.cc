@@ -124,7 +124,9 @@ double thickness_shown(std::span<const Vec3> cloud) {
   const Double3 c = best([&](Double3 p) { return std::abs(dot(cross(a, b), p)); });
   const double area = std::max(
       {length(cross(a, b)), length(cross(b, c)), length(cross(c, a)), length(cross(b - a, c - a))});
-  return area > 0 ? std::abs(dot(cross(a, b), c)) / area : 0;
+  if (area == 0) return 0;
+  // For points on a line the first ratio is all rounding, and the second bounds it.
+  return std::min(std::abs(dot(cross(a, b), c)) / area, length(cross(a, b)) / length(a));
 }
 
 void check_refusal(std::span<const Vec3> cloud, const Error& error) {
