@@ -8,9 +8,10 @@ namespace skerry::internal {
 namespace {
 
 // The same contact as the other shape sees it. `shift` leads from the new b to the old.
-void flip(Manifold& manifold, Vec3 shift) {
+Manifold flipped(Manifold manifold, Vec3 shift) {
   manifold.normal = -manifold.normal;
   for (std::uint32_t i = 0; i < manifold.point_count; ++i) manifold.points[i].offset += shift;
+  return manifold;
 }
 
 // Ground that buries a feature may be a little farther from the body than the feature is.
@@ -125,6 +126,10 @@ float Collider::collide_with_surface(const Pair& pair, const Piece& b) {
                      pair.neighbours ? TouchSearch(search) : TouchSearch());
   for (const Facet& facet : mesh_contact_.facets()) {
     if (facet.is_dropped) continue;
+    if (b.child != kWhole && facet.is_at_rim && facet.separation > -pair.settings.slop &&
+        faces_sibling(pair.b, b.child, facet.points, facet.normal, turn, pair.settings)) {
+      continue;
+    }
     clusters_.begin_contact(rotate(turn, facet.normal));
     for (const ManifoldPoint& point : facet.points) add(point);
   }
@@ -149,12 +154,11 @@ void Collider::mend_against_siblings_of_b(const Pair& pair, const Piece& a, cons
   const auto search = [&](const Bounds& bounds, TouchVisitor visit) {
     visit_touches(pair.b, b.child, a.placed, bounds, pair.settings, visit);
   };
-  // Measured from a piece much larger than b, the points would lose their precision.
-  if (a.placed.shape->outer_radius > 2 * pair.b.shape->outer_radius) return;
   const Vec3 shift = b.placed.pose.position - a.placed.pose.position;
-  flip(manifold, shift);
-  mend_seam(b.placed, a.placed, pair.settings, search, manifold);
-  flip(manifold, -shift);
+  Manifold seen_from_a = flipped(manifold, shift);
+  mend_seam(b.placed, a.placed, pair.settings, search, seen_from_a);
+  // Points lose precision on the way to a huge piece and back, so they go only if they must.
+  if (seen_from_a.normal != -manifold.normal) manifold = flipped(seen_from_a, -shift);
 }
 
 void Collider::visit_touches(const PlacedShape& owner, std::uint32_t except,

@@ -320,6 +320,18 @@ TEST(Collider, MovingCompoundHasNoSeams) {
   EXPECT_NEAR(manifolds[0].points[0].offset.y, -0.0005f, 1e-5f);
 }
 
+TEST(Collider, RaftDoesNotCatchOnTheEdgeThatItSlidesOver) {
+  const Shape table = box(20, 1, 20);
+  for (const Shape& ground : {table, merged_mesh({{table}})}) {
+    for (const float gap : {0.01f, -0.001f}) {
+      const ChildShape raft = standing(floors().at("compound")[0], {gap, -0.002f, 0});
+      const Manifolds manifolds = collide_all({{ground, {-20, -1, 0}}}, raft);
+      EXPECT_NEAR(deepest_along(manifolds, kUp), -0.002f, 1e-4f);
+      for (const Manifold& manifold : manifolds) EXPECT_GT(manifold.normal.y, 0.9999f);
+    }
+  }
+}
+
 TEST(Collider, ConvexPairsAwayFromEdgesDoNotSearch) {
   int searches = 0;
   const auto neighbours = [&](const Bounds&, FunctionRef<void(const PlacedShape&)>) { ++searches; };

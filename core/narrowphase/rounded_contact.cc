@@ -55,7 +55,8 @@ bool RoundedContact::find(const Mesh& mesh, const RoundedBody& body, float margi
     const Batch batch = measure(&triangles_[first]);
     nearest = min(batch.distance_squared, nearest);
     const unsigned used = count - first >= 4 ? 15 : (1U << (count - first)) - 1;
-    if (!test_batch(batch, used & lane_bits(batch.distance_squared <= square(range_)))) return false;
+    if (!test_batch(batch, used & lane_bits(batch.distance_squared <= square(range_))))
+      return false;
   }
   const float least = min(min(nearest[0], nearest[1]), min(nearest[2], nearest[3]));
   gap_ = max(std::sqrt(least) - body.radius, 0);
@@ -92,7 +93,8 @@ std::uint32_t RoundedContact::gather_triangles(const Bounds bounds) {
 inline RoundedContact::Batch RoundedContact::measure(const std::uint32_t* indices) const {
   const MeshTriangle* const all = mesh_->triangles.data();
   const Vec3* const vertices = mesh_->vertices.data();
-  const MeshTriangle &a = all[indices[0]], &b = all[indices[1]], &c = all[indices[2]], &d = all[indices[3]];
+  const MeshTriangle &a = all[indices[0]], &b = all[indices[1]], &c = all[indices[2]],
+                     &d = all[indices[3]];
   Batch batch;
   batch.indices = indices;
   batch.normal = Vec3x4::of(a.normal, b.normal, c.normal, d.normal);

@@ -1,11 +1,13 @@
 #include "core/narrowphase/seam.h"
 
+#include <algorithm>
 #include <cmath>
 #include <optional>
 
 #include "core/contact/reduce.h"
 #include "core/convex/collide_convex.h"
-#include "core/distance/convex.h"
+#include "core/distance/distance.h"
+#include "core/geometry/compound.h"
 #include "core/geometry/hull.h"
 #include "core/math/rotation.h"
 
@@ -180,6 +182,27 @@ void mend_seam(const PlacedShape& piece, const PlacedShape& body, const CollideS
                           [&](Vec3) { is_at_border = true; });
     if (!is_at_border || !Seam(piece, body, settings, manifold).mend(search)) return;
   }
+}
+
+bool faces_sibling(const PlacedShape& compound, std::uint32_t child,
+                   std::span<const ManifoldPoint> points, Vec3 normal, const Mat3& to_world,
+                   const CollideSettings& settings) {
+  const Compound& parts = *compound.shape->compound;
+  const float tolerance = flush_tolerance(settings, {}, {});
+  return std::ranges::all_of(points, [&](const ManifoldPoint& point) {
+    const Vec3 outside = point.offset + (0.5f * point.separation - settings.slop) * normal;
+    const Vec3 probe = parts.children[child].pose.position +
+                       unrotate(compound.pose.rotation, rotate(to_world, outside));
+    bool covered = false;
+    visit_overlaps(parts.bvh, inflate({probe, probe}, tolerance), [&](std::uint32_t other) {
+      if (other == child || covered) return;
+      const PlacedShape sibling = place_child({}, parts.children[other]);
+      DistanceCache cache;
+      const Pose probe_pose{to_local(sibling.pose, probe)};
+      covered = distance(convex_of(*sibling.shape), {}, probe_pose, cache).distance <= tolerance;
+    });
+    return covered;
+  });
 }
 
 void visit_convex_touch(const PlacedShape& piece, const PlacedShape& body,

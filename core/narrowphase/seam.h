@@ -1,6 +1,9 @@
 // Mends a body's contact with a convex piece of ground, where it is with the seam between pieces.
 #pragma once
 
+#include <cstdint>
+#include <span>
+
 #include "core/contact/manifold.h"
 #include "core/convex/pair.h"
 #include "core/geometry/shape_data.h"
@@ -12,6 +15,12 @@ namespace skerry::internal {
 // It searches only if all the points are at one border of the piece.
 void mend_seam(const PlacedShape& piece, const PlacedShape& body, const CollideSettings& settings,
                TouchSearch search, Manifold& manifold);
+
+// Whether other children of a compound cover one child at all of these points, on the side that
+// the normal comes from. `to_world` turns the axes of the points and the normal to the world's.
+bool faces_sibling(const PlacedShape& compound, std::uint32_t child,
+                   std::span<const ManifoldPoint> points, Vec3 normal, const Mat3& to_world,
+                   const CollideSettings& settings);
 
 // Visits the contact between two convex shapes, if there is one.
 void visit_convex_touch(const PlacedShape& piece, const PlacedShape& body,
