@@ -136,7 +136,7 @@ void World::snapshot(Snapshot& into) const {
 
 Result<void> World::restore(const Snapshot& snapshot) {
   const WorldState* state = WorldAccess::state(snapshot);
-  if (state == nullptr) return invalid("snapshot", "holds nothing");
+  if (state == nullptr) return invalid("snapshot", "holds no world");
   simulation_->state = *state;
   return {};
 }

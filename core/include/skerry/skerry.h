@@ -1,5 +1,6 @@
 // The whole public API.
 #pragma once
 
+#include <skerry/solver.h>
 #include <skerry/version.h>
 #include <skerry/world.h>

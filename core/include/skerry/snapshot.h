@@ -1,4 +1,4 @@
-// A world's whole state at one moment. See docs/snapshots.md.
+// The whole state of a World or a Solver at one moment. See docs/snapshots.md.
 #pragma once
 
 #include <skerry/result.h>
@@ -13,11 +13,13 @@ namespace skerry {
 namespace internal {
 struct WorldState;
 struct WorldAccess;
+struct BackendState;
+struct BackendAccess;
 }  // namespace internal
 
 class Snapshot {
  public:
-  // Holds nothing, until World::snapshot fills it.
+  // Holds nothing, until a call of `snapshot` fills it.
   Snapshot();
   Snapshot(Snapshot&& other) noexcept;
   Snapshot& operator=(Snapshot&& other) noexcept;
@@ -29,7 +31,10 @@ class Snapshot {
 
  private:
   friend struct internal::WorldAccess;
+  friend struct internal::BackendAccess;
   std::unique_ptr<internal::WorldState> state_;
+  // Counts only while `state_` is null. It is never shared: this pointer carries its own deleter.
+  std::shared_ptr<internal::BackendState> backend_state_;
 };
 
 }  // namespace skerry
