@@ -61,7 +61,8 @@ Pose place(Dice& dice, const Convex& a, const Convex& b, Placing placing) {
             stacked ? dice.tilt(0.005f) : dice.rotation()};
   DistanceCache cache;
   const Separation apart = distance(a, b, pose, cache);
-  pose.position -= (apart.distance - (placing == Placing::kApart ? 0.1f : 0)) * apart.normal;
+  const float gap = placing == Placing::kApart ? 0.1f : 2 * kSlop * dice.direction().x;
+  pose.position -= (apart.distance - gap) * apart.normal;
   return pose;
 }
 

@@ -31,3 +31,9 @@ skerry_fuzzer(
         "//core/narrowphase:grounds",
     ],
 )
+
+skerry_fuzzer(
+    name = "convex_fuzzer",
+    srcs = ["convex_fuzzer.cc"],
+    deps = ["//core/convex:trial"],
+)

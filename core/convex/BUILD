@@ -1,4 +1,4 @@
-load("//tools/build:defs.bzl", "engine_library", "skerry_library")
+load("//tools/build:defs.bzl", "engine_library", "skerry_library", "skerry_test")
 
 engine_library(
     name = "convex",
@@ -39,5 +39,16 @@ skerry_library(
         "//core/distance",
         "//core/distance:oracle",
         "//core/math",
+    ],
+)
+
+skerry_test(
+    name = "collide_convex_test",
+    srcs = ["collide_convex_test.cc"],
+    deps = [
+        ":convex",
+        ":trial",
+        "//core/base",
+        "//core/geometry",
     ],
 )

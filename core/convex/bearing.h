@@ -84,8 +84,13 @@ inline float highest_lane(Float4 v) {
       return {0, VertexSet(1)};
     case Core::kSegment:
       return {std::abs(top), VertexSet((-top >= floor ? 1 : 0) | (top >= floor ? 4 : 0))};
-    default:
-      return {std::abs(top) + convex.half_extents.x * length({direction.x, 0, direction.z})};
+    default: {
+      // A rim point stands alone unless the side or the cap is nearly level.
+      const float rise = convex.half_extents.x * length({direction.x, 0, direction.z});
+      const float band = std::abs(top) + rise - floor;
+      const bool alone = 2 * std::abs(top) > band && rise > 3 * band;
+      return {std::abs(top) + rise, alone ? VertexSet(1) : VertexSet::many()};
+    }
   }
 }
 

@@ -40,8 +40,9 @@ struct View {
   }
 };
 
-// Along axis i of a crossed with each axis of b. Near-parallel edges are left to the faces.
-Float4 edge_separations(const View& a, const View& b, int i) {
+// Along axis i of a crossed with each axis of b. The rounding `error` is taken off, because
+// edges that are nearly parallel magnify it.
+Float4 edge_separations(const View& a, const View& b, int i, float error) {
   const int j = kNext[i];
   const int k = kPrevious[i];
   const Float4 lean = abs(a.axes[i]);
@@ -50,8 +51,8 @@ Float4 edge_separations(const View& a, const View& b, int i) {
   const Float4 reach_b =
       next_axis(b.half) * previous_axis(lean) + previous_axis(b.half) * next_axis(lean);
   const Float4 sine_squared = a.axes[j] * a.axes[j] + a.axes[k] * a.axes[k];
-  return sine_squared > 1e-4f ? (apart - reach_a - reach_b) / square_root(sine_squared)
-                              : splat4(-std::numeric_limits<float>::infinity());
+  return sine_squared > 1e-10f ? (apart - reach_a - reach_b - error) / square_root(sine_squared)
+                               : splat4(-std::numeric_limits<float>::infinity());
 }
 
 // Adds the incident box's low corners, if all of them are over the reference face.
@@ -135,21 +136,24 @@ bool add_crossing(const ContactPair& pair, const View& b, int axis_a, int axis_b
 }
 
 // When boxes are apart, their closest features need not be those of any of the fifteen axes.
-ContactAxis clip_or_search(const ContactPair& pair, const ContactAxis& contact,
-                           std::uint32_t choice, Patch& patch) {
+ContactAxis clip_or_search(const ContactPair& pair, const ContactAxis& contact, ContactCache& cache,
+                           Patch& patch) {
   patch.clear();
   Facing facing{contact.normal, contact.separation, box_facet(pair.a.half_extents, contact.normal),
                 box_facet(pair.b.half_extents, unrotate(pair.rotation, -contact.normal))};
-  if (choice == kFaceOfB) facing.b.alignment = kChosen;
-  if (choice == kFaceOfA) facing.a.alignment = kChosen;
+  if (cache.choice == kFaceOfB) facing.b.alignment = kChosen;
+  if (cache.choice == kFaceOfA) facing.a.alignment = kChosen;
   add_face_patch(pair, facing, patch);
   if (least_separation(patch) <=
       contact.separation + 3 * pair.tolerance + clamp(contact.separation, 0, pair.slop)) {
     return contact;
   }
   patch.clear();
-  ContactCache fresh{.search = {.axis = contact.normal}};
-  return collide_general(pair, std::numeric_limits<float>::max(), fresh, patch);
+  ContactCache general{.search = cache.search};
+  general.search.axis = contact.normal;
+  const ContactAxis found = collide_general(pair, pair.slop - contact.separation, general, patch);
+  cache.search = general.search;
+  return found;
 }
 
 }  // namespace
@@ -177,14 +181,18 @@ ContactAxis collide_boxes(const ContactPair& pair, ContactCache& cache, Patch& p
   const int axis = lane_of(separations, best_face);
   const Vec3 outward = of_a ? kAxes[axis] : -to_vector(b.axes[axis]);
   const ContactAxis face{std::copysign(1.0f, incident.center[axis]) * outward, best_face};
-  cache.search = {.axis = best_face > 2 * pair.margin ? face.normal : Vec3{}};
+  if (best_face > 2 * pair.margin) cache.search = {.axis = face.normal};
   if (max(best_of_a, best_of_b) > pair.margin || is_graze(pair, incident, separations)) return face;
 
-  const std::array<Float4, 3> edges{edge_separations(a, b, 0), edge_separations(a, b, 1),
-                                    edge_separations(a, b, 2)};
+  if (cache.search.count == 0) cache.search.axis = {};  // No longer far.
+
+  const float error = 4e-7f * (pair.size_a + pair.size_b);
+  const std::array<Float4, 3> edges{edge_separations(a, b, 0, error),
+                                    edge_separations(a, b, 1, error),
+                                    edge_separations(a, b, 2, error)};
   const float best_edge = largest(max(max(edges[0], edges[1]), edges[2]));
-  if (best_edge <=
-      min(best_face + (cache.choice == kCrossedEdges ? 1.0f : 2.0f) * pair.tolerance, pair.margin)) {
+  if (best_edge <= min(best_face + (cache.choice == kCrossedEdges ? 1.0f : 2.0f) * pair.tolerance,
+                       pair.margin)) {
     cache.choice = of_a ? kFaceOfA : kFaceOfB;
     const float band = bearing_band(pair.margin, best_face, of_a ? pair.size_b : pair.size_a,
                                     of_a ? pair.size_a : pair.size_b);
@@ -192,7 +200,7 @@ ContactAxis collide_boxes(const ContactPair& pair, ContactCache& cache, Patch& p
         !patch.empty()) {
       return face;
     }
-    return clip_or_search(pair, face, cache.choice, patch);
+    return clip_or_search(pair, face, cache, patch);
   }
 
   cache.choice = kCrossedEdges;
@@ -204,7 +212,7 @@ ContactAxis collide_boxes(const ContactPair& pair, ContactCache& cache, Patch& p
   if (best_edge > pair.margin || add_crossing(pair, b, winner / 4, winner % 4, edge, patch)) {
     return edge;
   }
-  return clip_or_search(pair, edge, kCrossedEdges, patch);
+  return clip_or_search(pair, edge, cache, patch);
 }
 
 }  // namespace skerry::internal

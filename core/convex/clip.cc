@@ -171,7 +171,8 @@ void clip(const Polygon& reference, const Polygon& incident, const ClipSettings&
     sticks_out |= clipper.add_edge_ends(sides, block);
   }
   const Vec3 normal = incident.plane.normal;
-  if (sticks_out & (incident.count > 2) & (normal.z * std::abs(normal.z) < -square(kSteepest) * length_squared(normal))) {
+  if (sticks_out & (incident.count > 2) &
+      (normal.z * std::abs(normal.z) < -square(kSteepest) * length_squared(normal))) {
     clipper.add_reference_corners();
   }
 }

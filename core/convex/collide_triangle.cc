@@ -96,7 +96,11 @@ std::optional<TriangleContact> collide_with_edges(const Edges& edges, const Turn
   if (least < square(0.01f * radius)) return std::nullopt;
 
   const int edge = std::countr_zero(lane_bits(distances == least) | 4);
-  const ContactAxis contact = sphere_on_sphere(between.lane(edge), radius);
+  // Rounding tilts a short vector, and a long edge magnifies that.
+  const Vec3 step = edges.step.lane(edge);
+  const float slant =
+      t[edge] > 0 && t[edge] < 1 ? dot(between.lane(edge), step) / length_squared(step) : 0;
+  const ContactAxis contact = sphere_on_sphere(between.lane(edge) - slant * step, radius);
   const int low = t[edge] < 1 ? edge : (edge + 1) % 3;
   const int high = t[edge] > 0 ? (edge + 1) % 3 : edge;
   if (contact.separation <= margin) {

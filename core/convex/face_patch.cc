@@ -125,7 +125,8 @@ bool add_small_patch(const ContactPair& pair, const Touch& touch, Patch& patch) 
   const int on_a = touch.near_a.count();
   const int on_b = touch.near_b.count();
   if (std::max(on_a, on_b) != 3) return false;
-  const int below = (on_a < 3) | ((on_b == 3) & ((touch.point.feature & kFaceFeature) == kFaceFeature)) ? 1 : 0;
+  const int below =
+      (on_a < 3) | ((on_b == 3) & ((touch.point.feature & kFaceFeature) == kFaceFeature)) ? 1 : 0;
   const Mat3 m = axes_about(static_cast<float>(1 - 2 * below) * touch.normal);
   const std::array<Placement, 2> placements = placements_in(m, pair);
   const std::array<const Convex*, 2> shapes{&pair.a, &pair.b};

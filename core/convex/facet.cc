@@ -171,14 +171,16 @@ void outline_few(const Convex& convex, VertexSet vertices, const Placement& plac
                  Polygon& polygon) {
   const std::array<std::uint8_t, 3> ids = vertices.ids();
   const Vec3 first = vertex_with_id(convex, ids[0]).point;
-  const Vec3x4 p = rotate(placement.rotation,
-                          Vec3x4::of(first, vertex_with_id(convex, ids[1]).point,
-                                     vertex_with_id(convex, ids[2]).point, first) -
-                              Vec3x4::all(placement.origin));
+  const Vec3x4 p =
+      rotate(placement.rotation, Vec3x4::of(first, vertex_with_id(convex, ids[1]).point,
+                                            vertex_with_id(convex, ids[2]).point, first) -
+                                     Vec3x4::all(placement.origin));
   const Vec3 area = cross(p.lane(1) - p.lane(0), p.lane(2) - p.lane(0));
   const int reversed = side * area.z < 0 ? 1 : 0;
   const Int4 choice = Int4{} - reversed;
-  const auto wind = [&](Float4 v) { return choice ? __builtin_shufflevector(v, v, 0, 2, 1, 3) : v; };
+  const auto wind = [&](Float4 v) {
+    return choice ? __builtin_shufflevector(v, v, 0, 2, 1, 3) : v;
+  };
   polygon.blocks[0] = {wind(p.x), wind(p.y), wind(p.z)};
   polygon.ids[0] = polygon.ids[3] = ids[0];
   polygon.ids[1] = ids[1 + reversed];

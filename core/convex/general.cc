@@ -9,7 +9,8 @@ namespace skerry::internal {
 namespace {
 
 Vec3 edge_vector(const Convex& convex, std::uint32_t feature) {
-  return vertex_with_id(convex, first_vertex(feature)).point - vertex_with_id(convex, second_vertex(feature)).point;
+  return vertex_with_id(convex, first_vertex(feature)).point -
+         vertex_with_id(convex, second_vertex(feature)).point;
 }
 
 bool is_crossing(const ContactPair& pair, std::uint32_t feature) {
@@ -60,6 +61,10 @@ std::uint32_t prefer_face(const ContactPair& pair, Facing& facing) {
   return try_face(pair, false, facing) ? kFaceOfB : 0;
 }
 
+bool is_worth_keeping(const ContactPair& pair, const Patch& patch) {
+  return patch.points().size() > 2 || is_curved(pair);
+}
+
 // Where faces or curves lie on a face, the search is at its slowest, and it is not needed: the face
 // is still the answer if its patch is as deep as the other shape reaches.
 bool keep_face(const ContactPair& pair, float shallow, ContactCache& cache, ContactAxis& contact,
@@ -82,7 +87,7 @@ bool keep_face(const ContactPair& pair, float shallow, ContactCache& cache, Cont
     return false;
   }
   cache.search.axis = facing.normal;
-  if (patch.points().size() < 3 && !is_curved(pair)) cache.choice = 0;
+  if (!is_worth_keeping(pair, patch)) cache.choice = 0;
   contact = {facing.normal, facing.separation};
   return true;
 }
@@ -94,7 +99,7 @@ ContactAxis collide_general(const ContactPair& pair, float shallow, ContactCache
   ContactAxis contact;
   if (cache.choice != 0 && keep_face(pair, shallow, cache, contact, patch)) return contact;
   cache.choice = 0;
-  const Touch touch = find_touch(pair, shallow, cache.search);
+  Touch touch = find_touch(pair, shallow, cache.search);
   contact = {touch.normal, touch.point.separation};
   if (contact.separation > pair.margin) return contact;
   if (is_lone_point(pair, touch)) {
@@ -106,9 +111,11 @@ ContactAxis collide_general(const ContactPair& pair, float shallow, ContactCache
     return contact;
   }
   Facing facing = face_off(pair, contact.normal, contact.separation);
-  cache.choice = prefer_face(pair, facing);
+  const std::uint32_t face = prefer_face(pair, facing);
   add_face_patch(pair, facing, patch);
+  touch.point.separation = max(touch.point.separation, facing.separation);
   include_closest(touch.point, pair.tolerance, patch);
+  if (is_worth_keeping(pair, patch)) cache.choice = face;
   return {facing.normal, facing.separation};
 }
 

@@ -91,13 +91,13 @@ Bands bands_at(const ContactPair& pair, float separation) {
 
   cache.axis = normal;
   cache.count = separation - excess > 2 * pair.margin ? 0 : 3;
-  touch = {normal,
-           {arm + u * first_of_b + v * second_of_b - (pair.b.radius + 0.5f * separation) * normal,
-            separation - excess,
-            pair_feature(feature_of(a[0].id, a[1].id, a[2].id),
-                         feature_of(b[0].id, b[1].id, b[2].id))},
-           on_a.vertices,
-           on_b.vertices};
+  touch = {
+      normal,
+      {arm + u * first_of_b + v * second_of_b - (pair.b.radius + 0.5f * separation) * normal,
+       separation - excess,
+       pair_feature(feature_of(a[0].id, a[1].id, a[2].id), feature_of(b[0].id, b[1].id, b[2].id))},
+      on_a.vertices,
+      on_b.vertices};
   return true;
 }
 
@@ -106,10 +106,10 @@ Bands bands_at(const ContactPair& pair, float separation) {
   const float radii = pair.a.radius + pair.b.radius;
   // A little past the margin, so that no rounding brings a far pair back within it.
   const float far = 1.0001f * (pair.margin + radii);
-  const float precision = is_curved(pair) ? 0.005f * pair.tolerance : 5e-7f * min(pair.size_a, pair.size_b);
+  const float precision =
+      is_curved(pair) ? 0.005f * pair.tolerance : 5e-7f * min(pair.size_a, pair.size_b);
   const Closest closest = find_closest_or_deepest(
-      pair, {.far = far, .shallow = shallow, .precision = precision},
-      cache);
+      pair, {.far = far, .shallow = shallow, .precision = precision}, cache);
   const float separation = closest.distance - radii;
   touch.normal = closest.normal;
   touch.point = {closest.arm - (pair.b.radius + 0.5f * separation) * closest.normal, separation,
@@ -117,7 +117,9 @@ Bands bands_at(const ContactPair& pair, float separation) {
                               feature_of(pair.b, cache.vertices_b, cache.count))};
   order_crossing(touch.point.feature, cache);
   // Sharp features that only just meet leave the normal open, and then every face gets a hearing.
-  if (separation > pair.margin || (cache.count < 3 && closest.distance < pair.tolerance)) return;
+  if (separation > pair.margin ||
+      (cache.count < 3 && std::abs(closest.distance) < 0.1f * pair.tolerance))
+    return;
 
   const Bands bands = bands_at(pair, separation);
   const Vec3 down = unrotate(pair.rotation, -closest.normal);

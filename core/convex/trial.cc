@@ -39,11 +39,12 @@ class Judge {
     return oracle_separation(a_, b_, normalized(widen(normal)));
   }
 
-  void check_separation(const Separation& found, const Pose& frame) {
+  void check_separation(const Separation& found, const Pose& frame, bool curved) {
     const double actual = along(rotate(frame.rotation, found.normal));
     at_most("distance against its own normal", std::abs(found.distance - actual), 0);
-    // On a curve, the expanding polytope can fill up.
-    at_most("distance short of the best", truth_ - found.distance, 1e-3 * std::max(-truth_, 0.0));
+    // Deep in a cylinder the expanding polytope can fill up, with some 32 points on each rim.
+    at_most("distance short of the best", truth_ - found.distance,
+            curved ? (1 - std::cos(kPi / 32)) * std::max(-truth_, 0.0) : 0);
     on_shapes(widen(to_world(frame, found.point_a)), widen(to_world(frame, found.point_b)),
               found.distance > 0 ? 0 : 0.01 * -found.distance);
   }
@@ -119,7 +120,8 @@ void judge_distances(const PlacedShape& a, const PlacedShape& b, DistanceCache& 
   DistanceCache copy = cache;
   const Separation apart = distance(first, second, relative, copy);
   const Separation found = signed_distance(first, second, relative, cache);
-  judge.check_separation(found, a.pose);
+  judge.check_separation(found, a.pose,
+                         first.core == Core::kCylinder || second.core == Core::kCylinder);
   const float floor = -(first.radius + second.radius);
   judge.at_most("the two distances' difference",
                 std::abs(apart.distance - max(found.distance, floor)), 0);
@@ -128,6 +130,7 @@ void judge_distances(const PlacedShape& a, const PlacedShape& b, DistanceCache& 
 void judge_collision(const PlacedShape& a, const PlacedShape& b, const CollideSettings& settings,
                      PairCache& cache, Judge& judge) {
   const bool boxes = a.shape->type == ShapeType::kBox && b.shape->type == ShapeType::kBox;
+  const bool sides = a.shape->type == ShapeType::kCylinder || b.shape->type == ShapeType::kCylinder;
   const bool warm = cache.words != PairCache{}.words;
   Manifold manifold;
   const Gap gap = collide_convex(a, b, settings, cache, manifold);
@@ -139,11 +142,14 @@ void judge_collision(const PlacedShape& a, const PlacedShape& b, const CollideSe
   const std::span points(manifold.points.data(), manifold.point_count);
   const double error = point_error(convex_of(*a.shape), convex_of(*b.shape));
   judge.check_points(points, manifold.normal, b.pose.position, error);
-  // A warm pair may keep to the way it came in. Boxes that are apart keep to their fifteen axes.
+  // A warm pair may keep to the way it came in. Within the slop, boxes keep to their fifteen axes
+  // and cylinders to their sides.
   const double shallow = 0.5 * min(a.shape->inner_radius, b.shape->inner_radius);
-  const double core_depth = -judge.along(manifold.normal) - convex_of(*a.shape).radius - convex_of(*b.shape).radius;
-  const double kept = core_depth > 0 && core_depth <= (warm ? 1 : 0.01) * shallow ? 2 * core_depth : 0;
-  judge.check_contact(points, manifold.normal, kept + (boxes ? 1.5 : 0.3) * kSlop);
+  const double core_depth =
+      -judge.along(manifold.normal) - convex_of(*a.shape).radius - convex_of(*b.shape).radius;
+  const double kept =
+      core_depth > 0 && core_depth <= (warm ? 1 : 0.01) * shallow ? 2 * core_depth : 0;
+  judge.check_contact(points, manifold.normal, kept + (boxes || sides ? 1.5 : 0.3) * kSlop);
 
   Patch patch;
   convex_patch(a, b, manifold.normal, settings, patch);
@@ -218,7 +224,8 @@ std::string try_triangle(TrialSource& source, const CollideSettings& settings) {
 
   Judge judge(OracleSet(convex_of(c), {}), set_b, 1 + data.outer_radius + flat[2].x);
   DistanceCache cache;
-  judge.check_separation(signed_distance(convex_of(c), turned.convex, {{}, turn}, cache), {});
+  judge.check_separation(signed_distance(convex_of(c), turned.convex, {{}, turn}, cache), {},
+                         data.type == ShapeType::kCylinder);
   judge.at_most("face separation's error",
                 std::abs(face_separation(triangle, turned) - judge.along(triangle.normal)), 0);
   Patch patch;

@@ -1,4 +1,4 @@
-load("//tools/build:defs.bzl", "engine_library", "skerry_library")
+load("//tools/build:defs.bzl", "engine_library", "skerry_library", "skerry_test")
 
 engine_library(
     name = "distance",
@@ -30,5 +30,15 @@ skerry_library(
     deps = [
         ":distance",
         "//core/geometry",
+    ],
+)
+
+skerry_test(
+    name = "distance_test",
+    srcs = ["distance_test.cc"],
+    deps = [
+        ":distance",
+        ":oracle",
+        "//core/math",
     ],
 )

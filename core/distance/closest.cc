@@ -94,11 +94,7 @@ template <bool kIntoOverlap>
       if (kIntoOverlap) target = std::max(1.25 * reach + 20 * tolerance, 0.0) * direction;
     }
     if (-search.reach > far) return Outcome::kFar;
-    if (!settled) {
-      // A cached triangle need not face the target, as the base of a tetrahedron must.
-      if (iteration == 0 && simplex.count == 3) shrink_towards(simplex, target);
-      simplex.vertices[simplex.count++] = vertex;
-    }
+    if (!settled) simplex.vertices[simplex.count++] = vertex;
     const Double3 onward = shrink_towards(simplex, target);
     const double remaining = length_squared(onward);
     if (simplex.count == 4 || remaining <= tolerance * tolerance) return Outcome::kUndecided;

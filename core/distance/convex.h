@@ -19,7 +19,7 @@ enum class Core : std::uint8_t { kPoint, kSegment, kTriangle, kBox, kCylinder, k
 struct Convex {
   Core core = Core::kPoint;
   float radius = 0;
-  Vec3 half_extents;  // Of a segment (along Y), box or cylinder.
+  Vec3 half_extents;           // Of a segment (along Y), box or cylinder.
   const Hull* hull = nullptr;  // Of a hull or box.
   const TriangleCorners* corners = nullptr;
 };

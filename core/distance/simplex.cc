@@ -71,18 +71,25 @@ Nearest at_corner(const Corners& p, std::uint8_t i) {
   if (flat || weight_k < 0) try_edge(p, i, j, best);
 }
 
-// Tries those of the three faces at the last corner that have the target in front. Returns whether
-// there was one.
+// Tries the faces that have the target in front. Returns whether there was one.
 bool try_tetrahedron(const Corners& p, Nearest& best) {
   const std::array<Double3, 3> edges{p[0] - p[3], p[1] - p[3], p[2] - p[3]};
   const std::array<Double3, 3> normals{cross(edges[1], edges[2]), cross(edges[2], edges[0]),
                                        cross(edges[0], edges[1])};
   const double volume = dot(edges[0], normals[0]);
+  // The target's barycentric weights, times the square of the volume.
+  double last_weight = volume * volume;
   unsigned facing = 0;
-  for (int i = 0; i < 3; ++i) facing |= volume * dot(p[3], normals[i]) >= 0 ? 1U << i : 0;
+  for (int i = 0; i < 3; ++i) {
+    const double weight = -volume * dot(p[3], normals[i]);
+    last_weight -= weight;
+    facing |= weight <= 0 ? 1U << i : 0;
+  }
+  facing |= last_weight <= 0 ? 8 : 0;
+  static constexpr std::uint8_t kFaces[4][3] = {{1, 2, 3}, {0, 2, 3}, {0, 1, 3}, {0, 1, 2}};
   for (unsigned rest = facing; rest != 0; rest &= rest - 1) {
-    const int opposite = std::countr_zero(rest);
-    try_triangle(p, opposite == 0 ? 1 : 0, opposite == 2 ? 1 : 2, 3, best);
+    const auto& face = kFaces[std::countr_zero(rest)];
+    try_triangle(p, face[0], face[1], face[2], best);
   }
   return facing != 0;
 }

@@ -23,8 +23,7 @@ struct Simplex {
 };
 
 // Keeps only the vertices that the point nearest to the target needs, sets their weights, and
-// returns the vector from that point to the target. A fourth vertex must lie on the target's side
-// of the other three; all four stay if they enclose the target.
+// returns the vector from that point to the target. Four vertices stay if they enclose it.
 Double3 shrink_towards(Simplex& simplex, const Double3& target);
 
 }  // namespace skerry::internal
