@@ -53,7 +53,9 @@ void place(const Pass& pass, const ContactHome<kPoints>& home, Patch<kPoints>& p
   const Vec3 offset = b.center - a.center;
   patch.axes = basis_around(load(home.normal));
   patch.arm_b = center_of(home);
-  patch.arm_a = offset + patch.arm_b;
+  // Both arms stay as they were found. Were one to follow the bodies' slight lean, a tall stack
+  // would buckle on its soft contacts.
+  patch.arm_a = load(home.offset) + patch.arm_b;
 
   const Twist shift_a{zero_vector(), turn_between(load(home.rotation_a), a.rotation)};
   const Twist shift_b{offset - load(home.offset), turn_between(load(home.rotation_b), b.rotation)};
@@ -121,6 +123,7 @@ SKERRY_KERNEL void begin(const Pass& pass, const Lanes& lanes) {
 }
 
 // A point with a gap may close it within the substep, and no more. One in overlap is a spring.
+// Friction waits for the relax pass: stacks settle better when it never fights the push.
 template <std::size_t kPoints>
 SKERRY_KERNEL void solve(const Pass& pass, const Lanes& lanes) {
   const Float per_substep = 1 / pass.constants.substep;
@@ -129,17 +132,16 @@ SKERRY_KERNEL void solve(const Pass& pass, const Lanes& lanes) {
     Patch<kPoints>& patch = at.scratch();
     Twist a = patch.a.velocity(pass);
     Twist b = patch.b.velocity(pass);
-    Modes speed = patch.modes(a, b);
+    Vec3 pressing = patch.modes(a, b).pressing;
     Vec3 pressed = zero_vector();
     for (Point& point : patch.points) {
       const Mask apart = point.separation > 0;
       const Float bias = select(apart, point.separation * per_substep,
                                 max(point.separation * patch.rate, -max_push_speed));
-      const Float rigid = point.impulse - point.mass * (point.speed(speed.pressing) + bias);
-      press(point, select(apart, 1, patch.rigidity) * rigid, speed.pressing, pressed);
+      const Float rigid = point.impulse - point.mass * (point.speed(pressing) + bias);
+      press(point, select(apart, 1, patch.rigidity) * rigid, pressing, pressed);
     }
-    const Vec3 rubbed = rub(patch, speed.sliding + patch.coupling * pressed);
-    patch.apply({pressed, rubbed}, a, b);
+    patch.apply_pressing(pressed, a, b);
     patch.a.set_velocity(pass, a);
     patch.b.set_velocity(pass, b);
   }
@@ -157,13 +159,15 @@ SKERRY_KERNEL void relax(const Pass& pass, const Lanes& lanes) {
     Twist b = patch.b.velocity(pass);
     Modes speed = patch.modes(a, b);
     Vec3 pressed = zero_vector();
-    for (Point& point : patch.points) {
-      point.separation += point.speed(shift);
+    for (Point& point : patch.points) point.separation += point.speed(shift);
+    // There and back again, so that no point is favoured and the patch leaves no rocking.
+    for (std::size_t turn = 0; turn < 2 * kPoints - 1; ++turn) {
+      Point& point = patch.points[turn < kPoints ? turn : 2 * kPoints - 2 - turn];
       const Float bias = max(point.separation, 0) * per_substep;
       press(point, point.impulse - point.mass * (point.speed(speed.pressing) + bias),
             speed.pressing, pressed);
-      point.total += point.impulse;
     }
+    for (Point& point : patch.points) point.total += point.impulse;
     const Vec3 rubbed = rub(patch, speed.sliding + patch.coupling * pressed);
     patch.friction_total += patch.friction_impulse;
     patch.apply({pressed, rubbed}, a, b);
@@ -215,7 +219,7 @@ SKERRY_KERNEL void bounce(const Pass& pass, const Lanes& lanes) {
     for (std::size_t i = 0; i < kPoints; ++i) patch.points[i].total += points[i].impulse;
     Twist bounced_a = a;
     Twist bounced_b = b;
-    patch.apply({pressed, zero_vector()}, bounced_a, bounced_b);
+    patch.apply_pressing(pressed, bounced_a, bounced_b);
     patch.a.set_velocity(pass, select(bounces, bounced_a, a));
     patch.b.set_velocity(pass, select(bounces, bounced_b, b));
   }

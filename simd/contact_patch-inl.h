@@ -64,13 +64,18 @@ struct Patch {
             {dot(axes.x, linear), dot(axes.y, linear), dot(axes.z, angular)}};
   }
 
-  // Gives b the impulse, and a its opposite.
+  // These give b the impulse, and a its opposite.
   void apply(const Modes& impulse, Twist& of_a, Twist& of_b) const {
-    const Vec3 linear = axes * Vec3{impulse.sliding.x, impulse.sliding.y, impulse.pressing.x};
+    push(axes * Vec3{impulse.sliding.x, impulse.sliding.y, impulse.pressing.x},
+         axes * Vec3{impulse.pressing.y, impulse.pressing.z, impulse.sliding.z}, of_a, of_b);
+  }
+  void apply_pressing(const Vec3& impulse, Twist& of_a, Twist& of_b) const {
+    push(impulse.x * axes.z, impulse.y * axes.x + impulse.z * axes.y, of_a, of_b);
+  }
+  void push(const Vec3& linear, const Vec3& couple, Twist& of_a, Twist& of_b) const {
     Vec3 about_a = cross(arm_a, linear);
     Vec3 about_b = cross(arm_b, linear);
     if constexpr (kPoints > 1) {
-      const Vec3 couple = axes * Vec3{impulse.pressing.y, impulse.pressing.z, impulse.sliding.z};
       about_a += couple;
       about_b += couple;
     }
