@@ -31,14 +31,14 @@ struct Ball {
 struct LimitedBall {
   PinRows linear;
   DriveRows drive;
-  Vec3 twist_axis, swing_axis;
+  Vec3 axis_b, twist_axis, swing_axis;
   Float swing_room, swing_mass, cone;
 
   void aim(const JointHome& home, const Ends& ends) {
     linear.aim(ends);
     const Symmetric inverse_inertia = ends.inverse_inertia();
     const Mat3 axes = to_matrix(ends.frame_a);
-    const Vec3 axis_b = to_matrix(ends.frame_b).z;
+    axis_b = to_matrix(ends.frame_b).z;
     const Float cosine = dot(axes.z, axis_b);
     const Polar sine = polar(cross(axes.z, axis_b), axes.x);
     swing_axis = sine.direction;
@@ -52,7 +52,17 @@ struct LimitedBall {
     return PinRows::wrench(ends, linear.rows.impulse) +
            couple(drive.impulse() * twist_axis - cone * swing_axis);
   }
+  // Takes a share of the spin across b's axis, and leaves twist alone.
+  void damp_swing(const JointHome& home, Sweep& sweep) const {
+    const Vec3 spin = sweep.spin();
+    const Vec3 swing = spin - dot(axis_b, spin) * axis_b;
+    const Float mass =
+        dot(swing, swing) * inverse_or_zero(dot(swing, sweep.ends.inverse_inertia() * swing));
+    const Float share = sweep.substep * load(home.cone_damping);
+    sweep.apply_couple(-mass * share / (1 + share) * swing);
+  }
   void solve(const JointHome& home, Sweep& sweep) {
+    if (!sweep.relaxing) damp_swing(home, sweep);
     sweep.apply_couple(drive.solve(home, sweep, dot(twist_axis, sweep.spin())) * twist_axis);
     const Float closing = -dot(swing_axis, sweep.spin());
     sweep.apply_couple(-solve_limit(sweep, swing_room, closing, swing_mass, cone) * swing_axis);

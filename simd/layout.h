@@ -157,6 +157,7 @@ struct JointFields {
   JointFrame<In> frame_b{};
   DriveFields<In> drive{};
   typename In::Real cone{};
+  typename In::Real cone_damping{};
   typename In::Real break_force{};
   typename In::Real break_torque{};
   JointForces<In> forces{};

@@ -64,6 +64,8 @@ Result<void> check_tuning(JointType type, const JointTuning& tuning) {
   if (tuning.spring) SKERRY_TRY(check_spring(type, *tuning.spring));
   if (tuning.cone && type != JointType::kBall) return invalid("cone", "is only for a ball joint");
   SKERRY_TRY(check_range("cone", tuning.cone.value_or(0), 0, kMaxAngle));
+  if (tuning.cone_damping && !tuning.cone) return invalid("cone_damping", "needs a cone");
+  SKERRY_TRY(check_range("cone_damping", tuning.cone_damping.value_or(0), 0, 1e9f));
   SKERRY_TRY(check_range("break_force", tuning.break_force.value_or(0), 0, kMaxForce));
   return check_range("break_torque", tuning.break_torque.value_or(0), 0, kMaxForce);
 }

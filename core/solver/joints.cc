@@ -10,6 +10,7 @@
 namespace skerry::internal {
 namespace {
 
+constexpr float kConeDamping = 3;
 constexpr float kUnbreakable = std::numeric_limits<float>::infinity();
 
 // The shortest turn that takes Z to the axis, by way of -Z for axes behind.
@@ -78,6 +79,7 @@ void write_tuning(const Joint& joint, JointRow& row) {
                .spring_damping_ratio = spring.damping_ratio,
                .spring_target = spring.target.value_or(joint.first_length)};
   row.cone = tuning.cone.value_or(kNoLimit);
+  row.cone_damping = tuning.cone ? tuning.cone_damping.value_or(kConeDamping) : 0;
   row.break_force = tuning.break_force.value_or(kUnbreakable);
   row.break_torque = tuning.break_torque.value_or(kUnbreakable);
 }

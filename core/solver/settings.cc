@@ -25,9 +25,11 @@ struct Stiffness {
   float frequency;  // Hz, at four substeps of a 60 Hz step.
   float damping_ratio;
 };
-constexpr Stiffness kContactStiffness{36, 10};
+// Stiffer springs outrun what two passes a substep can carry, and then ring: pyramids creep, and
+// a light chain under a heavy load shakes.
+constexpr Stiffness kContactStiffness{45, 5};
 constexpr Stiffness kStaticContactStiffness{60, 5};
-constexpr Stiffness kJointStiffness{70, 2};
+constexpr Stiffness kJointStiffness{60, 2};
 
 // More substeps allow a stiffer spring, and a longer step forces a softer one. A shorter step does
 // not stiffen it, so that stacks do not breathe under a varying frame rate.

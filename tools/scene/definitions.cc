@@ -58,6 +58,7 @@ JointTuning read_tuning(Value joint) {
   if (const auto motor = joint.find("motor")) tuning.motor = read_motor(*motor);
   if (const auto spring = joint.find("spring")) tuning.spring = read_spring(*spring);
   joint.read("cone", tuning.cone);
+  joint.read("cone_damping", tuning.cone_damping);
   joint.read("break_force", tuning.break_force);
   joint.read("break_torque", tuning.break_torque);
   joint.read("collide", tuning.collide);
@@ -70,9 +71,9 @@ void expect_joint_fields(Value value, JointType type) {
       return value.expect_fields("a fixed joint", {"name", "type", "a", "b", "anchor",
                                                    "break_force", "break_torque", "collide"});
     case JointType::kBall:
-      return value.expect_fields("a ball joint",
-                                 {"name", "type", "a", "b", "anchor", "axis", "cone", "limits",
-                                  "break_force", "break_torque", "collide"});
+      return value.expect_fields(
+          "a ball joint", {"name", "type", "a", "b", "anchor", "axis", "cone", "cone_damping",
+                           "limits", "break_force", "break_torque", "collide"});
     case JointType::kHinge:
     case JointType::kSlider:
       return value.expect_fields(type == JointType::kHinge ? "a hinge" : "a slider",

@@ -49,7 +49,10 @@ struct JointTuning {
   // All but fixed. A distance joint with neither limits nor a spring is a rod; limits from zero
   // make it a rope.
   std::optional<Limits> limits{};
-  std::optional<float> cone{};     // Ball: the half-angle within which the axis may swing.
+  std::optional<float> cone{};  // Ball: the half-angle within which the axis may swing.
+  // Ball with a cone: how fast it damps that swing, per second. The default of 3 lets ragdolls
+  // rest.
+  std::optional<float> cone_damping{};
   std::optional<Motor> motor{};    // Hinge and slider.
   std::optional<Spring> spring{};  // Hinge, slider and distance.
   std::optional<float> break_force{};
