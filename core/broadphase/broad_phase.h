@@ -30,6 +30,11 @@ class BroadPhase {
   void remove(std::uint32_t id);
   void move(std::uint32_t id, const Bounds& bounds);
   [[nodiscard]] const Bounds& bounds(std::uint32_t id) const { return proxies_[id].bounds; }
+  // As they were at the last `commit`: kEmptyBounds if the proxy is new since.
+  [[nodiscard]] const Bounds& committed_bounds(std::uint32_t id) const {
+    const Proxy& proxy = proxies_[id];
+    return proxy.change == broad::kNone ? proxy.bounds : changes_[proxy.change].before;
+  }
 
   // How many entries have changed since the last `commit`.
   [[nodiscard]] std::uint32_t changed_count() const { return changes_.size(); }

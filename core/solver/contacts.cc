@@ -160,15 +160,20 @@ void replace_manifolds(Dynamics& dynamics, std::uint32_t pair, std::span<const M
   for (const Manifold& manifold : manifolds) {
     std::uint32_t old = first;
     while (old != kNone && constraints[old].part != manifold.id) old = constraints[old].sibling;
-    ContactRow row = old == kNone ? ContactRow{} : dynamics.storage.read<ContactRow>(old);
-    overwrite(dynamics, pair, manifold, origin, row);
-    if (old == kNone) {
-      changes.additions.push_back({pair, manifold.id, row});
-    } else if (kind_of(row) == constraints[old].kind) {
-      dynamics.storage.write(row);
-    } else {
-      changes.resized.push_back(row);
-    }
+    replace_manifold(dynamics, pair, old, manifold, origin, changes);
+  }
+}
+
+void replace_manifold(Dynamics& dynamics, std::uint32_t pair, std::uint32_t old,
+                      const Manifold& manifold, Vec3 origin, ContactChanges& changes) {
+  ContactRow row = old == kNone ? ContactRow{} : dynamics.storage.read<ContactRow>(old);
+  overwrite(dynamics, pair, manifold, origin, row);
+  if (old == kNone) {
+    changes.additions.push_back({pair, manifold.id, row});
+  } else if (kind_of(row) == dynamics.constraints[old].kind) {
+    dynamics.storage.write(row);
+  } else {
+    changes.resized.push_back(row);
   }
 }
 

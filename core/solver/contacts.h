@@ -40,6 +40,9 @@ void clear_pair(Dynamics& dynamics, std::uint32_t pair);
 // once for different pairs. It takes full effect at `apply_changes`.
 void replace_manifolds(Dynamics& dynamics, std::uint32_t pair, std::span<const Manifold> manifolds,
                        Vec3 origin, ContactChanges& changes);
+// The same for one of them, leaving the others be. `old` is its constraint, or kNone to add it.
+void replace_manifold(Dynamics& dynamics, std::uint32_t pair, std::uint32_t old,
+                      const Manifold& manifold, Vec3 origin, ContactChanges& changes);
 
 // Applies and empties all threads' changes, in an order that does not depend on who made which.
 void apply_changes(Dynamics& dynamics, std::span<ContactChanges> changes);
