@@ -68,10 +68,11 @@ void BroadPhase::query(const Bounds& bounds, Among among,
 }
 
 void BroadPhase::cast(const Bounds& bounds, Vec3 translation,
-                      FunctionRef<float(std::uint32_t)> visit) const {
+                      FunctionRef<float(std::uint32_t)> visit, Among among) const {
   const broad::MovingBox box(bounds, translation);
   float limit = 1;
-  for (const broad::Tree* tree : {&statics_, &movers_}) sweep(*tree, box, limit, visit);
+  if (among != Among::kMoving) sweep(statics_, box, limit, visit);
+  if (among != Among::kStatic) sweep(movers_, box, limit, visit);
 }
 
 std::size_t BroadPhase::bytes() const {

@@ -49,7 +49,8 @@ class BroadPhase {
   void query(const Bounds& bounds, Among among, FunctionRef<void(std::uint32_t)> visit) const;
   // Visits the proxies that `bounds` meets on its way along `translation`, roughly nearest first.
   // `visit` returns the fraction of the way beyond which nothing more is wanted.
-  void cast(const Bounds& bounds, Vec3 translation, FunctionRef<float(std::uint32_t)> visit) const;
+  void cast(const Bounds& bounds, Vec3 translation, FunctionRef<float(std::uint32_t)> visit,
+            Among among = Among::kAll) const;
 
   // Whether the structure is sound. For tests.
   [[nodiscard]] bool is_valid() const;

@@ -11,6 +11,7 @@ engine_library(
     deps = [
         "//core/base",
         "//core/broadphase",
+        "//core/cast",
         "//core/convex",
         "//core/geometry",
         "//core/math",

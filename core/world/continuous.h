@@ -22,10 +22,21 @@ struct FastBody {
   Pose from;  // Of its shape, at the start of the step.
   Pose to;
   bool stopped = false;  // Whether `to` has been brought back.
+
+  // The rest is working memory for the sweep, which therefore allocates nothing.
+  bool is_flying = false;  // A bullet whose end is not yet known.
+  bool has_landed = false;
+  float static_time = 1;             // When a static body stops it.
+  float impact_time = 1;             // When any other does.
+  const FastBody* struck = nullptr;  // Null if that one is slow.
+  Pose unhindered;                   // What `to` was at first.
+  Pose landing;
+  Bounds path;     // Holds it throughout the step.
+  Bounds subtree;  // Holds the paths that are sorted around it.
 };
 
 // `bodies` lists, in no fixed order, every dynamic or kinematic body that is fast. All placements
-// and fat bounds are already those at the end of the step.
+// and fat bounds are already those at the end of the step. It may reorder them.
 void sweep_fast_bodies(const WorldState& state, std::span<FastBody> bodies, Crew& crew);
 
 }  // namespace skerry::internal
