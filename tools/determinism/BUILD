@@ -1,0 +1,22 @@
+load("//tools/build:defs.bzl", "skerry_binary", "skerry_library")
+
+# These use the public API alone, so any compiler that builds the engine builds them.
+skerry_library(
+    name = "scenes",
+    srcs = ["scenes.cc"],
+    hdrs = [
+        "recorder.h",
+        "scenes.h",
+    ],
+    visibility = [
+        "//core:insiders",
+        "//examples:__subpackages__",
+    ],
+    deps = ["//:skerry"],
+)
+
+skerry_binary(
+    name = "hashes",
+    srcs = ["hashes.cc"],
+    deps = [":scenes"],
+)

@@ -1,0 +1,275 @@
+// All arithmetic here is on small multiples of powers of two, and so exact. The scenes are the same
+// whatever the compiler fuses and whatever floating-point mode is on.
+
+#include "tools/determinism/scenes.h"
+
+#include <array>
+#include <vector>
+
+#include "tools/determinism/recorder.h"
+
+namespace skerry::determinism {
+namespace {
+
+class Dice {
+ public:
+  // From -1 to 1, in 128ths.
+  float number() {
+    state_ = state_ * 1664525 + 1013904223;
+    return static_cast<float>(static_cast<int>(state_ >> 24) - 128) / 128;
+  }
+  Vec3 vector(float size) { return {size * number(), size * number(), size * number()}; }
+  Quat rotation() { return {number(), number(), number(), 0.5f}; }
+
+ private:
+  std::uint32_t state_ = 1;
+};
+
+BodyId add(World& world, const BodyDef& def) { return world.add_body(def).value(); }
+JointId join(World& world, const JointDef& def) { return world.add_joint(def).value(); }
+Shape box(Vec3 half_extents) { return Shape::box(half_extents).value(); }
+Shape cube() { return box({0.5f, 0.5f, 0.5f}); }
+Shape ball(float radius) { return Shape::sphere(radius).value(); }
+
+Vec3 cell(int x, int y, int z, float size, Vec3 origin = {}) {
+  return {origin.x + size * static_cast<float>(x), origin.y + size * static_cast<float>(y),
+          origin.z + size * static_cast<float>(z)};
+}
+
+void add_ground(World& world) {
+  add(world, {.shape = box({100, 1, 100}), .type = BodyType::kStatic, .position = {0, -1, 0}});
+}
+
+std::vector<Shape> solids(Dice& dice) {
+  std::array<Vec3, 24> cloud;
+  for (Vec3& point : cloud) point = dice.vector(0.5f);
+  const Shape capsule = Shape::capsule(0.25f, 0.25f).value();
+  const Shape brick = box({0.5f, 0.125f, 0.25f});
+  const std::array children{ChildShape{brick}, ChildShape{capsule, {0.25f, 0.25f, 0}, {1, 0, 0, 2}},
+                            ChildShape{ball(0.25f), {-0.25f, 0.25f, 0}}};
+  return {ball(0.375f),
+          capsule,
+          brick,
+          Shape::cylinder(0.375f, 0.25f).value(),
+          Shape::hull(cloud).value(),
+          Shape::compound(children).value()};
+}
+
+// One island, heavy enough to be shared between threads, on a slab with more contacts than there
+// are colours. A wrecking ball on a chain joins it.
+std::uint64_t one_island(World& world, Executor* executor) {
+  constexpr int kBase = 12;
+  add_ground(world);
+  const BodyId slab = add(world, {.shape = box({9, 0.5f, 9}), .position = {0, 0.5f, 0}});
+  const Shape shape = cube();
+  for (int y = 0; y < kBase; ++y) {
+    for (int i = 0; i < (kBase - y) * (kBase - y); ++i) {
+      Vec3 position = cell(2 * (i % (kBase - y)) + y, 0, 2 * (i / (kBase - y)) + y, 0.5625f);
+      position = {position.x - 6, 1.5f + static_cast<float>(y), position.z - 6};
+      add(world, {.shape = shape, .position = position});
+    }
+  }
+  const BodyId wrecker = add(world, {.shape = ball(1.5f),
+                                     .position = {-7, 6, 0},
+                                     .linear_velocity = {20, 0, 1},
+                                     .restitution = 0.5f});
+  join(world, {.type = JointType::kDistance,
+               .a = slab,
+               .b = wrecker,
+               .anchor = {-8, 1, 0},
+               .anchor_b = Vec3{-7, 6, 0},
+               .tuning = {.limits = Limits{0, 7}, .collide = true}});
+  Recorder recorder(world, executor);
+  recorder.step(20);
+  return recorder.finish();
+}
+
+// Small stacks that fall asleep, and are woken by a kinematic body, by blows and by gravity.
+std::uint64_t many_islands(World& world, Executor* executor) {
+  world.set_settings({.sleep_when = {.time = 0.125f}}).value();
+  add_ground(world);
+  const Shape shape = cube();
+  std::vector<BodyId> bodies;
+  for (int i = 0; i < 900; ++i) {
+    Vec3 position = cell(i / 3 % 20, 0, i / 60, 2);
+    position.y = 0.5f + static_cast<float>(i % 3);
+    bodies.push_back(add(world, {.shape = shape, .position = position, .asleep = i >= 750}));
+  }
+  add(world, {.shape = box({0.5f, 0.5f, 4}),
+              .type = BodyType::kKinematic,
+              .position = {-2, 0.5f, 4},
+              .linear_velocity = {4, 0, 0},
+              .angular_velocity = {0, 0.125f, 0}});
+  Recorder recorder(world, executor);
+  recorder.step(20);
+  Dice dice;
+  for (std::size_t i = 0; i < bodies.size(); i += 31) {
+    world.apply_impulse(bodies[i], dice.vector(2048)).value();
+  }
+  recorder.step(10);
+  world.set_gravity({1, -8, 0}).value();
+  recorder.step(5);
+  return recorder.finish();
+}
+
+void add_terrain(World& world, Dice& dice) {
+  std::array<float, 144> heights{};
+  for (float& height : heights) height = dice.number() / 4;
+  add(world, {.shape = Shape::height_field(heights, 12, 12, 1).value(), .type = BodyType::kStatic});
+  const std::array<Vec3, 5> vertices{{{0, 1, 0}, {-2, 0, -2}, {-2, 0, 2}, {2, 0, 2}, {2, 0, -2}}};
+  const std::array<Triangle, 4> triangles{{{0, 1, 2}, {0, 2, 3}, {0, 3, 4}, {0, 4, 1}}};
+  add(world, {.shape = Shape::mesh(vertices, triangles).value(),
+              .type = BodyType::kKinematic,
+              .angular_velocity = {0, 1, 0}});
+}
+
+// Every shape falls on terrain through a sensor, and fast bodies are shot into the heap.
+std::uint64_t all_shapes(World& world, Executor* executor) {
+  world.set_settings({.reduction = Reduction::kScored}).value();
+  Dice dice;
+  add_terrain(world, dice);
+  add(world, {.shape = ball(2), .type = BodyType::kStatic, .position = {1, 3, 0}, .sensor = true});
+  const std::vector<Shape> shapes = solids(dice);
+  for (int i = 0; i < 125; ++i) {
+    add(world, {.shape = shapes[i % shapes.size()],
+                .position = cell(i % 5, i / 25, i / 5 % 5, 1.25f, {-2.5f, 1.75f, -2.5f}),
+                .rotation = dice.rotation(),
+                .linear_velocity = {0, -4, 0},
+                .angular_velocity = dice.vector(8),
+                .restitution = i % 4 == 0 ? 0.5f : 0,
+                .linear_damping = i % 5 == 0 ? 0.5f : 0,
+                .angular_damping = i % 7 == 0 ? 2.0f : 0,
+                .gravity_scale = i % 11 == 0 ? 2.0f : 1,
+                .lock = {.z = i % 13 == 0, .rx = i % 13 == 0, .ry = i % 13 <= 1},
+                .filter = {.group = i % 9 == 0 ? 1 : 0}});
+  }
+  Recorder recorder(world, executor);
+  recorder.step(35);
+  for (int i = 0; i < 12; ++i) {
+    add(world, {.shape = shapes[i % shapes.size()],
+                .position = cell(i % 4, 0, i / 4, 1.5f, {-2, 9, -1.5f}),
+                .linear_velocity = {dice.number(), -128, 0},
+                .angular_velocity = dice.vector(32),
+                .bullet = i % 5 < 3});
+  }
+  recorder.step(25);
+  return recorder.finish();
+}
+
+JointDef some_joint(int kind, Vec3 anchor) {
+  const Limits limits{-0.25f, 0.5f};
+  const Spring spring{.frequency = 3, .damping_ratio = 0.25f};
+  const Motor motor{.speed = 2, .max_force = 4096};
+  const Vec3 along{anchor.x + 0.25f, anchor.y, anchor.z};
+  const std::array<JointDef, 10> kinds{{
+      {.type = JointType::kBall},
+      {.type = JointType::kBall, .tuning = {.limits = limits, .cone = 0.5f}},
+      {.type = JointType::kFixed, .tuning = {.break_torque = 4096}},
+      {.type = JointType::kHinge, .tuning = {.limits = limits, .spring = spring}},
+      {.type = JointType::kHinge, .tuning = {.motor = motor, .collide = true}},
+      {.type = JointType::kSlider, .tuning = {.limits = limits, .motor = motor}},
+      {.type = JointType::kSlider, .tuning = {.spring = spring, .break_force = 8192}},
+      {.type = JointType::kDistance, .anchor_b = along},
+      {.type = JointType::kDistance, .anchor_b = along, .tuning = {.limits = Limits{0, 0.5f}}},
+      {.type = JointType::kDistance, .anchor_b = along, .tuning = {.spring = spring}},
+  }};
+  JointDef def = kinds[kind % kinds.size()];
+  def.anchor = anchor;
+  return def;
+}
+
+// Chains of every joint swing down on to the ground, and some break.
+std::uint64_t all_joints(World& world, Executor* executor) {
+  world.set_settings({.substeps = 6}).value();
+  add_ground(world);
+  Dice dice;
+  const std::vector<Shape> shapes = solids(dice);
+  for (int chain = 0; chain < 20; ++chain) {
+    BodyId previous;
+    for (int link = 0; link < 7; ++link) {
+      const Vec3 position = cell(link, 1, chain, 1.25f);
+      JointDef def = some_joint(chain + 3 * link, {position.x - 0.625f, position.y, position.z});
+      def.a = previous;
+      def.b = add(world, {.shape = shapes[link % shapes.size()],
+                          .position = position,
+                          .rotation = dice.rotation()});
+      def.axis = {dice.number(), dice.number(), 0.5f};
+      join(world, def);
+      previous = def.b;
+    }
+  }
+  Recorder recorder(world, executor);
+  recorder.step(50);
+  return recorder.finish();
+}
+
+void edit(World& world, int kind, Dice& dice, const std::vector<Shape>& shapes) {
+  const std::vector<BodyId> bodies = world.bodies();
+  const BodyId body = bodies[1 + 7 * static_cast<std::size_t>(kind) % (bodies.size() - 2)];
+  const Vec3 above{2 * dice.number(), 3, 2 * dice.number()};
+  const Shape& shape = shapes[kind % shapes.size()];
+  const std::vector<JointId> joints = world.joints();
+  switch (kind % 11) {
+    case 0:
+      return world.remove_body(body).value();
+    case 1:
+      return world.set_pose(body, {above, dice.rotation()}).value();
+    case 2:
+      return world.set_shape(body, shape).value();
+    case 3:
+      return world.set_type(body, kind % 2 == 0 ? BodyType::kStatic : BodyType::kKinematic).value();
+    case 4:
+      return world.apply_force(body, dice.vector(4096), above).value();
+    case 5:
+      return world.apply_angular_impulse(body, dice.vector(64)).value();
+    case 6:
+      return world.sleep(body).value();
+    case 7:
+      join(world, {.type = JointType::kHinge, .a = body, .b = bodies.back(), .anchor = above});
+      return;
+    case 8:
+      if (!joints.empty()) world.tune_joint(joints.back(), {.motor = Motor{1, 512}}).value();
+      return;
+    case 9:
+      if (joints.size() > 1) world.remove_joint(joints.front()).value();
+      return;
+    default:
+      add(world, {.shape = shape, .position = above, .mass = 64});
+      // This one leaves the range of the numbers.
+      add(world, {.shape = shape, .position = {1e9f, 0, 0}, .linear_velocity = {1e9f, 0, 0}});
+  }
+}
+
+// Edits between steps of varying length, with a rollback and a replay.
+std::uint64_t edits_and_rollback(World& world, Executor* executor) {
+  add_ground(world);
+  Dice dice;
+  const std::vector<Shape> shapes = solids(dice);
+  for (int i = 0; i < 48; ++i) {
+    add(world, {.shape = shapes[i % shapes.size()],
+                .position = cell(i % 4, i / 16, i / 4 % 4, 1, {-1.5f, 0.5f, -1.5f})});
+  }
+  Recorder recorder(world, executor);
+  const auto play = [&](int first, int last) {
+    for (int i = first; i < last; ++i) {
+      edit(world, i, dice, shapes);
+      recorder.step(1, static_cast<float>(1 + i % 3) / 128);
+    }
+  };
+  play(0, 30);
+  const Snapshot snapshot = world.snapshot();
+  play(40, 65);
+  world.restore(snapshot).value();
+  play(30, 70);
+  return recorder.finish();
+}
+
+constexpr std::array kScenes{Scene{"one_island", one_island}, Scene{"many_islands", many_islands},
+                             Scene{"all_shapes", all_shapes}, Scene{"all_joints", all_joints},
+                             Scene{"edits_and_rollback", edits_and_rollback}};
+
+}  // namespace
+
+std::span<const Scene> scenes() { return kScenes; }
+
+}  // namespace skerry::determinism
