@@ -23,6 +23,18 @@ class Cursor {
   explicit operator bool() const { return lane_ < lanes_.count; }
   void operator++() { lane_ += kWidth; }
 
+  // A block's fields are read in no order that the CPU could foresee, so each register asks for its
+  // share of the next block ahead of time.
+  void fetch_next_home() const {
+    if (lane_ + internal::kBlockLanes >= lanes_.count) return;
+    constexpr std::size_t kPerLane = sizeof(Home) / internal::kBlockLanes;
+    const std::byte* share = reinterpret_cast<const std::byte*>(lanes_.home) +
+                             kPerLane * (lane_ + internal::kBlockLanes);
+#pragma GCC unroll 64
+    for (std::size_t i = 0; i < kPerLane * kWidth; i += sizeof(internal::Line))
+      __builtin_prefetch(share + i);
+  }
+
   [[nodiscard]] std::uint32_t slot() const { return lanes_.first + lane_; }
   [[nodiscard]] Home& home() const {
     auto* block = reinterpret_cast<Home*>(lanes_.home) + lane_ / internal::kBlockLanes;
@@ -70,30 +82,25 @@ inline void store(internal::BodyMotion<InLanes>& field, const Twist& a) {
   store(field.angular, a.angular);
 }
 
-// Three ways to name one record for each lane.
+// Two ways to name one record for each lane.
 struct Consecutive {
   Record* first;
   float* operator()(std::uint32_t lane) const { return first[lane].words.data(); }
 };
 
-struct Indexed {
-  Record* records;
-  const std::int32_t* indices;
-  float* operator()(std::uint32_t lane) const { return records[indices[lane]].words.data(); }
+// In units of eight bytes, which is the most that an x86 address can scale by for free.
+struct alignas(sizeof(Float)) Offsets {
+  std::array<std::int32_t, kWidth> of_lane;
+
+  void set(std::uint32_t lane, std::int32_t record) { of_lane[lane] = record * kPerRecord; }
+  static constexpr std::int32_t kPerRecord = sizeof(Record) / 8;
 };
 
-// Records below `lowest` are shared between threads, and never written.
-struct Writable {
-  Indexed indexed;
-  std::int32_t lowest;
-  Record* discard;
+struct Scattered {
+  Record* records;
+  const Offsets& offsets;
   float* operator()(std::uint32_t lane) const {
-    const std::ptrdiff_t index = indexed.indices[lane];
-    // Arithmetic in place of a branch, which could not be predicted.
-    const std::uintptr_t keep = index < lowest ? 0 : ~std::uintptr_t{0};
-    const auto wanted = reinterpret_cast<std::uintptr_t>(indexed.records + index);
-    const auto spare = reinterpret_cast<std::uintptr_t>(discard);
-    return reinterpret_cast<float*>((wanted & keep) | (spare & ~keep));  // NOLINT(*-int-to-ptr)
+    return reinterpret_cast<float*>(records) + 2 * std::ptrdiff_t{offsets.of_lane[lane]};
   }
 };
 
@@ -108,19 +115,22 @@ struct Pose {
   Float turning_radius;
 };
 
-inline Indexed pose_records(const Pass& pass, const InLanes::Index& ids) {
-  return {reinterpret_cast<Record*>(pass.poses), ids.data()};
-}
-
 inline Pose load_poses(const Pass& pass, const InLanes::Index& ids) {
-  const Columns c = load_records(pose_records(pass, ids));
+  Offsets offsets;
+  for (std::uint32_t lane = 0; lane < kWidth; ++lane) offsets.set(lane, ids[lane]);
+  const Columns c = load_records(Scattered{reinterpret_cast<Record*>(pass.poses), offsets});
   return {{{c[0], c[1], c[2]}, c[3]}, {c[4], c[5], c[6]}, c[7]};
 }
 
+// Unused lanes name the world, whose pose must stay as it is.
 inline void store_poses(const Pass& pass, const InLanes::Index& ids, const Pose& p) {
   const Quat& q = p.rotation;
-  store_records(Writable{pose_records(pass, ids), internal::kWorldBody + 1, pass.discard},
+  std::array<Record, kWidth> records;
+  store_records(Consecutive{records.data()},
                 {q.v.x, q.v.y, q.v.z, q.w, p.center.x, p.center.y, p.center.z, p.turning_radius});
+  for (std::uint32_t lane = 0; lane < kWidth && ids[lane] != internal::kWorldBody; ++lane) {
+    reinterpret_cast<Record*>(pass.poses)[ids[lane]] = records[lane];
+  }
 }
 
 // One for each axis in a set, and zero for the others.
@@ -130,35 +140,32 @@ inline Vec3 axis_flags(Float set) {
   return {set - 4 * z - 2 * y, y, z};
 }
 
-// The slots of one side of a register of constraints.
-struct alignas(sizeof(Float)) Slots {
-  std::array<std::int32_t, kWidth> of_lane;
-
-  [[nodiscard]] Columns read(Record* records) const {
-    return load_records(Indexed{records, of_lane.data()});
-  }
-};
-
 // One side of a constraint: where its velocity is, and how an impulse changes that.
 struct Side {
-  Slots slots;
+  Offsets source;
+  Offsets target;     // The same, but for bodies that are not dynamic: those are shared by threads.
   Vec3 inverse_mass;  // Along each axis, since one may be locked.
   Symmetric inverse_inertia;
 
-  void find(const Pass& pass, const InLanes::Index& ids) {
-    for (std::uint32_t lane = 0; lane < kWidth; ++lane) slots.of_lane[lane] = pass.slots[ids[lane]];
-    const Columns c = slots.read(pass.responses);
+  void find(const Pass& pass, const Lanes& lanes, const InLanes::Index& ids) {
+    for (std::uint32_t lane = 0; lane < kWidth; ++lane) {
+      const std::int32_t slot = pass.slots[ids[lane]];
+      source.set(lane, slot);
+      target.set(lane, slot < 0 ? lanes.spare_slot : slot);
+    }
+    const Columns c = read(pass.responses);
     inverse_inertia = {c[0], c[1], c[2], c[3], c[4], c[5]};
     inverse_mass = c[6] * axis_flags(c[7]);
   }
 
-  [[nodiscard]] Twist velocity(const Pass& pass) const {
-    return to_twist(slots.read(pass.velocities));
+  [[nodiscard]] Columns read(Record* records) const {
+    return load_records(Scattered{records, source});
   }
-  [[nodiscard]] Twist motion(const Pass& pass) const { return to_twist(slots.read(pass.motions)); }
+  [[nodiscard]] Twist velocity(const Pass& pass) const { return to_twist(read(pass.velocities)); }
+  [[nodiscard]] Twist motion(const Pass& pass) const { return to_twist(read(pass.motions)); }
+  [[nodiscard]] Float gravity_scale(const Pass& pass) const { return read(pass.motions)[3]; }
   void set_velocity(const Pass& pass, const Twist& velocity) const {
-    store_records(Writable{{pass.velocities, slots.of_lane.data()}, 0, pass.discard},
-                  to_columns(velocity, 0));
+    store_records(Scattered{pass.velocities, target}, to_columns(velocity, 0));
   }
 
   // The change of velocity from an impulse about the centre of mass.

@@ -90,6 +90,7 @@ Twist accelerated(const BodyHome& home, const Body& body, const Twist& velocity,
 SKERRY_KERNEL void begin(const Pass& pass, const Lanes& lanes) {
   const Float substep = pass.constants.substep;
   for (Bodies at(lanes); at; ++at) {
+    at.fetch_next_home();
     const BodyHome& home = at.home();
     Body& body = at.scratch();
     body.rotation = load_poses(pass, home.id).rotation;

@@ -82,10 +82,11 @@ template <std::size_t kPoints>
 SKERRY_KERNEL void begin(const Pass& pass, const Lanes& lanes) {
   const StepConstants& constants = pass.constants;
   for (Contacts<kPoints> at(lanes); at; ++at) {
+    at.fetch_next_home();
     const ContactHome<kPoints>& home = at.home();
     Patch<kPoints>& patch = at.scratch();
-    patch.a.find(pass, home.link.body_a);
-    patch.b.find(pass, home.link.body_b);
+    patch.a.find(pass, lanes, home.link.body_a);
+    patch.b.find(pass, lanes, home.link.body_b);
     place(pass, home, patch);
     find_masses(patch);
 
@@ -185,7 +186,7 @@ SKERRY_KERNEL void bounce(const Pass& pass, const Lanes& lanes) {
     const Float restitution = load(at.home().restitution);
     if (!any(restitution > 0)) continue;
     Patch<kPoints>& patch = at.scratch();
-    const Float fall = (patch.a.slots.read(pass.motions)[3] - patch.b.slots.read(pass.motions)[3]) *
+    const Float fall = (patch.a.gravity_scale(pass) - patch.b.gravity_scale(pass)) *
                        dot(patch.axes.z, splat(pass.constants.gravity));
 
     std::array<Point, kPoints> points = patch.points;

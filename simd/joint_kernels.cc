@@ -71,11 +71,12 @@ Twist reaction(const Ends& ends) {
 template <class Type>
 SKERRY_KERNEL void begin(const Pass& pass, const Lanes& lanes) {
   for (Joints<Type> at(lanes); at; ++at) {
+    at.fetch_next_home();
     const JointHome& home = at.home();
     Joint<Type>& joint = at.scratch();
     Ends& ends = joint.ends;
-    ends.a.find(pass, home.link.body_a);
-    ends.b.find(pass, home.link.body_b);
+    ends.a.find(pass, lanes, home.link.body_a);
+    ends.b.find(pass, lanes, home.link.body_b);
     const Pose a = load_poses(pass, home.link.body_a);
     const Pose b = load_poses(pass, home.link.body_b);
     ends.frame_a = a.rotation * load(home.frame_a.rotation);

@@ -58,7 +58,6 @@ struct Pass {
   // By slot: the velocity with which the body last moved, and its gravity scale in the fourth word.
   Record* motions = nullptr;
   Record* responses = nullptr;  // By slot: inverse inertia and mass.
-  Record* discard = nullptr;    // Takes the writes that must not land.
   Reports* reports = nullptr;
 };
 
@@ -68,6 +67,9 @@ struct Lanes {
   Line* scratch = nullptr;
   std::uint32_t first = 0;  // For bodies, the first lane's slot.
   std::uint32_t count = 0;
+  // A velocity record that no other thread uses. It takes the writes to bodies that are not
+  // dynamic.
+  std::int32_t spare_slot = 0;
 };
 
 using Kernel = void (*)(const Pass& pass, const Lanes& lanes);

@@ -35,15 +35,16 @@ class LaneTable {
   template <class Part>
   [[nodiscard]] Part read(std::uint32_t lane, std::size_t offset = 0) const {
     Part part{};
-    copy_words(reinterpret_cast<std::byte*>(&part), 4, word(lane, offset), sizeof(Line),
-               words_within<Part>(offset));
+    copy_words<sizeof(Part) / 4>(reinterpret_cast<std::byte*>(&part), 4, word(lane, offset),
+                                 sizeof(Line), words_within<Part>(offset));
     return part;
   }
 
   template <class Part>
   void write(std::uint32_t lane, const Part& part, std::size_t offset = 0) {
-    copy_words(word(lane, offset), sizeof(Line), reinterpret_cast<const std::byte*>(&part), 4,
-               words_within<Part>(offset));
+    copy_words<sizeof(Part) / 4>(word(lane, offset), sizeof(Line),
+                                 reinterpret_cast<const std::byte*>(&part), 4,
+                                 words_within<Part>(offset));
   }
 
   template <class Row>
@@ -56,20 +57,28 @@ class LaneTable {
 
   // The last record takes the lane's place.
   void remove(std::uint32_t lane) {
-    constexpr std::array<std::byte, 4> kZero{};
+    std::byte* hole = word(lane, 0);
     std::byte* last = word(size_ - 1, 0);
-    if (lane != size_ - 1) copy_words(word(lane, 0), sizeof(Line), last, sizeof(Line), words_);
-    if (--size_ % kBlockLanes == 0) {
-      lines_.resize(lines_.size() - words_);
-    } else {
-      copy_words(last, sizeof(Line), kZero.data(), 0, words_);
+    for (std::size_t at = 0, end = words_ * sizeof(Line); at < end; at += sizeof(Line)) {
+      std::memmove(hole + at, last + at, 4);
+      std::memset(last + at, 0, 4);
     }
+    if (--size_ % kBlockLanes == 0) lines_.resize(lines_.size() - words_);
+  }
+
+  // Asks the CPU for a lane's block ahead of time.
+  void prefetch(std::uint32_t lane) const {
+    const std::byte* first = word(lane, 0);
+    for (std::size_t i = 0; i < words_; ++i) __builtin_prefetch(first + i * sizeof(Line), 1);
   }
 
  private:
+  template <std::size_t kMost>
   static void copy_words(std::byte* to, std::size_t to_stride, const std::byte* from,
                          std::size_t from_stride, std::size_t count) {
-    for (std::size_t i = 0; i < count; ++i) {
+#pragma GCC unroll 64
+    for (std::size_t i = 0; i < kMost; ++i) {
+      if (i == count) return;
       std::memcpy(to + i * to_stride, from + i * from_stride, 4);
     }
   }

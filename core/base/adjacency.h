@@ -56,6 +56,7 @@ class Adjacency {
   [[nodiscard]] std::array<std::uint32_t, 2> ends(std::uint32_t edge) const {
     return {ends_[2 * edge].node, ends_[2 * edge + 1].node};
   }
+  void prefetch(std::uint32_t edge) const { __builtin_prefetch(&ends_[2 * edge]); }
   [[nodiscard]] std::uint32_t degree(std::uint32_t node) const { return nodes_[node].degree; }
   [[nodiscard]] Iterator links(std::uint32_t node) const { return {*this, nodes_[node].first}; }
 

@@ -99,6 +99,15 @@ class Storage {
     return batch == kResting ? kResting : batches_[batch].group;
   }
 
+  // Runs of constraints share a block, so only the first of a run asks for it.
+  void prefetch(std::uint32_t constraint, std::uint32_t previous) const {
+    const Place place = constraint_places_[constraint];
+    const Place before = constraint_places_[previous];
+    if (place.table == kResting) return;
+    if (place.table == before.table && (place.index ^ before.index) < kBlockLanes) return;
+    batches_[place.table].lanes.prefetch(place.index);
+  }
+
   // Threads may read and write different constraints at once.
   template <class Row>
   [[nodiscard]] Row read(std::uint32_t constraint) const {

@@ -121,13 +121,12 @@ class GroupSolver {
             .velocities = space_.velocities.data() + zero,
             .motions = space_.motions.data() + zero,
             .responses = space_.responses.data() + zero,
-            .discard = &worker.discard,
             .reports = &worker.reports};
   }
 
-  void prepare_records(const Group& group) {
+  void prepare_records() {
     const std::uint32_t zero = shared_records();
-    const std::size_t size = zero + std::size_t{blocks_for(group.bodies.size())} * kBlockLanes;
+    const std::size_t size = std::size_t{zero} + spare_slot_ + 1;
     for (std::vector<Record>* records : {&space_.velocities, &space_.motions, &space_.responses}) {
       if (records->size() < size) records->resize(size);
     }
@@ -142,7 +141,11 @@ class GroupSolver {
     }
   }
 
-  void end_item() { space_.items.push_back(static_cast<std::uint32_t>(space_.tasks.size())); }
+  // Each item has a spare slot of its own, two cache lines from the next.
+  void end_item() {
+    space_.items.push_back(static_cast<std::uint32_t>(space_.tasks.size()));
+    spare_slot_ += 4;
+  }
 
   void end_colour() {
     if (space_.items.back() < space_.tasks.size()) end_item();
@@ -160,7 +163,7 @@ class GroupSolver {
       const std::uint32_t run = std::min(blocks - block, blocks_per_item);
       const std::uint32_t first = block * kBlockLanes;
       const std::uint32_t count = std::min(table.size() - first, run * kBlockLanes);
-      space_.tasks.push_back({{table.block(block), scratch, first, count}, kernels});
+      space_.tasks.push_back({{table.block(block), scratch, first, count, spare_slot_}, kernels});
       scratch += std::size_t{run} * words;
       block += run;
       if (run == blocks_per_item) end_item();
@@ -170,7 +173,7 @@ class GroupSolver {
   // Cuts a group into tasks, and gives each its scratch memory.
   void plan(Group& group, std::uint32_t blocks_per_item) {
     Storage& storage = dynamics_.storage;
-    prepare_records(group);
+    spare_slot_ = static_cast<std::int32_t>(blocks_for(group.bodies.size()) * kBlockLanes);
     std::size_t lines =
         std::size_t{blocks_for(group.bodies.size())} * kernels_.bodies.scratch_words;
     for (const std::uint32_t index : group.batches) {
@@ -195,12 +198,14 @@ class GroupSolver {
       add_tasks(batch.lanes, &kernels_.of(batch.kind), blocks_per_item, scratch);
     }
     end_colour();
+    prepare_records();
   }
 
   Dynamics& dynamics_;
   const Kernels& kernels_;
   const StepConstants& constants_;
   Workspace& space_;
+  std::int32_t spare_slot_ = 0;
   bool has_joints_ = false;
 };
 

@@ -24,7 +24,6 @@ struct alignas(64) Workspace {
   std::vector<Record> motions;
   std::vector<Record> responses;
   std::vector<Line> scratch;
-  Record discard{};
   bool has_kinematics = false;  // Whether this step's are in the records yet.
 
   std::vector<Task> tasks;           // The bodies', then the constraints' by colour.

@@ -1,6 +1,9 @@
 #include "core/world/collisions.h"
 
 #include <algorithm>
+#include <array>
+#include <span>
+#include <utility>
 
 #include "core/base/tolerances.h"
 #include "core/math/vector.h"
@@ -14,6 +17,17 @@ namespace {
 constexpr std::uint32_t kPairsPerItem = 128;
 constexpr std::uint32_t kWatchesPerItem = 512;
 
+constexpr std::uint32_t kRunLength = 32;
+
+// Pairs whose data is fetched together.
+struct Run {
+  std::array<std::uint32_t, kRunLength> pairs;
+  std::size_t count = 0;
+
+  void add(std::uint32_t pair) { pairs[count++] = pair; }
+  [[nodiscard]] std::span<const std::uint32_t> span() const { return {pairs.data(), count}; }
+};
+
 // One thread's view of the narrow phase. It writes only to the pair that it is given.
 class PairWorker {
  public:
@@ -26,6 +40,41 @@ class PairWorker {
                   .slop = kSlop * dynamics_.settings.length_unit,
                   .reduction = dynamics_.settings.reduction} {}
 
+  void refresh_stale(std::span<const std::uint32_t> stale) {
+    Run pairs;
+    for (const std::uint32_t constraint : stale)
+      __builtin_prefetch(&dynamics_.constraints[constraint]);
+    std::uint32_t previous = stale[0];
+    for (const std::uint32_t constraint : stale) {
+      const std::uint32_t owner = dynamics_.constraints[constraint].owner;
+      if (owner == kNone) continue;
+      pairs.add(owner);
+      dynamics_.storage.prefetch(constraint, std::exchange(previous, constraint));
+    }
+    prefetch_pairs(pairs.span());
+    for (const std::uint32_t constraint : stale) refresh(constraint);
+  }
+
+  void check_watches(std::span<const Watch> watches) {
+    Run due;
+    for (const Watch& watch : watches) {
+      if (is_due(watch)) due.add(watch.pair);
+    }
+    prefetch_pairs(due.span());
+    for (const std::uint32_t pair : due.span()) {
+      if (!state_.proximities[pair].queued) collide(pair);
+    }
+  }
+
+  void take_queued(std::span<const std::uint32_t> pairs) {
+    prefetch_pairs(pairs);
+    for (const std::uint32_t pair : pairs) {
+      state_.proximities[pair].queued = false;
+      if (dynamics_.pairs[pair].alive) collide(pair);
+    }
+  }
+
+ private:
   void collide(std::uint32_t pair) {
     Proximity& proximity = state_.proximities[pair];
     if (proximity.muted) return;
@@ -46,6 +95,23 @@ class PairWorker {
     }
   }
 
+  // A pair's data lies in many arrays, each found through the one before. Asking for all of a run's
+  // at one depth together lets the cache misses overlap.
+  void prefetch_pairs(std::span<const std::uint32_t> pairs) const {
+    for (const std::uint32_t pair : pairs) {
+      __builtin_prefetch(&state_.proximities[pair]);
+      __builtin_prefetch(&dynamics_.pairs[pair]);
+      dynamics_.pair_links.prefetch(pair);
+    }
+    for (const std::uint32_t pair : pairs) {
+      for (const std::uint32_t body : dynamics_.pair_links.ends(pair)) {
+        __builtin_prefetch(&state_.placements[body]);
+        __builtin_prefetch(&dynamics_.poses[body]);
+        __builtin_prefetch(&dynamics_.bodies[body]);
+      }
+    }
+  }
+
   // Several manifolds of one pair can be stale at once, so such a pair goes through the queue.
   void refresh(std::uint32_t constraint) {
     const Constraint& contact = dynamics_.constraints[constraint];
@@ -57,22 +123,20 @@ class PairWorker {
     }
   }
 
-  void check(const Watch& watch) {
+  // Lets go of the pair if both its bodies are at rest.
+  bool is_due(const Watch& watch) {
     if (!dynamics_.is_moving(watch.b) && !dynamics_.is_moving(watch.a)) {
       if (!state_.proximities[watch.pair].queued) findings_.to_unwatch.push_back(watch.pair);
-      return;
+      return false;
     }
     const Placement& a = state_.placements[watch.a];
     const Placement& b = state_.placements[watch.b];
     const Vec3 shift = b.center - a.center - watch.offset;
     const float closed = watch.axis == Vec3{} ? length(shift) : -dot(watch.axis, shift);
     const auto turned = static_cast<float>(a.turned + b.turned - watch.turned);
-    if (closed + turned > watch.allowance && !state_.proximities[watch.pair].queued) {
-      collide(watch.pair);
-    }
+    return closed + turned > watch.allowance;
   }
 
- private:
   // Returns whether the pair has manifolds now.
   bool touch(Proximity& proximity, Watch& watch) {
     const auto neighbours = [&](const Bounds& bounds, FunctionRef<void(const PlacedShape&)> visit) {
@@ -83,13 +147,11 @@ class PairWorker {
         visit(state_.placements[other].placed);
       });
     };
-    const bool is_static =
-        !dynamics_.is_dynamic(watch.a) && dynamics_.specs[watch.a].type == BodyType::kStatic;
     const PlacedShape& b = state_.placements[watch.b].placed;
-    const Gap gap =
-        findings_.collider.collide(state_.placements[watch.a].placed, b, settings_,
-                                   is_static ? NeighbourSearch(neighbours) : NeighbourSearch(),
-                                   proximity.cache, findings_.manifolds);
+    const Gap gap = findings_.collider.collide(
+        state_.placements[watch.a].placed, b, settings_,
+        proximity.against_static ? NeighbourSearch(neighbours) : NeighbourSearch(), proximity.cache,
+        findings_.manifolds);
     replace_manifolds(dynamics_, watch.pair, findings_.manifolds, b.pose.position, changes_);
     watch.axis = gap.axis;
     // As with a manifold, a little of the margin may be used up unseen.
@@ -114,13 +176,15 @@ class PairWorker {
   CollideSettings settings_;
 };
 
-template <class Item, class Work>
+template <class Item>
 void work_through(WorldState& state, Scratch& scratch, const std::vector<Item>& items,
-                  std::uint32_t grain, const Work& work) {
+                  std::uint32_t grain, void (PairWorker::*work)(std::span<const Item>)) {
   scratch.solver.crew.for_ranges(
       items.size(), grain, [&](std::uint32_t first, std::uint32_t last, std::uint32_t worker) {
         PairWorker pair_worker(state, scratch, worker);
-        for (std::uint32_t i = first; i < last; ++i) work(pair_worker, items[i]);
+        for (; first < last; first += kRunLength) {
+          (pair_worker.*work)({items.data() + first, std::min(kRunLength, last - first)});
+        }
       });
 }
 
@@ -161,10 +225,8 @@ void collide_moved(WorldState& state, Scratch& scratch) {
     const std::vector<std::uint32_t>& more = scratch.solver.workspaces[i].reports.stale;
     stale.insert(stale.end(), more.begin(), more.end());
   }
-  work_through(state, scratch, stale, kPairsPerItem,
-               [](PairWorker& worker, std::uint32_t constraint) { worker.refresh(constraint); });
-  work_through(state, scratch, state.watches, kWatchesPerItem,
-               [](PairWorker& worker, const Watch& watch) { worker.check(watch); });
+  work_through(state, scratch, stale, kPairsPerItem, &PairWorker::refresh_stale);
+  work_through(state, scratch, state.watches, kWatchesPerItem, &PairWorker::check_watches);
   for (Findings& findings : scratch.findings) {
     for (const std::uint32_t pair : findings.to_queue) queue_pair(state, pair);
     findings.to_queue.clear();
@@ -172,11 +234,7 @@ void collide_moved(WorldState& state, Scratch& scratch) {
 }
 
 void collide_queued(WorldState& state, Scratch& scratch) {
-  work_through(state, scratch, state.queue, kPairsPerItem,
-               [&](PairWorker& worker, std::uint32_t pair) {
-                 state.proximities[pair].queued = false;
-                 if (state.dynamics.pairs[pair].alive) worker.collide(pair);
-               });
+  work_through(state, scratch, state.queue, kPairsPerItem, &PairWorker::take_queued);
   state.queue.clear();
   for (Findings& findings : scratch.findings) apply_findings(state, findings);
   apply_changes(state.dynamics, scratch.solver.changes);

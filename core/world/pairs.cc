@@ -49,6 +49,7 @@ void open_pair(WorldState& state, std::uint32_t a, std::uint32_t b) {
   const bool sensing = state.fixtures[a].sensor || state.fixtures[b].sensor;
   proximity = {.queued = proximity.queued,
                .muted = !sensing && joint_forbids_contact(dynamics, a, b),
+               .against_static = dynamics.specs[a].type == BodyType::kStatic,
                .sensing = sensing};
   queue_pair(state, pair);
 }

@@ -46,6 +46,7 @@ struct Proximity {
   std::uint32_t watch = kNone;
   bool queued = false;
   bool muted = false;  // By a joint.
+  bool against_static = false;
   bool sensing = false;
   bool overlapping = false;  // If sensing.
 };
