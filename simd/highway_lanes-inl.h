@@ -3,7 +3,6 @@
 #include "simd/each_target.h"
 
 SKERRY_BEGIN_LANES
-SKERRY_INLINE_ALL
 
 namespace hn = hwy::HWY_NAMESPACE;
 using Tag = hn::CappedTag<float, internal::kBlockLanes>;
@@ -59,6 +58,8 @@ inline Float max(Float a, Float b) { return select(b < a, a, b); }
 
 // The eight words of one record for each lane.
 using Columns = std::array<Float, 8>;
+
+SKERRY_INLINE_ALL
 
 #if HWY_TARGET == HWY_SCALAR
 

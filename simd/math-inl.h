@@ -7,7 +7,6 @@
 #endif
 
 SKERRY_BEGIN_LANES
-SKERRY_INLINE_ALL
 
 using internal::kPi;
 
@@ -169,5 +168,4 @@ inline Vec3 velocity_at(const Twist& body, const Vec3& arm) {
   return body.linear + cross(body.angular, arm);
 }
 
-SKERRY_INLINE_ALL_END
 SKERRY_END_LANES

@@ -6,7 +6,6 @@
 #include "simd/each_target.h"
 
 SKERRY_BEGIN_LANES
-SKERRY_INLINE_ALL
 
 // At most a record's width, so that records transpose as whole squares.
 inline constexpr std::uint32_t kWidth = xsimd::batch<float>::size < 8 ? 4 : 8;
@@ -48,6 +47,8 @@ inline Float min(Float a, Float b) { return select(a < b, a, b); }
 inline Float max(Float a, Float b) { return select(b < a, a, b); }
 
 using Columns = std::array<Float, 8>;
+
+SKERRY_INLINE_ALL
 
 template <class Source>
 Columns load_records(const Source& record_of) {
