@@ -1,12 +1,21 @@
-load("//tools/build:defs.bzl", "engine_library")
+load("//tools/build:defs.bzl", "engine_library", "skerry_library", "skerry_test")
 
 engine_library(
     name = "world",
     srcs = glob(
         ["*.cc"],
-        exclude = ["*_test.cc"],
+        exclude = [
+            "*_test.cc",
+            "validate*",
+        ],
     ),
-    hdrs = glob(["*.h"]),
+    hdrs = glob(
+        ["*.h"],
+        exclude = [
+            "validate.h",
+            "yard.h",
+        ],
+    ),
     visibility = ["//core:insiders"],
     deps = [
         "//core/base",
@@ -19,4 +28,26 @@ engine_library(
         "//core/solver",
         "//simd",
     ],
+)
+
+skerry_library(
+    name = "validate",
+    testonly = True,
+    srcs = [
+        "validate.cc",
+        "validate_dynamics.cc",
+    ],
+    hdrs = ["validate.h"],
+    visibility = ["//core:insiders"],
+    deps = [":world"],
+)
+
+skerry_test(
+    name = "sleep_and_events_test",
+    srcs = [
+        "events_test.cc",
+        "sleep_test.cc",
+        "yard.h",
+    ],
+    deps = [":world"],
 )
