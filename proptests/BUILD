@@ -29,3 +29,67 @@ skerry_property_test(
         "//core/cast",
     ],
 )
+
+skerry_library(
+    name = "cases",
+    testonly = True,
+    hdrs = ["cases.h"],
+    deps = ["@toolchain//:rapidcheck"],
+)
+
+skerry_property_test(
+    name = "islands_test",
+    srcs = ["islands_test.cc"],
+    deps = [
+        ":cases",
+        "//core/islands",
+    ],
+)
+
+skerry_library(
+    name = "edit",
+    testonly = True,
+    srcs = [
+        "dice.cc",
+        "dice.h",
+        "edit.cc",
+        "fingerprint.cc",
+    ],
+    hdrs = ["edit.h"],
+    visibility = ["//core:insiders"],
+    deps = [
+        "//:skerry",
+        "//core/base",
+        "//core/math",
+    ],
+)
+
+skerry_library(
+    name = "audit",
+    testonly = True,
+    srcs = [
+        "audit.cc",
+        "audit_events.cc",
+        "audit_sleep.cc",
+        "view.cc",
+    ],
+    hdrs = [
+        "audit.h",
+        "view.h",
+    ],
+    visibility = ["//core:insiders"],
+    deps = [
+        ":edit",
+        "//core/world:validate",
+    ],
+)
+
+skerry_property_test(
+    name = "world_test",
+    srcs = ["world_test.cc"],
+    deps = [
+        ":audit",
+        ":cases",
+        ":edit",
+    ],
+)

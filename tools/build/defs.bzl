@@ -39,7 +39,7 @@ def skerry_property_test(name, deps = [], env = {}, **attributes):
         name,
         deps = deps + ["@toolchain//:rapidcheck"],
         env = {"RC_PARAMS": "seed=1"} | env,
-        env_inherit = ["RC_PARAMS"],
+        env_inherit = ["RC_PARAMS", "SKERRY_PROPERTY_SCALE"],
         **attributes
     )
 

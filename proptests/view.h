@@ -1,0 +1,50 @@
+// What a World's API shows at one moment, with its components found by a flood fill from scratch.
+#pragma once
+
+#include <skerry/world.h>
+
+#include <cstdint>
+#include <vector>
+
+namespace skerry::internal {
+
+struct BodyView {
+  BodyId id;  // The default while the index is free.
+  BodyDef def;
+  BodyState state;
+  std::vector<std::uint32_t> neighbours;  // One for each manifold and joint. The world is zero.
+  std::vector<JointId> joints;
+  std::uint32_t component = 0;  // Meaningful if it is dynamic.
+
+  [[nodiscard]] bool exists() const { return id != BodyId{}; }
+  [[nodiscard]] bool is_dynamic() const { return exists() && def.type == BodyType::kDynamic; }
+  [[nodiscard]] bool sleeps() const { return is_dynamic() && state.asleep; }
+  [[nodiscard]] bool is_still() const {
+    return state.linear_velocity == Vec3{} && state.angular_velocity == Vec3{};
+  }
+  [[nodiscard]] bool is_moving() const { return is_dynamic() ? !state.asleep : !is_still(); }
+};
+
+struct JointView {
+  JointId id;
+  JointTuning tuning;
+};
+
+struct View {
+  explicit View(const World& world);
+
+  // Null if there is no such body.
+  [[nodiscard]] const BodyView* find(BodyId id) const {
+    const bool found = id != BodyId{} && id.index < bodies.size() && bodies[id.index].id == id;
+    return found ? &bodies[id.index] : nullptr;
+  }
+
+  Settings settings;
+  std::vector<BodyView> bodies;   // By index.
+  std::vector<JointView> joints;  // By index.
+  std::vector<std::vector<std::uint32_t>> components;
+  std::vector<BodyPair> touching;  // Sorted.
+  bool finite = true;              // Whether every body's state is.
+};
+
+}  // namespace skerry::internal
