@@ -37,3 +37,12 @@ skerry_fuzzer(
     srcs = ["convex_fuzzer.cc"],
     deps = ["//core/convex:trial"],
 )
+
+skerry_fuzzer(
+    name = "world_fuzzer",
+    srcs = ["world_fuzzer.cc"],
+    deps = [
+        "//proptests:audit",
+        "//proptests:edit",
+    ],
+)
