@@ -200,7 +200,9 @@ void judge_feature(const ContactTriangle& triangle, const TriangleContact& conta
   const float slant = contact.feature == TriangleFeature::kEdge ? 0.004f * length(edge) : 0;
   if (slant > 0) judge.at_most("an edge's slant", std::abs(dot(edge, contact.normal)), slant);
   for (const Vec3 corner : triangle.corners) {
-    judge.at_most("a corner ahead of the feature", dot(corner - named, contact.normal), slant);
+    // The normal comes from corners that were rounded, so it is right only to a small angle.
+    judge.at_most("a corner ahead of the feature", dot(corner - named, contact.normal),
+                  slant + 2e-4f * length(corner - named));
   }
 }
 
@@ -230,7 +232,9 @@ std::string try_triangle(TrialSource& source, const CollideSettings& settings) {
                 std::abs(face_separation(triangle, turned) - judge.along(triangle.normal)), 0);
   Patch patch;
   const TriangleContact contact = collide_triangle(triangle, turned, settings, patch);
-  judge.at_most("the separation", contact.separation, judge.along(contact.normal));
+  // It bounds the distance. Along the normal, a long triangle would magnify that normal's rounding.
+  judge.at_most("the separation", contact.separation,
+                std::max(judge.along(contact.normal), judge.truth()));
   const double error = point_error({}, turned.convex);
   if (patch.empty()) {
     judge.at_most("a gap within the margin", kContactMargin, contact.separation);
