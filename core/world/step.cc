@@ -1,8 +1,6 @@
 #include "core/world/step.h"
 
-#include <chrono>
-#include <utility>
-
+#include "core/base/stopwatch.h"
 #include "core/solver/report.h"
 #include "core/solver/step.h"
 #include "core/world/collisions.h"
@@ -12,20 +10,6 @@
 
 namespace skerry::internal {
 namespace {
-
-class Stopwatch {
- public:
-  // Adds the time since the last lap.
-  void lap(float& milliseconds) {
-    const Clock::time_point now = Clock::now();
-    milliseconds +=
-        std::chrono::duration<float, std::milli>(now - std::exchange(last_, now)).count();
-  }
-
- private:
-  using Clock = std::chrono::steady_clock;
-  Clock::time_point last_ = Clock::now();
-};
 
 void remove_casualties(WorldState& state) {
   const StepEvents& events = state.dynamics.events;
