@@ -8,7 +8,9 @@ engine_library(
     linkopts = ["-pthread"],
     visibility = ["//visibility:public"],
     deps = [
+        "//core/backend",
         "//core/include:skerry_headers",
+        "//core/snapshot",
         "//core/world",
     ],
 )

@@ -1,0 +1,78 @@
+// A Snapshot as bytes, and back.
+
+#include <skerry/snapshot.h>
+
+#include <memory>
+#include <utility>
+
+#include "core/backend/backend.h"
+#include "core/base/check.h"
+#include "core/base/float_mode.h"
+#include "core/snapshot/envelope.h"
+#include "core/snapshot/load.h"
+#include "core/snapshot/save.h"
+#include "core/world/simulation.h"
+
+namespace skerry {
+
+using namespace internal;
+
+namespace {
+
+constexpr std::string_view kCachesTag = "CACH";
+
+template <class Saved, class Cached, class State>
+std::vector<std::byte> write(Subject subject, const State& state) {
+  Saved saved;
+  Cached cached;
+  save(state, saved, cached);
+  EnvelopeWriter envelope(subject);
+  sections(
+      [&](std::string_view tag, auto&... values) { return envelope.section(tag, values...), true; },
+      saved);
+  envelope.section(kCachesTag, kCacheLayout, cached);
+  return envelope.seal();
+}
+
+template <class Saved, class Cached, class State>
+Result<void> read(EnvelopeReader& envelope, State& state) {
+  Saved saved;
+  Result<void> outcome_so_far;
+  const auto section = [&](std::string_view tag, auto&... values) {
+    outcome_so_far = envelope.section(tag, values...);
+    return outcome_so_far.ok();
+  };
+  if (!sections(section, saved)) return outcome_so_far;
+  Cached cached;
+  const Result<bool> known = envelope.caches(kCachesTag, kCacheLayout, cached);
+  SKERRY_TRY(known);
+  const Result<void> loaded = load(saved, known.value() ? &cached : nullptr, state);
+  if (loaded) return {};
+  return Error{ErrorCode::kCorruptData, "bytes", "are not consistent: " + loaded.error().message()};
+}
+
+}  // namespace
+
+Result<std::vector<std::byte>> Snapshot::to_bytes() const {
+  const FloatMode float_mode;
+  if (state_) return write<SavedWorld, CachedWorld>(Subject::kWorld, *state_);
+  if (backend_state_) return write<SavedSolver, CachedSolver>(Subject::kSolver, *backend_state_);
+  return invalid("snapshot", "holds nothing");
+}
+
+Result<Snapshot> Snapshot::from_bytes(std::span<const std::byte> bytes) {
+  const FloatMode float_mode;
+  Result<EnvelopeReader> envelope = EnvelopeReader::open(bytes);
+  SKERRY_TRY(envelope);
+  Snapshot snapshot;
+  if (envelope.value().subject() == Subject::kWorld) {
+    snapshot.state_ = std::make_unique<WorldState>();
+    SKERRY_TRY((read<SavedWorld, CachedWorld>(envelope.value(), *snapshot.state_)));
+  } else {
+    snapshot.backend_state_ = std::make_shared<BackendState>();
+    SKERRY_TRY((read<SavedSolver, CachedSolver>(envelope.value(), *snapshot.backend_state_)));
+  }
+  return snapshot;
+}
+
+}  // namespace skerry

@@ -1,0 +1,148 @@
+// The rest of what decides the next steps' bits. It is logical: it names no group, lane, tree node
+// or index of a pair or constraint, because no result depends on those.
+#pragma once
+
+#include <skerry/events.h>
+
+#include <cstdint>
+#include <optional>
+#include <vector>
+
+#include "core/convex/pair.h"
+#include "core/snapshot/lasting.h"
+#include "core/solver/dynamics.h"
+#include "simd/layout.h"
+
+namespace skerry::internal {
+
+// Raise this whenever anything below changes, in its order or in its meaning. Caches in another
+// layout are skipped, and rebuilt from the lasting content.
+inline constexpr std::uint32_t kCacheLayout = 1;
+
+static_assert(sizeof(BodyRow) == 4 * 31 && sizeof(ContactRow) == 4 * 58 &&
+                  sizeof(JointRow) == 4 * 45,
+              "A row has changed. Save any new state here, and raise kCacheLayout.");
+
+void fields(auto& archive, PointFields<InRow>& point) {
+  archive(point.arm, point.separation, point.feature, point.force, point.impulse);
+}
+void fields(auto& archive, JointForces<InRow>& forces) {
+  archive(forces.linear, forces.angular, forces.motor, forces.spring, forces.low, forces.high,
+          forces.cone);
+}
+void fields(auto& archive, ContactBegin& begin) {
+  archive(begin.a, begin.b, begin.point, begin.normal, begin.approach_speed);
+}
+void fields(auto& archive, StepEvents& events) {
+  archive(events.contact_begins, events.contact_ends, events.slept, events.woke, events.moved,
+          events.lost, events.broken_joints);
+}
+
+struct CachedBody {
+  bool ready = false;
+  bool born_asleep = false;
+  bool teleported = false;
+};
+void fields(auto& archive, CachedBody& body) {
+  archive(body.ready, body.born_asleep, body.teleported);
+}
+
+struct CachedJoint {
+  Colour colour = 0;
+  JointForces<InRow> forces;
+  BodyMotion<InRow> reaction;
+};
+void fields(auto& archive, CachedJoint& joint) {
+  archive(joint.colour, joint.forces, joint.reaction.linear, joint.reaction.angular);
+}
+
+struct CachedContact {
+  std::uint32_t part = 0;
+  Colour colour = 0;
+  bool touching = false;
+  std::uint8_t point_count = 0;
+  ContactRow row;  // But for its link, and the two above.
+};
+void fields(auto& archive, CachedContact& contact) {
+  ContactRow& row = contact.row;
+  archive(contact.part, contact.colour, contact.touching, contact.point_count, row.friction,
+          row.restitution, row.tolerance, row.approach_speed, row.friction_force, row.twist_torque,
+          row.friction_impulse, row.normal, row.offset, row.rotation_a, row.rotation_b);
+  for (std::size_t i = 0; i < contact.point_count && i < row.points.size(); ++i) {
+    archive(row.points[i]);
+  }
+}
+
+struct CachedPair {
+  std::uint32_t a = 0;
+  std::uint32_t b = 0;
+  bool reported_touching = false;
+  std::vector<CachedContact> contacts;  // By part.
+};
+void fields(auto& archive, CachedPair& pair) {
+  archive(pair.a, pair.b, pair.reported_touching, pair.contacts);
+}
+
+struct CachedDynamics {
+  std::vector<CachedBody> bodies;  // Beside the lasting ones, as are the joints.
+  std::vector<CachedJoint> joints;
+  std::vector<CachedPair> pairs;  // By a, then b.
+  StepEvents events;
+};
+void fields(auto& archive, CachedDynamics& cached) {
+  archive(cached.bodies, cached.joints, cached.pairs, cached.events);
+}
+
+struct CachedPlacement {
+  Quat rotation;  // The solver's, but for the signs of zeros.
+  float slack = 0;
+  double turned = 0;
+  Bounds bounds;
+  Bounds committed_bounds;  // Those that its pairs were found with. Empty if it has none yet.
+};
+void fields(auto& archive, CachedPlacement& placement) {
+  archive(placement.rotation, placement.slack, placement.turned, placement.bounds,
+          placement.committed_bounds);
+}
+
+struct CachedWatch {
+  float allowance = 0;
+  Vec3 axis;
+  Vec3 offset;
+  double turned = 0;
+};
+void fields(auto& archive, CachedWatch& watch) {
+  archive(watch.allowance, watch.axis, watch.offset, watch.turned);
+}
+
+struct CachedProximity {
+  PairCache cache;
+  bool queued = false;
+  bool overlapping = false;
+  std::optional<CachedWatch> watch;
+};
+void fields(auto& archive, CachedProximity& proximity) {
+  archive(proximity.cache.words, proximity.queued, proximity.overlapping, proximity.watch);
+}
+
+struct CachedWorld {
+  CachedDynamics dynamics;
+  std::vector<CachedPlacement> placements;   // One for each body.
+  std::vector<CachedProximity> proximities;  // One for each pair.
+  std::vector<std::uint32_t> activated;      // Indices of bodies, which may be free.
+  std::vector<std::uint32_t> intruders;
+  std::vector<BodyPair> sensor_enters;
+  std::vector<BodyPair> sensor_exits;
+};
+void fields(auto& archive, CachedWorld& cached) {
+  archive(cached.dynamics, cached.placements, cached.proximities, cached.activated,
+          cached.intruders, cached.sensor_enters, cached.sensor_exits);
+}
+
+struct CachedSolver {
+  CachedDynamics dynamics;  // Its contacts are in the order of the lasting pairs.
+  std::vector<std::uint64_t> stale;
+};
+void fields(auto& archive, CachedSolver& cached) { archive(cached.dynamics, cached.stale); }
+
+}  // namespace skerry::internal

@@ -1,0 +1,18 @@
+// Builds a state from saved records, by the paths that edits take. Nothing in them is trusted.
+// With no caches, it rebuilds them. After an error the state is fit only to be destroyed.
+#pragma once
+
+#include <skerry/result.h>
+
+#include "core/backend/state.h"
+#include "core/snapshot/caches.h"
+#include "core/snapshot/lasting.h"
+#include "core/world/state.h"
+
+namespace skerry::internal {
+
+// `state` is as it was constructed.
+Result<void> load(const SavedWorld& saved, const CachedWorld* cached, WorldState& state);
+Result<void> load(const SavedSolver& saved, const CachedSolver* cached, BackendState& state);
+
+}  // namespace skerry::internal

@@ -1,0 +1,137 @@
+// Loads a world's lasting content.
+
+#include "core/snapshot/load_world.h"
+
+#include <algorithm>
+#include <iterator>
+#include <string>
+
+#include "core/geometry/recipe.h"
+#include "core/math/rotation.h"
+#include "core/snapshot/load.h"
+#include "core/snapshot/load_dynamics.h"
+#include "core/solver/settings.h"
+#include "core/world/edits.h"
+#include "core/world/pairs.h"
+#include "core/world/placement.h"
+
+namespace skerry::internal {
+namespace {
+
+Error no_such_shape(std::uint32_t index) {
+  return invalid("shape", "names no earlier shape: " + std::to_string(index));
+}
+
+Result<Shape> load_shape(const SavedShape& saved, const std::vector<Shape>& earlier) {
+  ShapeRecipe recipe{.type = saved.type,
+                     .radius = saved.radius,
+                     .half_height = saved.half_height,
+                     .half_extents = saved.half_extents,
+                     .points = saved.points,
+                     .triangles = saved.triangles,
+                     .heights = saved.heights,
+                     .count_x = saved.count_x,
+                     .count_z = saved.count_z,
+                     .cell = saved.cell};
+  for (const SavedChild& child : saved.children) {
+    if (child.shape >= earlier.size()) return no_such_shape(child.shape);
+    recipe.children.push_back({earlier[child.shape], child.position, child.rotation});
+  }
+  return build(recipe);
+}
+
+BodyDef def_from(const SavedBody& body, const SavedFixture& fixture, const Shape& shape) {
+  return {.shape = shape,
+          .type = body.type,
+          .density = fixture.density,
+          .mass = fixture.mass,
+          .friction = fixture.friction,
+          .restitution = fixture.restitution,
+          .linear_damping = body.linear_damping,
+          .angular_damping = body.angular_damping,
+          .gravity_scale = body.gravity_scale,
+          .lock = body.lock,
+          .filter = fixture.filter,
+          .sensor = fixture.sensor,
+          .bullet = fixture.bullet,
+          .can_sleep = body.can_sleep,
+          .sleep_when = body.sleep_when,
+          .user_data = fixture.user_data};
+}
+
+// A shape's origin and its centre of mass are both saved, since each follows from the other only to
+// rounding. Another release may work the centre out differently, and then the origin is kept.
+Result<void> place_body(std::uint32_t body, const Pose& pose, bool exact, WorldState& state) {
+  SKERRY_TRY(check_reach("position", pose.position));
+  const BodySpec& spec = state.dynamics.specs[body];
+  Vec3& center = state.dynamics.poses[body].center;
+  const Vec3 implied = to_world(pose, spec.mass.center);
+  const float scale = largest(abs(center)) + length(spec.mass.center) + spec.outer_radius;
+  if (largest(abs(implied - center)) > 1e-5f * scale) {
+    if (exact) return invalid("position", "does not agree with the centre of mass");
+    center = implied;
+  }
+  place_shape(state, body, pose);
+  return {};
+}
+
+Result<void> load_shaped_bodies(const SavedWorld& saved, const std::vector<Shape>& shapes,
+                                const CachedDynamics* cached, WorldState& state) {
+  const std::vector<SavedBody>& bodies = saved.dynamics.bodies;
+  SKERRY_TRY(check_same_size("fixtures", saved.fixtures.size(), "bodies", bodies.size()));
+  const auto def_at = [&](std::size_t i) {
+    return def_from(bodies[i], saved.fixtures[i], shapes[saved.fixtures[i].shape]);
+  };
+  std::vector<BodySpec> specs;
+  for (std::size_t i = 0; i < bodies.size(); ++i) {
+    if (saved.fixtures[i].shape >= shapes.size()) {
+      return inside(indexed("bodies", i), no_such_shape(saved.fixtures[i].shape));
+    }
+    const Result<BodySpec> spec = spec_from(def_at(i), saved.dynamics.settings);
+    SKERRY_TRY_ENTRY("bodies", i, spec);
+    specs.push_back(spec.value());
+  }
+  SKERRY_TRY(load_bodies(saved.dynamics, specs, cached, state.dynamics));
+  state.fixtures.resize(state.dynamics.bodies.extent());
+  state.placements.resize(state.dynamics.bodies.extent());
+  for (std::size_t i = 0; i < bodies.size(); ++i) {
+    const std::uint32_t body = bodies[i].id.index;
+    state.fixtures[body] = fixture_from(def_at(i));
+    const Pose pose{saved.fixtures[i].position, bodies[i].rotation};
+    SKERRY_TRY_ENTRY("bodies", i, place_body(body, pose, cached != nullptr, state));
+  }
+  return {};
+}
+
+// The next step reports the difference between what overlaps and what was last reported.
+void schedule_sensor_events(const std::vector<BodyPair>& reported, WorldState& state) {
+  std::vector<BodyPair> overlaps;
+  for (std::uint32_t pair = 0; pair < state.dynamics.pairs.extent(); ++pair) {
+    if (state.proximities[pair].overlapping) overlaps.push_back(sensor_first(state, pair));
+  }
+  std::ranges::sort(overlaps);
+  state.entered.clear();
+  std::ranges::set_difference(overlaps, reported, std::back_inserter(state.entered));
+  std::ranges::set_difference(reported, overlaps, std::back_inserter(state.exited));
+}
+
+}  // namespace
+
+Result<void> load(const SavedWorld& saved, const CachedWorld* cached, WorldState& state) {
+  SKERRY_TRY(check_settings(saved.dynamics.settings));
+  std::vector<Shape> shapes;
+  for (const SavedShape& recipe : saved.shapes) {
+    const Result<Shape> shape = load_shape(recipe, shapes);
+    SKERRY_TRY_ENTRY("shapes", shapes.size(), shape);
+    shapes.push_back(shape.value());
+  }
+  const CachedDynamics* hints = cached ? &cached->dynamics : nullptr;
+  SKERRY_TRY(load_shaped_bodies(saved, shapes, hints, state));
+  SKERRY_TRY(load_joints(saved.dynamics, hints, state.dynamics));
+  SKERRY_TRY(check_reports(state.dynamics, "overlapping", saved.overlapping));
+  SKERRY_TRY(cached ? load_caches(saved, *cached, state) : rebuild_caches(saved, state));
+  schedule_sensor_events(saved.overlapping, state);
+  return {};
+}
+
+}  // namespace skerry::internal

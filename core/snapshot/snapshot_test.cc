@@ -1,0 +1,319 @@
+#include <gmock/gmock.h>
+#include <gtest/gtest.h>
+#include <skerry/skerry.h>
+
+#include <algorithm>
+#include <fstream>
+#include <iterator>
+#include <string>
+#include <string_view>
+
+#include "core/snapshot/envelope.h"
+#include "core/snapshot/samples.h"
+
+namespace skerry::samples {
+namespace {
+
+using testing::ElementsAre;
+using testing::HasSubstr;
+using testing::IsEmpty;
+
+Bytes from_text(std::string_view text) {
+  const auto bytes = std::as_bytes(std::span(text));
+  return {bytes.begin(), bytes.end()};
+}
+
+Bytes fixture(const std::string& name) {
+  std::ifstream file("core/snapshot/fixtures/" + name, std::ios::binary);
+  return from_text(std::string(std::istreambuf_iterator<char>(file), {}));
+}
+
+std::string refusal(const Bytes& bytes, ErrorCode code = ErrorCode::kCorruptData) {
+  const Result<Snapshot> snapshot = Snapshot::from_bytes(bytes);
+  if (snapshot.ok()) return "";
+  EXPECT_EQ(snapshot.error().code, code);
+  return snapshot.error().message();
+}
+
+// Of the section's content.
+std::size_t offset_of(const Bytes& bytes, std::string_view tag) {
+  return std::ranges::search(bytes, from_text(tag)).begin() - bytes.begin() + 12;
+}
+
+template <class Simulation>
+BodyState state_of(const Simulation& simulation, Role role) {
+  return simulation.body(body_in(simulation, role)).value();
+}
+
+void run(World& world, int steps) {
+  for (int i = 0; i < steps; ++i) world.step(kStep).value();
+}
+
+// Bytes hold the last events too, so this compares those.
+template <class Simulation>
+void expect_same_future(Simulation original) {
+  auto copy = loaded<Simulation>(bytes_of(original));
+  for (int i = 0; i < 100; ++i) {
+    ASSERT_EQ(copy.state_hash(), original.state_hash()) << "step " << i;
+    ASSERT_TRUE(bytes_of(copy) == bytes_of(original)) << "step " << i;
+    original.step(kStep).value();
+    copy.step(kStep).value();
+  }
+}
+
+TEST(Checksum, IsTheStandardCrc32) {
+  EXPECT_EQ(internal::checksum(from_text("123456789")), 0xcbf43926);
+  EXPECT_EQ(internal::checksum(from_text("The quick brown fox jumps over the lazy dog")),
+            0x414fa339);
+}
+
+TEST(Bytes, OfAnEmptyWorldContinue) { expect_same_future(World()); }
+TEST(Bytes, OfAWorldWithEditsPendingContinue) { expect_same_future(world()); }
+TEST(Bytes, OfASolverContinue) { expect_same_future(solver()); }
+
+TEST(Bytes, ContinueFromEveryStep) {
+  World original = world();
+  World reloaded = world();
+  for (int i = 0; i < 100; ++i) {
+    reloaded = loaded<World>(bytes_of(reloaded));
+    run(original, 1);
+    run(reloaded, 1);
+  }
+  EXPECT_TRUE(bytes_of(reloaded) == bytes_of(original));
+}
+
+// A plank under more bodies than there are shared colours, in an island too big to search at once.
+World crowd() {
+  World world;
+  const Shape cube = Shape::box({0.25f, 0.25f, 0.25f}).value();
+  world.add_body({.shape = Shape::box({9, 1, 9}).value(), .type = BodyType::kStatic}).value();
+  world.add_body({.shape = Shape::box({8, 0.5f, 8}).value(), .position = {0, 1.5f, 0}}).value();
+  for (int i = 0; i < 400; ++i) {
+    const std::div_t cell = std::div(i, 20);
+    const Vec3 position{0.505f * cell.quot - 5, 2.25f, 0.505f * cell.rem - 5};
+    world.add_body({.shape = cube, .position = position}).value();
+  }
+  return world;
+}
+
+TEST(Bytes, AreTheSameOnAnyThreadCountAndAcrossAReload) {
+  World alone = crowd();
+  World threaded = crowd();
+  const auto pool = make_thread_pool(3).value();
+  for (int i = 0; i < 48; ++i) {
+    if (i >= 28) threaded = loaded<World>(bytes_of(threaded));
+    alone.step(kStep).value();
+    threaded.step(kStep, pool.get()).value();
+    if (i % 8 == 7) ASSERT_TRUE(bytes_of(alone) == bytes_of(threaded)) << "step " << i;
+  }
+  EXPECT_EQ(threaded.statistics().awake_bodies, 0);
+}
+
+TEST(Bytes, KeepHandlesAndFreeLists) {
+  World original = world();
+  auto copy = loaded<World>(bytes_of(original));
+  EXPECT_EQ(copy.bodies(), original.bodies());
+  EXPECT_EQ(copy.joints(), original.joints());
+  for (int i = 0; i < 2; ++i) {
+    const BodyDef def{.shape = Shape::sphere(1).value()};
+    const BodyId body = original.add_body(def).value();
+    EXPECT_EQ(copy.add_body(def).value(), body);
+    EXPECT_EQ(copy.add_joint({.b = body}).value(), original.add_joint({.b = body}).value());
+  }
+}
+
+TEST(Snapshot, FitsOnlyItsOwnKindOfSimulation) {
+  World world;
+  Solver solver;
+  Snapshot snapshot;
+  EXPECT_THAT(snapshot.to_bytes().error().message(), HasSubstr("holds nothing"));
+  solver.snapshot(snapshot);
+  EXPECT_THAT(world.restore(snapshot).error().message(), HasSubstr("holds no world"));
+  world.snapshot(snapshot);
+  EXPECT_THAT(solver.restore(snapshot).error().message(), HasSubstr("holds no solver"));
+  solver.snapshot(snapshot);
+  EXPECT_TRUE(solver.restore(snapshot).ok());
+}
+
+TEST(BadBytes, CutShortAnywhereAreRefused) {
+  const Bytes whole = bytes_of(solver());
+  for (auto end = whole.begin(); end != whole.end(); ++end) {
+    ASSERT_THAT(refusal({whole.begin(), end}), HasSubstr("cut short"));
+    ASSERT_NE(refusal(resealed({whole.begin(), end})), "");
+  }
+}
+
+TEST(BadBytes, WithAnyByteChangedAreRefused) {
+  Bytes bytes = bytes_of(solver());
+  for (std::byte& byte : bytes) {
+    byte ^= std::byte{0x10};
+    ASSERT_NE(refusal(bytes), "");
+    byte ^= std::byte{0x10};
+  }
+}
+
+TEST(BadBytes, AreToldApart) {
+  const Bytes good = bytes_of(world());
+  const auto with = [&](std::size_t offset, std::uint8_t value) {
+    Bytes bytes = good;
+    bytes[offset] = std::byte{value};
+    return bytes;
+  };
+  const std::size_t bodies = offset_of(good, "BODY");
+  EXPECT_THAT(refusal(from_text("{\"bodies\": []}")), HasSubstr("not saved by Skerry"));
+  EXPECT_THAT(refusal(with(bodies, 0)), HasSubstr("checksum"));
+  EXPECT_THAT(refusal(resealed(with(8, 2)), ErrorCode::kUnsupported), HasSubstr("format 2"));
+  EXPECT_THAT(refusal(resealed(with(bodies + 3, 0xff))),
+              HasSubstr("BODY holds a list that is longer"));
+  EXPECT_THAT(refusal(resealed(with(bodies + 4, 2))), HasSubstr("index 2 twice"));
+  EXPECT_THAT(refusal(resealed(with(bodies + 20, 9))), HasSubstr("bodies[0].type"));
+  EXPECT_THAT(refusal(resealed(with(offset_of(good, "SHAP") + 8, 0xc1))),
+              HasSubstr("shapes[0].half_extents"));
+}
+
+void expect_no_events(const Events& events) {
+  EXPECT_THAT(events.contact_begins, IsEmpty());
+  EXPECT_THAT(events.contact_ends, IsEmpty());
+  EXPECT_THAT(events.sensor_enters, IsEmpty());
+  EXPECT_THAT(events.sensor_exits, IsEmpty());
+  EXPECT_THAT(events.woke, IsEmpty());
+  EXPECT_THAT(events.slept, IsEmpty());
+}
+
+TEST(ForeignCaches, AreRebuiltWithoutWakingOrEvents) {
+  World original = world();
+  for (const JointId joint : original.joints()) original.remove_joint(joint).value();
+  const std::vector<BodyId> bodies = original.bodies();
+  for (const BodyId body : bodies) {
+    if (original.body(body).value().user_data == 0) original.remove_body(body).value();
+  }
+  original.remove_body(body_in(original, kFalling)).value();
+  run(original, 10);
+  auto rebuilt = loaded<World>(with_foreign_caches(bytes_of(original)));
+  EXPECT_EQ(rebuilt.state_hash(), original.state_hash());
+  EXPECT_EQ(rebuilt.statistics().contacts, 3);
+  for (int i = 0; i < 30; ++i) {
+    run(rebuilt, 1);
+    expect_no_events(rebuilt.events());
+  }
+  EXPECT_NEAR(state_of(rebuilt, kRestless).position.y, 0.5, 0.005);
+
+  // The sleepers are linked again, and their contacts are known to have begun.
+  rebuilt.remove_body(body_in(rebuilt, kLowerSleeper)).value();
+  run(rebuilt, 1);
+  EXPECT_THAT(rebuilt.events().woke, ElementsAre(body_in(rebuilt, kUpperSleeper)));
+  EXPECT_EQ(rebuilt.events().contact_ends.size(), 2);
+}
+
+TEST(ForeignCaches, LeaveTheEventsThatWereDue) {
+  World original = world();
+  const BodyId restless = body_in(original, kRestless);
+  original.remove_body(restless).value();
+  auto rebuilt = loaded<World>(with_foreign_caches(bytes_of(original)));
+  run(rebuilt, 1);
+  EXPECT_THAT(rebuilt.events().contact_ends,
+              testing::Contains(BodyPair{body_in(rebuilt, kGround), restless}));
+  EXPECT_THAT(rebuilt.events().sensor_exits,
+              ElementsAre(BodyPair{body_in(rebuilt, kSensor), restless}));
+}
+
+TEST(ForeignCaches, DoNotWakeASleeperThatABodyHadCreptNear) {
+  World original;
+  original.set_gravity({}).value();
+  const Shape ball = Shape::sphere(0.5f).value();
+  const BodyId sleeper = original.add_body({.shape = ball, .asleep = true}).value();
+  const BodyId creeper = original
+                             .add_body({.shape = ball,
+                                        .position = {1.021f, 0, 0},
+                                        .linear_velocity = {-0.06f, 0, 0},
+                                        .can_sleep = false})
+                             .value();
+  run(original, 3);
+  original.set_velocity(creeper, {}, {}).value();
+  ASSERT_TRUE(original.body(sleeper).value().asleep);
+
+  auto rebuilt = loaded<World>(with_foreign_caches(bytes_of(original)));
+  run(rebuilt, 5);
+  EXPECT_TRUE(rebuilt.body(sleeper).value().asleep);
+  rebuilt.set_velocity(creeper, {-1, 0, 0}, {}).value();
+  run(rebuilt, 3);
+  EXPECT_NEAR(rebuilt.body(sleeper).value().linear_velocity.x, -0.5, 0.01);
+}
+
+// The files were written by release 0.1.0, and are never to be written again.
+class Format1 : public testing::TestWithParam<bool> {
+ protected:
+  template <class Simulation>
+  static Simulation open(const std::string& name) {
+    return loaded<Simulation>(GetParam() ? with_foreign_caches(fixture(name)) : fixture(name));
+  }
+};
+INSTANTIATE_TEST_SUITE_P(SkippingCaches, Format1, testing::Bool());
+
+TEST_P(Format1, WorldOpens) {
+  const auto world = open<World>("world_1.skerry");
+  EXPECT_EQ(world.settings(), (Settings{.gravity = Vec3{0, -10, 0},
+                                        .substeps = 5,
+                                        .sleep_when = {.time = 0.4f},
+                                        .reduction = Reduction::kScored}));
+  std::vector<BodyDef> defs;
+  std::string shapes;
+  for (const BodyId body : world.bodies()) {
+    defs.push_back(world.body_def(body).value());
+    shapes += std::to_string(static_cast<int>(defs.back().shape.geometry().type));
+  }
+  ASSERT_EQ(shapes, "2672201453220000020022");
+  EXPECT_EQ(defs[3].shape, defs[4].shape);
+  EXPECT_EQ(defs[8].shape.geometry().children[0].shape, defs[3].shape);
+  EXPECT_EQ(defs[4].mass, 7);
+  EXPECT_TRUE(defs[4].asleep);
+  EXPECT_EQ(defs[6].density, 400);
+  EXPECT_EQ(defs[6].restitution, 0.3f);
+  EXPECT_EQ(defs[6].angular_damping, 0.2f);
+  EXPECT_EQ(defs[7].friction, 0.1f);
+  EXPECT_EQ(defs[7].lock, (AxisLocks{.x = true, .ry = true}));
+  EXPECT_EQ(defs[7].filter, (Filter{3, 5, -2}));
+  EXPECT_EQ(defs[8].sleep_when, (SleepRule{.linear = 0.1f, .time = 3}));
+  EXPECT_TRUE(defs[10].sensor);
+  EXPECT_TRUE(defs[18].bullet);
+  const std::vector<JointId> joints = world.joints();
+  ASSERT_EQ(joints.size(), 5);
+  EXPECT_EQ(world.joint(joints[0]).value().tuning,
+            (JointTuning{.limits = Limits{-1, 1}, .cone = 1.2f, .cone_damping = 2}));
+  EXPECT_EQ(world.joint(joints[1]).value().tuning,
+            (JointTuning{.motor = Motor{1, 50}, .break_torque = 1e7f}));
+  EXPECT_EQ(world.joint(joints[2]).value().tuning,
+            (JointTuning{.spring = Spring{2, 0.5f, 0.1f}, .collide = true}));
+}
+
+TEST_P(Format1, WorldGoesOn) {
+  auto world = open<World>("world_1.skerry");
+  run(world, 60);
+  EXPECT_NEAR(state_of(world, kFalling).linear_velocity.y, -20, 1e-3);
+  EXPECT_NEAR(state_of(world, kPlatform).position.x, 1, 1e-4);
+  EXPECT_NEAR(state_of(world, kLoaded).linear_velocity.x, 1, 1e-5);
+  EXPECT_NEAR(state_of(world, kUpperSleeper).position.y, 1.5, 0.005);
+  EXPECT_NEAR(world.joint(world.joints()[3]).value().travel, 1.02, 0.01);
+  EXPECT_EQ(world.add_body({.shape = Shape::sphere(1).value()}).value(), (BodyId{18, 2}));
+}
+
+TEST_P(Format1, SolverGoesOn) {
+  auto solver = open<Solver>("solver_1.skerry");
+  EXPECT_THAT(solver.stale_pairs(), ElementsAre(0));
+  solver.step(kStep).value();
+  expect_no_events(solver.events());
+  EXPECT_TRUE(state_of(solver, kLowerSleeper).asleep);
+  EXPECT_NEAR(state_of(solver, kRestless).position.x, 5 + 2 * 61 * kStep, 1e-3);
+
+  solver.wake(body_in(solver, kLowerSleeper)).value();
+  for (int i = 0; i < 25; ++i) solver.step(kStep).value();
+  const std::array<std::uint64_t, 2> keys{7, ~0ULL};
+  std::array<Contact, 2> sides;
+  solver.pair_contacts(keys, sides).value();
+  for (const Contact& side : sides) {
+    EXPECT_NEAR(side.points[0].impulse + side.points[1].impulse, 9.81 * kStep / 2, 1e-3);
+  }
+}
+
+}  // namespace
+}  // namespace skerry::samples
