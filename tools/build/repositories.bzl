@@ -1,5 +1,7 @@
 """The external libraries, as `@toolchain//:<name>`."""
 
+load("//tools/viewer:packages.bzl", "viewer_packages")
+
 def _toolchain_impl(context):
     prefix = context.getenv("SKERRY_TOOLCHAIN")
     if not prefix:
@@ -50,3 +52,7 @@ def skerry_repositories(name = "toolchain"):
     """
     if not native.existing_rule(name):
         _toolchain(name = name)
+
+    # Fetched only by builds of the command line.
+    if not native.existing_rule("skerry_npm"):
+        viewer_packages(name = "skerry_npm")

@@ -1,4 +1,4 @@
-"""Checks C++ (clang-format, clang-tidy), Bazel (buildifier), shell and Python (ruff, mypy)."""
+"""Checks C++ (clang-format, clang-tidy), Bazel, shell, Python (ruff, mypy) and the viewer."""
 
 import argparse
 import os
@@ -13,6 +13,7 @@ from project import CACHE, ROOT, Tally, capture, run
 LANGUAGE_BY_SUFFIX = {
     **dict.fromkeys([".c", ".cc", ".cpp", ".h"], "c++"),
     **dict.fromkeys([".BUILD", ".bazel", ".bzl"], "bazel"),
+    **dict.fromkeys([".css", ".js"], "viewer"),
     ".sh": "shell",
     ".py": "python",
 }
@@ -87,6 +88,8 @@ def check(files: list[Path]) -> Tally:
     for language, checker in CHECKERS:
         if groups[language]:
             tally.record(" ".join(checker), run(*checker, *groups[language]) == 0)
+    if groups["viewer"]:
+        tally.record("biome and tsc", run("tools/viewer/check", "lint") == 0)
     tally.add(check_types(groups["python"]), "mypy")
     tally.add(tidy.check(groups["c++"]), "clang-tidy")
     return tally
@@ -97,6 +100,8 @@ def fix(files: list[Path]) -> None:
     for language, fixer in FIXERS:
         if groups[language]:
             run(*fixer, *groups[language])  # The check that follows reports what is left.
+    if groups["viewer"]:
+        run("tools/viewer/check", "fix")
 
 
 def expand(name: Path) -> list[Path]:

@@ -45,6 +45,7 @@ STAGES = [
     Stage("xsimd", tests("xsimd"), slow=True),
     Stage("tsan", tests("tsan"), slow=True),
     Stage("debug", tests("debug"), slow=True),
+    Stage("viewer", command("tools/viewer/check", "browser"), slow=True),
     Stage("fuzz", fuzz.fuzz_briefly, slow=True),
 ]
 

@@ -1,4 +1,4 @@
-load("//tools/build:defs.bzl", "skerry_binary")
+load("//tools/build:defs.bzl", "skerry_binary", "skerry_test")
 
 skerry_binary(
     name = "skerry",
@@ -9,12 +9,19 @@ skerry_binary(
         ],
         exclude = ["*_test.cc"],
     ),
-    tags = ["manual"],
     visibility = ["//visibility:public"],
     deps = [
         "//:skerry",
         "//tools/scene",
+        "//tools/viewer",
         "@toolchain//:assimp",
         "@toolchain//:cli11",
     ],
+)
+
+skerry_test(
+    name = "cli_test",
+    srcs = ["cli_test.cc"],
+    data = [":skerry"],
+    deps = ["@toolchain//:nlohmann_json"],
 )

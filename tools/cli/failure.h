@@ -18,7 +18,7 @@ namespace skerry::cli {
 }
 
 template <class T>
-T require(Result<T> result, std::string_view subject) {
+T require(Result<T>&& result, std::string_view subject) {
   if (!result) fail(subject, result.error().message());
   return std::move(result).value();
 }

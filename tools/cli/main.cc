@@ -99,7 +99,13 @@ void execute(int argc, char** argv) {
   add_count(run_command, "--every", run_options.every, 1, scene::kMaxSteps,
             "Trace only the first, the last and every Nth step")
       ->needs(trace);
+  add_path(run_command, "--save", run_options.save, "Save the run, to continue it later");
   run_command.add_flag("--json", run_options.json, "Print the summary as one JSON object");
+
+  ViewOptions view_options;
+  CLI::App& view_command = add_command(app, "view", "Write a replay for a web browser", play);
+  add_path(view_command, "-o,--output", view_options.output,
+           "The page to write (default: the scene's name with .html)");
 
   try {
     app.parse(argc, argv);
@@ -116,7 +122,8 @@ void execute(int argc, char** argv) {
   if (const Result<std::string_view> target = simd_target(); !target) {
     throw std::runtime_error(target.error().message());
   }
-  run(play, run_options);
+  if (run_command.parsed()) run(play, run_options);
+  if (view_command.parsed()) view(play, view_options);
 }
 
 }  // namespace

@@ -1,10 +1,12 @@
 #include "tools/cli/model_file.h"
 
+#include <assimp/MemoryIOWrapper.h>
 #include <assimp/postprocess.h>
 #include <assimp/scene.h>
 
 #include <algorithm>
 #include <array>
+#include <assimp/DefaultLogger.hpp>
 #include <assimp/Importer.hpp>
 #include <bit>
 #include <cctype>
@@ -14,6 +16,9 @@
 #include <unordered_map>
 #include <utility>
 
+#include "tools/scene/encoding.h"
+#include "tools/scene/read_file.h"
+#include "tools/scene/refusal.h"
 #include "tools/scene/scene_limits.h"
 #include "tools/scene/text.h"
 
@@ -26,10 +31,14 @@ constexpr std::array<std::string_view, 5> kExtensions = {".obj", ".stl", ".ply",
 
 Error refusal(std::string cause) { return {.cause = std::move(cause)}; }
 
-Result<void> check_file(const fs::path& path) {
+std::string extension_of(const fs::path& path) {
   std::string extension = path.extension();
   for (char& c : extension) c = static_cast<char>(std::tolower(static_cast<unsigned char>(c)));
-  if (std::ranges::find(kExtensions, extension) == kExtensions.end()) {
+  return extension;
+}
+
+Result<void> check_file(const fs::path& path) {
+  if (std::ranges::find(kExtensions, extension_of(path)) == kExtensions.end()) {
     return refusal("must end in .obj, .stl, .ply, .gltf or .glb");
   }
   std::error_code error;
@@ -42,6 +51,49 @@ Result<void> check_file(const fs::path& path) {
   }
   return {};
 }
+
+// Assimp misreads byte-order marks and UTF-16, and the last line of a PLY if no line break ends it.
+Result<std::string> read_normalized(const std::string& path) {
+  Result<std::string> read = scene::read_file(path, scene::kMaxFileBytes);
+  if (!read) return read;
+  std::string& bytes = read.value();
+  if (bytes.starts_with("\xff\xfe") || bytes.starts_with("\xfe\xff")) {
+    try {
+      bytes = scene::convert_utf16(bytes).value();
+    } catch (const scene::Refusal& refused) {
+      return refused.error;
+    }
+  }
+  if (bytes.starts_with("\xef\xbb\xbf")) bytes.erase(0, 3);
+  // A binary file has zeros in its counts and indices.
+  if (bytes.find('\0') == std::string::npos && !bytes.ends_with('\n')) bytes += '\n';
+  return read;
+}
+
+// Assimp tells only its log when it leaves faces out.
+class DroppedFaces {
+ public:
+  DroppedFaces() {
+    Assimp::DefaultLogger::create(nullptr, Assimp::Logger::NORMAL, 0);
+    Assimp::DefaultLogger::get()->attachStream(new Listener(any_), Assimp::Logger::Warn);
+  }
+  DroppedFaces(const DroppedFaces&) = delete;
+  DroppedFaces& operator=(const DroppedFaces&) = delete;
+  ~DroppedFaces() { Assimp::DefaultLogger::kill(); }  // It deletes the listener.
+
+  [[nodiscard]] bool any() const { return any_; }
+
+ private:
+  struct Listener : Assimp::LogStream {
+    explicit Listener(bool& out) : heard(out) {}
+    void write(const char* message) override {
+      heard = heard || std::string_view(message).find("faces were dropped") != std::string::npos;
+    }
+    bool& heard;
+  };
+
+  bool any_ = false;
+};
 
 // Joins meshes into one. Formats repeat a position for each face, normal or texture seam, and
 // only triangles that share vertices make a surface without bumps.
@@ -127,10 +179,24 @@ Result<scene::Model> flatten(const aiScene& file) {
 
 Result<scene::Model> read_model_file(const std::string& path) {
   if (const Result<void> usable = check_file(path); !usable) return usable.error();
+  const std::string extension = extension_of(path);
+  DroppedFaces dropped;
   Assimp::Importer importer;
-  const aiScene* const file = importer.ReadFile(path, aiProcess_Triangulate);
+  const aiScene* file = nullptr;
+  if (extension == ".gltf" || extension == ".glb") {
+    file = importer.ReadFile(path, aiProcess_Triangulate);  // Its buffers may lie beside it.
+  } else {
+    const Result<std::string> bytes = read_normalized(path);
+    if (!bytes) return bytes.error();
+    file = importer.ReadFileFromMemory(bytes.value().data(), bytes.value().size(),
+                                       aiProcess_Triangulate, extension.c_str() + 1);
+  }
+  if (dropped.any()) return refusal("has a face with no such vertex");
   if (file == nullptr || file->mRootNode == nullptr) {
-    return refusal(std::string("is not a model that can be read: ") + importer.GetErrorString());
+    // Assimp makes up a name for a file in memory, which would mean nothing to the user.
+    const std::string reason = importer.GetErrorString();
+    const bool names_file = reason.find(AI_MEMORYIO_MAGIC_FILENAME) != std::string::npos;
+    return refusal("is not a valid " + extension + " model" + (names_file ? "" : ": " + reason));
   }
   return flatten(*file);
 }

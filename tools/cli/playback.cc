@@ -34,7 +34,12 @@ Playback::Playback(PlayOptions options)
 
 scene::Player Playback::load() {
   const std::string& path = options_.input;
-  source_.text = require(scene::read_file(path, scene::kMaxFileBytes), path);
+  continued_ = scene::is_saved_run_file(path);
+  const std::size_t limit = continued_ ? scene::kMaxSavedRunBytes : scene::kMaxFileBytes;
+  std::string bytes = require(scene::read_file(path, limit), path);
+  continued_ = scene::is_saved_run(bytes);
+  if (continued_) return require(scene::load_run(bytes, source_), path);
+  source_.text = std::move(bytes);
   const scene::ModelLoader loader = [this](const std::string& file) { return load_model(file); };
   return require(scene::Player::start(require(scene::parse_scene(source_.text, loader), path)),
                  path);

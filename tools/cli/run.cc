@@ -22,6 +22,13 @@ void check_outputs(const Playback& playback, const RunOptions& options) {
   check_writable(options.save);
 }
 
+void save(const Playback& playback, const std::string& path) {
+  const std::string bytes = require(scene::save_run(playback.player(), playback.source()), path);
+  OutputFile file(path, OutputFile::Mode::kAtomic);
+  file.write(bytes);
+  file.finish();
+}
+
 }  // namespace
 
 void run(const PlayOptions& play, const RunOptions& options) {
@@ -39,7 +46,11 @@ void run(const PlayOptions& play, const RunOptions& options) {
   });
   if (trace) trace->finish();
 
-  playback.warn_of_actions_left();
+  if (options.save.empty()) {
+    playback.warn_of_actions_left();
+  } else {
+    save(playback, options.save);
+  }
   const auto summarize = options.json ? json_summary : readable_summary;
   std::fputs(summarize(player, measured, play.threads).c_str(), stdout);
 }

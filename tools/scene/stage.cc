@@ -54,8 +54,13 @@ struct Performer {
   Result<void> operator()(const SetVelocity& edit) const {
     const Result<BodyState> now = world.body(id(edit.body));
     if (!now) return now.error();
-    return world.set_velocity(id(edit.body), edit.linear.value_or(now.value().linear_velocity),
-                              edit.angular.value_or(now.value().angular_velocity));
+    const Result<void> set =
+        world.set_velocity(id(edit.body), edit.linear.value_or(now.value().linear_velocity),
+                           edit.angular.value_or(now.value().angular_velocity));
+    if (set) return {};
+    Error error = set.error();
+    error.field = error.field.substr(0, error.field.find("_velocity"));
+    return error;
   }
 
   Result<void> operator()(const ApplyImpulse& edit) const {

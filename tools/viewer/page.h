@@ -1,0 +1,17 @@
+// Puts a recording into the viewer's page.
+#pragma once
+
+#include <string>
+#include <string_view>
+
+#include "tools/viewer/recorder.h"
+
+namespace skerry::viewer {
+
+// The page with its styles and script, three.js included. `bundle` generates the definition.
+std::string_view page_template();
+
+// One HTML file that needs nothing else.
+std::string make_page(const Recorder& recorder, std::string_view title);
+
+}  // namespace skerry::viewer

@@ -1,0 +1,184 @@
+#include "tools/viewer/recorder.h"
+
+#include <skerry/version.h>
+
+#include <algorithm>
+#include <bit>
+#include <cmath>
+
+#include "tools/scene/text.h"
+#include "tools/viewer/json_text.h"
+
+namespace skerry::viewer {
+namespace {
+
+// page/replay.js assumes these two.
+constexpr double kAngularQuantum = 1e-3;
+constexpr double kTimerQuantum = 1e-3;
+constexpr double kRotationQuantum = 1.0 / 8192;
+// A speed's quantum over a length's, per second.
+constexpr double kSpeedFactor = 10;
+
+// A tenth of a millimetre, or less where the bodies are tiny.
+double choose_length_quantum(const scene::Scene& scene) {
+  double quantum = 1e-4 * scene.settings.length_unit;
+  for (const scene::Body& body : scene.bodies) {
+    quantum = std::min(quantum, reach_of(body.def.shape) / 200.0);
+  }
+  return quantum;
+}
+
+// Small enough that the page's doubles add up the differences exactly.
+std::int64_t quantize(double value, double quantum) {
+  return std::llround(std::clamp(value / quantum, -0x1p50, 0x1p50));
+}
+
+void put(Fields& fields, Field first, Vec3 v, double quantum) {
+  fields[first] = quantize(v.x, quantum);
+  fields[first + 1] = quantize(v.y, quantum);
+  fields[first + 2] = quantize(v.z, quantum);
+}
+
+Vec3 cross(Vec3 a, Vec3 b) {
+  return {a.y * b.z - a.z * b.y, a.z * b.x - a.x * b.z, a.x * b.y - a.y * b.x};
+}
+
+Vec3 in_frame_of(const BodyState& body, Vec3 point) {
+  const Quat q = body.rotation;
+  const Vec3 v = {point.x - body.position.x, point.y - body.position.y, point.z - body.position.z};
+  const Vec3 t = cross(v, {2 * q.x, 2 * q.y, 2 * q.z});
+  const Vec3 u = cross(t, {q.x, q.y, q.z});
+  return {v.x + q.w * t.x + u.x, v.y + q.w * t.y + u.y, v.z + q.w * t.z + u.z};
+}
+
+Mark to_mark(Vec3 local, float reach) {
+  const auto byte = [&](float c) {
+    return static_cast<std::int8_t>(std::lround(std::clamp(c / reach, -1.0f, 1.0f) * 127));
+  };
+  return {byte(local.x), byte(local.y), byte(local.z)};
+}
+
+std::string json_string(std::string_view text) {
+  std::string out;
+  scene::append_json_string(out, text);
+  return out;
+}
+
+}  // namespace
+
+Recorder::Recorder(const scene::Player& player)
+    : player_(player),
+      first_step_(player.steps_done()),
+      length_quantum_(choose_length_quantum(player.scene())),
+      encoder_(player.scene().bodies.size()),
+      joints_(player.scene().joints.size()) {
+  add_frame(0);
+}
+
+void Recorder::add_frame(float step_ms) {
+  const bool edited = frame_ == 0 || player_.actions_left() != actions_left_;
+  actions_left_ = player_.actions_left();
+  first_of_island_.clear();
+  for (scene::BodyNumber body = 0; body < player_.stage().bodies.size(); ++body) {
+    record_body(body, edited);
+  }
+  encoder_.end_frame();
+  for (scene::JointNumber joint = 0; joint < joints_.size(); ++joint) record_joint(joint);
+  append_item(awake_counts_, json(player_.world().statistics().awake_bodies));
+  append_item(step_times_, json(std::lround(step_ms * 1000)));
+  ++frame_;
+}
+
+void Recorder::record_body(scene::BodyNumber body, bool edited) {
+  const BodyId id = player_.stage().bodies[body];
+  Fields fields = encoder_.fields(body);
+  if (id == BodyId{} || (fields[kStatus] == 0 && !edited)) return;
+  const Result<BodyState> found = player_.world().body(id);
+  if (!found) {
+    fields[kStatus] = 0;
+    encoder_.add(body, fields, {});
+    return;
+  }
+  const BodyState& state = found.value();
+  const Quat q = state.rotation;
+  put(fields, kPosition, state.position, length_quantum_);
+  put(fields, kRotation, {q.x, q.y, q.z}, kRotationQuantum);
+  fields[kRotation + 3] = quantize(q.w, kRotationQuantum);
+  put(fields, kLinearVelocity, state.linear_velocity, kSpeedFactor * length_quantum_);
+  put(fields, kAngularVelocity, state.angular_velocity, kAngularQuantum);
+  fields[kSleepTimer] = quantize(state.sleep_timer, kTimerQuantum);
+  // The engine's own numbers may change on any step, which would cost bytes and flicker.
+  const bool dynamic = state.type == BodyType::kDynamic;
+  fields[kIsland] =
+      dynamic ? 1 + first_of_island_.try_emplace(state.island, body).first->second : 0;
+  fields[kStatus] = 1 + static_cast<int>(state.type) + (state.asleep ? kAsleepFlag : 0) +
+                    (player_.scene().bodies[body].def.sensor ? kSensorFlag : 0);
+  fields[kMassBits] = std::bit_cast<std::uint32_t>(state.mass);
+  if (edited) fields[kShape] = shapes_.index_of(player_.world().body_def(id).value().shape);
+  if (state.asleep && fields == encoder_.fields(body)) return;
+
+  marks_.clear();
+  if (dynamic) find_marks(body, state, shapes_.reach(fields[kShape]));
+  encoder_.add(body, fields, marks_);
+}
+
+// A contact between two dynamic bodies is marked on the later one.
+void Recorder::find_marks(scene::BodyNumber body, const BodyState& state, float reach) {
+  const BodyId id = player_.stage().bodies[body];
+  player_.world().contacts(id, contacts_).value();
+  for (const Contact& contact : contacts_) {
+    if (!contact.touching) continue;
+    const BodyId other = contact.a == id ? contact.b : contact.a;
+    if (player_.number(other) > body &&
+        player_.world().body(other).value().type == BodyType::kDynamic) {
+      continue;
+    }
+    for (const ContactPoint& point : std::span(contact.points).first(contact.point_count)) {
+      marks_.push_back(to_mark(in_frame_of(state, point.position), reach));
+    }
+  }
+}
+
+void Recorder::record_joint(scene::JointNumber joint) {
+  const JointId id = player_.stage().joints[joint];
+  JointTrack& track = joints_[joint];
+  if (id == JointId{} || (!track.ends.empty() && track.last_frame + 1 != frame_)) return;
+  const Result<JointState> found = player_.world().joint(id);
+  if (!found) return;
+  track.last_frame = frame_;
+  if (!track.ends.empty()) return;
+
+  const auto end = [&](BodyId body, Vec3 anchor) {
+    if (body == BodyId{}) return R"({"body":-1,"anchor":)" + json(anchor) + "}";
+    return R"({"body":)" + json(player_.number(body)) + R"(,"anchor":)" +
+           json(in_frame_of(player_.world().body(body).value(), anchor)) + "}";
+  };
+  const JointState& state = found.value();
+  track.first_frame = frame_;
+  track.ends = end(state.a, state.anchor_a) + "," + end(state.b, state.anchor_b);
+}
+
+std::size_t Recorder::size_in_bytes() const {
+  return frames().size() + shapes_.json_items().size() + awake_counts_.size() + step_times_.size();
+}
+
+std::string Recorder::header(std::string_view title) const {
+  const scene::Scene& scene = player_.scene();
+  std::string names;
+  for (const scene::Body& body : scene.bodies) append_item(names, json_string(body.name));
+  std::string joints;
+  for (const JointTrack& track : joints_) {
+    if (track.ends.empty()) continue;
+    append_item(joints, R"({"first":)" + json(track.first_frame) + R"(,"last":)" +
+                            json(track.last_frame) + R"(,"ends":[)" + track.ends + "]}");
+  }
+  return R"({"title":)" + json_string(title) + R"(,"version":)" + json_string(version()) +
+         R"(,"firstStep":)" + json(first_step_) + R"(,"timeStep":)" + json(scene.time_step) +
+         R"(,"lengthUnit":)" + json(scene.settings.length_unit) + R"(,"lengthQuantum":)" +
+         json(length_quantum_) + R"(,"speedQuantum":)" + json(kSpeedFactor * length_quantum_) +
+         R"(,"names":[)" + names + R"(],"shapes":[)" + shapes_.json_items() + R"(],"joints":[)" +
+         joints + R"(],"awake":[)" + awake_counts_ + R"(],"stepMicroseconds":[)" + step_times_ +
+         "]}";
+}
+
+}  // namespace skerry::viewer
