@@ -46,3 +46,9 @@ skerry_fuzzer(
         "//proptests:edit",
     ],
 )
+
+skerry_fuzzer(
+    name = "scene_fuzzer",
+    srcs = ["scene_fuzzer.cc"],
+    deps = ["//tools/scene"],
+)

@@ -1,4 +1,4 @@
-load("//tools/build:defs.bzl", "skerry_library")
+load("//tools/build:defs.bzl", "skerry_library", "skerry_test")
 
 package(default_visibility = [
     "//bench:__subpackages__",
@@ -16,9 +16,17 @@ skerry_library(
         exclude = ["*_test.cc"],
     ),
     hdrs = glob(["*.h"]),
-    tags = ["manual"],
     deps = [
         "//:skerry",
         "@toolchain//:nlohmann_json",
+    ],
+)
+
+skerry_test(
+    name = "scene_test",
+    srcs = ["scene_test.cc"],
+    deps = [
+        ":scene",
+        "//:skerry",
     ],
 )

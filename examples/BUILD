@@ -1,0 +1,17 @@
+load("//tools/build:defs.bzl", "skerry_test")
+
+filegroup(
+    name = "scenes",
+    srcs = glob(["*.json"]),
+    visibility = ["//visibility:public"],
+)
+
+skerry_test(
+    name = "scenes_test",
+    srcs = ["scenes_test.cc"],
+    data = [":scenes"],
+    deps = [
+        "//:skerry",
+        "//tools/scene",
+    ],
+)
