@@ -157,6 +157,30 @@ TEST(Collider, FlushGroundActsAsOnePlane) {
   }
 }
 
+TEST(Collider, RollingBodyDoesNotHopOnPointsAheadOfIt) {
+  const auto bodies = sliders();
+  for (const auto& [floor_name, statics] : floors()) {
+    for (const char* name : {"sphere", "lying capsule", "lying cylinder"}) {
+      for (int trial = 0; trial < 60; ++trial) {
+        ChildShape body = bodies.at(name);
+        body.rotation = turn_about(kUp, 0.2f * (trial % 3)) * body.rotation;
+        const Vec3 heading = rotate(turn_about(kUp, 0.2f * (trial % 3)), kZ);
+        const Vec3 foot{0.1f, -0.001f * (trial % 2), -3e-5f * trial * trial};
+        const Manifolds manifolds = collide_all(statics, standing(body, foot));
+        float lead = 0;
+        for (const Manifold& manifold : manifolds) {
+          for (const ManifoldPoint& point : points_of(manifold)) {
+            lead = max(std::abs(dot(point.offset, heading)), lead);
+          }
+        }
+        if (lead < 0.001f) continue;
+        ADD_FAILURE() << name << " on " << floor_name << ", trial " << trial << describe(manifolds);
+        break;
+      }
+    }
+  }
+}
+
 // Each has a road at y = 0 for negative x, and a pavement beyond.
 std::map<std::string, Statics> kerbs(float height) {
   const Shape slab = box(2, 0.5f, 2);

@@ -46,6 +46,11 @@ void MeshContact::find(const PlacedShape& surface, const PlacedShape& body,
   drop_facets_behind_ridges();
   settle_ghosts();
   drop_buried_stand_ins(found_count, search);
+  for (Facet& facet : std::span(facets_.data(), facet_count_)) {
+    if (facet.is_at_rim && !facet.is_continued) continue;
+    roll_to_lowest_line(facet.points, facet.normal, facet.height, *body.shape, rotation_,
+                        tolerance_);
+  }
 }
 
 void MeshContact::gather_triangles(const Bounds& bounds, float reach) {
@@ -152,7 +157,7 @@ Facet& MeshContact::facet_at(Vec3 normal, float height) {
   facet.normal = normal;
   facet.height = height;
   facet.separation = settings_.margin;
-  facet.is_face = facet.is_at_rim = facet.is_dropped = false;
+  facet.is_face = facet.is_at_rim = facet.is_continued = facet.is_dropped = false;
   facet.points.clear();
   facet.members.clear();
   return facet;

@@ -29,6 +29,7 @@ struct Facet {
   float separation = 0;
   bool is_face = false;
   bool is_at_rim = false;
+  bool is_continued = false;  // By other ground, past the rim.
   bool is_dropped = false;
   std::vector<ManifoldPoint> points;
   std::vector<std::uint32_t> members;  // Among the nearby triangles.

@@ -38,8 +38,9 @@ void MeshContact::visit_touches(TouchVisitor visit) const {
 void MeshContact::drop_buried_facets(TouchSearch search) {
   const std::size_t count = facet_count_;
   for (std::size_t i = 0; i < count; ++i) {
-    const Facet& facet = facets_[i];
+    Facet& facet = facets_[i];
     const Cover cover = best_cover(facet, search);
+    facet.is_continued = cover.is_continued;
     // A face in a corner is real: both faces of the corner hold the body.
     if (cover.burial == Burial::kFlush || (cover.burial == Burial::kInCorner && !facet.is_face)) {
       replace(i, cover);
@@ -51,6 +52,7 @@ void MeshContact::drop_buried_facets(TouchSearch search) {
 void MeshContact::drop_buried_stand_ins(std::size_t first, TouchSearch search) {
   for (Facet& facet : std::span(facets_.data(), facet_count_).subspan(first)) {
     const Cover cover = best_cover(facet, search);
+    facet.is_continued = cover.is_continued;
     facet.is_dropped = cover.burial != Burial::kExposed && dot(cover.normal, facet.normal) < 0.5f;
   }
 }
@@ -66,6 +68,7 @@ Cover MeshContact::cover_within_mesh(const Facet& facet) const {
   const TriangleCorners& first = nearby_[facet.members[0]].triangle.corners;
   const auto reach = [&](Vec3 direction) { return reach_of(facet, direction); };
   for (const Facet& other : facets()) {
+    if (&other == &facet) continue;
     if (other.is_dropped || (triangle_reach(first, other.normal) > other.height + tolerance_ &&
                              !lies_behind(facet, other, tolerance_))) {
       continue;
@@ -106,7 +109,7 @@ void MeshContact::replace(std::size_t facet, const Cover& cover) {
       const float height = triangle_reach(triangle.corners, normal);
       for (std::size_t p = 0; p < facets_[facet].points.size(); ++p) {
         const ManifoldPoint point =
-            redirect(facets_[facet].points[p], old_normal, *body_.shape, normal, height);
+            redirect(facets_[facet].points[p], old_normal, *body_.shape, rotation_, normal, height);
         if (point.separation < lowest || point.separation > settings_.margin) continue;
         Facet& turned = facet_at(normal, height);
         if (turned.members.empty()) turned.members.push_back(member);

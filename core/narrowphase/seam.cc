@@ -102,6 +102,10 @@ class Seam {
       normal = face_nearest_to(cover.normal, min(cover.separation, touch.separation));
     }
     if (normal) turn(*normal, is_held && is_same_direction(*normal, cover.normal));
+    if (!normal && cover.is_continued) {
+      roll_to_lowest_line({manifold_.points.data(), manifold_.point_count}, touch.normal,
+                          touch.height, *body_.shape, body_.pose.rotation, tolerance_);
+    }
     return normal.has_value();
   }
 
@@ -155,8 +159,8 @@ class Seam {
     if (patch.empty() && !may_vanish) {
       const float height = reach_(normal);
       for (std::uint32_t i = 0; i < manifold_.point_count; ++i) {
-        const ManifoldPoint point =
-            redirect(manifold_.points[i], manifold_.normal, *body_.shape, normal, height);
+        const ManifoldPoint point = redirect(manifold_.points[i], manifold_.normal, *body_.shape,
+                                             body_.pose.rotation, normal, height);
         if (point.separation <= settings_.margin) patch.add(point);
       }
     }

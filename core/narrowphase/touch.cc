@@ -25,9 +25,11 @@ void Cover::offer(const Touch& touch, const Touch& cover, float tolerance) {
   const auto rank = [](const Cover& c) {
     return std::tuple(c.burial, -c.separation, c.normal.x, c.normal.y, c.normal.z);
   };
+  is_continued |= is_same_direction(touch.normal, cover.normal) &&
+                  std::abs(touch.height - cover.height) <= tolerance;
   // Adding zero turns -0 into +0, so that covers of equal rank have equal bits.
   const Cover offered{internal::burial(touch, cover, tolerance), cover.normal + Vec3{},
-                      cover.separation + 0.0f};
+                      cover.separation + 0.0f, is_continued};
   if (offered.burial != Burial::kExposed && rank(offered) > rank(*this)) *this = offered;
 }
 
@@ -45,11 +47,29 @@ Bounds cover_bounds(std::span<const ManifoldPoint> points, const Mat3& to_world,
 }
 
 ManifoldPoint redirect(const ManifoldPoint& point, Vec3 normal, const ShapeData& body,
-                       Vec3 new_normal, float new_height) {
-  const Vec3 on_body = point.offset + (0.5f * point.separation) * normal +
-                       convex_of(body).radius * (normal - new_normal);
+                       Quat rotation, Vec3 new_normal, float new_height) {
+  Vec3 on_body = point.offset + (0.5f * point.separation) * normal +
+                 convex_of(body).radius * (normal - new_normal);
+  if (body.type == ShapeType::kCylinder) {
+    const Vec3 axis = to_matrix(rotation).y;
+    const Vec3 across = new_normal - dot(new_normal, axis) * axis;
+    if (length_squared(across) > 0.1f) {
+      on_body = dot(on_body, axis) * axis - body.radius * normalized(across);
+    }
+  }
   const float separation = dot(new_normal, on_body) - new_height;
   return {on_body - (0.5f * separation) * new_normal, separation, point.feature};
+}
+
+void roll_to_lowest_line(std::span<ManifoldPoint> points, Vec3 normal, float height,
+                         const ShapeData& body, Quat rotation, float tolerance) {
+  if (body.type != ShapeType::kCylinder || std::abs(dot(to_matrix(rotation).y, normal)) > 0.3f) {
+    return;
+  }
+  for (ManifoldPoint& point : points) {
+    const ManifoldPoint rolled = redirect(point, normal, body, rotation, normal, height);
+    if (std::abs(rolled.separation - point.separation) <= 3 * tolerance) point = rolled;
+  }
 }
 
 }  // namespace skerry::internal

@@ -76,6 +76,7 @@ struct Cover {
   Burial burial = Burial::kExposed;
   Vec3 normal;
   float separation = 0;
+  bool is_continued = false;  // Whether any of them is in the touch's own plane.
 
   void offer(const Touch& touch, const Touch& cover, float tolerance);
   // Of two contacts that bury each other, this is true of one at most, so both are never dropped.
@@ -88,8 +89,14 @@ struct Cover {
 Bounds cover_bounds(std::span<const ManifoldPoint> points, const Mat3& to_world,
                     const PlacedShape& body, const CollideSettings& settings);
 
-// The same point of the body, as a contact with another plane. A rounded body rolls to face it.
+// The same point of the body, as a contact with another plane. On a curved surface it rolls round
+// to face that plane: any other point of a rolling body is on its way down, and would make it hop.
 ManifoldPoint redirect(const ManifoldPoint& point, Vec3 normal, const ShapeData& body,
-                       Vec3 new_normal, float new_height);
+                       Quat rotation, Vec3 new_normal, float new_height);
+
+// A cylinder that lies just short of a piece may touch its edge along the face's normal. Where the
+// ground goes on in the same plane, this moves such points to the cylinder's lowest line.
+void roll_to_lowest_line(std::span<ManifoldPoint> points, Vec3 normal, float height,
+                         const ShapeData& body, Quat rotation, float tolerance);
 
 }  // namespace skerry::internal
