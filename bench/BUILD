@@ -16,6 +16,8 @@ skerry_benchmark(
         "//core/contact",
         "//core/contact:patch_area",
         "//core/math",
+        "//core/narrowphase:grounds",
+        "//core/world",
     ],
 )
 

@@ -1,16 +1,20 @@
 // Compares the two reducers on patches that tremble as a resting body's do. The counters are:
 //   area:    the mean area kept, as a share of the best four points' by brute force
 //   changes: the share of steps on which the chosen set differs from the step before
+//   drift:   the farthest that a body of a stack moves sideways, in metres
 #include <benchmark/benchmark.h>
+#include <skerry/world.h>
 
 #include <algorithm>
 #include <cmath>
 #include <random>
+#include <utility>
 #include <vector>
 
 #include "core/contact/patch_area.h"
 #include "core/contact/reduce.h"
 #include "core/math/vector.h"
+#include "core/narrowphase/grounds.h"
 
 namespace skerry::internal {
 namespace {
@@ -93,6 +97,33 @@ void reduce_patch(benchmark::State& state, Outline outline, Reduction strategy) 
   count_quality(state, steps, strategy);
 }
 
+// Eight sixteen-sided prisms, each turned a little from the last, kept awake for ten seconds.
+void stack_drift(benchmark::State& state, Reduction strategy) {
+  for ([[maybe_unused]] auto iteration : state) {
+    World world;
+    Settings settings;
+    settings.reduction = strategy;
+    world.set_settings(settings).value();
+    const Shape floor = Shape::box({100, 1, 100}).value();
+    world.add_body({.shape = floor, .type = BodyType::kStatic, .position = -kUp}).value();
+    BodyDef def{.shape = prism(16, 1, 0.25f), .can_sleep = false};
+    std::vector<std::pair<BodyId, Vec3>> starts;
+    for (int i = 0; i < 8; ++i) {
+      def.position = {0.03f * (i % 2), 0.25f + 0.5f * i, 0};
+      def.rotation = turn_about(kUp, 0.17f * i);
+      starts.emplace_back(world.add_body(def).value(), def.position);
+    }
+    for (int step = 0; step < 600; ++step) world.step(1.0f / 60).value();
+    float drift = 0;
+    for (const auto& [body, start] : starts) {
+      drift = max(length(cross(world.body(body).value().position - start, kUp)), drift);
+    }
+    state.counters["drift"] = drift;
+  }
+}
+
+BENCHMARK_CAPTURE(stack_drift, simple, Reduction::kSimple)->Iterations(1);
+BENCHMARK_CAPTURE(stack_drift, scored, Reduction::kScored)->Iterations(1);
 BENCHMARK_CAPTURE(reduce_patch, polygon_simple, Outline::kPolygon, Reduction::kSimple)
     ->ArgsProduct({{4, 8, 16}});
 BENCHMARK_CAPTURE(reduce_patch, polygon_scored, Outline::kPolygon, Reduction::kScored)

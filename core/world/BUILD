@@ -51,3 +51,13 @@ skerry_test(
     ],
     deps = [":world"],
 )
+
+skerry_test(
+    name = "ghost_bump_test",
+    srcs = ["ghost_bump_test.cc"],
+    deps = [
+        ":world",
+        "//core/math",
+        "//core/narrowphase:grounds",
+    ],
+)
