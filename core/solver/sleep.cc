@@ -1,9 +1,13 @@
 #include "core/solver/sleep.h"
 
+#include <algorithm>
 #include <cstddef>
+#include <span>
 #include <utility>
 
+#include "core/base/tolerances.h"
 #include "core/solver/bodies.h"
+#include "core/solver/contacts.h"
 #include "core/solver/optimizer.h"
 
 namespace skerry::internal {
@@ -36,6 +40,23 @@ void lay_to_rest(Dynamics& dynamics, std::uint32_t island) {
   dynamics.moving_is_current = false;
 }
 
+// A contact that an edit made or parted has not been solved since, and must not wait for a waking
+// to learn whether it touches. The gaps are those of the kernels.
+void judge_touching(Dynamics& dynamics, std::uint32_t constraint) {
+  Constraint& entry = dynamics.constraints[constraint];
+  if (!is_contact(entry.kind)) return;
+  const Contact contact = read_contact(dynamics, constraint);
+  const float gap = (entry.touching ? 2 : 1) * kSlop * dynamics.settings.length_unit;
+  const bool touching =
+      std::ranges::any_of(std::span(contact.points).first(contact.point_count),
+                          [gap](const ContactPoint& point) { return point.separation < gap; });
+  if (std::exchange(entry.touching, touching) == touching) return;
+  auto row = dynamics.storage.read<ContactRow>(constraint);
+  row.touching = touching ? 1 : 0;
+  dynamics.storage.write(row);
+  note_touch_change(dynamics, entry.owner);
+}
+
 }  // namespace
 
 void wake(Dynamics& dynamics, std::uint32_t body) {
@@ -51,9 +72,14 @@ void wake_around(Dynamics& dynamics, std::uint32_t body) {
 }
 
 void force_sleep(Dynamics& dynamics, std::uint32_t body) {
-  if (dynamics.is_dynamic(body) && dynamics.is_moving(body)) {
-    lay_to_rest(dynamics, dynamics.graph.force_sleep(body));
-  }
+  if (!dynamics.is_dynamic(body) || !dynamics.is_moving(body)) return;
+  const std::uint32_t island = dynamics.graph.force_sleep(body);
+  lay_to_rest(dynamics, island);
+  dynamics.graph.for_members(island, [&](std::uint32_t member) {
+    for (const Adjacency::Link link : dynamics.graph.edges().links(member)) {
+      judge_touching(dynamics, link.edge);
+    }
+  });
 }
 
 void settle(Dynamics& dynamics) {

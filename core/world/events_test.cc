@@ -3,6 +3,7 @@
 #include <gtest/gtest.h>
 
 #include <cmath>
+#include <utility>
 
 #include "core/world/yard.h"
 
@@ -91,6 +92,25 @@ TEST(Events, SleepingAndWakingAreReportedAndMakeNoOtherEvent) {
     EXPECT_EQ(count_pair_events(events), 0);
   }
   EXPECT_TRUE(yard.asleep(yard.top));
+}
+
+TEST(Events, ABodyForcedAsleepAfterAnEditMakesNoContactEventOnWaking) {
+  Yard yard;
+  const BodyId body = yard.add({.position = {0, 0.5f, 0}, .gravity_scale = 0});
+  const auto events_asleep_and_on_waking = [&] {
+    yard.world.sleep(body).value();
+    yard.step();
+    const std::size_t asleep = count_pair_events(yard.world.events());
+    yard.world.wake(body).value();
+    yard.step();
+    return std::pair(static_cast<int>(asleep),
+                     static_cast<int>(count_pair_events(yard.world.events())));
+  };
+  EXPECT_EQ(events_asleep_and_on_waking(), std::pair(1, 0));
+  yard.world.set_shape(body, Shape::sphere(0.5f).value()).value();
+  EXPECT_EQ(events_asleep_and_on_waking(), std::pair(0, 0));
+  yard.world.set_pose(body, {{0, 0.515f, 0}}).value();
+  EXPECT_EQ(events_asleep_and_on_waking(), std::pair(1, 0));
 }
 
 TEST(Events, AStaticThatAnEditMovedIsReportedOnce) {
