@@ -204,7 +204,8 @@ void check_sleeping(const Transition& change, Verdict& verdict, Reach& reach) {
 void check_waking(const Transition& change, Verdict& verdict, Reach& reach) {
   // Earlier edits take full effect at a step or a forced sleep, and settings can wake anything.
   const Action action = change.call.action;
-  const bool absorbs_edits = change.edited && (change.is_step() || change.call.forces_sleep);
+  const bool absorbs_edits = (change.edited || action == Action::kRedefine) &&
+                             (change.is_step() || change.call.forces_sleep);
   const bool may_wake_any = absorbs_edits || action == Action::kSetGravity ||
                             action == Action::kSetSettings || !change.events.lost.empty();
   for (const std::vector<std::uint32_t>& members : change.before.components) {

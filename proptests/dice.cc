@@ -224,6 +224,7 @@ JointTuning Dice::tuning(JointType type) {
     tuning.limits = {number({0, distance ? 0.3f : -0.5f}), number({0.5f, 2})};
   }
   if (type == JointType::kBall && one_in(3)) tuning.cone = number({0.5f, 0, 3});
+  if (tuning.cone && one_in(2)) tuning.cone_damping = number({0, 50});
   if (driven && one_in(2)) tuning.motor = {number({0, 1, 0.001f}), number({1e5f, 10, 0})};
   if ((driven || distance) && one_in(3)) {
     tuning.spring = {.frequency = number({2, 30}), .damping_ratio = number({1, 0})};
