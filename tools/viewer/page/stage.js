@@ -142,7 +142,7 @@ export class Stage {
     const center = box.getCenter(this.#controls.target);
     const right = new Vector3(0, 1, 0).cross(VIEW_DIRECTION).normalize();
     const up = VIEW_DIRECTION.clone().cross(right);
-    const slope = 1.05 * Math.tan((FIELD_OF_VIEW * Math.PI) / 360);
+    const slope = 0.95 * Math.tan((FIELD_OF_VIEW * Math.PI) / 360);
     let distance = 0;
     for (let i = 0; i < 8; i++) {
       const [x, y, z] = [1, 2, 4].map((bit) => (i & bit ? box.max : box.min));
