@@ -93,3 +93,14 @@ skerry_property_test(
         ":edit",
     ],
 )
+
+skerry_property_test(
+    name = "saved_world_test",
+    srcs = ["saved_world_test.cc"],
+    deps = [
+        ":cases",
+        ":edit",
+        "//core/snapshot:samples",
+        "//core/world:validate",
+    ],
+)

@@ -1,6 +1,8 @@
 #include "core/geometry/recipe.h"
 
+#include <algorithm>
 #include <string>
+#include <tuple>
 #include <utility>
 
 #include "core/base/check.h"
@@ -35,6 +37,22 @@ ShapeRecipe recipe_of(const Shape& shape) {
           .points = std::move(geometry.vertices),
           .triangles = std::move(geometry.triangles),
           .children = std::move(geometry.children)};
+}
+
+bool same_geometry(const Shape& a, const Shape& b) {
+  if (a == b) return true;
+  if (a.bounds() != b.bounds()) return false;
+  const auto own_parts = [](const ShapeRecipe& r) {
+    return std::tie(r.type, r.radius, r.half_height, r.half_extents, r.points, r.triangles,
+                    r.heights, r.count_x, r.count_z, r.cell);
+  };
+  const auto same_child = [](const ChildShape& x, const ChildShape& y) {
+    return x.position == y.position && x.rotation == y.rotation && same_geometry(x.shape, y.shape);
+  };
+  const ShapeRecipe first = recipe_of(a);
+  const ShapeRecipe second = recipe_of(b);
+  return own_parts(first) == own_parts(second) &&
+         std::ranges::equal(first.children, second.children, same_child);
 }
 
 Result<Shape> build(const ShapeRecipe& recipe) {

@@ -29,6 +29,9 @@ struct ShapeRecipe {
 
 ShapeRecipe recipe_of(const Shape& shape);
 
+// Whether two shapes are built alike, as one is with its saved and loaded self.
+bool same_geometry(const Shape& a, const Shape& b);
+
 // Checks everything, so the recipe may come from corrupt data.
 Result<Shape> build(const ShapeRecipe& recipe);
 

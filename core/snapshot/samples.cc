@@ -13,6 +13,17 @@ void put(Bytes& bytes, std::size_t offset, std::size_t size, std::uint64_t value
   for (std::size_t i = 0; i < size; ++i) bytes[offset + i] = static_cast<std::byte>(value >> 8 * i);
 }
 
+std::size_t last_section(const Bytes& bytes) {
+  std::size_t last = 0;
+  for (std::size_t next = kHeaderSize; next + 4 < bytes.size();) {
+    last = next;
+    std::uint64_t length = 0;
+    internal::Reader(std::span(bytes).subspan(last + 4))(length);
+    next += 12 + length;
+  }
+  return last;
+}
+
 BodyId add(World& world, const BodyDef& def) { return world.add_body(def).value(); }
 
 void add_terrain(World& world) {
@@ -161,14 +172,12 @@ Bytes resealed(Bytes bytes) {
   return bytes;
 }
 
+Bytes caches_of(const Bytes& bytes) {
+  return {bytes.begin() + last_section(bytes) + 12, bytes.end() - 4};
+}
+
 Bytes with_foreign_caches(Bytes bytes) {
-  std::size_t last = 0;
-  for (std::size_t next = kHeaderSize; next + 4 < bytes.size();) {
-    last = next;
-    std::uint64_t length = 0;
-    internal::Reader(std::span(bytes).subspan(last + 4))(length);
-    next += 12 + length;
-  }
+  const std::size_t last = last_section(bytes);
   constexpr std::size_t kLength = 9;
   bytes.resize(last + 12);
   bytes.resize(last + 12 + kLength + 4, std::byte{0xee});

@@ -122,6 +122,16 @@ TEST(Bytes, KeepHandlesAndFreeLists) {
   }
 }
 
+TEST(Bytes, AShapeFromBeforeTheSaveDoesNotWakeItsLoadedBody) {
+  const World original = world();
+  auto copy = loaded<World>(bytes_of(original));
+  const BodyId sleeper = body_in(copy, kUpperSleeper);
+  copy.set_shape(sleeper, original.body_def(sleeper).value().shape).value();
+  EXPECT_TRUE(copy.body(sleeper).value().asleep);
+  copy.set_shape(sleeper, Shape::sphere(0.5f).value()).value();  // With the same bounds.
+  EXPECT_FALSE(copy.body(sleeper).value().asleep);
+}
+
 TEST(Snapshot, FitsOnlyItsOwnKindOfSimulation) {
   World world;
   Solver solver;

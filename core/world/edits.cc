@@ -3,6 +3,7 @@
 #include <utility>
 
 #include "core/base/check.h"
+#include "core/geometry/recipe.h"
 #include "core/math/rotation.h"
 #include "core/solver/bodies.h"
 #include "core/solver/contacts.h"
@@ -38,7 +39,7 @@ void note_intrusion(WorldState& state, std::uint32_t body) {
 
 // Whether a change can alter which pairs a body has, or what their caches mean.
 bool needs_new_pairs(const BodyDef& old, const BodyDef& def) {
-  return def.type != old.type || def.shape != old.shape || def.filter != old.filter ||
+  return def.type != old.type || !same_geometry(def.shape, old.shape) || def.filter != old.filter ||
          def.sensor != old.sensor;
 }
 
