@@ -52,3 +52,13 @@ skerry_fuzzer(
     srcs = ["scene_fuzzer.cc"],
     deps = ["//tools/scene"],
 )
+
+skerry_fuzzer(
+    name = "snapshot_fuzzer",
+    srcs = ["snapshot_fuzzer.cc"],
+    deps = [
+        "//core/backend",
+        "//core/snapshot:samples",
+        "//core/world:validate",
+    ],
+)
