@@ -104,8 +104,8 @@ std::map<std::string, Statics> floors() {
       {sheet(1, 4), {-2, 0, 0}}, {sheet(5, 0.4f), {1, 0, 1}}, {sheet(1, 2), {1, 0, -1}}};
   Statics cobbles;
   for (int i = 0; i < 100; ++i) {
-    cobbles.push_back(
-        {box(0.1f, 0.1f, 0.1f), {0.2f * (i % 10) - 0.9f, -0.1f, 0.2f * (i / 10) - 0.9f}});
+    const int row = i / 10;
+    cobbles.push_back({box(0.1f, 0.1f, 0.1f), {0.2f * (i % 10) - 0.9f, -0.1f, 0.2f * row - 0.9f}});
   }
   return {{"mesh", {{sheet(8, 0.5f)}}},
           {"fine mesh", {{sheet(40, 0.05f)}}},
