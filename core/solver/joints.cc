@@ -32,6 +32,14 @@ float twice_angle(double z, double w) {
   return w > 0 ? static_cast<float>(z / w * (2 << kHalvings)) : 0;
 }
 
+// An angle that is pressed past the middle of the gap between its limits seems to be at the other
+// one, and is let go. So limits a whole turn apart give up a little of their range.
+Limits with_gap(Limits angles) {
+  constexpr float kWidestRange = 2 * kPi - 0.009f;
+  const float excess = max(angles.high - angles.low - kWidestRange, 0);
+  return {angles.low + excess / 2, angles.high - excess / 2};
+}
+
 void wake_ends(Dynamics& dynamics, std::uint32_t joint) {
   for (const std::uint32_t body : ends_of_joint(dynamics, joint)) wake(dynamics, body);
 }
@@ -65,8 +73,10 @@ Kind kind_of(const Joint& joint) {
 void write_tuning(const Joint& joint, JointRow& row) {
   const JointTuning& tuning = joint.tuning;
   const bool rod = joint.type == JointType::kDistance && !tuning.spring;
-  const Limits limits = tuning.limits.value_or(rod ? Limits{joint.first_length, joint.first_length}
-                                                   : Limits{-kNoLimit, kNoLimit});
+  Limits limits = tuning.limits.value_or(rod ? Limits{joint.first_length, joint.first_length}
+                                             : Limits{-kNoLimit, kNoLimit});
+  const bool turns = joint.type == JointType::kHinge || joint.type == JointType::kBall;
+  if (turns && tuning.limits) limits = with_gap(limits);
   const Motor motor = tuning.motor.value_or(Motor{});
   const Spring spring = tuning.spring.value_or(Spring{.frequency = 0});
   // A length cannot fall below zero, so a rope needs no limit there.
