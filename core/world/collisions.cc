@@ -38,7 +38,9 @@ class PairWorker {
         changes_(scratch.solver.changes[worker]),
         settings_{.margin = kContactMargin * dynamics_.settings.length_unit,
                   .slop = kSlop * dynamics_.settings.length_unit,
-                  .reduction = dynamics_.settings.reduction} {}
+                  .reduction = dynamics_.settings.reduction} {
+    if (findings_.collider == nullptr) findings_.collider = std::make_unique<Collider>();
+  }
 
   void refresh_stale(std::span<const std::uint32_t> stale) {
     Run pairs;
@@ -148,7 +150,7 @@ class PairWorker {
       });
     };
     const PlacedShape& b = state_.placements[watch.b].placed;
-    const Gap gap = findings_.collider.collide(
+    const Gap gap = findings_.collider->collide(
         state_.placements[watch.a].placed, b, settings_,
         proximity.against_static ? NeighbourSearch(neighbours) : NeighbourSearch(), proximity.cache,
         findings_.manifolds);

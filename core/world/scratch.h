@@ -3,6 +3,7 @@
 #pragma once
 
 #include <cstdint>
+#include <memory>
 #include <vector>
 
 #include "core/broadphase/broad_phase.h"
@@ -30,7 +31,7 @@ struct alignas(64) Findings {
   std::vector<std::uint32_t> sensor_changes;
   std::vector<Watch> to_watch;
 
-  Collider collider;
+  std::unique_ptr<Collider> collider;  // Large, so made when first needed.
   std::vector<Manifold> manifolds;
 };
 
