@@ -82,6 +82,12 @@ inline void store(internal::BodyMotion<InLanes>& field, const Twist& a) {
   store(field.angular, a.angular);
 }
 
+// Moves a field by a share of the way to a value.
+template <class Field, class Value>
+void renew(Field& field, Float share, const Value& value) {
+  store(field, (1 - share) * load(field) + share * value);
+}
+
 // Two ways to name one record for each lane.
 struct Consecutive {
   Record* first;

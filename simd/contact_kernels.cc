@@ -177,6 +177,23 @@ SKERRY_KERNEL void relax(const Pass& pass, const Lanes& lanes) {
   }
 }
 
+// Friction during the rebound of a face that landed flat. It takes back the sideways speed which
+// friction gave while the points were still rocking the body. A face cannot tip, so the mass is
+// that of a plain slide.
+template <std::size_t kPoints>
+void grip(Patch<kPoints>& patch, const std::array<Point, kPoints>& points, Mask flat, Twist& a,
+          Twist& b) {
+  Float limit = 0;
+  for (const Point& point : points) limit += patch.friction * point.impulse;
+  const Vec3 inverse_mass = patch.a.inverse_mass + patch.b.inverse_mass;
+  const Float mass = inverse_or_zero(max(max(inverse_mass.x, inverse_mass.y), inverse_mass.z));
+  const Vec3 sliding = patch.modes(a, b).sliding;
+  const Polar slip = polar({sliding.x, sliding.y, 0}, zero_vector());
+  const Vec3 impulse = select(flat, -min(mass * slip.length, limit), 0) * slip.direction;
+  patch.apply({zero_vector(), impulse}, a, b);
+  patch.friction_total = select(flat, patch.friction_total + impulse, patch.friction_total);
+}
+
 // A point that struck leaves at e times the speed of impact. Steps begin and end a little off the
 // surface, so both speeds are carried there by v² = v₀² + 2 g s. Otherwise the height of a bounce
 // would depend on where in a step it fell.
@@ -189,6 +206,8 @@ SKERRY_KERNEL void bounce(const Pass& pass, const Lanes& lanes) {
     const Float fall = (patch.a.gravity_scale(pass) - patch.b.gravity_scale(pass)) *
                        dot(patch.axes.z, splat(pass.constants.gravity));
 
+    // Semi-implicit Euler keeps a speed half a substep behind its position.
+    const Float lag = 0.5f * pass.constants.substep * fall;
     std::array<Point, kPoints> points = patch.points;
     std::array<Float, kPoints> leaving;
     Float struck_points = 0;
@@ -196,9 +215,9 @@ SKERRY_KERNEL void bounce(const Pass& pass, const Lanes& lanes) {
       const Float speed = patch.first_speed[i];
       const Mask struck =
           (restitution > 0) & (speed < -pass.constants.min_bounce_speed) & (points[i].total > 0);
-      const Float impact = speed * speed + 2 * fall * patch.first_separation[i];
+      const Float impact = (speed - lag) * (speed - lag) + 2 * fall * patch.first_separation[i];
       leaving[i] =
-          sqrt(max(restitution * restitution * impact - 2 * fall * points[i].separation, 0));
+          lag + sqrt(max(restitution * restitution * impact - 2 * fall * points[i].separation, 0));
       points[i].mass = select(struck, points[i].mass, 0);
       points[i].impulse = 0;
       struck_points += one_if(struck);
@@ -208,19 +227,22 @@ SKERRY_KERNEL void bounce(const Pass& pass, const Lanes& lanes) {
 
     const Twist a = patch.a.velocity(pass);
     const Twist b = patch.b.velocity(pass);
-    Vec3 pressing = patch.modes(a, b).pressing;
-    Vec3 pressed = zero_vector();
-    for (int round = 0; round < (kPoints == 1 ? 1 : kBounceRounds); ++round) {
-      for (std::size_t i = 0; i < kPoints; ++i) {
-        Point& point = points[i];
-        press(point, point.impulse + point.mass * (leaving[i] - point.speed(pressing)), pressing,
-              pressed);
-      }
-    }
-    for (std::size_t i = 0; i < kPoints; ++i) patch.points[i].total += points[i].impulse;
     Twist bounced_a = a;
     Twist bounced_b = b;
-    patch.apply_pressing(pressed, bounced_a, bounced_b);
+    for (int half = 0; half < (kPoints == 4 ? 2 : 1); ++half) {
+      if (half == 1) grip(patch, points, struck_points >= 3, bounced_a, bounced_b);
+      Vec3 pressing = patch.modes(bounced_a, bounced_b).pressing;
+      Vec3 pressed = zero_vector();
+      for (int round = 0; round < (kPoints == 1 ? 1 : kBounceRounds); ++round) {
+        for (std::size_t i = 0; i < kPoints; ++i) {
+          Point& point = points[i];
+          press(point, point.impulse + point.mass * (leaving[i] - point.speed(pressing)), pressing,
+                pressed);
+        }
+      }
+      patch.apply_pressing(pressed, bounced_a, bounced_b);
+    }
+    for (std::size_t i = 0; i < kPoints; ++i) patch.points[i].total += points[i].impulse;
     patch.a.set_velocity(pass, select(bounces, bounced_a, a));
     patch.b.set_velocity(pass, select(bounces, bounced_b, b));
   }
@@ -238,7 +260,7 @@ SKERRY_KERNEL void finish(const Pass& pass, const Lanes& lanes) {
     Float approach_speed = 0;
     for (std::size_t i = 0; i < kPoints; ++i) {
       const Point& point = patch.points[i];
-      store(home.points[i].force, per_substep * point.impulse);
+      renew(home.points[i].force, constants.renewal, per_substep * point.impulse);
       store(home.points[i].impulse, point.total);
       total += point.total;
       gap = min(gap, point.separation);
@@ -247,8 +269,8 @@ SKERRY_KERNEL void finish(const Pass& pass, const Lanes& lanes) {
     }
     const Mat3& axes = patch.axes;
     const Vec3 force = per_substep * patch.friction_impulse;
-    store(home.friction_force, force.x * axes.x + force.y * axes.y);
-    store(home.twist_torque, force.z);
+    renew(home.friction_force, constants.renewal, force.x * axes.x + force.y * axes.y);
+    renew(home.twist_torque, constants.renewal, force.z);
     store(home.friction_impulse, patch.friction_total.x * axes.x + patch.friction_total.y * axes.y);
     store(home.approach_speed, approach_speed);
 

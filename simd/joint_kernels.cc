@@ -31,15 +31,15 @@ void restore_impulses(const JointHome& home, Type& rows, Float substep) {
 }
 
 template <class Type>
-void save_impulses(JointHome& home, const Type& rows, Float per_substep) {
+void save_impulses(JointHome& home, const Type& rows, Float per_substep, Float share) {
   if constexpr (requires { rows.linear; }) {
-    store(home.forces.linear, per_substep * rows.linear.rows.impulse);
+    renew(home.forces.linear, share, per_substep * rows.linear.rows.impulse);
   }
   if constexpr (requires { rows.angular; }) {
-    store(home.forces.angular, per_substep * rows.angular.rows.impulse);
+    renew(home.forces.angular, share, per_substep * rows.angular.rows.impulse);
   }
-  if constexpr (requires { rows.drive; }) rows.drive.save(home, per_substep);
-  if constexpr (requires { rows.cone; }) store(home.forces.cone, per_substep * rows.cone);
+  if constexpr (requires { rows.drive; }) rows.drive.save(home, per_substep, share);
+  if constexpr (requires { rows.cone; }) renew(home.forces.cone, share, per_substep * rows.cone);
 }
 
 template <class Type>
@@ -142,7 +142,7 @@ SKERRY_KERNEL void finish(const Pass& pass, const Lanes& lanes) {
   for (Joints<Type> at(lanes); at; ++at) {
     JointHome& home = at.home();
     const Joint<Type>& joint = at.scratch();
-    save_impulses(home, joint.rows, 1 / pass.constants.substep);
+    save_impulses(home, joint.rows, 1 / pass.constants.substep, pass.constants.renewal);
     const Twist mean = (1 / pass.constants.step) * reaction(joint.ends);
     store(home.reaction, mean);
     at.report((length(mean.linear) > load(home.break_force)) |

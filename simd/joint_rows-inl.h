@@ -75,17 +75,27 @@ struct Equalities {
   Vec3 error;
   Vec3 impulse;
 
-  void factor(const Symmetric& k) {
+  // `other` is the influence of a direction that these rows leave free. Against it, a row that
+  // locks have left with only rounding errors can be told from a heavy one.
+  void factor(const Symmetric& k, Float other = 0) {
     constexpr float kNoise = 1e-6f;
-    inverse_pivots.x = inverse_or_zero(k.xx);
+    const Float least = 1e-9f * (k.xx + k.yy + k.zz + other);
+    inverse_pivots.x = select(k.xx > least, inverse_or_zero(k.xx), 0);
     xy = k.xy * inverse_pivots.x;
     xz = k.xz * inverse_pivots.x;
     const Float second = k.yy - xy * k.xy;
-    inverse_pivots.y = select(second > kNoise * k.yy, inverse_or_zero(second), 0);
+    inverse_pivots.y = select(second > kNoise * k.yy + least, inverse_or_zero(second), 0);
     const Float shared = k.yz - xy * k.xz;
     yz = shared * inverse_pivots.y;
     const Float third = k.zz - xz * k.xz - yz * shared;
-    inverse_pivots.z = select(third > kNoise * k.zz, inverse_or_zero(third), 0);
+    inverse_pivots.z = select(third > kNoise * k.zz + least, inverse_or_zero(third), 0);
+  }
+
+  // rᵀ K⁻¹ r.
+  [[nodiscard]] Float weigh(Vec3 r) const {
+    r.y -= xy * r.x;
+    r.z -= xz * r.x + yz * r.y;
+    return dot(r, scale(inverse_pivots, r));
   }
 
   // Returns the change of impulse.
@@ -183,20 +193,21 @@ struct DriveRows {
 
   // The spring's force -m (ω² x + 2 ζ ω v), taken at the end of a substep h, gives the impulse
   //   λ = g / (1 + g) · (λ₀ - m (v + x ω / (2 ζ + h ω))),  with g = h ω (2 ζ + h ω).
-  // That is a real force, not a correction, so the relax pass leaves it be.
-  Float pull(const JointHome& home, const Sweep& sweep, Float speed) {
+  // That is a real force, not a correction, so the relax pass leaves it be. Where other rows make
+  // the coordinate `heft` times as heavy as this row alone, the force is that much larger.
+  Float pull(const JointHome& home, const Sweep& sweep, Float speed, Float heft) {
     const Float omega = 2 * kPi * load(home.drive.spring_frequency);
     const Float damping = 2 * load(home.drive.spring_damping_ratio) + sweep.substep * omega;
-    const Float gain = sweep.substep * omega * damping;
+    const Float phase = heft * sweep.substep * omega;
+    const Float gain = phase * damping;
     const Float before = spring;
-    spring = (gain * (before - mass * speed) - mass * sweep.substep * omega * omega * stretch) /
-             (1 + gain);
+    spring = (gain * (before - mass * speed) - mass * phase * omega * stretch) / (1 + gain);
     return spring - before;
   }
 
   // Returns the change of impulse.
-  Float solve(const JointHome& home, const Sweep& sweep, Float speed) {
-    Float change = sweep.relaxing ? 0 : pull(home, sweep, speed);
+  Float solve(const JointHome& home, const Sweep& sweep, Float speed, Float heft = 1) {
+    Float change = sweep.relaxing ? 0 : pull(home, sweep, speed, heft);
 
     const Float most = sweep.substep * load(home.drive.motor_max_force);
     const Float lag = load(home.drive.motor_speed) - (speed + inverse_mass * change);
@@ -221,11 +232,11 @@ struct DriveRows {
     low = substep * load(home.forces.low);
     high = substep * load(home.forces.high);
   }
-  void save(JointHome& home, Float per_substep) const {
-    store(home.forces.spring, per_substep * spring);
-    store(home.forces.motor, per_substep * motor);
-    store(home.forces.low, per_substep * low);
-    store(home.forces.high, per_substep * high);
+  void save(JointHome& home, Float per_substep, Float share) const {
+    renew(home.forces.spring, share, per_substep * spring);
+    renew(home.forces.motor, share, per_substep * motor);
+    renew(home.forces.low, share, per_substep * low);
+    renew(home.forces.high, share, per_substep * high);
   }
 };
 

@@ -104,19 +104,30 @@ struct Hinge {
     axes = to_matrix(ends.frame_a);
     const Symmetric w = ends.inverse_inertia();
     const Vec3 turn_x = w * axes.x;
+    const Float about_axis = dot(axes.z, w * axes.z);
     angular.rows.factor(
-        {dot(axes.x, turn_x), dot(axes.y, w * axes.y), 0, dot(axes.y, turn_x), 0, 0});
+        {dot(axes.x, turn_x), dot(axes.y, w * axes.y), 0, dot(axes.y, turn_x), 0, 0}, about_axis);
     const Vec3 tilt = cross(axes.z, to_matrix(ends.frame_b).z);
     angular.rows.error = {dot(axes.x, tilt), dot(axes.y, tilt), 0};
-    drive.aim_angle(home, twist_angle(ends), dot(axes.z, w * axes.z));
+    drive.aim_angle(home, twist_angle(ends), about_axis);
   }
   [[nodiscard]] Wrench held(const Ends& ends) const {
     const Vec3& across = angular.rows.impulse;
     return PinRows::wrench(ends, linear.rows.impulse) +
            couple(axes * Vec3{across.x, across.y, drive.impulse()});
   }
+  // The inertia about the hinge over that about the centres of mass. A unit couple parts the
+  // anchors at a speed c, and the pin's answer takes cᵀ K⁻¹ c of the spin back.
+  [[nodiscard]] Float heft(const JointHome& home, const Sweep& sweep) const {
+    if (sweep.relaxing || !any(load(home.drive.spring_frequency) > 0)) return 1;
+    const Ends& ends = sweep.ends;
+    const Vec3 parting = cross(ends.a.inverse_inertia * axes.z, ends.arm_a) +
+                         cross(ends.b.inverse_inertia * axes.z, ends.arm_b);
+    return 1 / max(1 - drive.mass * linear.rows.weigh(parting), 1e-5f);
+  }
   void solve(const JointHome& home, Sweep& sweep) {
-    sweep.apply_couple(drive.solve(home, sweep, dot(axes.z, sweep.spin())) * axes.z);
+    const Float speed = dot(axes.z, sweep.spin());
+    sweep.apply_couple(drive.solve(home, sweep, speed, heft(home, sweep)) * axes.z);
     const Vec3 spin = sweep.spin();
     const Vec3 change = angular.rows.solve(sweep, {dot(axes.x, spin), dot(axes.y, spin), 0});
     sweep.apply_couple(change.x * axes.x + change.y * axes.y);
@@ -141,9 +152,11 @@ struct Slider {
     x = row_along(ends, axes.x);
     y = row_along(ends, axes.y);
     z = row_along(ends, axes.z);
-    linear.rows.factor({ends.influence(x, x), ends.influence(y, y), 0, ends.influence(x, y), 0, 0});
+    const Float along_axis = ends.influence(z, z);
+    linear.rows.factor({ends.influence(x, x), ends.influence(y, y), 0, ends.influence(x, y), 0, 0},
+                       along_axis);
     linear.rows.error = {dot(axes.x, ends.gap()), dot(axes.y, ends.gap()), 0};
-    drive.aim(home, dot(axes.z, ends.gap()), ends.influence(z, z));
+    drive.aim(home, dot(axes.z, ends.gap()), along_axis);
   }
   [[nodiscard]] Wrench held(const Ends& /*ends*/) const {
     return linear.rows.impulse.x * x + linear.rows.impulse.y * y + drive.impulse() * z +

@@ -30,6 +30,9 @@ struct StepConstants {
   Softness contact;
   Softness static_contact;
   Softness joint;
+  // How far this step moves the forces that are kept for the next. A very short one counts for
+  // little: its impacts are huge as forces, and a longer step would apply them for too long.
+  float renewal = 1;
   float slop = 0;
   float max_push_speed = 0;    // At which overlap is undone.
   float min_bounce_speed = 0;  // Slower impacts do not bounce.

@@ -94,6 +94,7 @@ StepConstants step_constants(const Settings& settings, float time_step) {
           .contact = softness(kContactStiffness, settings.substeps, time_step),
           .static_contact = softness(kStaticContactStiffness, settings.substeps, time_step),
           .joint = softness(kJointStiffness, settings.substeps, time_step),
+          .renewal = min(1, 60 * time_step),
           .slop = kSlop * settings.length_unit,
           .max_push_speed = kMaxPushSpeed * settings.length_unit,
           .min_bounce_speed = kMinBounceSpeed * settings.length_unit};
