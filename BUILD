@@ -1,6 +1,9 @@
 load("//tools/build:defs.bzl", "engine_library")
 
-exports_files(["LICENSE"])
+exports_files([
+    "LICENSE",
+    "README.md",
+])
 
 # The library, as its users see it: `#include <skerry/skerry.h>`.
 engine_library(

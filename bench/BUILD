@@ -1,4 +1,4 @@
-load("//tools/build:defs.bzl", "skerry_benchmark")
+load("//tools/build:defs.bzl", "skerry_benchmark", "skerry_library")
 
 skerry_benchmark(
     name = "broad_phase_bench",
@@ -48,4 +48,48 @@ skerry_benchmark(
         "//core/narrowphase",
         "//core/narrowphase:grounds",
     ],
+)
+
+skerry_benchmark(
+    name = "kernel_bench",
+    srcs = ["kernel_bench.cc"],
+    deps = [
+        "//core/solver",
+        "//simd:highway_kernels",
+        "//simd:layout",
+        "//simd:xsimd_kernels",
+    ],
+)
+
+skerry_library(
+    name = "worlds",
+    testonly = True,
+    srcs = ["worlds.cc"],
+    hdrs = ["worlds.h"],
+    deps = [
+        "//:skerry",
+        "@toolchain//:benchmark",
+    ],
+)
+
+skerry_benchmark(
+    name = "islands_bench",
+    srcs = ["islands_bench.cc"],
+    deps = [
+        ":worlds",
+        "//core/solver",
+        "//core/world",
+    ],
+)
+
+skerry_benchmark(
+    name = "scaling_bench",
+    srcs = ["scaling_bench.cc"],
+    deps = [":worlds"],
+)
+
+skerry_benchmark(
+    name = "rollback_bench",
+    srcs = ["rollback_bench.cc"],
+    deps = [":worlds"],
 )

@@ -1,0 +1,113 @@
+// How time and memory grow with the number of bodies.
+#include <benchmark/benchmark.h>
+#include <malloc.h>
+
+#include <chrono>
+#include <cmath>
+#include <vector>
+
+#include "bench/worlds.h"
+
+namespace skerry::bench {
+namespace {
+
+// All that has been reserved, used or not.
+double heap_bytes() {
+  const struct mallinfo2 heap = mallinfo2();
+  return static_cast<double>(heap.uordblks + heap.hblkhd);
+}
+
+// The argument counts pyramids of 55 cubes.
+void many_islands(benchmark::State& state) {
+  const double before = heap_bytes();
+  World world;
+  add_floor(world);
+  const std::vector<BodyId> bodies =
+      add_pyramids(world, {.count = static_cast<int>(state.range(0))});
+  const std::vector<Pose> start = poses_of(world, bodies);
+  take_steps(world, 20);
+  time_steps(state, world);
+  state.counters["drift_mm"] = 1000 * worst_drift(world, bodies, start);
+  state.counters["bytes_per_body"] = (heap_bytes() - before) / static_cast<double>(bodies.size());
+}
+BENCHMARK(many_islands)->Arg(196)->Arg(1960)->Iterations(80)->Unit(benchmark::kMillisecond);
+BENCHMARK(many_islands)->Arg(18'200)->Iterations(10)->Unit(benchmark::kMillisecond);
+
+void churning_pile(benchmark::State& state) {
+  World world;
+  add_floor(world);
+  add_churning_pile(world, static_cast<int>(state.range(0)));
+  take_steps(world, 100);
+  time_steps(state, world);
+  double height = 0;
+  for (const BodyId body : world.events().moved) height += world.body(body).value().position.y;
+  state.counters["mean_height"] = height / static_cast<double>(world.events().moved.size());
+}
+BENCHMARK(churning_pile)->Arg(6000)->Arg(60'000)->Iterations(60)->Unit(benchmark::kMillisecond);
+
+template <class Work>
+double microseconds_of(const Work& work) {
+  const auto start = std::chrono::steady_clock::now();
+  work();
+  return std::chrono::duration<double, std::micro>(std::chrono::steady_clock::now() - start)
+      .count();
+}
+
+// Each counter is in microseconds for each body.
+void add_and_remove(benchmark::State& state) {
+  const auto count = static_cast<int>(state.range(0));
+  World world;
+  add_floor(world);
+  std::vector<BodyId> bodies;
+  const auto measure = [&](const char* name, const auto& work) {
+    state.counters[name] = microseconds_of(work) / count;
+  };
+  const auto step = [&] { world.step(kTimeStep).value(); };
+  while (state.KeepRunning()) {
+    measure("1_add", [&] { bodies = add_pyramids(world, {.count = count / 10, .base = 4}); });
+    measure("2_first_step", step);
+    measure("3_next_step", step);
+    measure("4_remove", [&] {
+      for (const BodyId body : bodies) world.remove_body(body).value();
+    });
+    measure("5_step_after", step);
+  }
+}
+BENCHMARK(add_and_remove)->Arg(10'000)->Arg(100'000)->Iterations(1)->Unit(benchmark::kMillisecond);
+
+// A dynamic tray under a layer of cubes, which rest on it or are fixed above it.
+void hub(benchmark::State& state, bool joints) {
+  const auto count = static_cast<int>(state.range(0));
+  const int side = static_cast<int>(std::ceil(std::sqrt(count)));
+  World world;
+  world.set_settings({.sleep_when = {.linear = -1}}).value();
+  add_floor(world);
+  const float half = 0.5f * side;
+  const BodyId tray =
+      world.add_body({.shape = Shape::box({half, 1, half}).value(), .position = {0, 1, 0}}).value();
+  const Shape cube = Shape::box({0.25f, 0.25f, 0.25f}).value();
+  std::vector<BodyId> bodies;
+  for (int i = 0; i < count; ++i) {
+    const int row = i / side;
+    const Vec3 position{i % side - half + 0.5f, joints ? 3 : 2.25f, row - half + 0.5f};
+    bodies.push_back(world.add_body({.shape = cube, .position = position}).value());
+    if (joints) world.add_joint({.a = tray, .b = bodies.back(), .anchor = position}).value();
+  }
+  const std::vector<Pose> start = poses_of(world, bodies);
+  take_steps(world, 30);
+  time_steps(state, world);
+  state.counters["drift_mm"] = 1000 * worst_drift(world, bodies, start);
+}
+BENCHMARK_CAPTURE(hub, contacts, false)
+    ->Arg(100)
+    ->Arg(1000)
+    ->Iterations(200)
+    ->Unit(benchmark::kMicrosecond);
+BENCHMARK_CAPTURE(hub, joints, true)
+    ->Arg(100)
+    ->Arg(1000)
+    ->Iterations(200)
+    ->Unit(benchmark::kMicrosecond);
+
+}  // namespace
+}  // namespace skerry::bench
