@@ -250,6 +250,20 @@ TEST_F(Cli, ReadsModelsBesideTheScene) {
   expect_refusal("run models/scene.json", "No such file");
 }
 
+TEST_F(Cli, RefusesModelsThatAreCutShort) {
+  const std::string header =
+      " 1.0\nelement vertex 9\nproperty float x\nproperty float y\nproperty float z\nend_header\n";
+  write("binary.ply", "ply\nformat binary_little_endian" + header + std::string(9 * 12 - 1, '\0'));
+  write("text.ply", "ply\nformat ascii" + header + "0 0 0\n1 0 0\n0 1 0\n0 0 1\n");
+  write("text.stl", "solid s\nfacet normal 0 1 0\nouter loop\nvertex 0 0 0\n");
+  for (const std::string file : {"binary.ply", "text.ply", "text.stl"}) {
+    write("scene.json", R"({"version": 1, "steps": 0, "bodies": [],
+        "shapes": {"rock": {"type": "hull", "file": ")" +
+                            file + R"("}}})");
+    expect_refusal("run scene.json", "shapes.rock.file: \"" + file + "\": is cut short");
+  }
+}
+
 TEST_F(Cli, ViewKeepsNamesAsText) {
   EXPECT_EQ(skerry("view drop.json").status, 0);
   EXPECT_NE(read("drop.html").find(R"("\u003c/script>\"é\n")"), std::string::npos);

@@ -16,6 +16,7 @@
 #include <unordered_map>
 #include <utility>
 
+#include "tools/cli/model_length.h"
 #include "tools/scene/encoding.h"
 #include "tools/scene/read_file.h"
 #include "tools/scene/refusal.h"
@@ -188,6 +189,9 @@ Result<scene::Model> read_model_file(const std::string& path) {
   } else {
     const Result<std::string> bytes = read_normalized(path);
     if (!bytes) return bytes.error();
+    if (extension == ".ply" ? is_short_ply(bytes.value()) : is_short_stl(bytes.value())) {
+      return refusal("is cut short");
+    }
     file = importer.ReadFileFromMemory(bytes.value().data(), bytes.value().size(),
                                        aiProcess_Triangulate, extension.c_str() + 1);
   }
