@@ -104,3 +104,24 @@ skerry_property_test(
         "//core/world:validate",
     ],
 )
+
+skerry_property_test(
+    name = "continuous_test",
+    srcs = ["continuous_test.cc"],
+    deps = [
+        ":implicit_shapes",
+        "//:skerry",
+        "//core/math",
+    ],
+)
+
+skerry_property_test(
+    name = "queries_test",
+    srcs = ["queries_test.cc"],
+    deps = [
+        ":implicit_shapes",
+        "//:skerry",
+        "//core/cast",
+        "//core/math",
+    ],
+)

@@ -3,6 +3,8 @@
 #include <optional>
 #include <tuple>
 
+#include "core/base/tolerances.h"
+#include "core/cast/cast.h"
 #include "core/cast/center_guard.h"
 #include "core/cast/time_of_impact.h"
 #include "core/solver/bodies.h"
@@ -51,35 +53,84 @@ Pose keep_center_outside(const WorldState& state, std::uint32_t body, const Pose
   return from;  // It is being driven into a wedge.
 }
 
-StaticStop sweep_leg(const WorldState& state, std::uint32_t body, const Pose& from,
-                     const Pose& to) {
-  const Sweep sweep(*state.placements[body].placed.shape, from, to);
-  float time = 1;
-  bool is_near = false;
+// Nothing if no static body is near its path.
+std::optional<float> first_impact(const WorldState& state, std::uint32_t body, const Sweep& sweep) {
+  std::optional<float> first;
   visit_statics_along(state, body, sweep, [&](std::uint32_t other) {
     const auto& [shape, pose] = state.placements[other].placed;
     const float length_unit = state.dynamics.settings.length_unit;
-    time = time_of_impact(sweep, {*shape, pose, pose}, length_unit, time).value_or(time);
-    is_near = true;
-    return time;
+    const float limit = first.value_or(1);
+    first = time_of_impact(sweep, {*shape, pose, pose}, length_unit, limit).value_or(limit);
+    return *first;
   });
-  return {is_near ? keep_center_outside(state, body, from, sweep.at(time)) : to, time};
+  return first;
 }
 
-// Two poses do not say which way round a body turned, but a long turn that goes squarely against
-// its spin must have been the longer one. Returns the pose half way through that.
+// Whether it was stopped early by something with which it had a contact already.
+bool is_held_back(const WorldState& state, std::uint32_t body, const Sweep& sweep, float time) {
+  constexpr float kEarly = 0.25f;
+  if (time > kEarly) return false;
+  const float travel = length(sweep.travel()) + sweep.shape().turning_radius * sweep.turn_rate();
+  bool touches = time * travel < kContactMargin * state.dynamics.settings.length_unit;
+  const PlacedShape start{&sweep.shape(), sweep.start()};
+  state.broad_phase.query(world_bounds(start), BroadPhase::Among::kStatic,
+                          [&](std::uint32_t other) {
+                            touches = touches || (is_blocked_by(state, body, other) &&
+                                                  overlaps(start, state.placements[other].placed));
+                          });
+  return touches;
+}
+
+// A turn on the spot, as far as the whole sweep's but about the axis that contacts know of.
+Sweep turn_with_spin(const WorldState& state, std::uint32_t body, const Sweep& whole) {
+  const Vec3 spin = velocity_of(state.dynamics, body).angular;
+  const Vec3 way = (0.5f * whole.turn_rate() / max(length(spin), 1e-12f)) * spin;
+  const Quat rotation = normalized(Quat{way.x, way.y, way.z, 1}) * whole.start().rotation;
+  const Vec3 position = whole.center() - rotate(rotation, whole.shape().mass.center);
+  return {whole.shape(), whole.start(), {position, normalized(rotation)}};
+}
+
+// A contact is content if a point's turning away cancels its approach, but over a long turn the
+// two part company, and the same stop would recur on every step. Taken one after the other, the
+// turn or the travel gets the body to somewhere new.
+Pose turn_then_travel(const WorldState& state, std::uint32_t body, const Sweep& whole) {
+  const Sweep turn = turn_with_spin(state, body, whole);
+  const float turned = first_impact(state, body, turn).value_or(1);
+  const Pose pose = turn.at(turned);
+  const float margin = kContactMargin * state.dynamics.settings.length_unit;
+  if (turned < 1 && turned * whole.shape().turning_radius * turn.turn_rate() > margin) return pose;
+  const Sweep travel(whole.shape(), pose, {pose.position + whole.travel(), pose.rotation});
+  return travel.at(first_impact(state, body, travel).value_or(1));
+}
+
+StaticStop sweep_leg(const WorldState& state, std::uint32_t body, const Pose& from,
+                     const Pose& to) {
+  const Sweep sweep(*state.placements[body].placed.shape, from, to);
+  const std::optional<float> time = first_impact(state, body, sweep);
+  if (!time) return {to};
+  const bool turns = sweep.shape().turning_radius > 0 && sweep.turn_rate() > 0;
+  const Pose stop = turns && is_held_back(state, body, sweep, *time)
+                        ? turn_then_travel(state, body, sweep)
+                        : sweep.at(*time);
+  return {keep_center_outside(state, body, from, stop), *time};
+}
+
+// Two poses do not say which way round a body turned. If the short way disagrees with its spin, and
+// no bounce can explain that, this is a pose on the way that it really went.
 std::optional<Pose> midway_the_long_way(const WorldState& state, std::uint32_t body,
                                         const Pose& from, const Pose& to) {
-  const Quat turn = to.rotation * conjugate(from.rotation);
-  const ShapeData& shape = *state.placements[body].placed.shape;
   constexpr float kLongTurn = 0.92f;  // The cosine of half of about 45 degrees.
-  if (std::abs(turn.w) > kLongTurn || shape.turning_radius == 0) return {};
-  const float sign = turn.w < 0 ? -1.0f : 1.0f;
-  const Vec3 axis = sign * vector_part(turn);
+  constexpr float kWildSpin = 350;    // In rad/s: about a whole turn in a step of 1/60 s.
+  const ShapeData& shape = *state.placements[body].placed.shape;
+  if (shape.turning_radius == 0) return {};
+  const Quat turn = to.rotation * conjugate(from.rotation);
+  const Vec3 axis = (turn.w < 0 ? -1.0f : 1.0f) * vector_part(turn);
   const Vec3 spin = velocity_of(state.dynamics, body).angular;
-  if (dot(axis, spin) >= -0.7f * length(axis) * length(spin)) return {};
-  const Quat rotation =
-      normalized(Quat{-axis.x, -axis.y, -axis.z, 1 - sign * turn.w}) * from.rotation;
+  const float speed = length(spin);
+  if (speed < kWildSpin && std::abs(turn.w) > kLongTurn) return {};
+  if (dot(axis, spin) >= (speed < kWildSpin ? -0.7f : 0.7f) * length(axis) * speed) return {};
+  const Vec3 way = (length(axis) / speed) * spin;
+  const Quat rotation = normalized(Quat{way.x, way.y, way.z, 1 - std::abs(turn.w)}) * from.rotation;
   const Vec3 center =
       lerp(to_world(from, shape.mass.center), to_world(to, shape.mass.center), 0.5f);
   return Pose{center - rotate(rotation, shape.mass.center), rotation};
