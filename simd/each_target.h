@@ -46,6 +46,8 @@
 #define HWY_DISABLED_TARGETS (HWY_SSSE3 | (HWY_AVX3 - 1))
 #else
 #define HWY_DISABLED_TARGETS (HWY_NEON - 1)
+// Every AArch64 CPU has NEON, so there is nothing to choose.
+#define HWY_COMPILE_ONLY_STATIC
 #endif
 
 #define SKERRY_BEGIN_LANES \

@@ -53,7 +53,7 @@ constexpr std::array kTargets{
 
 std::vector<skerry::internal::Kernels> skerry::internal::highway_kernels() {
   std::vector<Kernels> tables;
-  std::int64_t wanted = hwy::SupportedTargets() | HWY_STATIC_TARGET;
+  std::int64_t wanted = HWY_SUPPORTED_TARGETS | HWY_STATIC_TARGET;
   for (const lanes::Target& target : lanes::kTargets) {
     if (target.add == nullptr || (wanted & target.bit) == 0) continue;
     wanted &= ~target.bit;
