@@ -12,6 +12,17 @@ config_setting(
     define_values = {"fuzzer": "libfuzzer"},
 )
 
+config_setting(
+    name = "gcc",
+    flag_values = {"@bazel_tools//tools/cpp:compiler": "gcc"},
+)
+
+config_setting(
+    name = "gcc_on_x86",
+    constraint_values = ["@platforms//cpu:x86_64"],
+    flag_values = {"@bazel_tools//tools/cpp:compiler": "gcc"},
+)
+
 skerry_library(
     name = "replay_corpus",
     testonly = True,

@@ -1,12 +1,30 @@
 """Skerry's build rules: rules_cc with the project's flags. Other attributes pass through."""
 
 load("@rules_cc//cc:defs.bzl", "cc_binary", "cc_library", "cc_test")
-load(":flags.bzl", "CXX_FLAGS", "CXX_WARNING_FLAGS", "ENGINE_FLAGS", "FLOAT_FLAGS", "WARNING_FLAGS")
+load(
+    ":flags.bzl",
+    "CXX_FLAGS",
+    "CXX_WARNING_FLAGS",
+    "ENGINE_FLAGS",
+    "FLOAT_FLAGS",
+    "GCC_FLAGS",
+    "GCC_X86_FLAGS",
+    "GUEST_FLAGS",
+    "WARNING_FLAGS",
+)
+
+def _exact_arithmetic_flags():
+    for_gcc = select({
+        Label(":gcc"): GCC_FLAGS,
+        Label(":gcc_on_x86"): GCC_FLAGS + GCC_X86_FLAGS,
+        "//conditions:default": [],
+    })
+    return (GUEST_FLAGS if native.repo_name() else []) + for_gcc + FLOAT_FLAGS
 
 def _compile(rule, name, copts = [], cxxopts = [], **attributes):
     rule(
         name = name,
-        copts = FLOAT_FLAGS + WARNING_FLAGS + copts,
+        copts = _exact_arithmetic_flags() + WARNING_FLAGS + copts,
         cxxopts = CXX_FLAGS + CXX_WARNING_FLAGS + cxxopts,
         linkstatic = True,
         **attributes
