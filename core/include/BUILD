@@ -10,3 +10,15 @@ engine_library(
         "//simd:__pkg__",
     ],
 )
+
+engine_library(
+    name = "c_header",
+    hdrs = ["skerry.h"],
+    strip_include_prefix = ".",
+    visibility = ["//core/c_api:__pkg__"],
+)
+
+exports_files(
+    ["skerry.h"],
+    visibility = ["//core/c_api:__pkg__"],
+)

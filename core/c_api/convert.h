@@ -1,0 +1,54 @@
+// Translates structs between C and C++. A value that C++ cannot hold is refused; the engine checks
+// the rest.
+#pragma once
+
+#include <skerry.h>
+#include <skerry/solver.h>
+#include <skerry/world.h>
+
+#include <cstdint>
+#include <optional>
+
+namespace skerry::internal::c_api {
+
+inline Vec3 from_c(skerry_vec3 v) { return {v.x, v.y, v.z}; }
+inline skerry_vec3 to_c(Vec3 v) { return {v.x, v.y, v.z}; }
+inline Quat from_c(skerry_quat q) { return {q.x, q.y, q.z, q.w}; }
+inline skerry_quat to_c(Quat q) { return {q.x, q.y, q.z, q.w}; }
+inline Pose from_c(const skerry_pose& pose) {
+  return {from_c(pose.position), from_c(pose.rotation)};
+}
+inline Ray from_c(const skerry_ray& ray) { return {from_c(ray.origin), from_c(ray.translation)}; }
+inline BodyId from_c(skerry_body_id id) { return {id.index, id.generation}; }
+inline skerry_body_id to_c(BodyId id) { return {id.index, id.generation}; }
+inline JointId from_c(skerry_joint_id id) { return {id.index, id.generation}; }
+inline skerry_joint_id to_c(JointId id) { return {id.index, id.generation}; }
+
+inline std::optional<Vec3> optional_point(const skerry_vec3* point) {
+  return point == nullptr ? std::nullopt : std::optional(from_c(*point));
+}
+
+BodyType body_type(std::int32_t type);
+skerry_mass_properties to_c(const MassProperties& mass);
+
+Settings from_c(const skerry_settings& settings);
+skerry_settings to_c(const Settings& settings);
+BodyDef from_c(const skerry_body_def& def);
+skerry_body_def to_c(const BodyDef& def);  // With no shape.
+SolverBodyDef from_c(const skerry_solver_body_def& def);
+skerry_solver_body_def to_c(const SolverBodyDef& def);
+JointDef from_c(const skerry_joint_def& def);  // With no tuning.
+skerry_joint_def to_c(const JointDef& def);
+JointTuning from_c(const skerry_joint_tuning& tuning);
+skerry_joint_tuning to_c(const JointTuning& tuning);
+skerry_query_filter to_c(const QueryFilter& filter);  // Ignoring no body.
+skerry_pair_def to_c(const PairDef& def);             // With no points.
+
+skerry_body_state to_c(const BodyState& state);
+skerry_joint_state to_c(const JointState& state);
+skerry_contact to_c(const Contact& contact);
+skerry_contact_begin to_c(const ContactBegin& begin);
+skerry_hit to_c(const Hit& hit);
+skerry_statistics to_c(const Statistics& statistics);
+
+}  // namespace skerry::internal::c_api

@@ -1,0 +1,541 @@
+/* Skerry for C99. Link with -lskerry_c. See docs/c-api.md.
+ *
+ * Each call and field means what its namesake in <skerry/skerry.h> means. These rules are added:
+ *
+ * Errors. A call returns a status, and skerry_last_error() explains a failure. A failed call
+ *   changes nothing, unless memory ran out. A pointer may be NULL only where that is said, or for
+ *   an array of no items.
+ * Sizes. A struct that is marked "may grow" can gain fields at its end in a later release. A
+ *   pointer to one, or to an array of them, is always followed by sizeof one struct.
+ * Lists. A call that takes `capacity` and `count` sets *count to the list's length. If the list
+ *   does not fit, it writes no items and fails with SKERRY_BUFFER_TOO_SMALL. Pass NULL and a
+ *   capacity of 0 to ask for the length alone.
+ * Ownership. Destroy each object that a call hands you through a pointer to a pointer. The
+ *   destroy functions accept NULL. */
+#ifndef SKERRY_H_
+#define SKERRY_H_
+
+/* NOLINTBEGIN(modernize-*, readability-identifier-naming) */
+
+#include <stddef.h>
+#include <stdint.h>
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+/* ---- Errors and versions ---- */
+
+typedef int32_t skerry_status;
+enum {
+  SKERRY_OK = 0,
+  SKERRY_INVALID_ARGUMENT = 1,
+  SKERRY_STALE_HANDLE = 2,
+  SKERRY_LIMIT_EXCEEDED = 3,
+  SKERRY_CORRUPT_DATA = 4,
+  SKERRY_UNSUPPORTED = 5,
+  SKERRY_BUFFER_TOO_SMALL = 100,
+  /* Memory or threads ran out. A world or solver that the call was changing is left broken. */
+  SKERRY_OUT_OF_RESOURCES = 101,
+  /* The world or solver can only be destroyed. */
+  SKERRY_BROKEN = 102
+};
+
+/* Why this thread's last failed call failed. The text lasts until the next one. */
+const char* skerry_last_error(void);
+const char* skerry_version(void);
+skerry_status skerry_simd_target(const char** name);
+
+/* ---- Plain data, whose layout is fixed ---- */
+
+typedef uint32_t skerry_bool; /* Zero is false, and all else is true. */
+
+typedef struct skerry_optional_float {
+  skerry_bool is_set;
+  float value;
+} skerry_optional_float;
+
+typedef struct skerry_vec3 {
+  float x, y, z;
+} skerry_vec3;
+
+typedef struct skerry_quat {
+  float x, y, z, w;
+} skerry_quat;
+
+typedef struct skerry_pose {
+  skerry_vec3 position;
+  skerry_quat rotation;
+} skerry_pose;
+
+typedef struct skerry_mass_properties {
+  float mass;
+  skerry_vec3 center;
+  skerry_vec3 moments;
+  skerry_quat principal_axes;
+} skerry_mass_properties;
+
+/* All zero names no body. */
+typedef struct skerry_body_id {
+  uint32_t index, generation;
+} skerry_body_id;
+
+typedef struct skerry_joint_id {
+  uint32_t index, generation;
+} skerry_joint_id;
+
+typedef struct skerry_body_pair {
+  skerry_body_id a, b;
+} skerry_body_pair;
+
+typedef struct skerry_sleep_rule {
+  skerry_optional_float linear, angular, time;
+} skerry_sleep_rule;
+
+typedef struct skerry_triangle {
+  uint32_t a, b, c;
+} skerry_triangle;
+
+typedef struct skerry_ray {
+  skerry_vec3 origin, translation;
+} skerry_ray;
+
+typedef struct skerry_contact_point {
+  skerry_vec3 position;
+  float separation, impulse;
+} skerry_contact_point;
+
+typedef struct skerry_shape skerry_shape;
+typedef struct skerry_executor skerry_executor;
+typedef struct skerry_snapshot skerry_snapshot;
+typedef struct skerry_world skerry_world;
+typedef struct skerry_solver skerry_solver;
+
+/* ---- Definitions, which may grow. Start each with its init call, which sets the defaults. ---- */
+
+enum { SKERRY_REDUCTION_SIMPLE, SKERRY_REDUCTION_SCORED };
+
+typedef struct skerry_settings {
+  skerry_bool has_gravity;
+  skerry_vec3 gravity;
+  int32_t substeps;
+  float length_unit;
+  skerry_sleep_rule sleep_when;
+  int32_t reduction;
+  skerry_bool optimize_islands;
+} skerry_settings;
+
+enum { SKERRY_BODY_STATIC, SKERRY_BODY_KINEMATIC, SKERRY_BODY_DYNAMIC };
+enum {
+  SKERRY_LOCK_X = 1,
+  SKERRY_LOCK_Y = 2,
+  SKERRY_LOCK_Z = 4,
+  SKERRY_LOCK_RX = 8,
+  SKERRY_LOCK_RY = 16,
+  SKERRY_LOCK_RZ = 32
+};
+
+typedef struct skerry_body_def {
+  const skerry_shape* shape;
+  uint64_t user_data;
+  int32_t type;
+  skerry_vec3 position;
+  skerry_quat rotation;
+  skerry_vec3 linear_velocity, angular_velocity;
+  skerry_optional_float density, mass;
+  float friction, restitution, linear_damping, angular_damping, gravity_scale;
+  uint32_t lock;
+  uint32_t layers, mask;
+  int32_t group;
+  skerry_bool sensor, bullet, can_sleep, asleep;
+  skerry_sleep_rule sleep_when;
+  uint32_t reserved; /* Zero. */
+} skerry_body_def;
+
+typedef struct skerry_solver_body_def {
+  uint64_t user_data;
+  int32_t type;
+  skerry_vec3 position;
+  skerry_quat rotation;
+  skerry_vec3 linear_velocity, angular_velocity;
+  skerry_mass_properties mass;
+  float radius, linear_damping, angular_damping, gravity_scale;
+  uint32_t lock;
+  skerry_bool can_sleep, asleep;
+  skerry_sleep_rule sleep_when;
+} skerry_solver_body_def;
+
+enum {
+  SKERRY_JOINT_FIXED,
+  SKERRY_JOINT_BALL,
+  SKERRY_JOINT_HINGE,
+  SKERRY_JOINT_SLIDER,
+  SKERRY_JOINT_DISTANCE
+};
+
+typedef struct skerry_joint_def {
+  int32_t type;
+  skerry_body_id a, b;
+  skerry_vec3 anchor;
+  skerry_bool has_anchor_b;
+  skerry_vec3 anchor_b;
+  skerry_vec3 axis;
+} skerry_joint_def;
+
+typedef struct skerry_joint_tuning {
+  skerry_bool has_limits;
+  float limit_low, limit_high;
+  skerry_optional_float cone;
+  skerry_bool has_motor;
+  float motor_speed, motor_max_force;
+  skerry_bool has_spring;
+  float spring_frequency, spring_damping_ratio;
+  skerry_optional_float spring_target;
+  skerry_optional_float break_force, break_torque;
+  skerry_bool collide;
+} skerry_joint_tuning;
+
+typedef struct skerry_query_filter {
+  const skerry_body_id* ignore;
+  size_t ignore_count;
+  uint32_t mask;
+  skerry_bool sensors;
+} skerry_query_filter;
+
+/* Its defaults are zero, so it has no init call. */
+typedef struct skerry_pair_point {
+  skerry_vec3 position;
+  float separation;
+  uint32_t feature;
+} skerry_pair_point;
+
+typedef struct skerry_pair_def {
+  uint64_t key;
+  skerry_body_id a, b;
+  const skerry_pair_point* points;
+  uint32_t point_count;
+  skerry_vec3 normal;
+  float friction, restitution;
+} skerry_pair_def;
+
+skerry_status skerry_settings_init(skerry_settings* settings, size_t size);
+skerry_status skerry_body_def_init(skerry_body_def* def, size_t size);
+skerry_status skerry_solver_body_def_init(skerry_solver_body_def* def, size_t size);
+skerry_status skerry_joint_def_init(skerry_joint_def* def, size_t size);
+skerry_status skerry_joint_tuning_init(skerry_joint_tuning* tuning, size_t size);
+skerry_status skerry_query_filter_init(skerry_query_filter* filter, size_t size);
+skerry_status skerry_pair_def_init(skerry_pair_def* def, size_t size);
+
+/* ---- Reports, which may grow ---- */
+
+enum {
+  SKERRY_SHAPE_SPHERE,
+  SKERRY_SHAPE_CAPSULE,
+  SKERRY_SHAPE_BOX,
+  SKERRY_SHAPE_CYLINDER,
+  SKERRY_SHAPE_HULL,
+  SKERRY_SHAPE_COMPOUND,
+  SKERRY_SHAPE_MESH,
+  SKERRY_SHAPE_HEIGHT_FIELD
+};
+
+typedef struct skerry_shape_info {
+  int32_t type;
+  float radius, half_height;
+  skerry_vec3 half_extents;
+  skerry_vec3 bounds_min, bounds_max;
+  skerry_mass_properties mass_properties; /* At a density of one. */
+  uint32_t vertex_count, triangle_count, child_count;
+} skerry_shape_info;
+
+typedef struct skerry_body_state {
+  uint64_t user_data;
+  skerry_vec3 position;
+  skerry_quat rotation;
+  skerry_vec3 linear_velocity, angular_velocity, center_of_mass;
+  float mass;
+  int32_t type;
+  skerry_bool asleep;
+  float sleep_timer;
+  uint32_t island;
+  uint32_t reserved;
+} skerry_body_state;
+
+typedef struct skerry_joint_state {
+  int32_t type;
+  skerry_body_id a, b;
+  skerry_vec3 anchor_a, anchor_b;
+  float angle, travel;
+  skerry_vec3 force, torque;
+} skerry_joint_state;
+
+typedef struct skerry_contact {
+  skerry_body_id a, b;
+  skerry_vec3 normal, friction_impulse;
+  skerry_bool touching;
+  uint32_t point_count;
+  skerry_contact_point points[4];
+} skerry_contact;
+
+typedef struct skerry_contact_begin {
+  skerry_body_id a, b;
+  skerry_vec3 point, normal;
+  float approach_speed;
+} skerry_contact_begin;
+
+typedef struct skerry_hit {
+  skerry_body_id body; /* All zero for a miss. */
+  float fraction;
+  skerry_vec3 point, normal;
+  uint32_t part;
+} skerry_hit;
+
+typedef struct skerry_statistics {
+  uint32_t bodies, awake_bodies, contacts, joints, islands;
+  float broad_phase_ms, narrow_phase_ms, solve_ms, sweep_ms, islands_ms;
+} skerry_statistics;
+
+/* The lists of events, and the type of their items. */
+enum {
+  SKERRY_EVENTS_CONTACT_BEGINS, /* skerry_contact_begin */
+  SKERRY_EVENTS_CONTACT_ENDS,   /* skerry_body_pair */
+  SKERRY_EVENTS_SENSOR_ENTERS,  /* skerry_body_pair */
+  SKERRY_EVENTS_SENSOR_EXITS,   /* skerry_body_pair */
+  SKERRY_EVENTS_SLEPT,          /* skerry_body_id */
+  SKERRY_EVENTS_WOKE,           /* skerry_body_id */
+  SKERRY_EVENTS_MOVED,          /* skerry_body_id */
+  SKERRY_EVENTS_LOST,           /* skerry_body_id */
+  SKERRY_EVENTS_BROKEN_JOINTS   /* skerry_joint_id */
+};
+
+/* ---- Shapes. Bodies and compounds keep their own reference, so destroy yours at any time. ---- */
+
+skerry_status skerry_shape_sphere(float radius, skerry_shape** shape);
+skerry_status skerry_shape_box(skerry_vec3 half_extents, skerry_shape** shape);
+skerry_status skerry_shape_capsule(float radius, float half_height, skerry_shape** shape);
+skerry_status skerry_shape_cylinder(float radius, float half_height, skerry_shape** shape);
+skerry_status skerry_shape_hull(const skerry_vec3* points, size_t count, skerry_shape** shape);
+skerry_status skerry_shape_compound(skerry_shape* const* children, const skerry_pose* poses,
+                                    size_t count, skerry_shape** shape);
+skerry_status skerry_shape_mesh(const skerry_vec3* vertices, size_t vertex_count,
+                                const skerry_triangle* triangles, size_t triangle_count,
+                                skerry_shape** shape);
+skerry_status skerry_shape_height_field(const float* heights, uint32_t count_x, uint32_t count_z,
+                                        float cell, skerry_shape** shape);
+void skerry_shape_destroy(skerry_shape* shape);
+
+skerry_status skerry_shape_describe(const skerry_shape* shape, skerry_shape_info* info,
+                                    size_t size);
+skerry_status skerry_shape_vertices(const skerry_shape* shape, skerry_vec3* vertices,
+                                    size_t capacity, size_t* count);
+skerry_status skerry_shape_triangles(const skerry_shape* shape, skerry_triangle* triangles,
+                                     size_t capacity, size_t* count);
+skerry_status skerry_shape_children(const skerry_shape* shape, skerry_shape** children,
+                                    skerry_pose* poses, size_t capacity, size_t* count);
+
+/* ---- Executors. Calls that take one accept NULL, for the calling thread alone. ---- */
+
+typedef void (*skerry_task)(void* context, int index);
+/* Calls task(context, i) once for each i below `count`, and returns when all have returned. */
+typedef void (*skerry_run_tasks)(void* user_data, int count, skerry_task task, void* context);
+
+skerry_status skerry_executor_thread_pool(int threads, skerry_executor** executor);
+skerry_status skerry_executor_custom(int concurrency, skerry_run_tasks run, void* user_data,
+                                     skerry_executor** executor);
+void skerry_executor_destroy(skerry_executor* executor);
+
+/* ---- Snapshots ---- */
+
+skerry_status skerry_snapshot_create(skerry_snapshot** snapshot); /* An empty one, to fill. */
+skerry_status skerry_snapshot_from_bytes(const void* bytes, size_t count,
+                                         skerry_snapshot** snapshot);
+skerry_status skerry_snapshot_to_bytes(const skerry_snapshot* snapshot, void* bytes,
+                                       size_t capacity, size_t* count);
+void skerry_snapshot_destroy(skerry_snapshot* snapshot);
+
+/* ---- World ---- */
+
+skerry_status skerry_world_create(skerry_world** world);
+void skerry_world_destroy(skerry_world* world);
+skerry_status skerry_world_settings(const skerry_world* world, skerry_settings* settings,
+                                    size_t size);
+skerry_status skerry_world_set_settings(skerry_world* world, const skerry_settings* settings,
+                                        size_t size);
+skerry_status skerry_world_set_gravity(skerry_world* world, skerry_vec3 gravity);
+skerry_status skerry_world_step(skerry_world* world, float time_step, skerry_executor* executor);
+/* Copies one of the SKERRY_EVENTS_ lists. `size` is that of one item. */
+skerry_status skerry_world_events(const skerry_world* world, int32_t kind, void* items, size_t size,
+                                  size_t capacity, size_t* count);
+skerry_status skerry_world_statistics(const skerry_world* world, skerry_statistics* statistics,
+                                      size_t size);
+
+skerry_status skerry_world_snapshot(const skerry_world* world, skerry_snapshot* snapshot);
+skerry_status skerry_world_restore(skerry_world* world, const skerry_snapshot* snapshot);
+skerry_status skerry_world_state_hash(const skerry_world* world, uint64_t* hash);
+
+/* `tuning` may be NULL. */
+skerry_status skerry_world_add_joint(skerry_world* world, const skerry_joint_def* def,
+                                     size_t def_size, const skerry_joint_tuning* tuning,
+                                     size_t tuning_size, skerry_joint_id* joint);
+skerry_status skerry_world_remove_joint(skerry_world* world, skerry_joint_id joint);
+skerry_status skerry_world_joints(const skerry_world* world, skerry_joint_id* joints,
+                                  size_t capacity, size_t* count);
+skerry_status skerry_world_joint(const skerry_world* world, skerry_joint_id joint,
+                                 skerry_joint_state* state, size_t size);
+skerry_status skerry_world_joint_tuning(const skerry_world* world, skerry_joint_id joint,
+                                        skerry_joint_tuning* tuning, size_t size);
+skerry_status skerry_world_tune_joint(skerry_world* world, skerry_joint_id joint,
+                                      const skerry_joint_tuning* tuning, size_t size);
+
+skerry_status skerry_world_remove_body(skerry_world* world, skerry_body_id body);
+skerry_status skerry_world_bodies(const skerry_world* world, skerry_body_id* bodies,
+                                  size_t capacity, size_t* count);
+skerry_status skerry_world_body(const skerry_world* world, skerry_body_id body,
+                                skerry_body_state* state, size_t size);
+skerry_status skerry_world_poses(const skerry_world* world, const skerry_body_id* bodies,
+                                 size_t count, skerry_pose* poses);
+skerry_status skerry_world_contacts(const skerry_world* world, skerry_body_id body,
+                                    skerry_contact* contacts, size_t size, size_t capacity,
+                                    size_t* count);
+skerry_status skerry_world_set_pose(skerry_world* world, skerry_body_id body,
+                                    const skerry_pose* pose);
+skerry_status skerry_world_set_velocity(skerry_world* world, skerry_body_id body,
+                                        skerry_vec3 linear, skerry_vec3 angular);
+/* `point` may be NULL, for the centre of mass. */
+skerry_status skerry_world_apply_force(skerry_world* world, skerry_body_id body, skerry_vec3 force,
+                                       const skerry_vec3* point);
+skerry_status skerry_world_apply_impulse(skerry_world* world, skerry_body_id body,
+                                         skerry_vec3 impulse, const skerry_vec3* point);
+skerry_status skerry_world_apply_torque(skerry_world* world, skerry_body_id body,
+                                        skerry_vec3 torque);
+skerry_status skerry_world_apply_angular_impulse(skerry_world* world, skerry_body_id body,
+                                                 skerry_vec3 impulse);
+skerry_status skerry_world_wake(skerry_world* world, const skerry_body_id* bodies, size_t count);
+skerry_status skerry_world_sleep(skerry_world* world, const skerry_body_id* bodies, size_t count);
+
+skerry_status skerry_world_add_body(skerry_world* world, const skerry_body_def* def, size_t size,
+                                    skerry_body_id* body);
+/* The getter leaves `shape` NULL, which tells the setter to keep the body's shape. */
+skerry_status skerry_world_get_body_def(const skerry_world* world, skerry_body_id body,
+                                        skerry_body_def* def, size_t size);
+skerry_status skerry_world_set_body_def(skerry_world* world, skerry_body_id body,
+                                        const skerry_body_def* def, size_t size);
+skerry_status skerry_world_body_shape(const skerry_world* world, skerry_body_id body,
+                                      skerry_shape** shape);
+skerry_status skerry_world_set_shape(skerry_world* world, skerry_body_id body,
+                                     const skerry_shape* shape);
+skerry_status skerry_world_set_type(skerry_world* world, skerry_body_id body, int32_t type);
+
+/* `filter` may be NULL. */
+skerry_status skerry_world_cast_ray(const skerry_world* world, const skerry_ray* ray,
+                                    const skerry_query_filter* filter, size_t filter_size,
+                                    skerry_hit* hit, size_t hit_size);
+skerry_status skerry_world_cast_ray_all(const skerry_world* world, const skerry_ray* ray,
+                                        const skerry_query_filter* filter, size_t filter_size,
+                                        skerry_hit* hits, size_t hit_size, size_t capacity,
+                                        size_t* count);
+skerry_status skerry_world_cast_rays(const skerry_world* world, const skerry_ray* rays,
+                                     size_t count, const skerry_query_filter* filter,
+                                     size_t filter_size, skerry_hit* hits, size_t hit_size,
+                                     skerry_executor* executor);
+skerry_status skerry_world_cast_shape(const skerry_world* world, const skerry_shape* shape,
+                                      const skerry_pose* pose, skerry_vec3 translation,
+                                      const skerry_query_filter* filter, size_t filter_size,
+                                      skerry_hit* hit, size_t hit_size);
+skerry_status skerry_world_cast_shape_all(const skerry_world* world, const skerry_shape* shape,
+                                          const skerry_pose* pose, skerry_vec3 translation,
+                                          const skerry_query_filter* filter, size_t filter_size,
+                                          skerry_hit* hits, size_t hit_size, size_t capacity,
+                                          size_t* count);
+skerry_status skerry_world_overlap(const skerry_world* world, const skerry_shape* shape,
+                                   const skerry_pose* pose, const skerry_query_filter* filter,
+                                   size_t filter_size, skerry_body_id* bodies, size_t capacity,
+                                   size_t* count);
+
+skerry_status skerry_step_worlds(skerry_world* const* worlds, size_t count, float time_step,
+                                 skerry_executor* executor);
+
+/* ---- Solver. A call that a world has too means the same. ---- */
+
+skerry_status skerry_solver_create(skerry_solver** solver);
+void skerry_solver_destroy(skerry_solver* solver);
+skerry_status skerry_solver_settings(const skerry_solver* solver, skerry_settings* settings,
+                                     size_t size);
+skerry_status skerry_solver_set_settings(skerry_solver* solver, const skerry_settings* settings,
+                                         size_t size);
+skerry_status skerry_solver_set_gravity(skerry_solver* solver, skerry_vec3 gravity);
+skerry_status skerry_solver_step(skerry_solver* solver, float time_step, skerry_executor* executor);
+skerry_status skerry_solver_events(const skerry_solver* solver, int32_t kind, void* items,
+                                   size_t size, size_t capacity, size_t* count);
+skerry_status skerry_solver_statistics(const skerry_solver* solver, skerry_statistics* statistics,
+                                       size_t size);
+
+skerry_status skerry_solver_snapshot(const skerry_solver* solver, skerry_snapshot* snapshot);
+skerry_status skerry_solver_restore(skerry_solver* solver, const skerry_snapshot* snapshot);
+skerry_status skerry_solver_state_hash(const skerry_solver* solver, uint64_t* hash);
+
+skerry_status skerry_solver_add_joint(skerry_solver* solver, const skerry_joint_def* def,
+                                      size_t def_size, const skerry_joint_tuning* tuning,
+                                      size_t tuning_size, skerry_joint_id* joint);
+skerry_status skerry_solver_remove_joint(skerry_solver* solver, skerry_joint_id joint);
+skerry_status skerry_solver_joints(const skerry_solver* solver, skerry_joint_id* joints,
+                                   size_t capacity, size_t* count);
+skerry_status skerry_solver_joint(const skerry_solver* solver, skerry_joint_id joint,
+                                  skerry_joint_state* state, size_t size);
+skerry_status skerry_solver_joint_tuning(const skerry_solver* solver, skerry_joint_id joint,
+                                         skerry_joint_tuning* tuning, size_t size);
+skerry_status skerry_solver_tune_joint(skerry_solver* solver, skerry_joint_id joint,
+                                       const skerry_joint_tuning* tuning, size_t size);
+
+skerry_status skerry_solver_remove_body(skerry_solver* solver, skerry_body_id body);
+skerry_status skerry_solver_bodies(const skerry_solver* solver, skerry_body_id* bodies,
+                                   size_t capacity, size_t* count);
+skerry_status skerry_solver_body(const skerry_solver* solver, skerry_body_id body,
+                                 skerry_body_state* state, size_t size);
+skerry_status skerry_solver_poses(const skerry_solver* solver, const skerry_body_id* bodies,
+                                  size_t count, skerry_pose* poses);
+skerry_status skerry_solver_contacts(const skerry_solver* solver, skerry_body_id body,
+                                     skerry_contact* contacts, size_t size, size_t capacity,
+                                     size_t* count);
+skerry_status skerry_solver_set_pose(skerry_solver* solver, skerry_body_id body,
+                                     const skerry_pose* pose);
+skerry_status skerry_solver_set_velocity(skerry_solver* solver, skerry_body_id body,
+                                         skerry_vec3 linear, skerry_vec3 angular);
+skerry_status skerry_solver_apply_force(skerry_solver* solver, skerry_body_id body,
+                                        skerry_vec3 force, const skerry_vec3* point);
+skerry_status skerry_solver_apply_impulse(skerry_solver* solver, skerry_body_id body,
+                                          skerry_vec3 impulse, const skerry_vec3* point);
+skerry_status skerry_solver_apply_torque(skerry_solver* solver, skerry_body_id body,
+                                         skerry_vec3 torque);
+skerry_status skerry_solver_apply_angular_impulse(skerry_solver* solver, skerry_body_id body,
+                                                  skerry_vec3 impulse);
+skerry_status skerry_solver_wake(skerry_solver* solver, const skerry_body_id* bodies, size_t count);
+skerry_status skerry_solver_sleep(skerry_solver* solver, const skerry_body_id* bodies,
+                                  size_t count);
+
+skerry_status skerry_solver_add_bodies(skerry_solver* solver, const skerry_solver_body_def* defs,
+                                       size_t size, size_t count, skerry_body_id* bodies);
+skerry_status skerry_solver_states(const skerry_solver* solver, const skerry_body_id* bodies,
+                                   size_t count, skerry_body_state* states, size_t size);
+skerry_status skerry_solver_get_body_def(const skerry_solver* solver, skerry_body_id body,
+                                         skerry_solver_body_def* def, size_t size);
+skerry_status skerry_solver_set_body_def(skerry_solver* solver, skerry_body_id body,
+                                         const skerry_solver_body_def* def, size_t size);
+
+/* `point_size` is sizeof(skerry_pair_point). */
+skerry_status skerry_solver_set_pairs(skerry_solver* solver, const skerry_pair_def* pairs,
+                                      size_t pair_size, size_t point_size, size_t count,
+                                      skerry_executor* executor);
+skerry_status skerry_solver_remove_pairs(skerry_solver* solver, const uint64_t* keys, size_t count);
+skerry_status skerry_solver_stale_pairs(const skerry_solver* solver, uint64_t* keys,
+                                        size_t capacity, size_t* count);
+skerry_status skerry_solver_pair_contacts(const skerry_solver* solver, const uint64_t* keys,
+                                          size_t count, skerry_contact* contacts, size_t size);
+
+#ifdef __cplusplus
+}
+#endif
+
+/* NOLINTEND(modernize-*, readability-identifier-naming) */
+
+#endif /* SKERRY_H_ */
