@@ -1,0 +1,70 @@
+# The `skerry` command, if SKERRY_CLI is ON, or AUTO and all that it needs is found.
+
+find_path(SKERRY_ASSIMP_INCLUDE assimp/Importer.hpp)
+find_library(SKERRY_ASSIMP_LIBRARY assimp)
+find_path(SKERRY_CLI11_INCLUDE CLI/CLI.hpp)
+find_path(SKERRY_JSON_INCLUDE nlohmann/json.hpp)
+find_program(SKERRY_NPM npm)
+
+set(missing)
+if(NOT SKERRY_ASSIMP_INCLUDE OR NOT SKERRY_ASSIMP_LIBRARY)
+  list(APPEND missing "Assimp (libassimp-dev)")
+endif()
+if(NOT SKERRY_CLI11_INCLUDE)
+  list(APPEND missing "CLI11 (libcli11-dev)")
+endif()
+if(NOT SKERRY_JSON_INCLUDE)
+  list(APPEND missing "nlohmann/json (nlohmann-json3-dev)")
+endif()
+if(NOT SKERRY_NPM)
+  list(APPEND missing "npm, which fetches the viewer's three.js (npm)")
+endif()
+if(missing)
+  list(JOIN missing ", " missing)
+  set(text "The skerry command needs these (Debian's names in brackets): ${missing}.")
+  if(NOT SKERRY_CLI STREQUAL "AUTO")
+    message(FATAL_ERROR "${text} Install them, or set SKERRY_CLI=OFF.")
+  endif()
+  message(STATUS "${text} Building only the libraries.")
+  return()
+endif()
+
+set(viewer ${PROJECT_SOURCE_DIR}/tools/viewer)
+set(manifests ${viewer}/package.json ${viewer}/package-lock.json)
+set(npm_dir ${PROJECT_BINARY_DIR}/viewer)
+file(MAKE_DIRECTORY ${npm_dir})
+file(GLOB page CONFIGURE_DEPENDS ${viewer}/page/*)
+add_custom_command(
+  OUTPUT ${npm_dir}/installed
+  COMMAND ${CMAKE_COMMAND} -E copy ${manifests} .
+  COMMAND ${SKERRY_NPM} ci --omit=dev --ignore-scripts --no-audit --no-fund
+  COMMAND ${CMAKE_COMMAND} -E touch installed
+  DEPENDS ${manifests}
+  WORKING_DIRECTORY ${npm_dir}
+  COMMENT "Fetching three.js with npm (SKERRY_CLI=OFF builds without the network)"
+  VERBATIM)
+add_custom_command(
+  OUTPUT ${npm_dir}/page_template.cc
+  COMMAND ${viewer}/bundle ${npm_dir}/node_modules > page_template.part
+  COMMAND ${CMAKE_COMMAND} -E rename page_template.part page_template.cc
+  DEPENDS ${npm_dir}/installed ${viewer}/bundle ${page}
+  WORKING_DIRECTORY ${npm_dir}
+  VERBATIM)
+
+skerry_read_sources(cli_sources "skerry_(library|binary)" tools/cli tools/scene tools/viewer)
+add_executable(skerry_cli ${cli_sources} ${npm_dir}/page_template.cc)
+add_executable(skerry::cli ALIAS skerry_cli)
+skerry_compile(skerry_cli)
+target_include_directories(skerry_cli SYSTEM PRIVATE
+  ${SKERRY_ASSIMP_INCLUDE} ${SKERRY_CLI11_INCLUDE} ${SKERRY_JSON_INCLUDE})
+target_link_libraries(skerry_cli PRIVATE skerry ${SKERRY_ASSIMP_LIBRARY})
+set_target_properties(skerry_cli PROPERTIES OUTPUT_NAME skerry)
+
+if(SKERRY_INSTALL)
+  file(RELATIVE_PATH bin_to_lib ${CMAKE_INSTALL_FULL_BINDIR} ${CMAKE_INSTALL_FULL_LIBDIR})
+  set_property(TARGET skerry_cli APPEND PROPERTY
+    INSTALL_RPATH "$ORIGIN/${bin_to_lib}" "$ORIGIN/${bin_to_lib}/skerry")
+  install(TARGETS skerry_cli)
+  install(FILES ${npm_dir}/node_modules/three/LICENSE
+    DESTINATION ${CMAKE_INSTALL_DATADIR}/licenses/three.js)
+endif()
