@@ -6,8 +6,10 @@ import time
 from collections.abc import Callable
 from dataclasses import dataclass
 
+import consumers
 import fuzz
 import lint
+import matrix
 from bazel_tests import bazel_test
 from fuzz_target import FuzzError
 from project import Tally, run
@@ -46,6 +48,10 @@ STAGES = [
     Stage("tsan", tests("tsan"), slow=True),
     Stage("debug", tests("debug"), slow=True),
     Stage("viewer", command("tools/viewer/check", "browser"), slow=True),
+    Stage("package", consumers.from_package, slow=True),
+    Stage("cmake-consumer", consumers.by_cmake, slow=True),
+    Stage("bazel-consumer", consumers.by_bazel, slow=True),
+    Stage("matrix", matrix.check, slow=True),
     Stage("fuzz", fuzz.fuzz_briefly, slow=True),
 ]
 

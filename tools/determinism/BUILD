@@ -20,3 +20,9 @@ skerry_binary(
     srcs = ["hashes.cc"],
     deps = [":scenes"],
 )
+
+skerry_binary(
+    name = "resume",
+    srcs = ["resume.cc"],
+    deps = [":scenes"],
+)

@@ -1,0 +1,128 @@
+"""Builds Skerry as its users do: outside the checkout, with the system's GCC and CMake.
+
+The builds persist, and read a copy of the checkout in which only files whose content differs are
+touched. So a repeat run, from any checkout, compiles only what changed.
+"""
+
+import fcntl
+import functools
+import os
+import shutil
+import subprocess
+from pathlib import Path
+
+import debian
+import lint
+from project import CACHE, PREFIX, ROOT
+
+WORK = CACHE / "outside"
+LIBRARY_DIR = "usr/lib/x86_64-linux-gnu"
+JOBS = os.environ.get("CMAKE_BUILD_PARALLEL_LEVEL", str(len(os.sched_getaffinity(0))))
+
+
+def libraries() -> Path:
+    return debian.unpacked("libhwy-dev", "libassimp-dev", "libcli11-dev", "nlohmann-json3-dev")
+
+
+def environment(*roots: Path) -> dict[str, str]:
+    """The user's PATH without the pinned toolchain, and the programs and libraries of `roots`."""
+    folders = [name for name in os.environ["PATH"].split(":") if name != str(PREFIX / "bin")]
+    result = {
+        name: value
+        for name, value in os.environ.items()
+        if name not in ("CC", "CXX", "CFLAGS", "CXXFLAGS", "LDFLAGS", "LD_LIBRARY_PATH")
+        and not name.startswith(("SKERRY_SIMD", "CMAKE_", "PKG_CONFIG_"))
+    }
+    result["PATH"] = ":".join([*(str(root / "usr/bin") for root in roots), *folders])
+    if roots:
+        result["LD_LIBRARY_PATH"] = ":".join(str(root / LIBRARY_DIR) for root in roots)
+    return result
+
+
+def build_tools() -> Path:
+    for program in ("g++", "cmake", "git"):
+        if not shutil.which(program):
+            raise OSError(f"this needs {program} on PATH")
+    return debian.unpacked("ninja-build", "pkgconf")
+
+
+def output_of(*command: str | Path, env: dict[str, str] | None = None, cwd: Path = WORK) -> str:
+    """Runs a command that must succeed, and returns what it printed."""
+    result = subprocess.run(
+        command,
+        cwd=cwd,
+        env=env or environment(),
+        stdin=subprocess.DEVNULL,
+        capture_output=True,
+        text=True,
+        errors="replace",
+        check=False,
+    )
+    if result.returncode != 0:
+        print((result.stdout + result.stderr)[-8000:], flush=True)
+        words = " ".join(map(str, command))
+        raise OSError(f"exit status {result.returncode} from {words}")
+    return result.stdout.strip()
+
+
+def write_if_changed(path: Path, content: bytes) -> None:
+    if not path.exists() or path.read_bytes() != content:
+        path.parent.mkdir(parents=True, exist_ok=True)
+        path.write_bytes(content)
+
+
+def mirror(files: list[Path], target: Path) -> None:
+    for name in files:
+        write_if_changed(target / name, (ROOT / name).read_bytes())
+        shutil.copymode(ROOT / name, target / name)
+    wanted = set(files)
+    for path in list(target.rglob("*")):
+        name = path.relative_to(target)
+        if path.is_file() and name.parts[0] != ".git" and name not in wanted:
+            path.unlink()
+
+
+@functools.cache
+def source() -> Path:
+    """A Git repository whose HEAD is the checkout as it stands. The first call takes the lock."""
+    repository = WORK / "skerry"
+    repository.mkdir(parents=True, exist_ok=True)
+    # Held until this process ends.
+    fcntl.flock(os.open(WORK / "lock", os.O_CREAT | os.O_WRONLY), fcntl.LOCK_EX)
+    mirror(lint.all_files(), repository)
+    git("init", "--quiet")
+    git("add", "--all", "--force")
+    if git("status", "--porcelain"):
+        git("commit", "--quiet", "--no-verify", "--message=Copy the checkout")
+    return repository
+
+
+def git(*arguments: str) -> str:
+    settings = ["user.name=Skerry", "user.email=", "commit.gpgSign=false"]
+    options = [word for setting in settings for word in ("-c", setting)]
+    # In a Git hook, these variables would point at the checkout.
+    env = {name: value for name, value in environment().items() if not name.startswith("GIT_")}
+    return output_of("git", *options, *arguments, env=env, cwd=WORK / "skerry")
+
+
+def consumer() -> Path:
+    """A user's project, made of tools/consumer and the determinism scenes."""
+    project = WORK / "consumer"
+    for path in (source() / "tools/consumer").iterdir():
+        write_if_changed(project / path.name.removesuffix(".in"), path.read_bytes())
+    for path in (source() / "tools/determinism").iterdir():
+        if path.suffix in (".cc", ".h"):
+            write_if_changed(project / "tools/determinism" / path.name, path.read_bytes())
+    return project
+
+
+def cmake(
+    name: str, project: Path, env: dict[str, str], targets: str, **options: str | Path
+) -> Path:
+    """Configures and builds the targets of a project, and returns its build folder."""
+    print(f"Building {name}", flush=True)
+    build = WORK / name
+    definitions = [f"-D{option}={value}" for option, value in options.items()]
+    output_of("cmake", "-S", project, "-B", build, "-GNinja", *definitions, env=env)
+    output_of("cmake", "--build", build, "--parallel", JOBS, "--", "-k0", *targets.split(), env=env)
+    return build
