@@ -210,6 +210,7 @@ JointTuning from_c(const skerry_joint_tuning& tuning) {
   return {
       .limits = when(tuning.has_limits, Limits{tuning.limit_low, tuning.limit_high}),
       .cone = from_c(tuning.cone),
+      .cone_damping = from_c(tuning.cone_damping),
       .motor = when(tuning.has_motor, Motor{tuning.motor_speed, tuning.motor_max_force}),
       .spring = when(tuning.has_spring, Spring{tuning.spring_frequency, tuning.spring_damping_ratio,
                                                from_c(tuning.spring_target)}),
@@ -228,6 +229,7 @@ skerry_joint_tuning to_c(const JointTuning& tuning) {
       .limit_low = limits.low,
       .limit_high = limits.high,
       .cone = to_c(tuning.cone),
+      .cone_damping = to_c(tuning.cone_damping),
       .has_motor = tuning.motor.has_value(),
       .motor_speed = motor.speed,
       .motor_max_force = motor.max_force,

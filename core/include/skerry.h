@@ -185,7 +185,7 @@ typedef struct skerry_joint_def {
 typedef struct skerry_joint_tuning {
   skerry_bool has_limits;
   float limit_low, limit_high;
-  skerry_optional_float cone;
+  skerry_optional_float cone, cone_damping;
   skerry_bool has_motor;
   float motor_speed, motor_max_force;
   skerry_bool has_spring;
