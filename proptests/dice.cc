@@ -61,12 +61,12 @@ Result<Shape> make_shape(std::size_t type, float r) {
 
 // Shapes compare by identity, so that twin worlds and repeated edits must share them.
 const Shape& usual_shape(ShapeType type) {
-  static const auto kShapes = [] {
+  static const auto shapes_by_type = [] {
     std::array<Shape, kShapeTypes> shapes;
     for (std::size_t i = 0; i < kShapeTypes; ++i) shapes[i] = make_shape(i, kUsualSize).value();
     return shapes;
   }();
-  return kShapes[static_cast<std::size_t>(type)];
+  return shapes_by_type[static_cast<std::size_t>(type)];
 }
 
 }  // namespace
@@ -128,10 +128,9 @@ Shape Dice::shape() {
 
 // Each is level with the top of a box of half height 0.5, but the field, which is with its middle.
 Shape Dice::ground() {
-  static const std::array kGrounds{Shape::box({60, 0.5f, 60}).value(), make_sheet(60, 0.5f).value(),
-                                   make_field(6, 2, 0.3f).value(),
-                                   Shape::box({1, 0.5f, 3}).value()};
-  return kGrounds[below(kGrounds.size())];
+  static const std::array grounds{Shape::box({60, 0.5f, 60}).value(), make_sheet(60, 0.5f).value(),
+                                  make_field(6, 2, 0.3f).value(), Shape::box({1, 0.5f, 3}).value()};
+  return grounds[below(grounds.size())];
 }
 
 BodyType Dice::body_type() {
