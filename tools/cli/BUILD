@@ -22,6 +22,9 @@ skerry_binary(
 skerry_test(
     name = "cli_test",
     srcs = ["cli_test.cc"],
-    data = [":skerry"],
+    data = [
+        "fixtures/drop_1.run",
+        ":skerry",
+    ],
     deps = ["@toolchain//:nlohmann_json"],
 )

@@ -196,6 +196,16 @@ TEST_F(Cli, ContinuesASavedRunBitForBit) {
   EXPECT_EQ(summary("run")["step"], 200);
 }
 
+// The fixture is kDrop after 30 steps, in version 1. Every release must open it: never remake it.
+TEST_F(Cli, ContinuesARunSavedInTheFirstVersion) {
+  fs::copy_file("tools/cli/fixtures/drop_1.run", path("old"));
+  std::vector<Json> lines = trace("old --every 100");
+  ASSERT_EQ(lines.size(), 2u);
+  EXPECT_EQ(lines[0]["step"], 30);
+  EXPECT_NEAR(lines[0]["bodies"][kBall]["p"][1].get<double>(), 0.5, 0.01);
+  EXPECT_NEAR(lines[1]["bodies"][kBall]["v"][1].get<double>(), -9.81 * 10 / 60, 0.01);
+}
+
 TEST_F(Cli, AFailedSaveLeavesTheOldFileAndNoOther) {
   EXPECT_EQ(summary("drop.json --steps 1 --save run")["step"], 1);
   const std::string old = read("run");
