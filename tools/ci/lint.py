@@ -13,7 +13,7 @@ from project import CACHE, ROOT, Tally, capture, run
 LANGUAGE_BY_SUFFIX = {
     **dict.fromkeys([".c", ".cc", ".cpp", ".h"], "c++"),
     **dict.fromkeys([".BUILD", ".bazel", ".bzl"], "bazel"),
-    **dict.fromkeys([".css", ".js"], "viewer"),
+    **dict.fromkeys([".css", ".js", ".mjs"], "viewer"),
     ".sh": "shell",
     ".py": "python",
 }

@@ -14,10 +14,11 @@ CACHE = PREFIX.parent / "cache"
 
 @dataclass
 class Tally:
-    """How many checks passed, and the names of those that failed."""
+    """How many checks passed, and the names of those that failed or could not run."""
 
     passed: int = 0
     failures: list[str] = field(default_factory=list)
+    skipped: list[str] = field(default_factory=list)
 
     def record(self, name: str, passed: bool) -> None:
         if passed:
@@ -28,9 +29,12 @@ class Tally:
     def add(self, other: "Tally", label: str) -> None:
         self.passed += other.passed
         self.failures += [f"{label}: {name}" for name in other.failures]
+        self.skipped += [f"{label}: {name}" for name in other.skipped]
 
     def report(self) -> int:
         """Prints the failures and the totals, and returns the exit status that matches them."""
+        for name in self.skipped:
+            print(f"NOT CHECKED {name}")
         for name in self.failures:
             print(f"FAILED {name}")
         print(f"{self.passed} passed, {len(self.failures)} failed", flush=True)

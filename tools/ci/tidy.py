@@ -1,6 +1,8 @@
 """Runs clang-tidy without a Bazel build, and remembers what it found clean.
 
 A file that needs flags of its own says so in a comment: `// lint-flags: -DNAME=value`.
+One that needs a library from outside the toolchain names a header of it: `// lint-needs: a/b.h`.
+It is reported as not checked unless that header is installed or on CPLUS_INCLUDE_PATH.
 """
 
 import functools
@@ -40,10 +42,15 @@ def clang_tidy() -> Path:
     return Path(setup.stdout.strip(), "bin/clang-tidy")
 
 
+def directives(path: Path, name: str) -> list[str]:
+    """What follows each `// name: ` at the start of a line."""
+    text = (ROOT / path).read_text(encoding="utf-8", errors="replace")
+    return re.findall(rf"^// {name}: (.*)$", text, re.MULTILINE)
+
+
 def flags_for(path: Path) -> list[str]:
     language = ["-xc", "-std=c99"] if path.suffix == ".c" else ["-xc++", *BUILD_FLAGS["CXX_FLAGS"]]
-    text = (ROOT / path).read_text(encoding="utf-8", errors="replace")
-    own = re.findall(r"^// lint-flags: (.*)$", text, re.MULTILINE)
+    own = directives(path, "lint-flags")
     return [
         *language,
         *BUILD_FLAGS["FLOAT_FLAGS"],
@@ -58,6 +65,15 @@ def flags_for(path: Path) -> list[str]:
         "-DHWY_COMPILE_ONLY_STATIC",  # The other targets would repeat the same code.
         *shlex.split(" ".join(own)),
     ]
+
+
+def missing_headers(path: Path) -> list[str]:
+    def is_found(header: str) -> bool:
+        probe = f"#if !__has_include(<{header}>)\n#error\n#endif\n"
+        command = ["clang", "-E", *flags_for(path), "-"]
+        return subprocess.run(command, input=probe.encode(), capture_output=True).returncode == 0
+
+    return [header for header in directives(path, "lint-needs") if not is_found(header)]
 
 
 def scan(path: Path) -> Unit:
@@ -95,6 +111,10 @@ def check(files: list[Path]) -> Tally:
         clang_tidy()  # Before the threads, which would each start the set-up.
     CLEAN.mkdir(parents=True, exist_ok=True)
     tally = Tally()
+    unmet = {path: headers for path in files if (headers := missing_headers(path))}
+    for path, headers in unmet.items():
+        tally.skipped.append(f"{path} needs {', '.join(headers)} on CPLUS_INCLUDE_PATH")
+    files = [path for path in files if path not in unmet]
     with ThreadPoolExecutor(len(os.sched_getaffinity(0))) as pool:
         units = list(pool.map(scan, [path for path in files if path.suffix != ".h"]))
         covered = {path for unit in units for path in unit.inputs}
