@@ -1,0 +1,121 @@
+"""Holds the results of races, and saves, loads and merges them."""
+
+import json
+import os
+import platform
+import re
+from dataclasses import asdict, dataclass, field
+from pathlib import Path
+
+from failure import RaceError
+from races import RACES
+
+FORMAT_VERSION = 1
+# The engines that every report names, whether they raced or not.
+LABELS = {
+    "skerry": "Skerry",
+    "box3d": "Box3D",
+    "bepu": "BepuPhysics2",
+    "jolt": "Jolt (packaged build)",
+    "rapier": "Rapier (WebAssembly, one thread)",
+}
+
+
+@dataclass(frozen=True)
+class Score:
+    version: str
+    rounds: int
+    mean_ms: float
+    p99_ms: float
+    error: float | None  # None if a body went astray.
+    peak_mib: float
+
+
+@dataclass(frozen=True)
+class Result:
+    race: str
+    scale: float
+    threads: int
+    bodies: int
+    error_name: str
+    error_limit: float
+    started: str  # Results that share this were taken in turns.
+    runner: str = ""
+    score: Score | None = None
+    excuse: str = ""  # Why there is no score.
+
+    @property
+    def counts(self) -> bool:
+        error = self.score.error if self.score else None
+        return error is not None and error <= self.error_limit
+
+
+Heat = dict[str, Result]  # One race at one scale and thread count, by runner.
+
+
+@dataclass
+class Results:
+    machine: str
+    heats: dict[tuple[float, int, str], Heat] = field(default_factory=dict)
+
+    def add(self, result: Result) -> None:
+        """Keeps the later of two results for the same runner and heat."""
+        if result.race not in RACES:
+            raise RaceError(f"no race is named {result.race!r}")
+        heat = self.heats.setdefault((result.scale, result.threads, result.race), {})
+        if result.started >= heat.get(result.runner, result).started:
+            heat[result.runner] = result
+
+    def all(self) -> list[Result]:
+        return [result for heat in self.heats.values() for result in heat.values()]
+
+    def merge(self, other: "Results") -> None:
+        if other.machine != self.machine:
+            raise RaceError(f"results from two machines: {self.machine!r} and {other.machine!r}")
+        for result in other.all():
+            self.add(result)
+
+    def labels(self) -> dict[str, str]:
+        others = sorted({result.runner for result in self.all()} - LABELS.keys())
+        return LABELS | {name: name for name in others}
+
+    def series(self) -> dict[tuple[float, int], dict[str, Heat]]:
+        """For each scale and thread count, the heats by race, in the races' order."""
+        return {
+            key: {race: self.heats[(*key, race)] for race in RACES if (*key, race) in self.heats}
+            for key in sorted({key[:2] for key in self.heats})
+        }
+
+    def save(self, path: Path) -> None:
+        listed = [asdict(result) for result in self.all()]
+        data = {"version": FORMAT_VERSION, "machine": self.machine, "results": listed}
+        draft = path.with_name(f"{path.name}.{os.getpid()}.tmp")
+        draft.write_text(json.dumps(data, indent=1, allow_nan=False) + "\n")
+        draft.replace(path)  # An interruption leaves the old file whole.
+
+
+def load(path: Path) -> Results:
+    try:
+        data = json.loads(path.read_text())
+        if data["version"] != FORMAT_VERSION:
+            raise ValueError(f"version is {data['version']}")
+        results = Results(data["machine"])
+        for item in data["results"]:
+            results.add(Result(**item | {"score": item["score"] and Score(**item["score"])}))
+    except (LookupError, TypeError, ValueError) as fault:
+        raise RaceError(f"{path}: not a file of race results ({fault!r})") from fault
+    return results
+
+
+def series_title(scale: float, threads: int) -> str:
+    title = f"{threads} thread{'s' if threads > 1 else ''}"
+    return title if scale == 1 else f"{title}, {scale:g}× the bodies"
+
+
+def this_machine() -> str:
+    model = re.search(r"^model name\s*: (.*)$", Path("/proc/cpuinfo").read_text(), re.MULTILINE)
+    memory = os.sysconf("SC_PHYS_PAGES") * os.sysconf("SC_PAGE_SIZE") / 2**30
+    return (
+        f"{model[1].strip() if model else platform.machine()}, {os.cpu_count()} logical CPUs, "
+        f"{memory:.0f} GiB, {platform.system()} {platform.release()}"
+    )
