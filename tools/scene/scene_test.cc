@@ -108,8 +108,12 @@ TEST(Reader, ReadsEveryJointField) {
   EXPECT_EQ(std::pair(*joint.a, *joint.b), std::pair(0u, 1u));
   EXPECT_EQ(joint.def.anchor, (Vec3{1, 2, 3}));
   EXPECT_EQ(joint.def.axis, (Vec3{0, 0, 1}));
-  EXPECT_EQ(joint.def.tuning,
-            (JointTuning{Limits{-1, 2}, {}, Motor{3, 4}, Spring{5, 6, 7.0f}, 8.0f, 9.0f, true}));
+  EXPECT_EQ(joint.def.tuning, (JointTuning{.limits = Limits{-1, 2},
+                                           .motor = Motor{3, 4},
+                                           .spring = Spring{5, 6, 7.0f},
+                                           .break_force = 8.0f,
+                                           .break_torque = 9.0f,
+                                           .collide = true}));
 }
 
 TEST(Reader, TakesTextAsEditorsSaveIt) {
