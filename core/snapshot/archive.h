@@ -86,7 +86,10 @@ class Reader {
   }
 
   std::span<const std::byte> take(std::uint64_t count) {
-    if (count > rest_.size()) return fail("runs past its end"), rest_;
+    if (count > rest_.size()) {
+      fail("runs past its end");
+      return {};
+    }
     const std::span<const std::byte> taken = rest_.first(count);
     rest_ = rest_.subspan(count);
     return taken;

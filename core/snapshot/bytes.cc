@@ -27,9 +27,11 @@ std::vector<std::byte> write(Subject subject, const State& state) {
   Cached cached;
   save(state, saved, cached);
   EnvelopeWriter envelope(subject);
-  sections(
-      [&](std::string_view tag, auto&... values) { return envelope.section(tag, values...), true; },
-      saved);
+  const auto section = [&](std::string_view tag, auto&... values) {
+    envelope.section(tag, values...);
+    return true;
+  };
+  sections(section, saved);
   envelope.section(kCachesTag, kCacheLayout, cached);
   return envelope.seal();
 }
@@ -37,12 +39,12 @@ std::vector<std::byte> write(Subject subject, const State& state) {
 template <class Saved, class Cached, class State>
 Result<void> read(EnvelopeReader& envelope, State& state) {
   Saved saved;
-  Result<void> outcome_so_far;
+  Result<void> last;
   const auto section = [&](std::string_view tag, auto&... values) {
-    outcome_so_far = envelope.section(tag, values...);
-    return outcome_so_far.ok();
+    last = envelope.section(tag, values...);
+    return last.ok();
   };
-  if (!sections(section, saved)) return outcome_so_far;
+  if (!sections(section, saved)) return last;
   Cached cached;
   const Result<bool> known = envelope.caches(kCachesTag, kCacheLayout, cached);
   SKERRY_TRY(known);

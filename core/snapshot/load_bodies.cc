@@ -57,7 +57,7 @@ Result<void> check_saved_body(const SavedBody& body, const BodySpec& spec,
                               const CachedBody& cached) {
   SKERRY_TRY(check_spec(spec));
   SKERRY_TRY(check_reach("center", body.center));
-  SKERRY_TRY(check_unit("rotation", dot(body.rotation, body.rotation)));
+  SKERRY_TRY(check_unit("rotation", body.rotation));
   SKERRY_TRY(check_velocity(body.type, {body.linear_velocity, body.angular_velocity}));
   if (body.sleep_timer < 0) return invalid("sleep_timer", "is " + to_text(body.sleep_timer));
   const bool dynamic = body.type == BodyType::kDynamic;
@@ -102,9 +102,14 @@ Result<void> check_reach(std::string_view field, Vec3 value) {
   return invalid(field, "is out of range: " + to_text(value));
 }
 
-Result<void> check_unit(std::string_view field, float length_squared) {
-  if (std::abs(length_squared - 1) < 1e-3f) return {};
-  return invalid(field, "must be of length 1, not " + to_text(std::sqrt(length_squared)));
+Result<void> check_unit(std::string_view field, Quat rotation) {
+  if (std::abs(dot(rotation, rotation) - 1) < 1e-4f) return {};
+  return invalid(field, "must be of length 1, not " + to_text(std::sqrt(dot(rotation, rotation))));
+}
+
+Result<void> check_unit(std::string_view field, Vec3 normal) {
+  if (std::abs(length_squared(normal) - 1) < 1e-2f) return {};
+  return invalid(field, "must be of length 1, not " + to_text(length(normal)));
 }
 
 bool is_live(const Dynamics& dynamics, std::uint32_t body) {

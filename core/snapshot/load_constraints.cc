@@ -1,10 +1,8 @@
 // Loads joints and manifolds, with their colours and forces if there are caches.
 
-#include <algorithm>
 #include <string>
 
 #include "core/contact/manifold.h"
-#include "core/math/rotation.h"
 #include "core/snapshot/load_dynamics.h"
 #include "core/solver/constraints.h"
 #include "core/solver/contacts.h"
@@ -35,7 +33,7 @@ Result<void> check_end(const Dynamics& dynamics, const SavedJointEnd& end) {
   if (end.body != kWorldBody && !is_live(dynamics, end.body)) {
     return invalid("body", "names no body: " + std::to_string(end.body));
   }
-  SKERRY_TRY(check_unit("rotation", dot(end.rotation, end.rotation)));
+  SKERRY_TRY(check_unit("rotation", end.rotation));
   return check_reach("anchor", end.anchor);
 }
 
@@ -60,15 +58,13 @@ Result<void> load_joint(const SavedJoint& saved, const CachedJoint* cached, Dyna
       .frame_a = {saved.a.rotation, saved.a.anchor},
       .frame_b = {saved.b.rotation, saved.b.anchor}};
   write_tuning(joint, row);
-  if (cached == nullptr) {
-    attach_joint(dynamics, saved.id.index, row);
-    return {};
+  if (cached) {
+    SKERRY_TRY(check_colour(dynamics, a, b, cached->colour));
+    row.forces = cached->forces;
+    row.reaction = cached->reaction;
   }
-  SKERRY_TRY(check_colour(dynamics, a, b, cached->colour));
-  row.forces = cached->forces;
-  row.reaction = cached->reaction;
-  joint.constraint =
-      link_constraint(dynamics, a, b, kind_of(joint), saved.id.index, cached->colour);
+  const Colour colour = cached ? cached->colour : choose_colour(dynamics, a, b);
+  joint.constraint = link_constraint(dynamics, a, b, kind_of(joint), saved.id.index, colour);
   store_constraint(dynamics, joint.constraint, row);
   ++dynamics.bodies[a].joint_count;
   ++dynamics.bodies[b].joint_count;
@@ -83,9 +79,9 @@ Result<void> check_manifold(const CachedContact& contact) {
   SKERRY_TRY(check_range("friction", row.friction, 0, 1e6f));
   SKERRY_TRY(check_range("restitution", row.restitution, 0, 1));
   SKERRY_TRY(check_range("tolerance", row.tolerance, 0, kMaxSize));
-  SKERRY_TRY(check_unit("normal", length_squared(row.normal)));
-  SKERRY_TRY(check_unit("rotation_a", dot(row.rotation_a, row.rotation_a)));
-  SKERRY_TRY(check_unit("rotation_b", dot(row.rotation_b, row.rotation_b)));
+  SKERRY_TRY(check_unit("normal", row.normal));
+  SKERRY_TRY(check_unit("rotation_a", row.rotation_a));
+  SKERRY_TRY(check_unit("rotation_b", row.rotation_b));
   SKERRY_TRY(check_reach("offset", row.offset));
   for (const PointFields<InRow>& point : row.points) {
     SKERRY_TRY(check_reach("arm", point.arm));

@@ -25,7 +25,8 @@ namespace skerry::internal {
 // A body's origin, centre and bounds differ, so each can lie a little past the limit on another.
 inline constexpr float kMaxReach = 8 * kMaxCoordinate;
 Result<void> check_reach(std::string_view field, Vec3 value);
-Result<void> check_unit(std::string_view field, float length_squared);
+Result<void> check_unit(std::string_view field, Quat rotation);
+Result<void> check_unit(std::string_view field, Vec3 normal);
 // Pairs of handles in rising order, whose indices have been used.
 Result<void> check_reports(const Dynamics& dynamics, std::string_view field,
                            std::span<const BodyPair> pairs);

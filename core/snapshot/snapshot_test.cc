@@ -250,6 +250,13 @@ TEST(ForeignCaches, DoNotWakeASleeperThatABodyHadCreptNear) {
   EXPECT_NEAR(rebuilt.body(sleeper).value().linear_velocity.x, -0.5, 0.01);
 }
 
+TEST(ForeignCaches, DoNotWakeASleeperThatIsJoinedToAMovingPlatform) {
+  World original = world();
+  original.sleep(original.joint(original.joints()[0]).value().b).value();
+  EXPECT_EQ(loaded<World>(with_foreign_caches(bytes_of(original))).state_hash(),
+            original.state_hash());
+}
+
 // The files were written by release 0.1.0, and are never to be written again.
 class Format1 : public testing::TestWithParam<bool> {
  protected:

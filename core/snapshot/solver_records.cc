@@ -1,12 +1,12 @@
 // Saves and loads what a Solver adds to the dynamics.
 
 #include <algorithm>
-#include <array>
+#include <functional>
 #include <string>
 
 #include "core/backend/edits.h"
 #include "core/backend/pairs.h"
-#include "core/math/rotation.h"
+#include "core/math/vector.h"
 #include "core/snapshot/load.h"
 #include "core/snapshot/load_dynamics.h"
 #include "core/snapshot/save.h"
@@ -43,8 +43,7 @@ Result<void> load_massive_bodies(const SavedSolver& saved, const CachedDynamics*
   for (std::size_t i = 0; i < bodies.size(); ++i) {
     const auto& [mass, radius, user_data] = saved.masses[i];
     SKERRY_TRY_ENTRY("bodies", i, check_extent(mass, radius));
-    SKERRY_TRY_ENTRY("bodies", i,
-                     check_unit("principal_axes", dot(mass.principal_axes, mass.principal_axes)));
+    SKERRY_TRY_ENTRY("bodies", i, check_unit("principal_axes", mass.principal_axes));
     BodySpec& spec = specs.emplace_back(spec_of(bodies[i]));
     spec.mass = mass;
     spec.outer_radius = spec.turning_radius = radius;

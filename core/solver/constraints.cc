@@ -8,15 +8,6 @@
 namespace skerry::internal {
 namespace {
 
-// Colours are solved in rising order. Constraints with a body that cannot yield take theirs from
-// the top, so that they have the last word and nothing is pushed through the ground.
-Colour choose_colour(Dynamics& dynamics, std::uint32_t a, std::uint32_t b) {
-  const std::uint32_t free = ~(dynamics.bodies[a].colours | dynamics.bodies[b].colours);
-  if (free == 0) return kSharedColours + ++dynamics.last_age;
-  if (dynamics.is_dynamic(a) && dynamics.is_dynamic(b)) return std::countr_zero(free);
-  return kSharedColours - 1 - std::countl_zero(free);
-}
-
 void toggle_colour(Dynamics& dynamics, std::uint32_t body, Colour colour) {
   if (colour < kSharedColours && dynamics.is_dynamic(body)) {
     dynamics.bodies[body].colours ^= 1U << colour;
@@ -33,6 +24,15 @@ void gather(Dynamics& dynamics, std::uint32_t a, std::uint32_t b) {
 }
 
 }  // namespace
+
+// Colours are solved in rising order. Constraints with a body that cannot yield take theirs from
+// the top, so that they have the last word and nothing is pushed through the ground.
+Colour choose_colour(Dynamics& dynamics, std::uint32_t a, std::uint32_t b) {
+  const std::uint32_t free = ~(dynamics.bodies[a].colours | dynamics.bodies[b].colours);
+  if (free == 0) return kSharedColours + ++dynamics.last_age;
+  if (dynamics.is_dynamic(a) && dynamics.is_dynamic(b)) return std::countr_zero(free);
+  return kSharedColours - 1 - std::countl_zero(free);
+}
 
 std::uint32_t link_constraint(Dynamics& dynamics, std::uint32_t a, std::uint32_t b, Kind kind,
                               std::uint32_t owner) {

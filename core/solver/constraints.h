@@ -7,6 +7,9 @@
 
 namespace skerry::internal {
 
+// One that is free on both bodies.
+Colour choose_colour(Dynamics& dynamics, std::uint32_t a, std::uint32_t b);
+
 // Links two bodies, waking either if the other is moving. The constraint has no row yet. Its colour
 // depends only on those bodies' other constraints, so callers must add in a canonical order.
 std::uint32_t link_constraint(Dynamics& dynamics, std::uint32_t a, std::uint32_t b, Kind kind,
