@@ -102,7 +102,7 @@ void write_list(const Items& list, T* items, std::size_t size, std::size_t capac
 // Arrays of structs with a fixed layout, which is the same in C and C++.
 template <class T>
 std::span<T> plain_span(T* items, std::size_t count, std::string_view field) {
-  check_array(items, sizeof(T), count, field);
+  check_array(static_cast<const void*>(items), sizeof(T), count, field);
   return {items, count};
 }
 

@@ -22,7 +22,7 @@ struct Refusal {
 [[noreturn]] void refuse(skerry_status status, std::string_view field, const std::string& cause);
 
 template <class T>
-T take(Result<T> result) {
+T take(Result<T>&& result) {
   if (!result) refuse(result.error());
   return std::move(result).value();
 }

@@ -1,8 +1,6 @@
 // The calls that worlds and solvers share. world.cc and solver.cc each include this once, having
 // named their `Handle` and `Engine`, and made SKERRY_CALL(step) stand for their skerry_..._step.
 
-// NOLINTBEGIN(readability-inconsistent-declaration-parameter-name)
-
 skerry_status SKERRY_CALL(create)(Handle** handle) {
   return call([&] {
     Handle*& made = need(handle, Handle::kName);
@@ -200,5 +198,3 @@ skerry_status SKERRY_CALL(sleep)(Handle* handle, const skerry_body_id* bodies, s
     take(engine.sleep(read_plain<BodyId>(bodies, count, "bodies")));
   });
 }
-
-// NOLINTEND(readability-inconsistent-declaration-parameter-name)

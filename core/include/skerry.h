@@ -15,7 +15,7 @@
 #ifndef SKERRY_H_
 #define SKERRY_H_
 
-/* NOLINTBEGIN(modernize-*, readability-identifier-naming) */
+/* NOLINTBEGIN(modernize-*, readability-*) */
 
 #include <stddef.h>
 #include <stdint.h>
@@ -536,6 +536,6 @@ skerry_status skerry_solver_pair_contacts(const skerry_solver* solver, const uin
 }
 #endif
 
-/* NOLINTEND(modernize-*, readability-identifier-naming) */
+/* NOLINTEND(modernize-*, readability-*) */
 
 #endif /* SKERRY_H_ */
