@@ -28,6 +28,7 @@ class LaneTable {
   explicit LaneTable(std::uint32_t words = 0) : words_(words) {}
 
   [[nodiscard]] std::uint32_t size() const { return size_; }
+  [[nodiscard]] std::uint32_t words() const { return words_; }
   [[nodiscard]] bool empty() const { return size_ == 0; }
   [[nodiscard]] Line* block(std::uint32_t index) { return lines_.data() + index * words_; }
 

@@ -1,7 +1,10 @@
 #include "core/solver/substeps.h"
 
 #include <algorithm>
+#include <array>
 #include <cstddef>
+#include <span>
+#include <utility>
 
 #include "core/solver/bodies.h"
 
@@ -15,6 +18,9 @@ using Task = Workspace::Task;
 constexpr std::uint32_t kMinSharedWeight = 2000;
 // A shared group is cut into items of this many blocks: about a microsecond of work.
 constexpr std::uint32_t kBlocksPerItem = 8;
+
+// Each item has a spare velocity record of its own, two cache lines from the next.
+constexpr std::int32_t kSpareSpacing = 4;
 
 class GroupSolver {
  public:
@@ -98,8 +104,14 @@ class GroupSolver {
   void run(const Pass& pass, Phase phase, std::uint32_t first_item, std::uint32_t last_item) const {
     for (std::uint32_t i = space_.items[first_item]; i < space_.items[last_item]; ++i) {
       const Task& task = space_.tasks[i];
+      if (phase == Phase::kBegin && i + 1 < space_.items[last_item]) prefetch(space_.tasks[i + 1]);
       if (const Kernel kernel = kernel_for(task, phase)) kernel(pass, task.lanes);
     }
+  }
+
+  // A kernel fetches ahead within its lanes, but cannot know where the next task's begin.
+  static void prefetch(const Task& task) {
+    for (std::uint32_t i = 0; i < task.home_words; ++i) __builtin_prefetch(task.lanes.home + i);
   }
 
   [[nodiscard]] std::uint32_t item_count() const {
@@ -141,32 +153,52 @@ class GroupSolver {
     }
   }
 
-  // Each item has a spare slot of its own, two cache lines from the next.
-  void end_item() {
-    space_.items.push_back(static_cast<std::uint32_t>(space_.tasks.size()));
-    spare_slot_ += 4;
-  }
+  // A table's lanes, with the scratch memory that they have been given.
+  struct Sheet {
+    LaneTable* table = nullptr;
+    const ConstraintKernels* kernels = nullptr;
+    Line* scratch = nullptr;
+    std::uint32_t words = 0;
+  };
 
-  void end_colour() {
-    if (space_.items.back() < space_.tasks.size()) end_item();
-    const std::uint32_t first =
-        space_.colours.empty() ? 0 : space_.colours.back().first + space_.colours.back().count;
-    if (item_count() > first) space_.colours.push_back({first, item_count() - first});
-  }
-
-  void add_tasks(LaneTable& table, const ConstraintKernels* kernels, std::uint32_t blocks_per_item,
-                 Line*& scratch) {
+  Sheet sheet_for(LaneTable& table, const ConstraintKernels* kernels) {
     const std::uint32_t words =
         kernels != nullptr ? kernels->scratch_words : kernels_.bodies.scratch_words;
-    const std::uint32_t blocks = blocks_for(table.size());
-    for (std::uint32_t block = 0; block < blocks;) {
-      const std::uint32_t run = std::min(blocks - block, blocks_per_item);
-      const std::uint32_t first = block * kBlockLanes;
-      const std::uint32_t count = std::min(table.size() - first, run * kBlockLanes);
-      space_.tasks.push_back({{table.block(block), scratch, first, count, spare_slot_}, kernels});
-      scratch += std::size_t{run} * words;
-      block += run;
-      if (run == blocks_per_item) end_item();
+    const Sheet sheet{&table, kernels, free_scratch_, words};
+    free_scratch_ += std::size_t{blocks_for(table.size())} * words;
+    return sheet;
+  }
+
+  void add_task(const Sheet& sheet, std::uint64_t part, std::uint64_t parts) {
+    const std::uint32_t blocks = blocks_for(sheet.table->size());
+    const auto block = static_cast<std::uint32_t>(blocks * part / parts);
+    const auto end = static_cast<std::uint32_t>(blocks * (part + 1) / parts);
+    if (block == end) return;
+    const std::uint32_t first = block * kBlockLanes;
+    const Lanes lanes{.home = sheet.table->block(block),
+                      .scratch = sheet.scratch + std::size_t{block} * sheet.words,
+                      .first = first,
+                      .count = std::min(sheet.table->size(), end * kBlockLanes) - first,
+                      .spare_slot = spare_slot_};
+    space_.tasks.push_back({lanes, sheet.kernels, sheet.table->words()});
+  }
+
+  // Each item takes the same part of every sheet, so that a thread meets the same bodies in all.
+  void add_colour(std::span<const Sheet> sheets, std::uint32_t blocks_per_item) {
+    std::uint32_t blocks = 0;
+    for (const Sheet& sheet : sheets) blocks += blocks_for(sheet.table->size());
+    const std::uint32_t parts = std::max(blocks / blocks_per_item, 1U);
+    // Colours of one item each need no barrier between them: they become one longer item.
+    if (parts == 1 && space_.colours.size() > 1 && space_.colours.back().count == 1) {
+      space_.items.pop_back();
+      spare_slot_ -= kSpareSpacing;
+    } else {
+      space_.colours.push_back({item_count(), parts});
+    }
+    for (std::uint32_t part = 0; part < parts; ++part) {
+      for (const Sheet& sheet : sheets) add_task(sheet, part, parts);
+      space_.items.push_back(static_cast<std::uint32_t>(space_.tasks.size()));
+      spare_slot_ += kSpareSpacing;
     }
   }
 
@@ -182,22 +214,22 @@ class GroupSolver {
       has_joints_ |= !is_contact(batch.kind);
     }
     if (space_.scratch.size() < lines) space_.scratch.resize(lines + lines / 8);
+    free_scratch_ = space_.scratch.data();
 
     space_.tasks.clear();
     space_.colours.clear();
     space_.items.assign(1, 0);
-    Line* scratch = space_.scratch.data();
-    add_tasks(group.bodies, nullptr, blocks_per_item, scratch);
-    end_colour();
-    // The colours that are not shared make up one item, which one thread takes in order.
-    Colour colour = 0;
-    for (const std::uint32_t index : group.batches) {
-      Batch& batch = storage.batch(index);
-      if (batch.colour != colour && colour < kSharedColours) end_colour();
-      colour = batch.colour;
-      add_tasks(batch.lanes, &kernels_.of(batch.kind), blocks_per_item, scratch);
+    std::array<Sheet, kKindCount> sheets{sheet_for(group.bodies, nullptr)};
+    add_colour({sheets.data(), 1}, blocks_per_item);
+    for (auto next = group.batches.begin(); next != group.batches.end();) {
+      const Colour colour = storage.batch(*next).colour;
+      std::size_t count = 0;
+      for (; next != group.batches.end() && storage.batch(*next).colour == colour; ++next) {
+        Batch& batch = storage.batch(*next);
+        sheets[count++] = sheet_for(batch.lanes, &kernels_.of(batch.kind));
+      }
+      add_colour({sheets.data(), count}, blocks_per_item);
     }
-    end_colour();
     prepare_records();
   }
 
@@ -205,6 +237,7 @@ class GroupSolver {
   const Kernels& kernels_;
   const StepConstants& constants_;
   Workspace& space_;
+  Line* free_scratch_ = nullptr;
   std::int32_t spare_slot_ = 0;
   bool has_joints_ = false;
 };

@@ -18,6 +18,7 @@ struct alignas(64) Workspace {
   struct Task {
     Lanes lanes;
     const ConstraintKernels* kernels = nullptr;  // Null for bodies.
+    std::uint32_t home_words = 0;
   };
 
   std::vector<Record> velocities;
