@@ -18,8 +18,9 @@ struct Body {
   Quat rotation;
   Float linear_drag;  // The share of the velocity that one substep leaves.
   Float angular_drag;
-  Vec3 moments;   // Relative to the largest.
-  Vec3 coupling;  // Of Euler's equations.
+  Vec3 moments;      // Relative to the largest.
+  Vec3 coupling;     // Of Euler's equations.
+  Vec3 hidden_spin;  // Precession that constraints have not been shown.
   Float lost;
 };
 
@@ -67,24 +68,61 @@ Vec3 euler_rate(const Vec3& coupling, const Vec3& spin) {
   return scale(coupling, {spin.y * spin.z, spin.z * spin.x, spin.x * spin.y});
 }
 
-// One midpoint step, of at most a radian, scaled back to the energy that it began with.
-Vec3 precess(const BodyHome& home, const Body& body, const Vec3& angular_velocity, Float substep) {
-  const Mask uneven = dot(body.coupling, body.coupling) > 0;
-  if (!any(uneven)) return angular_velocity;
+// Constraints see a body's inertia as it was when the step began. If the body tumbled far within
+// the step, their impulses would feed it energy, so tumbling has a limit. Spin about an axis of
+// symmetry has c = 0 and changes no inertia, so wheels and balls have none.
+Vec3 limit_tumbling(const BodyHome& home, const Body& body, const Vec3& angular_velocity,
+                    float step) {
+  const Float most = 0.5f * kPi / step;
+  if (!any(length(angular_velocity) > 0.5f * most)) return angular_velocity;
   const Quat axes = body.rotation * load(home.principal_axes);
   const Vec3 spin = rotate(conjugate(axes), angular_velocity);
-  const Float time = substep / max(substep * length(spin), 1);
-  const Vec3 midway = spin + 0.5f * time * euler_rate(body.coupling, spin);
-  const Vec3 next = spin + time * euler_rate(body.coupling, midway);
-  const Float energy = dot(spin, scale(body.moments, spin));
-  const Float next_energy = dot(next, scale(body.moments, next));
-  const Vec3 change = rotate(axes, sqrt(energy / next_energy) * next - spin);
-  return select(uneven & (next_energy > 1e-30f), angular_velocity + change, angular_velocity);
+  const Vec3 pace = abs(scale(body.coupling, spin));
+  const Vec3 share{most / max(pace.x, most), most / max(pace.y, most), most / max(pace.z, most)};
+  return select(max(max(pace.x, pace.y), pace.z) > most, rotate(axes, scale(share, spin)),
+                angular_velocity);
 }
 
-Twist accelerated(const BodyHome& home, const Body& body, const Twist& velocity, Float substep) {
+// The share of each component that a substep leaves. Each rings at a frequency f that the other two
+// set. Ringing too fast to follow would grow against contacts and joints, so it fades by (f h)⁴.
+Vec3 ringing_left(const Vec3& coupling, const Vec3& spin, Float substep) {
+  const Vec3 c = abs(coupling);
+  const Vec3 turn = (substep * substep) * scale(spin, spin);
+  const Vec3 phase = scale(
+      c, {c.z * turn.y + c.y * turn.z, c.x * turn.z + c.z * turn.x, c.y * turn.x + c.x * turn.y});
+  return {1 / (1 + phase.x * phase.x), 1 / (1 + phase.y * phase.y), 1 / (1 + phase.z * phase.z)};
+}
+
+// The change of spin in one midpoint step, of at most a radian, that is scaled back to the energy
+// with which it began.
+Vec3 precession(const BodyHome& home, const Body& body, const Vec3& angular_velocity,
+                Float substep) {
+  const Vec3& c = body.coupling;
+  const Mask uneven = dot(c, c) > 0;
+  if (!any(uneven)) return zero_vector();
+  const Quat axes = body.rotation * load(home.principal_axes);
+  const Vec3 given = rotate(conjugate(axes), angular_velocity);
+  const Vec3 spin = scale(ringing_left(c, given, substep), given);
+  const Float time = substep / max(substep * length(spin), 1);
+  const Vec3 midway = spin + 0.5f * time * euler_rate(c, spin);
+  const Vec3 next = spin + time * euler_rate(c, midway);
+  const Float energy = dot(spin, scale(body.moments, spin));
+  const Float next_energy = dot(next, scale(body.moments, next));
+  const Vec3 change = rotate(axes, sqrt(energy / next_energy) * next - given);
+  return select(uneven & (next_energy > 1e-30f), change, zero_vector());
+}
+
+// Contacts keep their arms through a step. To them, spin that precession has carried round with
+// the body's axis would look like tipping, and they would fight it until a rolling log somersaults.
+// So a body may turn by its precession and show it only when the step ends. Joints turn their arms
+// with the body, and must see it at once.
+Twist accelerated(const BodyHome& home, Body& body, const Twist& velocity, Float substep) {
+  const Vec3 change = precession(home, body, velocity.angular + body.hidden_spin, substep);
+  const Mask hides = load(home.hides_precession) > 0;
+  body.hidden_spin = select(hides, body.angular_drag * (body.hidden_spin + change), zero_vector());
+  const Vec3 spin = select(hides, velocity.angular, velocity.angular + change);
   return {body.linear_drag * (velocity.linear + body.kick.linear),
-          body.angular_drag * (precess(home, body, velocity.angular, substep) + body.kick.angular)};
+          body.angular_drag * (spin + body.kick.angular)};
 }
 
 SKERRY_KERNEL void begin(const Pass& pass, const Lanes& lanes) {
@@ -107,13 +145,15 @@ SKERRY_KERNEL void begin(const Pass& pass, const Lanes& lanes) {
 
     // A body that would overflow stands still instead, so that it cannot spoil its neighbours.
     const Mask sound = in_range(load(home.velocity) + pass.constants.step * acceleration);
-    const Twist velocity = select(sound, load(home.velocity), zero_twist());
+    Twist velocity = select(sound, load(home.velocity), zero_twist());
     body.lost = one_if(!sound);
     body.kick = select(sound, substep * acceleration, zero_twist());
     body.travel = zero_twist();
     body.linear_drag = 1 / (1 + substep * load(home.linear_damping));
     body.angular_drag = 1 / (1 + substep * load(home.angular_damping));
     prepare_gyroscope(home, body);
+    velocity.angular = limit_tumbling(home, body, velocity.angular, pass.constants.step);
+    body.hidden_spin = zero_vector();
 
     body.unconstrained = accelerated(home, body, velocity, substep);
     store_records(Consecutive{pass.motions + at.slot()}, to_columns(velocity, gravity_scale));
@@ -141,7 +181,8 @@ SKERRY_KERNEL void move(const Pass& pass, const Lanes& lanes) {
     store_records(Consecutive{pass.motions + at.slot()},
                   to_columns(velocity, load(at.home().gravity_scale)));
     body.travel = body.travel + velocity;
-    body.rotation = turned(body.rotation, pass.constants.substep * velocity.angular);
+    body.rotation =
+        turned(body.rotation, pass.constants.substep * (velocity.angular + body.hidden_spin));
   }
 }
 
@@ -155,7 +196,8 @@ SKERRY_KERNEL void finish(const Pass& pass, const Lanes& lanes) {
   for (Bodies at(lanes); at; ++at) {
     BodyHome& home = at.home();
     const Body& body = at.scratch();
-    const Twist velocity = to_twist(load_records(Consecutive{pass.velocities + at.slot()}));
+    Twist velocity = to_twist(load_records(Consecutive{pass.velocities + at.slot()}));
+    velocity.angular += body.hidden_spin;
     const Twist mean = (constants.substep / constants.step) * body.travel;
     store_records(Consecutive{pass.motions + at.slot()}, to_columns(mean, 0));
     store(home.velocity, velocity);

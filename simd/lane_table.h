@@ -22,7 +22,8 @@ constexpr std::uint32_t blocks_for(std::uint32_t lanes) {
   return (lanes + kBlockLanes - 1) / kBlockLanes;
 }
 
-// The lanes past the end of the last block are always zero.
+// The lanes past the end of the last block are zeroed. Kernels run on them as on bodies of no mass
+// and constraints of no effect, and may leave outputs there.
 class LaneTable {
  public:
   explicit LaneTable(std::uint32_t words = 0) : words_(words) {}

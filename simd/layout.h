@@ -45,7 +45,8 @@ struct alignas(32) PoseRecord {
 };
 static_assert(sizeof(PoseRecord) == sizeof(Record));
 
-// Body 0 is the world itself: static, at the origin. Unused lanes are all zero, and so refer to it.
+// Body 0 is the world itself: static, at the origin. Unused lanes hold zero ids, and so refer to
+// it.
 inline constexpr std::int32_t kWorldBody = 0;
 
 // Sets of axes are stored as the sum of 1 for X, 2 for Y and 4 for Z.
@@ -74,6 +75,7 @@ struct BodyFields {
   typename In::Rotation principal_axes{};
   typename In::Real free_linear_axes{};
   typename In::Real free_angular_axes{};
+  typename In::Real hides_precession{};  // 1 for a body with no joints, else 0.
   typename In::Real linear_damping{};
   typename In::Real angular_damping{};
   typename In::Real gravity_scale{};

@@ -53,6 +53,7 @@ inline Vec3 operator*(Float s, const Vec3& a) { return {s * a.x, s * a.y, s * a.
 inline void operator+=(Vec3& a, const Vec3& b) { a = a + b; }
 inline void operator-=(Vec3& a, const Vec3& b) { a = a - b; }
 inline Vec3 scale(const Vec3& a, const Vec3& b) { return {a.x * b.x, a.y * b.y, a.z * b.z}; }
+inline Vec3 abs(const Vec3& a) { return {abs(a.x), abs(a.y), abs(a.z)}; }
 inline Float dot(const Vec3& a, const Vec3& b) { return a.x * b.x + a.y * b.y + a.z * b.z; }
 inline Float length(const Vec3& a) { return sqrt(dot(a, a)); }
 inline Vec3 cross(const Vec3& a, const Vec3& b) {

@@ -19,7 +19,7 @@ namespace skerry::internal {
 // layout are skipped, and rebuilt from the lasting content.
 inline constexpr std::uint32_t kCacheLayout = 1;
 
-static_assert(sizeof(BodyRow) == 4 * 31 && sizeof(ContactRow) == 4 * 58 &&
+static_assert(sizeof(BodyRow) == 4 * 32 && sizeof(ContactRow) == 4 * 58 &&
                   sizeof(JointRow) == 4 * 45,
               "A row has changed. Save any new state here, and raise kCacheLayout.");
 

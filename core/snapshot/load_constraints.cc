@@ -63,11 +63,8 @@ Result<void> load_joint(const SavedJoint& saved, const CachedJoint* cached, Dyna
     row.forces = cached->forces;
     row.reaction = cached->reaction;
   }
-  const Colour colour = cached ? cached->colour : choose_colour(dynamics, a, b);
-  joint.constraint = link_constraint(dynamics, a, b, kind_of(joint), saved.id.index, colour);
-  store_constraint(dynamics, joint.constraint, row);
-  ++dynamics.bodies[a].joint_count;
-  ++dynamics.bodies[b].joint_count;
+  attach_joint(dynamics, saved.id.index, row,
+               cached ? cached->colour : choose_colour(dynamics, a, b));
   return {};
 }
 

@@ -33,7 +33,8 @@ Twist permitted(const BodySpec& spec, const Twist& velocity) {
           {lock.rx ? 0 : w.x, lock.ry ? 0 : w.y, lock.rz ? 0 : w.z}};
 }
 
-void fill_row(const Settings& settings, const BodySpec& spec, BodyRow& row) {
+void fill_row(const Dynamics& dynamics, BodyRow& row) {
+  const BodySpec& spec = dynamics.specs[row.id];
   row = {
       .id = row.id, .velocity = permitted(spec, row.velocity), .load = row.load, .rest = row.rest};
   row.sleep_linear_speed = -1;
@@ -43,12 +44,13 @@ void fill_row(const Settings& settings, const BodySpec& spec, BodyRow& row) {
   }
   const AxisLocks& lock = spec.lock;
   const Vec3 moments = spec.mass.moments;
-  const SleepLimits limits = sleep_limits(settings, spec);
+  const SleepLimits limits = sleep_limits(dynamics.settings, spec);
   row.inverse_mass = 1 / spec.mass.mass;
   row.inverse_moments = {1 / moments.x, 1 / moments.y, 1 / moments.z};
   row.principal_axes = spec.mass.principal_axes;
   row.free_linear_axes = free_axes(lock.x, lock.y, lock.z);
   row.free_angular_axes = free_axes(lock.rx, lock.ry, lock.rz);
+  row.hides_precession = dynamics.bodies[row.id].joint_count == 0 ? 1 : 0;
   row.linear_damping = spec.linear_damping;
   row.angular_damping = spec.angular_damping;
   row.gravity_scale = spec.gravity_scale;
@@ -69,7 +71,7 @@ void place(Dynamics& dynamics, std::uint32_t body, const Pose& pose) {
 void admit(Dynamics& dynamics, BodyRow row, bool asleep) {
   const std::uint32_t body = row.id;
   const BodySpec& spec = dynamics.specs[body];
-  fill_row(dynamics.settings, spec, row);
+  fill_row(dynamics, row);
   std::uint32_t group = is_zero(row.velocity) ? kResting : kKinematicGroup;
   if (spec.type == BodyType::kDynamic) {
     dynamics.graph.enrol(body, !asleep);
@@ -298,7 +300,7 @@ Result<void> apply_impulse(Dynamics& dynamics, BodyId body, const Twist& impulse
 
 void refresh_row(Dynamics& dynamics, std::uint32_t body) {
   BodyRow row = dynamics.storage.read_body(body);
-  fill_row(dynamics.settings, dynamics.specs[body], row);
+  fill_row(dynamics, row);
   dynamics.storage.write_body(body, row);
 }
 

@@ -4,6 +4,7 @@
 #include <limits>
 
 #include "core/math/rotation.h"
+#include "core/solver/bodies.h"
 #include "core/solver/constraints.h"
 #include "core/solver/sleep.h"
 
@@ -42,6 +43,13 @@ Limits with_gap(Limits angles) {
 
 void wake_ends(Dynamics& dynamics, std::uint32_t joint) {
   for (const std::uint32_t body : ends_of_joint(dynamics, joint)) wake(dynamics, body);
+}
+
+void count_joint(Dynamics& dynamics, const JointRow& row, int change) {
+  for (const std::uint32_t body : {row.link.body_a, row.link.body_b}) {
+    const std::uint32_t count = dynamics.bodies[body].joint_count += change;
+    if (count <= 1 && dynamics.is_dynamic(body)) refresh_row(dynamics, body);
+  }
 }
 
 // A rig that is being built asleep stays asleep, unless it has somewhere to go.
@@ -142,19 +150,19 @@ JointRow detach_joint(Dynamics& dynamics, std::uint32_t joint) {
   auto row = dynamics.storage.read<JointRow>(constraint);
   row.forces = {};
   row.reaction = {};
-  --dynamics.bodies[row.link.body_a].joint_count;
-  --dynamics.bodies[row.link.body_b].joint_count;
+  count_joint(dynamics, row, -1);
   remove_constraint(dynamics, constraint);
   return row;
 }
 
-void attach_joint(Dynamics& dynamics, std::uint32_t joint, const JointRow& row) {
+void attach_joint(Dynamics& dynamics, std::uint32_t joint, const JointRow& row,
+                  std::optional<Colour> colour) {
   Joint& entry = dynamics.joints[joint];
-  entry.constraint =
-      link_constraint(dynamics, row.link.body_a, row.link.body_b, kind_of(entry), joint);
+  const auto [id, a, b] = row.link;
+  entry.constraint = colour ? link_constraint(dynamics, a, b, kind_of(entry), joint, *colour)
+                            : link_constraint(dynamics, a, b, kind_of(entry), joint);
   store_constraint(dynamics, entry.constraint, row);
-  ++dynamics.bodies[row.link.body_a].joint_count;
-  ++dynamics.bodies[row.link.body_b].joint_count;
+  count_joint(dynamics, row, 1);
 }
 
 void shift_anchors(Dynamics& dynamics, std::uint32_t body, Vec3 shift) {

@@ -5,6 +5,7 @@
 
 #include <array>
 #include <cstdint>
+#include <optional>
 
 #include "core/solver/dynamics.h"
 
@@ -16,7 +17,8 @@ void tune_joint(Dynamics& dynamics, std::uint32_t joint, const JointTuning& tuni
 
 // A joint keeps its handle while its constraint is taken away and made anew.
 JointRow detach_joint(Dynamics& dynamics, std::uint32_t joint);
-void attach_joint(Dynamics& dynamics, std::uint32_t joint, const JointRow& row);
+void attach_joint(Dynamics& dynamics, std::uint32_t joint, const JointRow& row,
+                  std::optional<Colour> colour = {});
 
 Kind kind_of(const Joint& joint);
 // Writes the joint's tuning into its row.

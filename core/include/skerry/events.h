@@ -36,7 +36,7 @@ struct Events {
   std::span<const BodyPair> contact_ends{};
   std::span<const BodyPair> sensor_enters{};  // a is the sensor.
   std::span<const BodyPair> sensor_exits{};
-  std::span<const BodyId> slept{};  // Dynamic bodies whose state differs from the last report.
+  std::span<const BodyId> slept{};  // Against the last report. Only dynamic bodies count as asleep.
   std::span<const BodyId> woke{};
   std::span<const BodyId> moved{};  // Every body that the step simulated or an edit moved.
   std::span<const BodyId> lost{};   // Removed, because their state left the range of the numbers.

@@ -24,6 +24,7 @@ skerry_test(
         "joint_test.cc",
         "motion_test.cc",
         "resting_test.cc",
+        "spin_test.cc",
     ],
     deps = [":lab"],
 )
