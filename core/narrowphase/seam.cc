@@ -67,6 +67,20 @@ void visit_bordering_faces(const PlacedShape& piece, Vec3 origin, const Manifold
   }
 }
 
+// A ball or capsule bears only straight under its core. Clipping to a piece's edge can leave a
+// point beside that, where fast rolling would seem to drive it into the ground.
+void put_under_core(const PlacedShape& body, Manifold& manifold) {
+  const ShapeData& shape = *body.shape;
+  if (shape.type != ShapeType::kSphere && shape.type != ShapeType::kCapsule) return;
+  const Vec3 axis = rotate(body.pose.rotation, {0, 1, 0});
+  for (ManifoldPoint& point : std::span(manifold.points.data(), manifold.point_count)) {
+    const Vec3 to_core = (shape.radius + 0.5f * point.separation) * manifold.normal;
+    const float along =
+        clamp(dot(axis, point.offset + to_core), -shape.half_height, shape.half_height);
+    point.offset = along * axis - to_core;
+  }
+}
+
 // A contact at the border of a piece, and what the ground around it says of it.
 class Seam {
  public:
@@ -184,8 +198,9 @@ void mend_seam(const PlacedShape& piece, const PlacedShape& body, const CollideS
     bool is_at_border = false;
     visit_bordering_faces(piece, body.pose.position, manifold, settings,
                           [&](Vec3) { is_at_border = true; });
-    if (!is_at_border || !Seam(piece, body, settings, manifold).mend(search)) return;
+    if (!is_at_border || !Seam(piece, body, settings, manifold).mend(search)) break;
   }
+  put_under_core(body, manifold);
 }
 
 bool faces_sibling(const PlacedShape& compound, std::uint32_t child,
