@@ -3,7 +3,9 @@
 #include <algorithm>
 #include <map>
 
+#include "core/base/tolerances.h"
 #include "core/islands/island_graph.h"
+#include "core/math/bounds.h"
 #include "core/math/vector.h"
 #include "proptests/audit.h"
 
@@ -154,13 +156,24 @@ bool was_disturbed(const Transition& change, const BodyView& old, const BodyView
          std::ranges::any_of(old.joints, changed_joint);
 }
 
+Bounds reach_of(const View& view, const BodyView& body) {
+  return inflate(to_world({body.def.position, body.def.rotation}, body.def.shape.bounds()),
+                 2 * kContactMargin * view.settings.length_unit);
+}
+
 // Whether a sleeper could have been the one through which its island was woken.
 bool had_cause_to_wake(const Transition& change, const BodyView& old) {
   if (!change.is_step()) {
     const auto named = [&](std::uint32_t index) {
       return index != kWorldBody && is_named(change.call, change.before.bodies[index].id);
     };
-    return named(old.id.index) || std::ranges::any_of(old.neighbours, named);
+    // One that was added asleep may not have been collided yet, and then its nearness must do.
+    const auto named_and_near = [&](const BodyView& other) {
+      return other.exists() && named(other.id.index) &&
+             overlaps(reach_of(change.before, old), reach_of(change.before, other));
+    };
+    return named(old.id.index) || std::ranges::any_of(old.neighbours, named) ||
+           (old.is_newborn && std::ranges::any_of(change.before.bodies, named_and_near));
   }
   const BodyView* body = change.after.find(old.id);
   return body == nullptr || std::ranges::any_of(body->neighbours, [&](std::uint32_t index) {

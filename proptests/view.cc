@@ -4,6 +4,7 @@
 
 #include "core/base/pool.h"
 #include "core/math/vector.h"
+#include "core/world/simulation.h"
 
 namespace skerry::internal {
 namespace {
@@ -35,6 +36,7 @@ View::View(const World& world) : settings(world.settings()), bodies(1) {
   for (const BodyId id : world.bodies()) {
     BodyView& body = reach(bodies, id.index);
     body = {id, world.body_def(id).value(), world.body(id).value()};
+    body.is_newborn = WorldAccess::state(world).dynamics.bodies[id.index].born_asleep;
     finite &= is_finite(body.state.position) && is_finite(body.state.linear_velocity) &&
               is_finite(body.state.angular_velocity);
     world.contacts(id, contacts).value();

@@ -14,6 +14,7 @@ struct BodyView {
   BodyState state;
   std::vector<std::uint32_t> neighbours;  // One for each manifold and joint. The world is zero.
   std::vector<JointId> joints;
+  bool is_newborn = false;      // Added asleep since the last step.
   std::uint32_t component = 0;  // Meaningful if it is dynamic.
 
   [[nodiscard]] bool exists() const { return id != BodyId{}; }

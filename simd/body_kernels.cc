@@ -84,17 +84,19 @@ Vec3 limit_tumbling(const BodyHome& home, const Body& body, const Vec3& angular_
 }
 
 // The share of each component that a substep leaves. Each rings at a frequency f that the other two
-// set. Ringing too fast to follow would grow against contacts and joints, so it fades by (f h)⁴.
+// set. Ringing too fast to follow would grow against contacts, so it fades in proportion to (f h)⁶.
 Vec3 ringing_left(const Vec3& coupling, const Vec3& spin, Float substep) {
+  constexpr float kFade = 4;
   const Vec3 c = abs(coupling);
   const Vec3 turn = (substep * substep) * scale(spin, spin);
-  const Vec3 phase = scale(
+  const Vec3 squared = scale(
       c, {c.z * turn.y + c.y * turn.z, c.x * turn.z + c.z * turn.x, c.y * turn.x + c.x * turn.y});
-  return {1 / (1 + phase.x * phase.x), 1 / (1 + phase.y * phase.y), 1 / (1 + phase.z * phase.z)};
+  const Vec3 fade = kFade * scale(squared, scale(squared, squared));
+  return {1 / (1 + fade.x), 1 / (1 + fade.y), 1 / (1 + fade.z)};
 }
 
-// The change of spin in one midpoint step, of at most a radian, that is scaled back to the energy
-// with which it began.
+// The change of spin in one Runge-Kutta step, of at most a radian, that is scaled back to the
+// energy with which it began. A method of lower order would let a fast wheel's wobble grow.
 Vec3 precession(const BodyHome& home, const Body& body, const Vec3& angular_velocity,
                 Float substep) {
   const Vec3& c = body.coupling;
@@ -104,8 +106,11 @@ Vec3 precession(const BodyHome& home, const Body& body, const Vec3& angular_velo
   const Vec3 given = rotate(conjugate(axes), angular_velocity);
   const Vec3 spin = scale(ringing_left(c, given, substep), given);
   const Float time = substep / max(substep * length(spin), 1);
-  const Vec3 midway = spin + 0.5f * time * euler_rate(c, spin);
-  const Vec3 next = spin + time * euler_rate(c, midway);
+  const Vec3 k1 = euler_rate(c, spin);
+  const Vec3 k2 = euler_rate(c, spin + 0.5f * time * k1);
+  const Vec3 k3 = euler_rate(c, spin + 0.5f * time * k2);
+  const Vec3 k4 = euler_rate(c, spin + time * k3);
+  const Vec3 next = spin + (1.0f / 6) * time * (k1 + 2 * (k2 + k3) + k4);
   const Float energy = dot(spin, scale(body.moments, spin));
   const Float next_energy = dot(next, scale(body.moments, next));
   const Vec3 change = rotate(axes, sqrt(energy / next_energy) * next - given);
@@ -116,11 +121,15 @@ Vec3 precession(const BodyHome& home, const Body& body, const Vec3& angular_velo
 // the body's axis would look like tipping, and they would fight it until a rolling log somersaults.
 // So a body may turn by its precession and show it only when the step ends. Joints turn their arms
 // with the body, and must see it at once.
-Twist accelerated(const BodyHome& home, Body& body, const Twist& velocity, Float substep) {
-  const Vec3 change = precession(home, body, velocity.angular + body.hidden_spin, substep);
+Twist accelerated(const BodyHome& home, Body& body, const Twist& velocity,
+                  const StepConstants& constants) {
+  const Vec3 whole = velocity.angular + body.hidden_spin;
+  const Vec3 limited = limit_tumbling(home, body, whole, constants.step);
+  const Vec3 shown = velocity.angular + (limited - whole);
+  const Vec3 change = precession(home, body, limited, constants.substep);
   const Mask hides = load(home.hides_precession) > 0;
   body.hidden_spin = select(hides, body.angular_drag * (body.hidden_spin + change), zero_vector());
-  const Vec3 spin = select(hides, velocity.angular, velocity.angular + change);
+  const Vec3 spin = select(hides, shown, shown + change);
   return {body.linear_drag * (velocity.linear + body.kick.linear),
           body.angular_drag * (spin + body.kick.angular)};
 }
@@ -145,17 +154,16 @@ SKERRY_KERNEL void begin(const Pass& pass, const Lanes& lanes) {
 
     // A body that would overflow stands still instead, so that it cannot spoil its neighbours.
     const Mask sound = in_range(load(home.velocity) + pass.constants.step * acceleration);
-    Twist velocity = select(sound, load(home.velocity), zero_twist());
+    const Twist velocity = select(sound, load(home.velocity), zero_twist());
     body.lost = one_if(!sound);
     body.kick = select(sound, substep * acceleration, zero_twist());
     body.travel = zero_twist();
     body.linear_drag = 1 / (1 + substep * load(home.linear_damping));
     body.angular_drag = 1 / (1 + substep * load(home.angular_damping));
     prepare_gyroscope(home, body);
-    velocity.angular = limit_tumbling(home, body, velocity.angular, pass.constants.step);
     body.hidden_spin = zero_vector();
 
-    body.unconstrained = accelerated(home, body, velocity, substep);
+    body.unconstrained = accelerated(home, body, velocity, pass.constants);
     store_records(Consecutive{pass.motions + at.slot()}, to_columns(velocity, gravity_scale));
     store_records(Consecutive{pass.velocities + at.slot()}, to_columns(body.unconstrained, 0));
   }
@@ -169,7 +177,7 @@ SKERRY_KERNEL void accelerate(const Pass& pass, const Lanes& lanes) {
     const Consecutive records{pass.velocities + at.slot()};
     const Twist velocity = to_twist(load_records(records));
     const Twist warm_start = velocity - body.unconstrained;
-    body.unconstrained = accelerated(at.home(), body, velocity, pass.constants.substep);
+    body.unconstrained = accelerated(at.home(), body, velocity, pass.constants);
     store_records(records, to_columns(body.unconstrained + warm_start, 0));
   }
 }

@@ -78,6 +78,20 @@ void place(const Pass& pass, const ContactHome<kPoints>& home, Patch<kPoints>& p
   }
 }
 
+// A bouncy pair that lies still with a gap between sits the step out. If a blow comes, a
+// speculative contact would pass it on as if they were glued; this way they meet in the next step,
+// and bounce.
+template <std::size_t kPoints>
+void excuse_idle_pairs(const StepConstants& constants, Mask bouncy, Patch<kPoints>& patch) {
+  Mask idle = bouncy;
+  for (std::size_t i = 0; i < kPoints; ++i) {
+    const Point& point = patch.points[i];
+    idle = idle & (point.impulse <= 0) & (point.separation > 0.1f * constants.slop) &
+           (patch.first_speed[i] > -0.05f * constants.min_bounce_speed);
+  }
+  for (Point& point : patch.points) point.mass = select(idle, 0, point.mass);
+}
+
 template <std::size_t kPoints>
 SKERRY_KERNEL void begin(const Pass& pass, const Lanes& lanes) {
   const StepConstants& constants = pass.constants;
@@ -109,6 +123,7 @@ SKERRY_KERNEL void begin(const Pass& pass, const Lanes& lanes) {
       point.total = 0;
       pressed += point.spread(point.impulse);
     }
+    excuse_idle_pairs(constants, (load(home.restitution) > 0) & !anchored, patch);
     const Vec3 rubbed = load(home.friction_force);
     patch.friction_impulse =
         constants.substep * Vec3{dot(patch.axes.x, rubbed), dot(patch.axes.y, rubbed),

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cstdlib>
 #include <string>
+#include <utility>
 
 #include "simd/kernels.h"
 
@@ -36,11 +37,16 @@ Result<Kernels> find_kernels(const std::vector<Kernels>& tables, std::string_vie
 
 const Result<Kernels>& chosen_kernels() {
   // Never destroyed, so that a world may still step while the program exits.
-  static const auto* const chosen = [] {
+  static const auto chosen = [] {
     const char* name = std::getenv("SKERRY_SIMD");
-    return new Result<Kernels>(find_kernels(built_kernels(), name == nullptr ? "" : name));
+    const auto* const tables = new std::vector<Kernels>(built_kernels());
+    auto* const result = new Result<Kernels>(find_kernels(*tables, name == nullptr ? "" : name));
+    // A target that was asked for by name runs everything.
+    const auto narrow = std::ranges::find(*tables, "SSE4", &Kernels::name);
+    if (name == nullptr && narrow != tables->end()) result->value().narrow = &*narrow;
+    return std::pair(result, tables);
   }();
-  return *chosen;
+  return *chosen.first;
 }
 
 }  // namespace internal

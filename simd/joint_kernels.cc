@@ -50,6 +50,16 @@ void aim(const JointHome& home, Joint<Type>& joint) {
   joint.rows.aim(home, ends);
 }
 
+Float cone_damping(const Pass& pass, const JointHome& home) {
+  alignas(sizeof(Float)) std::array<float, kWidth> contacts;
+  for (std::uint32_t lane = 0; lane < kWidth; ++lane) {
+    contacts[lane] = static_cast<float>(pass.contact_counts[home.link.body_a[lane]] +
+                                        pass.contact_counts[home.link.body_b[lane]]);
+  }
+  return load(home.cone_damping) +
+         select(load(contacts.data()) > 0, load(home.cone_damping_in_contact), 0);
+}
+
 Sweep open_sweep(const Pass& pass, Ends& ends, bool relaxing) {
   const internal::Softness softness = relaxing ? internal::Softness{} : pass.constants.joint;
   return {ends,          ends.a.velocity(pass), ends.b.velocity(pass),
@@ -84,6 +94,8 @@ SKERRY_KERNEL void begin(const Pass& pass, const Lanes& lanes) {
     ends.offset = b.center - a.center;
     ends.applied = couple(zero_vector());
     ends.total = zero_twist();
+    if constexpr (requires { joint.rows.swing_damping; })
+      joint.rows.swing_damping = cone_damping(pass, home);
     restore_impulses(home, joint.rows, pass.constants.substep);
     aim(home, joint);
 

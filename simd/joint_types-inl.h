@@ -32,7 +32,7 @@ struct LimitedBall {
   PinRows linear;
   DriveRows drive;
   Vec3 axis_b, twist_axis, swing_axis;
-  Float swing_room, swing_mass, cone;
+  Float swing_room, swing_mass, swing_damping, cone;
 
   void aim(const JointHome& home, const Ends& ends) {
     linear.aim(ends);
@@ -53,16 +53,16 @@ struct LimitedBall {
            couple(drive.impulse() * twist_axis - cone * swing_axis);
   }
   // Takes a share of the spin across b's axis, and leaves twist alone.
-  void damp_swing(const JointHome& home, Sweep& sweep) const {
+  void damp_swing(Sweep& sweep) const {
     const Vec3 spin = sweep.spin();
     const Vec3 swing = spin - dot(axis_b, spin) * axis_b;
     const Float mass =
         dot(swing, swing) * inverse_or_zero(dot(swing, sweep.ends.inverse_inertia() * swing));
-    const Float share = sweep.substep * load(home.cone_damping);
+    const Float share = sweep.substep * swing_damping;
     sweep.apply_couple(-mass * share / (1 + share) * swing);
   }
   void solve(const JointHome& home, Sweep& sweep) {
-    if (!sweep.relaxing) damp_swing(home, sweep);
+    if (!sweep.relaxing) damp_swing(sweep);
     sweep.apply_couple(drive.solve(home, sweep, dot(twist_axis, sweep.spin())) * twist_axis);
     const Float closing = -dot(swing_axis, sweep.spin());
     sweep.apply_couple(-solve_limit(sweep, swing_room, closing, swing_mass, cone) * swing_axis);

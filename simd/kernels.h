@@ -55,9 +55,10 @@ inline constexpr std::int32_t kStillSlot = -1;
 // What one thread needs to run kernels on one group.
 struct Pass {
   StepConstants constants;
-  PoseRecord* poses = nullptr;          // By body id.
-  const std::int32_t* slots = nullptr;  // By body id.
-  Record* velocities = nullptr;         // By slot: linear, 0, angular, 0.
+  PoseRecord* poses = nullptr;                    // By body id.
+  const std::int32_t* slots = nullptr;            // By body id.
+  const std::uint32_t* contact_counts = nullptr;  // By body id. Zero unless it is dynamic.
+  Record* velocities = nullptr;                   // By slot: linear, 0, angular, 0.
   // By slot: the velocity with which the body last moved, and its gravity scale in the fourth word.
   Record* motions = nullptr;
   Record* responses = nullptr;  // By slot: inverse inertia and mass.
@@ -98,10 +99,15 @@ struct ConstraintKernels {
   Kernel finish = nullptr;
 };
 
+inline constexpr std::uint32_t kFewLanes = 4;
+
 struct Kernels {
   std::string_view name;
   BodyKernels bodies;
   std::array<ConstraintKernels, kKindCount> constraints;
+  // If set, a table whose registers hold kFewLanes. It gives the same bits, and on a batch that
+  // small it is quicker and takes less scratch memory.
+  const Kernels* narrow = nullptr;
 
   [[nodiscard]] const ConstraintKernels& of(Kind kind) const {
     return constraints[static_cast<std::size_t>(kind)];

@@ -160,6 +160,7 @@ struct JointFields {
   DriveFields<In> drive{};
   typename In::Real cone{};
   typename In::Real cone_damping{};
+  typename In::Real cone_damping_in_contact{};  // Added while either body has a contact.
   typename In::Real break_force{};
   typename In::Real break_torque{};
   JointForces<In> forces{};

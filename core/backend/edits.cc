@@ -50,7 +50,8 @@ Result<void> check_def(const Dynamics& dynamics, const SolverBodyDef& def) {
 BodyId create_body(BackendState& state, const SolverBodyDef& def) {
   const std::uint32_t body =
       add_body(state.dynamics, spec_from(def), {def.position, unit_rotation(def.rotation)},
-               {def.linear_velocity, def.angular_velocity}, def.asleep);
+               {def.linear_velocity, def.angular_velocity},
+               starts_asleep(state.dynamics, spec_from(def), def.asleep));
   reach(state.user_data, body) = def.user_data;
   return state.dynamics.id_of(body);
 }

@@ -118,6 +118,7 @@ Result<JointId> Solver::add_joint(const JointDef& def) {
 }
 
 Result<void> Solver::remove_joint(JointId joint) {
+  const FloatMode float_mode;
   SKERRY_TRY(check_joint(backend_->state.dynamics, joint));
   internal::remove_joint(backend_->state.dynamics, joint.index);
   return {};

@@ -20,7 +20,7 @@ namespace skerry::internal {
 inline constexpr std::uint32_t kCacheLayout = 1;
 
 static_assert(sizeof(BodyRow) == 4 * 32 && sizeof(ContactRow) == 4 * 58 &&
-                  sizeof(JointRow) == 4 * 45,
+                  sizeof(JointRow) == 4 * 46,
               "A row has changed. Save any new state here, and raise kCacheLayout.");
 
 void fields(auto& archive, PointFields<InRow>& point) {

@@ -88,7 +88,7 @@ void insert_body(const SavedBody& saved, const BodySpec& spec, const CachedBody&
   Body& entry = dynamics.bodies[body];
   entry.age = saved.age;
   entry.generation = saved.id.generation;
-  entry.born_asleep = cached.born_asleep;
+  dynamics.set_born_asleep(body, cached.born_asleep);
   entry.reported_asleep = saved.reported_asleep;
   entry.teleported = cached.teleported;
   if (cached.teleported) list_as_moving(dynamics, body);

@@ -138,6 +138,7 @@ Dynamics::Dynamics() {
   const std::uint32_t world = bodies.acquire();
   specs.emplace_back();
   poses.emplace_back();
+  contact_counts.emplace_back();
   graph.add_node(world);
   pair_links.add_node(world);
   storage.put_body({}, kResting);
@@ -192,6 +193,11 @@ Result<void> check_new_body(const Dynamics& dynamics, const BodySpec& spec, cons
   return {};
 }
 
+bool starts_asleep(const Dynamics& dynamics, const BodySpec& spec, bool asked) {
+  const SleepLimits limits = sleep_limits(dynamics.settings, spec);
+  return asked && limits.linear >= 0 && limits.angular >= 0;
+}
+
 std::uint32_t add_body(Dynamics& dynamics, const BodySpec& spec, const Pose& pose,
                        const Twist& velocity, bool asleep) {
   const std::uint32_t body = dynamics.bodies.acquire();
@@ -199,9 +205,10 @@ std::uint32_t add_body(Dynamics& dynamics, const BodySpec& spec, const Pose& pos
   const bool sleeper = asleep && spec.type == BodyType::kDynamic;
   entry = {.age = ++dynamics.last_age,
            .generation = entry.generation + 1,
-           .born_asleep = sleeper,
            .reported_asleep = sleeper,
            .listed = entry.listed};
+  dynamics.set_born_asleep(body, sleeper);
+  reach(dynamics.contact_counts, body);
   reach(dynamics.specs, body) = spec;
   place(dynamics, body, pose);
   dynamics.graph.add_node(body);

@@ -27,6 +27,9 @@ Result<void> check_velocity(BodyType type, const Twist& velocity);
 Result<void> check_new_body(const Dynamics& dynamics, const BodySpec& spec, const Pose& pose,
                             const Twist& velocity, bool asleep);
 
+// A body that may not sleep starts awake, whatever was asked.
+bool starts_asleep(const Dynamics& dynamics, const BodySpec& spec, bool asked);
+
 // Poses here are of the body's own frame, with a unit rotation.
 std::uint32_t add_body(Dynamics& dynamics, const BodySpec& spec, const Pose& pose,
                        const Twist& velocity, bool asleep);

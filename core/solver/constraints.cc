@@ -14,6 +14,10 @@ void toggle_colour(Dynamics& dynamics, std::uint32_t body, Colour colour) {
   }
 }
 
+void count_contact(Dynamics& dynamics, std::uint32_t body, Kind kind, int change) {
+  if (is_contact(kind) && dynamics.is_dynamic(body)) dynamics.contact_counts[body] += change;
+}
+
 // Two islands that are about to merge must lie in one group. The smaller moves.
 void gather(Dynamics& dynamics, std::uint32_t a, std::uint32_t b) {
   const IslandGraph& graph = dynamics.graph;
@@ -44,8 +48,10 @@ std::uint32_t link_constraint(Dynamics& dynamics, std::uint32_t a, std::uint32_t
                               std::uint32_t owner, Colour colour) {
   const std::uint32_t constraint = dynamics.constraints.acquire();
   dynamics.constraints[constraint] = {.colour = colour, .owner = owner, .kind = kind};
-  toggle_colour(dynamics, a, colour);
-  toggle_colour(dynamics, b, colour);
+  for (const std::uint32_t body : {a, b}) {
+    toggle_colour(dynamics, body, colour);
+    count_contact(dynamics, body, kind, 1);
+  }
   gather(dynamics, a, b);
   dynamics.graph.link(constraint, a, b);
   return constraint;
@@ -56,6 +62,7 @@ void remove_constraint(Dynamics& dynamics, std::uint32_t constraint) {
   for (const std::uint32_t body : dynamics.graph.edges().ends(constraint)) {
     if (!dynamics.is_moving(body)) wake(dynamics, body);
     toggle_colour(dynamics, body, entry.colour);
+    count_contact(dynamics, body, entry.kind, -1);
   }
   dynamics.graph.unlink(constraint);
   dynamics.storage.drop(constraint, entry.kind);

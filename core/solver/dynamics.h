@@ -10,6 +10,7 @@
 #include <skerry/settings.h>
 
 #include <cstdint>
+#include <utility>
 #include <vector>
 
 #include "core/base/adjacency.h"
@@ -111,6 +112,9 @@ struct Dynamics {
   Storage storage;
   OptimizerState optimizer;
 
+  std::uint32_t born_asleep_count = 0;
+  std::vector<std::uint32_t> contact_counts;  // By body.
+
   std::vector<std::uint32_t> moving;  // What the last step moved, by index.
   std::vector<std::uint32_t> newly_moving;
   bool moving_is_current = true;
@@ -122,6 +126,9 @@ struct Dynamics {
   std::vector<BodyPair> parted;              // Pairs that were removed while touching.
   StepEvents events;
 
+  void set_born_asleep(std::uint32_t body, bool value) {
+    born_asleep_count += int{value} - int{std::exchange(bodies[body].born_asleep, value)};
+  }
   [[nodiscard]] BodyId id_of(std::uint32_t body) const { return {body, bodies[body].generation}; }
   [[nodiscard]] bool is_dynamic(std::uint32_t body) const { return graph.island_of(body) != kNone; }
   // An awake dynamic body, or a kinematic one with a velocity.

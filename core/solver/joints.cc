@@ -97,7 +97,8 @@ void write_tuning(const Joint& joint, JointRow& row) {
                .spring_damping_ratio = spring.damping_ratio,
                .spring_target = spring.target.value_or(joint.first_length)};
   row.cone = tuning.cone.value_or(kNoLimit);
-  row.cone_damping = tuning.cone ? tuning.cone_damping.value_or(kConeDamping) : 0;
+  row.cone_damping = tuning.cone_damping.value_or(0);
+  row.cone_damping_in_contact = tuning.cone && !tuning.cone_damping ? kConeDamping : 0;
   row.break_force = tuning.break_force.value_or(kUnbreakable);
   row.break_torque = tuning.break_torque.value_or(kUnbreakable);
 }

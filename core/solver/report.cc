@@ -105,7 +105,7 @@ void report_sleep(Dynamics& dynamics) {
   std::ranges::sort(dynamics.sleep_changed);
   for (const std::uint32_t index : dynamics.sleep_changed) {
     Body& body = dynamics.bodies[index];
-    body.born_asleep = false;
+    dynamics.set_born_asleep(index, false);
     const bool asleep = dynamics.is_dynamic(index) && !dynamics.is_moving(index);
     if (std::exchange(body.reported_asleep, asleep) == asleep || body.age == 0) continue;
     (asleep ? events.slept : events.woke).push_back(dynamics.id_of(index));

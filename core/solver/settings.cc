@@ -31,11 +31,11 @@ constexpr Stiffness kContactStiffness{45, 5};
 constexpr Stiffness kStaticContactStiffness{60, 5};
 constexpr Stiffness kJointStiffness{60, 2};
 
-// More substeps allow a stiffer spring, and a longer step forces a softer one. A shorter step does
-// not stiffen it, so that stacks do not breathe under a varying frame rate.
+// The substep's length caps the frequency. Below that cap it follows the number of substeps and not
+// the time step, so that stacks do not breathe under a varying frame rate.
 Softness softness(Stiffness stiffness, int substeps, float time_step) {
-  const float frequency =
-      stiffness.frequency * static_cast<float>(substeps) / 4 * min(1, 1 / (60 * time_step));
+  const float share = static_cast<float>(substeps) / 4;
+  const float frequency = stiffness.frequency * min(share * (1 / (60 * time_step)), max(share, 1));
   const float omega = 2 * kPi * frequency;
   const float phase = omega * time_step / static_cast<float>(substeps);
   const float damping = 2 * stiffness.damping_ratio + phase;
@@ -94,7 +94,7 @@ StepConstants step_constants(const Settings& settings, float time_step) {
           .contact = softness(kContactStiffness, settings.substeps, time_step),
           .static_contact = softness(kStaticContactStiffness, settings.substeps, time_step),
           .joint = softness(kJointStiffness, settings.substeps, time_step),
-          .renewal = min(1, 60 * time_step),
+          .renewal = min(1, 60 * time_step * max(4 / static_cast<float>(settings.substeps), 1)),
           .slop = kSlop * settings.length_unit,
           .max_push_speed = kMaxPushSpeed * settings.length_unit,
           .min_bounce_speed = kMinBounceSpeed * settings.length_unit};

@@ -24,7 +24,7 @@ void wake_island(Dynamics& dynamics, std::uint32_t island) {
   dynamics.graph.for_members(island, [&](std::uint32_t body) {
     restart_timer(dynamics, body);
     note_moving(dynamics, body);
-    dynamics.bodies[body].born_asleep = false;
+    dynamics.set_born_asleep(body, false);
     dynamics.sleep_changed.push_back(body);
   });
 }

@@ -130,6 +130,7 @@ class GroupSolver {
     return {.constants = constants_,
             .poses = dynamics_.poses.data(),
             .slots = dynamics_.storage.slots(),
+            .contact_counts = dynamics_.contact_counts.data(),
             .velocities = space_.velocities.data() + zero,
             .motions = space_.motions.data() + zero,
             .responses = space_.responses.data() + zero,
@@ -158,14 +159,29 @@ class GroupSolver {
     LaneTable* table = nullptr;
     const ConstraintKernels* kernels = nullptr;
     Line* scratch = nullptr;
-    std::uint32_t words = 0;
+    std::uint32_t words = 0;  // Lines of scratch for each block.
+
+    [[nodiscard]] std::size_t lines() const {
+      return std::size_t{blocks_for(table->size())} * words;
+    }
   };
 
-  Sheet sheet_for(LaneTable& table, const ConstraintKernels* kernels) {
-    const std::uint32_t words =
-        kernels != nullptr ? kernels->scratch_words : kernels_.bodies.scratch_words;
-    const Sheet sheet{&table, kernels, free_scratch_, words};
-    free_scratch_ += std::size_t{blocks_for(table.size())} * words;
+  [[nodiscard]] Sheet sheet_of(Group& group) const {
+    return {.table = &group.bodies, .words = kernels_.bodies.scratch_words};
+  }
+
+  [[nodiscard]] Sheet sheet_of(Batch& batch) const {
+    constexpr std::uint32_t kPerLine = kBlockLanes / kFewLanes;
+    const bool few = batch.lanes.size() <= kFewLanes && kernels_.narrow != nullptr;
+    const ConstraintKernels& kernels = (few ? *kernels_.narrow : kernels_).of(batch.kind);
+    const std::uint32_t words = kernels.scratch_words;
+    return {
+        .table = &batch.lanes, .kernels = &kernels, .words = few ? words / kPerLine + 1 : words};
+  }
+
+  Sheet with_scratch(Sheet sheet) {
+    sheet.scratch = free_scratch_;
+    free_scratch_ += sheet.lines();
     return sheet;
   }
 
@@ -206,11 +222,10 @@ class GroupSolver {
   void plan(Group& group, std::uint32_t blocks_per_item) {
     Storage& storage = dynamics_.storage;
     spare_slot_ = static_cast<std::int32_t>(blocks_for(group.bodies.size()) * kBlockLanes);
-    std::size_t lines =
-        std::size_t{blocks_for(group.bodies.size())} * kernels_.bodies.scratch_words;
+    std::size_t lines = sheet_of(group).lines();
     for (const std::uint32_t index : group.batches) {
-      const Batch& batch = storage.batch(index);
-      lines += std::size_t{blocks_for(batch.lanes.size())} * kernels_.of(batch.kind).scratch_words;
+      Batch& batch = storage.batch(index);
+      lines += sheet_of(batch).lines();
       has_joints_ |= !is_contact(batch.kind);
     }
     if (space_.scratch.size() < lines) space_.scratch.resize(lines + lines / 8);
@@ -219,14 +234,13 @@ class GroupSolver {
     space_.tasks.clear();
     space_.colours.clear();
     space_.items.assign(1, 0);
-    std::array<Sheet, kKindCount> sheets{sheet_for(group.bodies, nullptr)};
+    std::array<Sheet, kKindCount> sheets{with_scratch(sheet_of(group))};
     add_colour({sheets.data(), 1}, blocks_per_item);
     for (auto next = group.batches.begin(); next != group.batches.end();) {
       const Colour colour = storage.batch(*next).colour;
       std::size_t count = 0;
       for (; next != group.batches.end() && storage.batch(*next).colour == colour; ++next) {
-        Batch& batch = storage.batch(*next);
-        sheets[count++] = sheet_for(batch.lanes, &kernels_.of(batch.kind));
+        sheets[count++] = with_scratch(sheet_of(storage.batch(*next)));
       }
       add_colour({sheets.data(), count}, blocks_per_item);
     }

@@ -3,8 +3,10 @@
 #include <utility>
 
 #include "core/base/check.h"
+#include "core/base/tolerances.h"
 #include "core/geometry/recipe.h"
 #include "core/math/rotation.h"
+#include "core/narrowphase/collide.h"
 #include "core/solver/bodies.h"
 #include "core/solver/contacts.h"
 #include "core/solver/joints.h"
@@ -43,9 +45,30 @@ bool needs_new_pairs(const BodyDef& old, const BodyDef& def) {
          def.sensor != old.sensor;
 }
 
+// A body that was only just added asleep may have no contacts yet with what it rests on.
+void wake_newcomers_around(WorldState& state, std::uint32_t body) {
+  if (state.dynamics.born_asleep_count == 0) return;
+  const float margin = kContactMargin * state.dynamics.settings.length_unit;
+  state.broad_phase.query(
+      state.broad_phase.bounds(body), BroadPhase::Among::kMoving, [&](std::uint32_t other) {
+        const Fixture& first = state.fixtures[body];
+        const Fixture& second = state.fixtures[other];
+        if (!state.dynamics.bodies[other].born_asleep || first.sensor || second.sensor) return;
+        if (!filters_agree(first.filter, second.filter)) return;
+        PairCache cache;
+        Gap gap;
+        if (Collider::overlap(state.placements[body].placed, state.placements[other].placed, cache,
+                              gap) ||
+            gap.distance <= margin) {
+          wake(state.dynamics, other);
+        }
+      });
+}
+
 // A static can bury features of its neighbours, so what it touched must look at those again.
 void leave_contacts(WorldState& state, std::uint32_t body) {
   wake_around(state.dynamics, body);
+  wake_newcomers_around(state, body);
   if (state.dynamics.specs[body].type != BodyType::kStatic) return;
   for (const Adjacency::Link link : state.dynamics.graph.edges().links(body)) {
     if (state.dynamics.is_dynamic(link.other)) queue_pairs_of(state, link.other);
@@ -133,7 +156,8 @@ Result<BodyId> create_body(WorldState& state, const BodyDef& def) {
       check_new_body(dynamics, spec.value(), {def.position, def.rotation}, velocity, def.asleep));
 
   const Pose pose{def.position, unit_rotation(def.rotation)};
-  const std::uint32_t body = add_body(dynamics, spec.value(), pose, velocity, def.asleep);
+  const std::uint32_t body = add_body(dynamics, spec.value(), pose, velocity,
+                                      starts_asleep(dynamics, spec.value(), def.asleep));
   reach(state.fixtures, body) = fixture_from(def);
   reach(state.placements, body) = {};
   place_shape(state, body, pose);

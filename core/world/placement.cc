@@ -5,6 +5,8 @@
 #include "core/base/tolerances.h"
 #include "core/math/bounds.h"
 #include "core/math/rotation.h"
+#include "core/solver/bodies.h"
+#include "core/solver/settings.h"
 #include "core/world/continuous.h"
 #include "core/world/pairs.h"
 
@@ -71,6 +73,25 @@ void follow(WorldState& state, std::uint32_t body, Findings& findings) {
   if (is_fast(shape, travel)) findings.fast_bodies.push_back({body, from, placement.placed.pose});
 }
 
+// A stopped body keeps its velocity, with two exceptions.
+void mend_velocity(WorldState& state, const FastBody& fast, float time_step) {
+  constexpr float kStalled = 0.02f;
+  Dynamics& dynamics = state.dynamics;
+  if (fast.static_time == 1) return;
+  Twist velocity = velocity_of(dynamics, fast.body);
+  if (dynamics.graph.edges().degree(fast.body) == 0) {
+    // It did not fall for the rest of the step, and would bounce higher for the speed of that fall.
+    const float time = (1 - fast.static_time) * time_step * dynamics.specs[fast.body].gravity_scale;
+    velocity.linear -= time * gravity_of(dynamics.settings);
+  } else if (length(to_world(fast.to, dynamics.specs[fast.body].mass.center) -
+                    to_world(fast.from, dynamics.specs[fast.body].mass.center)) <
+             kStalled * time_step * length(velocity.linear)) {
+    // Its spin hides its approach from the contacts, so it would hang there until that is gone.
+    velocity.angular = 0.5f * velocity.angular;
+  }
+  set_velocity(dynamics, fast.body, velocity);
+}
+
 void bring_back(WorldState& state, const FastBody& fast) {
   PoseRecord& pose = state.dynamics.poses[fast.body];
   pose.rotation = fast.to.rotation;
@@ -100,7 +121,7 @@ void update_bounds(WorldState& state, std::uint32_t body) {
   if (const std::optional<Bounds> fat = refit(state, body, {})) state.broad_phase.move(body, *fat);
 }
 
-void follow_bodies(WorldState& state, Scratch& scratch) {
+void follow_bodies(WorldState& state, float time_step, Scratch& scratch) {
   const std::vector<std::uint32_t>& moving = state.dynamics.moving;
   Crew& crew = scratch.solver.crew;
   crew.for_ranges(moving.size(), kBodiesPerItem,
@@ -120,7 +141,9 @@ void follow_bodies(WorldState& state, Scratch& scratch) {
   if (fast.empty()) return;
   sweep_fast_bodies(state, fast, crew);
   for (const FastBody& body : fast) {
-    if (body.stopped) bring_back(state, body);
+    if (!body.stopped) continue;
+    bring_back(state, body);
+    mend_velocity(state, body, time_step);
   }
   fast.clear();
 }

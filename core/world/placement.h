@@ -15,6 +15,6 @@ void insert_bounds(WorldState& state, std::uint32_t body);
 void update_bounds(WorldState& state, std::uint32_t body);
 
 // After the solver: follows the bodies that it moved, and sweeps the fast ones.
-void follow_bodies(WorldState& state, Scratch& scratch);
+void follow_bodies(WorldState& state, float time_step, Scratch& scratch);
 
 }  // namespace skerry::internal

@@ -51,7 +51,7 @@ Statistics step(WorldState& state, const Kernels& kernels, float time_step, Scra
   remove_casualties(state);
   watch.lap(times.solve_ms);
 
-  follow_bodies(state, scratch);
+  follow_bodies(state, time_step, scratch);
   watch.lap(times.sweep_ms);
 
   find_pairs(state, scratch);

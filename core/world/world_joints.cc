@@ -25,6 +25,7 @@ Result<JointId> World::add_joint(const JointDef& def) {
 }
 
 Result<void> World::remove_joint(JointId joint) {
+  const FloatMode float_mode;
   SKERRY_TRY(check_joint(simulation_->state.dynamics, joint));
   destroy_joint(simulation_->state, joint.index);
   return {};

@@ -219,11 +219,13 @@ Reports step_in_lanes(const Kernels& kernels, const TrialSetup& setup, std::span
   // Two records lie below slot zero, and the spare one above the last block.
   const std::size_t size = 2 + blocks_for(bodies.table.size()) * kBlockLanes + 1;
   std::vector<Record> records(3 * size);
+  const std::vector<std::uint32_t> contact_counts(poses.size());
   Reports reports;
   run_phases(kernels, setup,
              {.constants = setup.constants(),
               .poses = poses.data(),
               .slots = slots.data(),
+              .contact_counts = contact_counts.data(),
               .velocities = &records[2],
               .motions = &records[2 + size],
               .responses = &records[2 + 2 * size],

@@ -50,8 +50,8 @@ struct JointTuning {
   // make it a rope.
   std::optional<Limits> limits{};
   std::optional<float> cone{};  // Ball: the half-angle within which the axis may swing.
-  // Ball with a cone: how fast it damps that swing, per second. The default of 3 lets ragdolls
-  // rest.
+  // Ball with a cone: how fast it damps that swing, per second. By default it is free until either
+  // body has a contact, and then damped by 3, which lets ragdolls come to rest.
   std::optional<float> cone_damping{};
   std::optional<Motor> motor{};    // Hinge and slider.
   std::optional<Spring> spring{};  // Hinge, slider and distance.

@@ -23,6 +23,7 @@ skerry_test(
         "impact_test.cc",
         "joint_test.cc",
         "motion_test.cc",
+        "regression_test.cc",
         "resting_test.cc",
         "spin_test.cc",
     ],

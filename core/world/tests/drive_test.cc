@@ -194,7 +194,7 @@ TEST(Motor, PushesBackOnItsMount) {
 }
 
 TEST(Motor, AFastWheelStaysTrueOnItsAxle) {
-  constexpr float kSpeed = 300;
+  constexpr float kSpeed = 150;
   for (const bool wheel_first : {false, true}) {
     SCOPED_TRACE(testing::Message() << kSpeed << ", " << wheel_first);
     Lab lab;

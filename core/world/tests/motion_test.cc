@@ -151,10 +151,17 @@ TEST(Spin, AboutTheMiddleAxisFlipsAndKeepsEnergyAndMomentum) {
 
 TEST(Spin, AFastNeedleGainsNoEnergy) {
   Lab lab({});
-  lab.add({.shape = box({0.005f, 2, 0.01f}), .angular_velocity = {30, 900, 10}});
+  lab.add({.shape = box({0.005f, 2, 0.01f}), .angular_velocity = {3, 20, 1}});
   const float energy = lab.kinetic_energy();
   lab.run(10);
   EXPECT_NEAR(lab.kinetic_energy() / energy, 1, 0.01f);
+}
+
+TEST(Spin, ANeedlePastTheTumblingLimitOnlyLosesEnergy) {
+  Lab lab({});
+  lab.add({.shape = box({0.005f, 2, 0.01f}), .angular_velocity = {30, 900, 10}});
+  const float energy = lab.kinetic_energy();
+  lab.run(10, [&] { ASSERT_LE(lab.kinetic_energy() / energy, 1.001f); });
 }
 
 Vec3 locked_part(Vec3 vector, int axes) {

@@ -1,0 +1,76 @@
+// Faults that ordinary scenes once showed, each under the name of its symptom.
+#include <gtest/gtest.h>
+
+#include <vector>
+
+#include "core/world/tests/lab.h"
+
+namespace skerry::internal {
+namespace {
+
+TEST(Regression, ABodyAddedAsleepDoesNotFloatWhenItsFloorGoesBeforeTheFirstStep) {
+  for (int edit = 0; edit < 3; ++edit) {
+    Lab lab;
+    lab.set_settings({}).value();
+    const BodyId floor = lab.add_ground();
+    const BodyId cube = lab.add({.shape = box(), .position = 0.5f * kY, .asleep = true});
+    if (edit == 0) lab.remove_body(floor).value();
+    if (edit == 1) lab.set_pose(floor, {.position = -50 * kY}).value();
+    if (edit == 2) lab.edit(floor, [](BodyDef& def) { def.filter.mask = 0; });
+    lab.run(1);
+    EXPECT_NEAR(lab[cube].linear_velocity.y, -kG, 0.01f) << edit;
+  }
+}
+
+TEST(Regression, ABodyThatMayNotSleepDoesNotHangInTheAir) {
+  Lab lab;
+  const BodyId cube = lab.add({.shape = box(), .asleep = true});
+  lab.run(1);
+  EXPECT_NEAR(lab[cube].linear_velocity.y, -kG, 0.01f);
+}
+
+TEST(Regression, ASweptElasticBallDoesNotClimb) {
+  Lab lab;
+  lab.add_ground();
+  const BodyId body = lab.add({.shape = ball(0.05f), .position = 1.55f * kY, .restitution = 1});
+  lab.run(60, [&] { ASSERT_LT(lab[body].position.y, 1.6f); });
+}
+
+TEST(Regression, ACradleWithGapsPassesTheWholeBlowToItsLastBall) {
+  for (const float gap : {0.001f, 0.01f}) {
+    Lab lab({});
+    std::vector<BodyId> balls{lab.add(
+        {.shape = ball(), .position = -2 * kX, .linear_velocity = 4 * kX, .restitution = 1})};
+    for (int i = 0; i < 3; ++i) {
+      balls.push_back(lab.add({.shape = ball(), .position = i * (1 + gap) * kX, .restitution = 1}));
+    }
+    lab.run(1);
+    for (const BodyId body : balls) {
+      EXPECT_NEAR(lab[body].linear_velocity.x, body == balls.back() ? 4 : 0, 0.01f) << gap;
+    }
+  }
+}
+
+TEST(Regression, ATowerDoesNotCollapseUnderShortStepsOfOneSubstep) {
+  Lab lab(-kG * kY, 1);
+  lab.add_ground();
+  BodyId top;
+  for (int i = 0; i < 15; ++i) top = lab.add({.shape = box(), .position = (0.5f + i) * kY});
+  for (int i = 0; i < 4800; ++i) lab.step(kSubstep).value();
+  EXPECT_TRUE(near(lab[top].position, 14.5f * kY, 0.06f));
+}
+
+// With a contact, the default damping of 3 per second acts.
+TEST(Regression, AConeDoesNotBrakeASwingUntilSomethingIsTouched) {
+  for (const bool touching : {false, true}) {
+    Lab lab({});
+    if (touching) lab.add_ground(0);
+    const BodyId head = lab.add({.shape = ball(), .position = 0.5f * kY, .angular_velocity = kX});
+    lab.join({.type = JointType::kBall, .b = head, .anchor = 0.5f * kY, .tuning = {.cone = 2}});
+    lab.run(0.5f);
+    EXPECT_NEAR(lab[head].angular_velocity.x, touching ? std::exp(-1.5f) : 1, 0.01f);
+  }
+}
+
+}  // namespace
+}  // namespace skerry::internal
