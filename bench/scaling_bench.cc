@@ -1,9 +1,11 @@
 // How time and memory grow with the number of bodies.
 #include <benchmark/benchmark.h>
 #include <malloc.h>
+#include <unistd.h>
 
 #include <chrono>
 #include <cmath>
+#include <fstream>
 #include <vector>
 
 #include "bench/worlds.h"
@@ -11,15 +13,24 @@
 namespace skerry::bench {
 namespace {
 
-// All that has been reserved, used or not.
-double heap_bytes() {
+struct Memory {
+  double reserved = 0;  // With the spare capacity of arrays, which is never touched.
+  double resident = 0;
+};
+
+Memory memory_now() {
+  malloc_trim(0);
   const struct mallinfo2 heap = mallinfo2();
-  return static_cast<double>(heap.uordblks + heap.hblkhd);
+  double pages = 0;
+  double resident_pages = 0;
+  std::ifstream("/proc/self/statm") >> pages >> resident_pages;
+  return {static_cast<double>(heap.uordblks + heap.hblkhd),
+          resident_pages * static_cast<double>(sysconf(_SC_PAGESIZE))};
 }
 
 // The argument counts pyramids of 55 cubes.
 void many_islands(benchmark::State& state) {
-  const double before = heap_bytes();
+  const Memory before = memory_now();
   World world;
   add_floor(world);
   const std::vector<BodyId> bodies =
@@ -28,7 +39,10 @@ void many_islands(benchmark::State& state) {
   take_steps(world, 20);
   time_steps(state, world);
   state.counters["drift_mm"] = 1000 * worst_drift(world, bodies, start);
-  state.counters["bytes_per_body"] = (heap_bytes() - before) / static_cast<double>(bodies.size());
+  const Memory after = memory_now();
+  const auto count = static_cast<double>(bodies.size());
+  state.counters["reserved_per_body"] = (after.reserved - before.reserved) / count;
+  state.counters["resident_per_body"] = (after.resident - before.resident) / count;
 }
 BENCHMARK(many_islands)->Arg(196)->Arg(1960)->Iterations(80)->Unit(benchmark::kMillisecond);
 BENCHMARK(many_islands)->Arg(18'200)->Iterations(10)->Unit(benchmark::kMillisecond);

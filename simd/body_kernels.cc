@@ -234,6 +234,7 @@ SKERRY_INLINE_ALL_END
 }  // namespace
 
 void add_body_kernels(Kernels& kernels) {
+  kernels.width = kWidth;
   kernels.bodies = {kScratchWords<Body>, begin, accelerate, move, finish};
 }
 

@@ -3,7 +3,6 @@
 #include <algorithm>
 #include <cstdlib>
 #include <string>
-#include <utility>
 
 #include "simd/kernels.h"
 
@@ -23,6 +22,19 @@ std::vector<Kernels> built_kernels() {
 #endif
 }
 
+// A target that is asked for by name runs everything itself.
+struct Choice {
+  explicit Choice(const char* name) {
+    for (std::size_t i = 1; name == nullptr && i < tables.size(); ++i) {
+      if (2 * tables[i].width == tables[i - 1].width) tables[i - 1].narrower = &tables[i];
+    }
+    chosen = find_kernels(tables, name == nullptr ? "" : name);
+  }
+
+  std::vector<Kernels> tables = built_kernels();
+  Result<Kernels> chosen = Kernels{};
+};
+
 }  // namespace
 
 Result<Kernels> find_kernels(const std::vector<Kernels>& tables, std::string_view name) {
@@ -37,16 +49,8 @@ Result<Kernels> find_kernels(const std::vector<Kernels>& tables, std::string_vie
 
 const Result<Kernels>& chosen_kernels() {
   // Never destroyed, so that a world may still step while the program exits.
-  static const auto chosen = [] {
-    const char* name = std::getenv("SKERRY_SIMD");
-    const auto* const tables = new std::vector<Kernels>(built_kernels());
-    auto* const result = new Result<Kernels>(find_kernels(*tables, name == nullptr ? "" : name));
-    // A target that was asked for by name runs everything.
-    const auto narrow = std::ranges::find(*tables, "SSE4", &Kernels::name);
-    if (name == nullptr && narrow != tables->end()) result->value().narrow = &*narrow;
-    return std::pair(result, tables);
-  }();
-  return *chosen.first;
+  static const auto* const choice = new Choice(std::getenv("SKERRY_SIMD"));
+  return choice->chosen;
 }
 
 }  // namespace internal

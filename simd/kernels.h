@@ -99,15 +99,14 @@ struct ConstraintKernels {
   Kernel finish = nullptr;
 };
 
-inline constexpr std::uint32_t kFewLanes = 4;
-
 struct Kernels {
   std::string_view name;
   BodyKernels bodies;
   std::array<ConstraintKernels, kKindCount> constraints;
-  // If set, a table whose registers hold kFewLanes. It gives the same bits, and on a batch that
-  // small it is quicker and takes less scratch memory.
-  const Kernels* narrow = nullptr;
+  std::uint32_t width = kBlockLanes;  // Lanes in a register.
+  // If set, a table of half the width. It gives the same bits, and on a batch that fits one of its
+  // registers it is quicker and takes less scratch memory.
+  const Kernels* narrower = nullptr;
 
   [[nodiscard]] const ConstraintKernels& of(Kind kind) const {
     return constraints[static_cast<std::size_t>(kind)];

@@ -51,7 +51,7 @@ class LaneTable {
 
   template <class Row>
   std::uint32_t append(const Row& row) {
-    if (size_ % kBlockLanes == 0) lines_.resize(lines_.size() + words_);
+    if (size_ % kBlockLanes == 0) add_block();
     ++size_;
     write(size_ - 1, row);
     return size_ - 1;
@@ -75,6 +75,13 @@ class LaneTable {
   }
 
  private:
+  // Lanes are most of a world's memory, so they grow by a quarter where a vector would double.
+  void add_block() {
+    const std::size_t blocks = lines_.size() / words_ + 1;
+    if (blocks * words_ > lines_.capacity()) lines_.reserve((blocks + blocks / 4) * words_);
+    lines_.resize(blocks * words_);
+  }
+
   template <std::size_t kMost>
   static void copy_words(std::byte* to, std::size_t to_stride, const std::byte* from,
                          std::size_t from_stride, std::size_t count) {

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <cstddef>
 #include <cstdint>
 #include <vector>
 
@@ -32,6 +33,17 @@ struct Pool {
   Item& operator[](std::uint32_t index) { return items[index]; }
   const Item& operator[](std::uint32_t index) const { return items[index]; }
 };
+
+// Empties a list that each step refills. After a burst, such as a world's first step, it gives back
+// the memory that ordinary steps do not need.
+template <class Item>
+void recycle(std::vector<Item>& list) {
+  constexpr std::size_t kSmallBytes = std::size_t{1} << 20;
+  if (list.capacity() * sizeof(Item) > kSmallBytes && list.size() < list.capacity() / 64) {
+    list = std::vector<Item>();
+  }
+  list.clear();
+}
 
 // The element at `index` of an array that runs beside a pool, grown to reach it.
 template <class Item>

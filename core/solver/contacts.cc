@@ -179,7 +179,7 @@ void replace_manifold(Dynamics& dynamics, std::uint32_t pair, std::uint32_t old,
 
 void apply_changes(Dynamics& dynamics, std::span<ContactChanges> changes) {
   std::vector<ContactChanges::Order>& order = changes[0].order;
-  order.clear();
+  recycle(order);
   for (const ContactChanges& some : changes) {
     for (const std::uint32_t constraint : some.removals) remove_contact(dynamics, constraint);
     for (const ContactRow& row : some.resized) {
@@ -199,7 +199,7 @@ void apply_changes(Dynamics& dynamics, std::span<ContactChanges> changes) {
   });
   for (const ContactChanges::Order& next : order) add_contact(dynamics, *next.addition);
   for (ContactChanges& some : changes) {
-    some.additions.clear();
+    recycle(some.additions);
     some.resized.clear();
     some.removals.clear();
   }

@@ -79,7 +79,7 @@ void report_moved(Dynamics& dynamics) {
 
 void report_contacts(Dynamics& dynamics) {
   StepEvents& events = dynamics.events;
-  events.contact_begins.clear();
+  recycle(events.contact_begins);
   events.contact_ends.assign(dynamics.parted.begin(), dynamics.parted.end());
   dynamics.parted.clear();
   for (const std::uint32_t index : dynamics.touch_changed) {

@@ -171,12 +171,15 @@ class GroupSolver {
   }
 
   [[nodiscard]] Sheet sheet_of(Batch& batch) const {
-    constexpr std::uint32_t kPerLine = kBlockLanes / kFewLanes;
-    const bool few = batch.lanes.size() <= kFewLanes && kernels_.narrow != nullptr;
-    const ConstraintKernels& kernels = (few ? *kernels_.narrow : kernels_).of(batch.kind);
-    const std::uint32_t words = kernels.scratch_words;
-    return {
-        .table = &batch.lanes, .kernels = &kernels, .words = few ? words / kPerLine + 1 : words};
+    const Kernels* table = &kernels_;
+    while (table->narrower != nullptr && batch.lanes.size() <= table->narrower->width) {
+      table = table->narrower;
+    }
+    const ConstraintKernels& kernels = table->of(batch.kind);
+    const std::uint32_t lanes = table == &kernels_ ? kBlockLanes : table->width;
+    return {.table = &batch.lanes,
+            .kernels = &kernels,
+            .words = blocks_for(kernels.scratch_words * lanes)};
   }
 
   Sheet with_scratch(Sheet sheet) {
