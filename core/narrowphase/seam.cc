@@ -42,12 +42,14 @@ Touch touch_of(const Manifold& manifold, const Reach& reach) {
 
 // Visits the normals of the piece's other flat faces that all the points are near.
 template <class Visit>
-void visit_bordering_faces(const PlacedShape& piece, Vec3 origin, const Manifold& manifold,
-                           const CollideSettings& settings, const Visit& visit) {
-  const float band = border_width(settings);
+void visit_bordering_faces(const PlacedShape& piece, const PlacedShape& body,
+                           const Manifold& manifold, const CollideSettings& settings,
+                           const Visit& visit) {
+  // A body that is too slow to be swept can land this deep.
+  const float band = max(border_width(settings), 0.5f * body.shape->inner_radius + settings.margin);
   const Mat3 turn = to_matrix(piece.pose.rotation);
   const Vec3 normal = unrotate(turn, manifold.normal);
-  const Vec3 shift = origin - piece.pose.position;
+  const Vec3 shift = body.pose.position - piece.pose.position;
   const Vec3 first = unrotate(turn, on_ground(manifold.points[0], manifold.normal) + shift);
   const auto test = [&](const HullPlane& face) {
     if (dot(face.normal, first) < face.offset - band) return;
@@ -126,7 +128,7 @@ class Seam {
  private:
   template <class Visit>
   void visit_faces(const Visit& visit) const {
-    visit_bordering_faces(piece_, body_.pose.position, manifold_, settings_, visit);
+    visit_bordering_faces(piece_, body_, manifold_, settings_, visit);
   }
 
   // Clipping may leave points a little outside the piece, where they would seem to be exposed.
@@ -196,8 +198,7 @@ void mend_seam(const PlacedShape& piece, const PlacedShape& body, const CollideS
   // Where several pieces meet, the contact that buries this one may be a ghost too.
   for (int turns = 0; turns < 3 && manifold.point_count > 0; ++turns) {
     bool is_at_border = false;
-    visit_bordering_faces(piece, body.pose.position, manifold, settings,
-                          [&](Vec3) { is_at_border = true; });
+    visit_bordering_faces(piece, body, manifold, settings, [&](Vec3) { is_at_border = true; });
     if (!is_at_border || !Seam(piece, body, settings, manifold).mend(search)) break;
   }
   put_under_core(body, manifold);

@@ -95,7 +95,7 @@ Result<EnvelopeReader> EnvelopeReader::open(std::span<const std::byte> bytes) {
   }
   Reader reader(bytes.subspan(kMagic.size(), bytes.size() - kMagic.size() - kChecksumSize));
   std::uint32_t version = 0;
-  Subject subject{};
+  Subject subject = Subject::kWorld;
   std::uint64_t size = 0;
   reader(version, subject, size);
   if (const Result<void> whole = check_whole(bytes, size); !whole) return whole.error();

@@ -155,10 +155,12 @@ class PairWorker {
         proximity.against_static ? NeighbourSearch(neighbours) : NeighbourSearch(), proximity.cache,
         findings_.manifolds);
     replace_manifolds(dynamics_, watch.pair, findings_.manifolds, b.pose.position, changes_);
-    watch.axis = gap.axis;
-    // As with a manifold, a little of the margin may be used up unseen.
-    watch.allowance = max(gap.distance - settings_.margin, 0) +
-                      min(dynamics_.bodies[watch.a].tolerance, dynamics_.bodies[watch.b].tolerance);
+    // Within the margin, as when two boxes graze, sliding in any direction may bring a contact. As
+    // with a manifold, a little of the margin may be used up unseen.
+    watch.axis = gap.distance > settings_.margin ? gap.axis : Vec3{};
+    watch.allowance =
+        max(gap.distance - settings_.margin,
+            min(dynamics_.bodies[watch.a].tolerance, dynamics_.bodies[watch.b].tolerance));
     return !findings_.manifolds.empty();
   }
 

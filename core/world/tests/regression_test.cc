@@ -60,6 +60,38 @@ TEST(Regression, ATowerDoesNotCollapseUnderShortStepsOfOneSubstep) {
   EXPECT_TRUE(near(lab[top].position, 14.5f * kY, 0.06f));
 }
 
+void add_ice_tiles(Lab& lab) {
+  for (int i = 0; i < 30; ++i) {
+    lab.add({.shape = box({0.5f, 0.5f, 2}),
+             .type = BodyType::kStatic,
+             .position = i * kX - 0.5f * kY,
+             .friction = 0});
+  }
+}
+
+TEST(Regression, ACubeThatLandsWhileSlidingDoesNotCatchOnASeam) {
+  for (int i = 0; i < 60; ++i) {
+    Lab lab;
+    add_ice_tiles(lab);
+    const BodyId cube =
+        lab.add({.shape = box(), .position = {1, 1.5f + 0.05f * i, 0}, .linear_velocity = 5 * kX});
+    lab.run(2);
+    EXPECT_NEAR(lab[cube].linear_velocity.x, 5, 0.05f) << i;
+  }
+}
+
+TEST(Regression, ACubeThatStartsExactlyAtATilesEdgeDoesNotTipOntoIt) {
+  for (const float speed : {0.25f, 0.5f, 1.0f, 3.0f}) {
+    Lab lab;
+    add_ice_tiles(lab);
+    const BodyId cube =
+        lab.add({.shape = box(), .position = {1, 0.5f, 0}, .linear_velocity = speed * kX});
+    float fall = 0;
+    lab.run(5, [&] { fall = max(std::abs(lab[cube].linear_velocity.y), fall); });
+    EXPECT_LT(fall, 0.01f) << speed;
+  }
+}
+
 // With a contact, the default damping of 3 per second acts.
 TEST(Regression, AConeDoesNotBrakeASwingUntilSomethingIsTouched) {
   for (const bool touching : {false, true}) {
