@@ -45,7 +45,7 @@ template <class Visit>
 void visit_bordering_faces(const PlacedShape& piece, const PlacedShape& body,
                            const Manifold& manifold, const CollideSettings& settings,
                            const Visit& visit) {
-  // A body that is too slow to be swept can land this deep.
+  // A body that lands at a glancing angle can sink this deep before it is stopped.
   const float band = max(border_width(settings), 0.5f * body.shape->inner_radius + settings.margin);
   const Mat3 turn = to_matrix(piece.pose.rotation);
   const Vec3 normal = unrotate(turn, manifold.normal);

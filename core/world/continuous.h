@@ -12,9 +12,11 @@
 
 namespace skerry::internal {
 
-// Whether a shape whose surface moved this far in a step could have passed through something.
-inline bool is_fast(const ShapeData& shape, float travel) {
-  return travel > 0.5f * shape.inner_radius;
+// Whether a shape whose surface moved this far in a step could have passed through something, or
+// sunk so far into a low kerb that it would be lifted over it.
+inline bool is_fast(const ShapeData& shape, float travel, float length_unit) {
+  constexpr float kMostUnswept = 0.045f;  // In metres.
+  return travel > 0.5f * shape.inner_radius || travel > kMostUnswept * length_unit;
 }
 
 struct FastBody {

@@ -70,7 +70,9 @@ void follow(WorldState& state, std::uint32_t body, Findings& findings) {
       findings.new_bounds.push_back({body, *fat});
     }
   }
-  if (is_fast(shape, travel)) findings.fast_bodies.push_back({body, from, placement.placed.pose});
+  if (is_fast(shape, travel, state.dynamics.settings.length_unit)) {
+    findings.fast_bodies.push_back({body, from, placement.placed.pose});
+  }
 }
 
 // A stopped body keeps its velocity, with two exceptions.

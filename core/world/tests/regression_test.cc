@@ -92,6 +92,23 @@ TEST(Regression, ACubeThatStartsExactlyAtATilesEdgeDoesNotTipOntoIt) {
   }
 }
 
+TEST(Regression, ABriskCubeIsNotLiftedOverAKerb) {
+  for (int i = 0; i < 20; ++i) {
+    Lab lab;
+    lab.add_ground(0);
+    lab.add({.shape = box({5, 0.03f, 2}),
+             .type = BodyType::kStatic,
+             .position = 7 * kX,
+             .friction = 0});
+    const BodyId cube = lab.add({.shape = box(),
+                                 .position = {0.007f * i, 0.5f, 0},
+                                 .linear_velocity = 8 * kX,
+                                 .lock = {.rz = true}});
+    lab.run(1);
+    EXPECT_NEAR(lab[cube].position.x, 1.5f, 0.02f) << i;
+  }
+}
+
 // With a contact, the default damping of 3 per second acts.
 TEST(Regression, AConeDoesNotBrakeASwingUntilSomethingIsTouched) {
   for (const bool touching : {false, true}) {
