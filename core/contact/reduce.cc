@@ -63,11 +63,12 @@ class Chooser {
     if (second.index == kNone) return;
     keep(second.index);
 
-    const Wide across = cross(normal_, widen(points_[second.index].offset) - origin);
+    const Wide edge = in_plane(points_[second.index], origin);
+    const Wide across = cross(normal_, edge);
     Best left{kOnLine * second.score};
     Best right = left;
     for_each([&](const ManifoldPoint& point, std::size_t i) {
-      double area = dot(widen(point.offset) - origin, across);
+      double area = dot(in_plane(point, origin), across);
       if (kStrategy == Reduction::kScored) area *= point.separation > 0 ? kSpeculativeWeight : 1;
       // Rounding could lift the second point off its own line.
       area = i == second.index ? 0 : area;
@@ -78,7 +79,7 @@ class Chooser {
     keep(right.index);
     // A row of points whose deepest is in the middle would otherwise lose one of its ends.
     if (manifold.point_count == 2) {
-      const std::size_t other_end = hindmost(origin, cross(across, normal_), second.score);
+      const std::size_t other_end = hindmost(origin, edge, second.score);
       if (other_end != second.index) keep(other_end);
     }
   }
@@ -89,6 +90,12 @@ class Chooser {
     for (std::size_t i = 0; i < points_.size(); ++i) {
       if (kAllFinite || flaw(points_[i]) == 0) visit(points_[i], i);
     }
+  }
+
+  // From the origin to the point in the contact plane, turned a quarter. Taking the height out first
+  // keeps its rounding from swamping a narrow set.
+  Wide in_plane(const ManifoldPoint& point, Wide origin) const {
+    return cross(normal_, widen(point.offset) - origin);
   }
 
   std::size_t deepest() const {
@@ -107,7 +114,7 @@ class Chooser {
   Best farthest(Wide origin) const {
     Best best;
     for_each([&](const ManifoldPoint& point, std::size_t i) {
-      const Wide turned = cross(normal_, widen(point.offset) - origin);
+      const Wide turned = in_plane(point, origin);
       best.offer(dot(turned, turned), i);
     });
     return best;
@@ -116,7 +123,7 @@ class Chooser {
   std::size_t hindmost(Wide origin, Wide edge, double edge_squared) const {
     Best best{kOnLine * edge_squared};
     for_each([&](const ManifoldPoint& point, std::size_t i) {
-      best.offer(dot(origin - widen(point.offset), edge), i);
+      best.offer(-dot(in_plane(point, origin), edge), i);
     });
     return best.index;
   }
