@@ -6,6 +6,7 @@
 #include <rapidcheck/state.h>
 
 #include <cstdlib>
+#include <string>
 #include <functional>
 #include <iostream>
 #include <map>
@@ -18,7 +19,7 @@ namespace skerry::internal {
 inline void check_cases(int cases, int max_size, const std::function<void()>& property) {
   const char* scale = std::getenv("SKERRY_PROPERTY_SCALE");
   rc::detail::TestParams params = rc::detail::configuration().testParams;
-  params.maxSuccess = cases * (scale == nullptr ? 1 : std::atoi(scale));
+  params.maxSuccess = cases * (scale == nullptr ? 1 : std::stoi(scale));
   ASSERT_GT(params.maxSuccess, 0) << "SKERRY_PROPERTY_SCALE must be a positive whole number";
   params.maxSize = max_size;
   const char* name = testing::UnitTest::GetInstance()->current_test_info()->name();
