@@ -6,11 +6,11 @@
 #include <rapidcheck/state.h>
 
 #include <cstdlib>
-#include <string>
 #include <functional>
 #include <iostream>
 #include <map>
 #include <sstream>
+#include <string>
 #include <string_view>
 
 namespace skerry::internal {

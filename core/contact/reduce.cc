@@ -92,8 +92,8 @@ class Chooser {
     }
   }
 
-  // From the origin to the point in the contact plane, turned a quarter. Taking the height out first
-  // keeps its rounding from swamping a narrow set.
+  // From the origin to the point in the contact plane, turned a quarter. Taking the height out
+  // first keeps its rounding from swamping a narrow set.
   Wide in_plane(const ManifoldPoint& point, Wide origin) const {
     return cross(normal_, widen(point.offset) - origin);
   }
