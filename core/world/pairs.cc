@@ -72,14 +72,14 @@ void find_pairs(WorldState& state, Scratch& scratch) {
         broad_phase.find_changes(first, last, findings.began, findings.ended);
         for (const auto [a, b] : findings.ended) {
           const std::uint32_t pair = find_pair(state, a, b);
-          if (pair != kNone) findings.to_unwatch.push_back(pair);
+          if (pair != kNone) findings.to_close.push_back(pair);
         }
         findings.ended.clear();
       });
   broad_phase.commit();
   for (Findings& findings : scratch.findings) {
-    for (const std::uint32_t pair : findings.to_unwatch) close_pair(state, pair);
-    findings.to_unwatch.clear();
+    for (const std::uint32_t pair : findings.to_close) close_pair(state, pair);
+    findings.to_close.clear();
   }
   for (Findings& findings : scratch.findings) {
     for (const auto [a, b] : findings.began) {

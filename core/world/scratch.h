@@ -27,6 +27,7 @@ struct alignas(64) Findings {
   std::vector<ProxyPair> began;
   std::vector<ProxyPair> ended;
   std::vector<std::uint32_t> to_queue;  // Pairs, as are the rest.
+  std::vector<std::uint32_t> to_close;
   std::vector<std::uint32_t> to_unwatch;
   std::vector<std::uint32_t> sensor_changes;
   std::vector<Watch> to_watch;
