@@ -16,7 +16,7 @@ install(FILES LICENSE DESTINATION ${CMAKE_INSTALL_DATADIR}/licenses/skerry)
 
 install(EXPORT skerry NAMESPACE skerry:: FILE skerry-targets.cmake DESTINATION ${config_dir})
 configure_file(cmake/skerry-config.cmake.in skerry-config.cmake @ONLY)
-write_basic_package_version_file(skerry-config-version.cmake COMPATIBILITY SameMajorVersion)
+write_basic_package_version_file(skerry-config-version.cmake COMPATIBILITY AnyNewerVersion)
 install(FILES
   ${PROJECT_BINARY_DIR}/skerry-config.cmake ${PROJECT_BINARY_DIR}/skerry-config-version.cmake
   DESTINATION ${config_dir})

@@ -20,3 +20,20 @@ skerry_test(
     ],
     deps = ["//:skerry"],
 )
+
+genrule(
+    name = "c_snippet",
+    srcs = ["c-api.md"],
+    outs = ["c_snippet_test.c"],
+    cmd = "sed -n '/^```c$$/,/^```$$/{/^```/!p}' $< > $@",
+)
+
+skerry_test(
+    name = "c_snippet_test",
+    srcs = ["c_snippet_test.c"],
+    conlyopts = [
+        "-std=c99",
+        "-pedantic",
+    ],
+    deps = ["//core/c_api:skerry_c"],
+)

@@ -39,7 +39,8 @@ void EventLedger::check_bodies(const Transition& change, Verdict& verdict) {
     verdict.require(asleep_.insert(body).second, "only what was awake can sleep", body.index);
   }
   for (const BodyId body : events.moved) {
-    verdict.require(change.before.find(body) != nullptr, "what moved was there", body.index);
+    verdict.require(change.before.find(body) != nullptr && change.after.find(body) != nullptr,
+                    "what moved was there, and still is", body.index);
   }
   for (const BodyView& old : change.before.bodies) {
     if (!old.exists()) continue;
@@ -71,7 +72,8 @@ void EventLedger::check_bodies(const Transition& change, Verdict& verdict) {
 // manifold there ends a step later.
 void EventLedger::check_contacts(const Transition& change, Verdict& verdict) {
   const auto stirred = [&](BodyId a, BodyId b) {
-    return change.edited || change.moved(a) || change.moved(b) ||
+    const auto lost = [&](BodyId body) { return std::ranges::binary_search(change.events.lost, body); };
+    return change.edited || change.moved(a) || change.moved(b) || lost(a) || lost(b) ||
            std::ranges::binary_search(moved_, a) || std::ranges::binary_search(moved_, b);
   };
   for (const BodyPair pair : change.events.contact_ends) {

@@ -85,8 +85,8 @@ RC_GTEST_PROP(Queries, AgreeWithBruteForceAndChangeNothing, (unsigned seed)) {
     check_hits(world, filter, world.cast_ray(ray, filter).value(), hits,
                [&](const PlacedShape& target) { return cast_ray(ray, target); });
 
-    const ShapeCast cast{random.solid(), ray.origin, random.rotation(), ray.translation};
-    const PlacedShape probe = place(cast.shape, {cast.position, cast.rotation});
+    const ShapeCast cast{random.solid(), {ray.origin, random.rotation()}, ray.translation};
+    const PlacedShape probe = place(cast.shape, cast.pose);
     world.cast_shape_all(cast, hits, filter).value();
     check_hits(
         world, filter, world.cast_shape(cast, filter).value(), hits,

@@ -14,7 +14,6 @@ engine_library(
         "//core/contact",
         "//core/math",
         "//core/solver",
-        "//core/world",  # For Snapshot alone.
         "//simd",
     ],
 )

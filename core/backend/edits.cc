@@ -2,6 +2,7 @@
 
 #include "core/backend/pairs.h"
 #include "core/base/check.h"
+#include "core/math/rotation.h"
 #include "core/solver/bodies.h"
 #include "core/solver/joints.h"
 #include "core/solver/sleep.h"
@@ -22,11 +23,6 @@ BodySpec spec_from(const SolverBodyDef& def) {
           .angular_damping = def.angular_damping,
           .gravity_scale = def.gravity_scale,
           .sleep_when = def.sleep_when};
-}
-
-bool is_same_pose(const Pose& a, const Pose& b) {
-  const Quat opposite{-a.rotation.x, -a.rotation.y, -a.rotation.z, -a.rotation.w};
-  return a.position == b.position && (a.rotation == b.rotation || opposite == b.rotation);
 }
 
 }  // namespace
@@ -111,7 +107,13 @@ Result<void> redefine_body(BackendState& state, std::uint32_t body, const Solver
 
 void teleport_body(BackendState& state, std::uint32_t body, Pose pose) {
   pose.rotation = unit_rotation(pose.rotation);
-  if (!is_same_pose(pose, pose_of(state.dynamics, body))) set_pose(state.dynamics, body, pose);
+  Dynamics& dynamics = state.dynamics;
+  if (is_same_pose(pose, pose_of(dynamics, body))) return;
+  // Only the centre of mass is kept, so the position that was last given may read back rounded.
+  const PoseRecord& now = dynamics.poses[body];
+  const Vec3 center = to_world(pose, dynamics.specs[body].mass.center);
+  if (is_same_pose({center, pose.rotation}, {now.center, now.rotation})) return;
+  set_pose(dynamics, body, pose);
 }
 
 void mute_joined(BackendState& state, std::uint32_t joint) {

@@ -31,6 +31,9 @@ Result<void> check_point(const PairPoint& point) {
 
 Result<void> check_pair(const Dynamics& dynamics, const PairDef& def) {
   if (def.points.empty()) return {};
+  if (def.points.size() > kMaxPairPoints) {
+    return over_limit("points", def.points.size(), kMaxPairPoints);
+  }
   SKERRY_TRY(check_body(dynamics, def.a, "a"));
   SKERRY_TRY(check_body(dynamics, def.b, "b"));
   if (def.a == def.b) return invalid("b", "must differ from a");

@@ -63,25 +63,23 @@ Result<void> Solver::step(float time_step, Executor* executor) {
   SKERRY_TRY(check_time_step(time_step));
   SKERRY_TRY(*kernels);
   scratch.solver.employ(executor);
-  times = {};
-  Stopwatch watch;
+  auto& [solver, islands] = times;
+  Stopwatch watch(times);
   advance(state.dynamics, kernels->value(), time_step, scratch.solver);
   remove_casualties(state);
   list_stale(state, scratch.solver.workspaces);
-  watch.lap(times.solve_ms);
+  watch.lap(solver);
   conclude(state.dynamics);
   state.dynamics.activated.clear();
-  watch.lap(times.islands_ms);
+  watch.lap(islands);
   return {};
 }
 
 Events Solver::events() const { return events_of(backend_->state.dynamics); }
 
-Statistics Solver::statistics() const {
-  Statistics statistics = backend_->times;
-  count_into(backend_->state.dynamics, statistics);
-  return statistics;
-}
+Statistics Solver::statistics() const { return statistics_of(backend_->state.dynamics); }
+
+std::span<const PhaseTime> Solver::phase_times() const { return backend_->times; }
 
 Result<void> Solver::set_pairs(std::span<const PairDef> pairs, Executor* executor) {
   const FloatMode float_mode;
@@ -90,6 +88,7 @@ Result<void> Solver::set_pairs(std::span<const PairDef> pairs, Executor* executo
 }
 
 void Solver::remove_pairs(std::span<const std::uint64_t> keys) {
+  const FloatMode float_mode;
   backend_->scratch.solver.employ(nullptr);
   internal::remove_pairs(backend_->state, keys, backend_->scratch);
 }
@@ -151,11 +150,11 @@ Snapshot Solver::snapshot() const {
 }
 
 void Solver::snapshot(Snapshot& into) const {
-  BackendAccess::state_to_fill(into) = backend_->state;
+  SnapshotAccess::to_fill<BackendState>(into) = backend_->state;
 }
 
 Result<void> Solver::restore(const Snapshot& snapshot) {
-  const BackendState* state = BackendAccess::state(snapshot);
+  const auto* state = SnapshotAccess::find<BackendState>(snapshot);
   if (state == nullptr) return invalid("snapshot", "holds no solver");
   backend_->state = *state;
   return {};

@@ -33,14 +33,8 @@ Result<BodyId> Solver::add_body(const SolverBodyDef& def) {
 Result<void> Solver::add_bodies(std::span<const SolverBodyDef> defs, std::span<BodyId> bodies) {
   const FloatMode float_mode;
   BackendState& state = backend_->state;
-  SKERRY_TRY(check_same_size("bodies", bodies.size(), "defs", defs.size()));
-  const std::size_t total = body_count(state.dynamics) + defs.size();
-  if (total > kMaxBodies) return over_limit("bodies", total, kMaxBodies);
-  for (std::size_t i = 0; i < defs.size(); ++i) {
-    if (const Result<void> sound = check_def(state.dynamics, defs[i]); !sound) {
-      return inside(indexed("defs", i), sound.error());
-    }
-  }
+  const auto check = [&](const SolverBodyDef& def) { return check_def(state.dynamics, def); };
+  SKERRY_TRY(check_new_bodies(state.dynamics, defs, bodies, check));
   for (std::size_t i = 0; i < defs.size(); ++i) bodies[i] = create_body(state, defs[i]);
   return {};
 }
@@ -116,6 +110,13 @@ Result<void> Solver::set_velocity(BodyId body, Vec3 linear, Vec3 angular) {
   return {};
 }
 
+Result<void> Solver::set_type(BodyId body, BodyType type) {
+  Result<SolverBodyDef> def = body_def(body);
+  SKERRY_TRY(def);
+  def.value().type = type;
+  return set_body_def(body, def.value());
+}
+
 Result<void> Solver::apply_force(BodyId body, Vec3 force, std::optional<Vec3> point) {
   const FloatMode float_mode;
   return apply_load(backend_->state.dynamics, body, {.linear = force}, point);
@@ -153,6 +154,7 @@ Result<void> Solver::sleep(BodyId body) {
 }
 
 Result<void> Solver::sleep(std::span<const BodyId> bodies) {
+  const FloatMode float_mode;
   SKERRY_TRY(check_bodies(backend_->state.dynamics, bodies));
   for (const BodyId body : bodies) force_sleep(backend_->state.dynamics, body.index);
   return {};

@@ -80,6 +80,25 @@ class Crate : public testing::Test {
   std::deque<std::vector<PairPoint>> storage;
 };
 
+TEST_F(Crate, SendingAnOffCentreStaticsPoseAgainDoesNotWakeIt) {
+  const Pose pose{{0.1f, 0, 0}};
+  ground = solver
+               .add_body({.type = BodyType::kStatic,
+                          .position = pose.position,
+                          .mass = {.center = {0.5f, 0, 0}}})
+               .value();
+  settle();
+  solver.set_pose(ground, pose).value();
+  EXPECT_TRUE(state().asleep);
+}
+
+TEST_F(Crate, StaysPutOnceMadeStatic) {
+  solver.set_type(crate, BodyType::kStatic).value();
+  const Vec3 start = state().position;
+  run(10);
+  EXPECT_EQ(state().position, start);
+}
+
 TEST_F(Crate, RestsOnAPairThatWasSentOnce) {
   send({underside(1, -0.5f, 0.5f, 30)});
   run(1);

@@ -9,10 +9,13 @@
 
 #include "core/backend/key_table.h"
 #include "core/solver/dynamics.h"
+#include "core/solver/snapshot.h"
 
 namespace skerry::internal {
 
 struct BackendState {
+  static constexpr Client kClient = Client::kBackend;
+
   Dynamics dynamics;
   std::vector<std::uint64_t> user_data;  // By body.
   KeyTable constraints;

@@ -25,6 +25,8 @@ inline constexpr float kMaxSize = 1e6f;
 inline constexpr float kMinMass = 1e-12f;
 inline constexpr float kMaxMass = 1e18f;
 
+inline constexpr std::size_t kMaxPairPoints = 1U << 24;  // In one pair that a Solver is given.
+
 std::string to_text(float value);
 std::string to_text(Vec3 value);
 

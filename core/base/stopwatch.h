@@ -1,17 +1,25 @@
 #pragma once
 
+#include <skerry/events.h>
+
 #include <chrono>
+#include <span>
 #include <utility>
 
 namespace skerry::internal {
 
+// Shares out the time from its start among a step's phases.
 class Stopwatch {
  public:
+  explicit Stopwatch(std::span<PhaseTime> phases) {
+    for (PhaseTime& phase : phases) phase.milliseconds = 0;
+  }
+
   // Adds the time since the last lap.
-  void lap(float& milliseconds) {
+  void lap(PhaseTime& phase) {
     const Clock::time_point now = Clock::now();
-    milliseconds +=
-        std::chrono::duration<float, std::milli>(now - std::exchange(last_, now)).count();
+    phase.milliseconds +=
+        std::chrono::duration<double, std::milli>(now - std::exchange(last_, now)).count();
   }
 
  private:

@@ -1,6 +1,7 @@
 #include "core/c_api/buffers.h"
 
 #include <algorithm>
+#include <cstdint>
 
 namespace skerry::internal::c_api {
 namespace {
@@ -31,9 +32,10 @@ void check_array(const void* items, std::size_t size, std::size_t count, std::st
   }
 }
 
-void check_struct_size(std::size_t size, std::size_t alignment, std::string_view field) {
-  // The lower bound catches `sizeof pointer`.
-  if (size <= sizeof(void*) || size > kMaxStructSize || size % alignment != 0) {
+void check_struct_size(std::size_t size, std::string_view field) {
+  // The lower bound catches `sizeof pointer`. An older struct may be less strictly aligned than
+  // today's, so only the smallest field's size must divide this one.
+  if (size <= sizeof(void*) || size > kMaxStructSize || size % sizeof(std::uint32_t) != 0) {
     refuse(SKERRY_INVALID_ARGUMENT, field,
            "needs the size of its struct, which cannot be " + std::to_string(size));
   }
@@ -71,7 +73,7 @@ bool report_length(std::size_t length, const void* items, std::size_t capacity,
 void write_events(const Events& events, std::int32_t kind, void* items, std::size_t size,
                   std::size_t capacity, std::size_t* count) {
   const auto pairs = [&](std::span<const BodyPair> list) {
-    write_fixed_events<skerry_body_pair>(list, items, size, capacity, count);
+    write_list(list, static_cast<skerry_body_pair*>(items), size, capacity, count, "items");
   };
   const auto bodies = [&](std::span<const BodyId> list) {
     write_fixed_events<skerry_body_id>(list, items, size, capacity, count);

@@ -14,7 +14,7 @@ namespace skerry::internal::c_api {
 
 // An array of `count` items of `size` bytes must be there, and must fit in memory.
 void check_array(const void* items, std::size_t size, std::size_t count, std::string_view field);
-void check_struct_size(std::size_t size, std::size_t alignment, std::string_view field);
+void check_struct_size(std::size_t size, std::string_view field);
 // Fields that the caller lacks keep the values in `ours`. Those that we lack must be zero.
 void read_bytes(std::span<std::byte> ours, std::span<const std::byte> theirs,
                 std::string_view field);
@@ -30,7 +30,7 @@ class Input {
   Input(const T* items, std::size_t size, std::size_t count, std::string_view field)
       : bytes_(reinterpret_cast<const std::byte*>(items)), size_(size), field_(field) {
     check_array(items, size, count, field);
-    if (count > 0) check_struct_size(size, alignof(T), field);
+    if (count > 0) check_struct_size(size, field);
   }
 
   [[nodiscard]] T read(std::size_t index, T fallback) const {
@@ -56,7 +56,7 @@ class Output {
   Output(T* items, std::size_t size, std::size_t count, std::string_view field)
       : bytes_(reinterpret_cast<std::byte*>(items)), size_(size) {
     check_array(items, size, count, field);
-    if (count > 0) check_struct_size(size, alignof(T), field);
+    if (count > 0) check_struct_size(size, field);
   }
 
   void write(std::size_t index, const T& item) const {

@@ -5,10 +5,12 @@
 #include <skerry.h>
 #include <skerry/result.h>
 
+#include <cstddef>
 #include <string>
 #include <string_view>
 #include <utility>
 
+#include "core/base/check.h"
 #include "core/base/function_ref.h"
 
 namespace skerry::internal::c_api {
@@ -31,6 +33,17 @@ template <class T>
 T& need(T* pointer, std::string_view field) {
   if (pointer == nullptr) refuse(SKERRY_INVALID_ARGUMENT, field, "is null");
   return *pointer;
+}
+
+// Runs `body`, whose refusals concern one item of a list.
+template <class Body>
+auto for_item(std::string_view list, std::size_t index, const Body& body) {
+  try {
+    return body();
+  } catch (Refusal& refusal) {
+    refusal.message.insert(0, indexed(list, index) + ".");
+    throw;
+  }
 }
 
 skerry_status call(FunctionRef<void()> body) noexcept;

@@ -48,7 +48,9 @@ skerry_body_state to_c(const BodyState& state);
 skerry_joint_state to_c(const JointState& state);
 skerry_contact to_c(const Contact& contact);
 skerry_contact_begin to_c(const ContactBegin& begin);
+inline skerry_body_pair to_c(const BodyPair& pair) { return {to_c(pair.a), to_c(pair.b)}; }
 skerry_hit to_c(const Hit& hit);
 skerry_statistics to_c(const Statistics& statistics);
+skerry_phase_time to_c(const PhaseTime& phase);
 
 }  // namespace skerry::internal::c_api

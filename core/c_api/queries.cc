@@ -22,8 +22,7 @@ class OwnedFilter {
 };
 
 ShapeCast shape_cast(const skerry_shape* shape, const skerry_pose* pose, skerry_vec3 translation) {
-  const Pose start = from_c(need(pose, "pose"));
-  return {need(shape, "shape").shape, start.position, start.rotation, from_c(translation)};
+  return {need(shape, "shape").shape, from_c(need(pose, "pose")), from_c(translation)};
 }
 
 }  // namespace

@@ -5,7 +5,7 @@
 namespace skerry::internal::c_api {
 
 static skerry_contact_point to_c(const ContactPoint& point) {
-  return {to_c(point.position), point.separation, point.impulse};
+  return {to_c(point.position), point.separation, point.impulse, point.feature};
 }
 
 skerry_body_state to_c(const BodyState& state) {
@@ -78,12 +78,9 @@ skerry_statistics to_c(const Statistics& statistics) {
       .contacts = statistics.contacts,
       .joints = statistics.joints,
       .islands = statistics.islands,
-      .broad_phase_ms = statistics.broad_phase_ms,
-      .narrow_phase_ms = statistics.narrow_phase_ms,
-      .solve_ms = statistics.solve_ms,
-      .sweep_ms = statistics.sweep_ms,
-      .islands_ms = statistics.islands_ms,
   };
 }
+
+skerry_phase_time to_c(const PhaseTime& phase) { return {phase.name, phase.milliseconds}; }
 
 }  // namespace skerry::internal::c_api

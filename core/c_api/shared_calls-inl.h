@@ -1,5 +1,6 @@
 // The calls that worlds and solvers share. world.cc and solver.cc each include this once, having
-// named their `Handle` and `Engine`, and made SKERRY_CALL(step) stand for their skerry_..._step.
+// named their `Handle`, `Engine` and two kinds of `Definition` of a body, and made
+// SKERRY_CALL(step) stand for their skerry_..._step.
 
 skerry_status SKERRY_CALL(create)(Handle** handle) {
   return call([&] {
@@ -45,6 +46,13 @@ skerry_status SKERRY_CALL(statistics)(const Handle* handle, skerry_statistics* s
                                       size_t size) {
   return inspect(handle, [&](const Engine& engine) {
     write_one(statistics, size, "statistics", to_c(engine.statistics()));
+  });
+}
+
+skerry_status SKERRY_CALL(phase_times)(const Handle* handle, skerry_phase_time* phases, size_t size,
+                                       size_t capacity, size_t* count) {
+  return inspect(handle, [&](const Engine& engine) {
+    write_list(engine.phase_times(), phases, size, capacity, count, "phases");
   });
 }
 
@@ -107,6 +115,54 @@ skerry_status SKERRY_CALL(tune_joint)(Handle* handle, skerry_joint_id joint,
     const JointTuning present = take(engine.joint(from_c(joint))).tuning;
     take(engine.tune_joint(from_c(joint), read_one(tuning, size, "tuning", present)));
   });
+}
+
+skerry_status SKERRY_CALL(add_body)(Handle* handle, const CDefinition* def, size_t size,
+                                    skerry_body_id* body) {
+  return edit(handle, [&](Engine& engine) {
+    skerry_body_id& added = need(body, "body");
+    added = to_c(take(engine.add_body(read_one(def, size, "def", Definition{}))));
+  });
+}
+
+skerry_status SKERRY_CALL(get_body_def)(const Handle* handle, skerry_body_id body, CDefinition* def,
+                                        size_t size) {
+  return inspect(handle, [&](const Engine& engine) {
+    write_one(def, size, "def", to_c(take(engine.body_def(from_c(body)))));
+  });
+}
+
+skerry_status SKERRY_CALL(add_bodies)(Handle* handle, const CDefinition* defs, size_t size,
+                                      size_t count, skerry_body_id* bodies) {
+  return edit(handle, [&](Engine& engine) {
+    check_array(bodies, sizeof *bodies, count, "bodies");
+    const Input input(defs, size, count, "defs");
+    const CDefinition defaults = to_c(Definition{});
+    std::vector<Definition> all(count);
+    for (std::size_t i = 0; i < count; ++i) {
+      const CDefinition def = input.read(i, defaults);
+      all[i] = for_item("defs", i, [&] { return from_c(def); });
+    }
+    std::vector<BodyId> added(count);
+    take(engine.add_bodies(all, added));
+    write_plain(added, bodies);
+  });
+}
+
+skerry_status SKERRY_CALL(states)(const Handle* handle, const skerry_body_id* bodies, size_t count,
+                                  skerry_body_state* states, size_t size) {
+  return inspect(handle, [&](const Engine& engine) {
+    const Output output(states, size, count, "states");
+    const std::vector<BodyId> ids = read_plain<BodyId>(bodies, count, "bodies");
+    std::vector<BodyState> found(count);
+    take(engine.states(ids, found));
+    output.write_all(found);
+  });
+}
+
+skerry_status SKERRY_CALL(set_type)(Handle* handle, skerry_body_id body, int32_t type) {
+  return edit(handle,
+              [&](Engine& engine) { take(engine.set_type(from_c(body), body_type(type))); });
 }
 
 skerry_status SKERRY_CALL(remove_body)(Handle* handle, skerry_body_id body) {

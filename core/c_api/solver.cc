@@ -6,6 +6,8 @@ using namespace skerry::internal::c_api;
 
 using Handle = skerry_solver;
 using Engine = Solver;
+using Definition = SolverBodyDef;
+using CDefinition = skerry_solver_body_def;
 #define SKERRY_CALL(name) skerry_solver_##name
 #include "core/c_api/shared_calls-inl.h"
 
@@ -21,13 +23,22 @@ OwnedPairs read_pairs(const Input<skerry_pair_def>& input, std::size_t count,
                       std::size_t point_size) {
   const skerry_pair_def defaults = to_c(PairDef{});
   std::size_t total = 0;
-  for (std::size_t i = 0; i < count; ++i) total += input.read(i, defaults).point_count;
+  for (std::size_t i = 0; i < count; ++i) {
+    const skerry_pair_def pair = input.read(i, defaults);
+    for_item("pairs", i, [&] {
+      if (pair.point_count > internal::kMaxPairPoints) {
+        refuse(internal::over_limit("points", pair.point_count, internal::kMaxPairPoints));
+      }
+      check_array(pair.points, point_size, pair.point_count, "points");
+    });
+    total += pair.point_count;
+  }
   OwnedPairs owned;
   owned.pairs.reserve(count);
   owned.points.reserve(total);  // So that the spans stay valid.
   for (std::size_t i = 0; i < count; ++i) {
     const skerry_pair_def pair = input.read(i, defaults);
-    const Input points(pair.points, point_size, pair.point_count, "pairs[].points");
+    const Input points(pair.points, point_size, pair.point_count, "point_size");
     for (std::size_t k = 0; k < pair.point_count; ++k) {
       const skerry_pair_point point = points.read(k, {});
       owned.points.push_back({from_c(point.position), point.separation, point.feature});
@@ -40,38 +51,6 @@ OwnedPairs read_pairs(const Input<skerry_pair_def>& input, std::size_t count,
 }
 
 }  // namespace
-
-skerry_status skerry_solver_add_bodies(skerry_solver* solver, const skerry_solver_body_def* defs,
-                                       size_t size, size_t count, skerry_body_id* bodies) {
-  return edit(solver, [&](Solver& engine) {
-    check_array(bodies, sizeof *bodies, count, "bodies");
-    const Input input(defs, size, count, "defs");
-    const skerry_solver_body_def defaults = to_c(SolverBodyDef{});
-    std::vector<SolverBodyDef> all(count);
-    for (std::size_t i = 0; i < count; ++i) all[i] = from_c(input.read(i, defaults));
-    std::vector<BodyId> added(count);
-    take(engine.add_bodies(all, added));
-    write_plain(added, bodies);
-  });
-}
-
-skerry_status skerry_solver_states(const skerry_solver* solver, const skerry_body_id* bodies,
-                                   size_t count, skerry_body_state* states, size_t size) {
-  return inspect(solver, [&](const Solver& engine) {
-    const Output output(states, size, count, "states");
-    const std::vector<BodyId> ids = read_plain<BodyId>(bodies, count, "bodies");
-    std::vector<BodyState> found(count);
-    take(engine.states(ids, found));
-    output.write_all(found);
-  });
-}
-
-skerry_status skerry_solver_get_body_def(const skerry_solver* solver, skerry_body_id body,
-                                         skerry_solver_body_def* def, size_t size) {
-  return inspect(solver, [&](const Solver& engine) {
-    write_one(def, size, "def", to_c(take(engine.body_def(from_c(body)))));
-  });
-}
 
 skerry_status skerry_solver_set_body_def(skerry_solver* solver, skerry_body_id body,
                                          const skerry_solver_body_def* def, size_t size) {

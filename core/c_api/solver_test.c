@@ -49,6 +49,15 @@ int main(void) {
   OK(skerry_solver_pair_contacts(solver, &key, 1, &contact, sizeof contact));
   for (uint32_t i = 0; i < contact.point_count; ++i) impulse += contact.points[i].impulse;
   NEAR(impulse, 3 * 9.81 / 60, 0.005);
+  uint32_t features = 0;
+  for (uint32_t i = 0; i < 4; ++i) features |= 1U << contact.points[i].feature;
+  EXPECT(features == 0x1e);
+
+  /* A negative count is refused, and does not break the solver. */
+  const skerry_pair_point point = {{0, 0, 0}, 0, 0};
+  const skerry_pair_def endless = {.points = &point, .point_count = (uint32_t)-1};
+  FAILS(skerry_solver_set_pairs(solver, &endless, sizeof endless, sizeof point, 1, NULL),
+        SKERRY_LIMIT_EXCEEDED, "pairs[0].points");
 
   /* Without the pair it falls freely, until a restore brings the pair back. */
   skerry_snapshot* snapshot = NULL;

@@ -6,23 +6,10 @@ using namespace skerry::internal::c_api;
 
 using Handle = skerry_world;
 using Engine = World;
+using Definition = BodyDef;
+using CDefinition = skerry_body_def;
 #define SKERRY_CALL(name) skerry_world_##name
 #include "core/c_api/shared_calls-inl.h"
-
-skerry_status skerry_world_add_body(skerry_world* world, const skerry_body_def* def, size_t size,
-                                    skerry_body_id* body) {
-  return edit(world, [&](World& engine) {
-    skerry_body_id& added = need(body, "body");
-    added = to_c(take(engine.add_body(read_one(def, size, "def", BodyDef{}))));
-  });
-}
-
-skerry_status skerry_world_get_body_def(const skerry_world* world, skerry_body_id body,
-                                        skerry_body_def* def, size_t size) {
-  return inspect(world, [&](const World& engine) {
-    write_one(def, size, "def", to_c(take(engine.body_def(from_c(body)))));
-  });
-}
 
 skerry_status skerry_world_set_body_def(skerry_world* world, skerry_body_id body,
                                         const skerry_body_def* def, size_t size) {
@@ -47,10 +34,6 @@ skerry_status skerry_world_set_shape(skerry_world* world, skerry_body_id body,
   return edit(world, [&](World& engine) {
     take(engine.set_shape(from_c(body), need(shape, "shape").shape));
   });
-}
-
-skerry_status skerry_world_set_type(skerry_world* world, skerry_body_id body, int32_t type) {
-  return edit(world, [&](World& engine) { take(engine.set_type(from_c(body), body_type(type))); });
 }
 
 skerry_status skerry_step_worlds(skerry_world* const* worlds, size_t count, float time_step,

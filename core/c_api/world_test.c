@@ -209,6 +209,9 @@ static void bad_input_is_named_and_changes_nothing(const Scene* scene) {
   def.lock = 64;
   FAILS(skerry_world_add_body(scene->world, &def, sizeof def, ids), SKERRY_INVALID_ARGUMENT,
         "lock: 64");
+  const skerry_body_def both[2] = {ball_def(scene, 0, 9), def};
+  FAILS(skerry_world_add_bodies(scene->world, both, sizeof def, 2, ids), SKERRY_INVALID_ARGUMENT,
+        "defs[1].lock: 64");
   def.lock = 0;
   FAILS(skerry_world_add_body(scene->world, &def, sizeof(void*), ids), SKERRY_INVALID_ARGUMENT,
         "size");
@@ -223,6 +226,34 @@ static void bad_input_is_named_and_changes_nothing(const Scene* scene) {
   FAILS(skerry_world_wake(scene->world, ids, (size_t)-1), SKERRY_LIMIT_EXCEEDED, "bodies");
   FAILS(skerry_world_bodies(scene->world, ids, 1, &count), SKERRY_BUFFER_TOO_SMALL, "at least 2");
   EXPECT(count == 2 && hash(scene->world) == before);
+}
+
+static void bulk_calls_match_single_ones(const Scene* scene) {
+  const skerry_body_def defs[2] = {ball_def(scene, 5, 7), ball_def(scene, 8, 9)};
+  skerry_body_id ids[2];
+  skerry_body_state states[2];
+  skerry_body_state single;
+  OK(skerry_world_add_bodies(scene->world, defs, sizeof *defs, 2, ids));
+  OK(skerry_world_states(scene->world, ids, 2, states, sizeof *states));
+  OK(skerry_world_body(scene->world, ids[1], &single, sizeof single));
+  EXPECT(states[0].position.x == 5 && states[1].position.y == 9 && single.position.x == 8);
+}
+
+static void phases_have_names(const Scene* scene) {
+  skerry_phase_time phases[16];
+  size_t count = 0;
+  step(scene, 1, NULL);
+  OK(skerry_world_phase_times(scene->world, phases, sizeof *phases, 16, &count));
+  EXPECT(count > 0);
+  for (size_t i = 0; i < count; ++i) EXPECT(*phases[i].name && phases[i].milliseconds >= 0);
+}
+
+static void version_macro_is_the_librarys(const Scene* scene) {
+  char text[32];
+  (void)scene;
+  (void)snprintf(text, sizeof text, "%d.%d.%d", SKERRY_VERSION / 10000, SKERRY_VERSION / 100 % 100,
+                 SKERRY_VERSION % 100);
+  EXPECT(strcmp(text, skerry_version()) == 0);
 }
 
 /* As from a program that was built when structs ended earlier. */
@@ -292,6 +323,9 @@ int main(void) {
       queries_find_the_ball,
       compound_gives_back_its_children,
       bad_input_is_named_and_changes_nothing,
+      bulk_calls_match_single_ones,
+      phases_have_names,
+      version_macro_is_the_librarys,
       shorter_structs_work,
       longer_structs_work,
       saved_world_continues_on_any_executor,

@@ -26,6 +26,9 @@ extern "C" {
 
 /* ---- Errors and versions ---- */
 
+/* Of this header, as 10000 * major + 100 * minor + patch. skerry_version() is the library's. */
+#define SKERRY_VERSION 100
+
 typedef int32_t skerry_status;
 enum {
   SKERRY_OK = 0,
@@ -84,10 +87,6 @@ typedef struct skerry_joint_id {
   uint32_t index, generation;
 } skerry_joint_id;
 
-typedef struct skerry_body_pair {
-  skerry_body_id a, b;
-} skerry_body_pair;
-
 typedef struct skerry_sleep_rule {
   skerry_optional_float linear, angular, time;
 } skerry_sleep_rule;
@@ -103,6 +102,7 @@ typedef struct skerry_ray {
 typedef struct skerry_contact_point {
   skerry_vec3 position;
   float separation, impulse;
+  uint32_t feature;
 } skerry_contact_point;
 
 typedef struct skerry_shape skerry_shape;
@@ -149,7 +149,7 @@ typedef struct skerry_body_def {
   int32_t group;
   skerry_bool sensor, bullet, can_sleep, asleep;
   skerry_sleep_rule sleep_when;
-  uint32_t reserved; /* Zero. */
+  uint32_t reserved; /* In place of padding. It must be zero. */
 } skerry_body_def;
 
 typedef struct skerry_solver_body_def {
@@ -258,7 +258,7 @@ typedef struct skerry_body_state {
   skerry_bool asleep;
   float sleep_timer;
   uint32_t island;
-  uint32_t reserved;
+  uint32_t reserved; /* In place of padding. */
 } skerry_body_state;
 
 typedef struct skerry_joint_state {
@@ -283,6 +283,10 @@ typedef struct skerry_contact_begin {
   float approach_speed;
 } skerry_contact_begin;
 
+typedef struct skerry_body_pair {
+  skerry_body_id a, b;
+} skerry_body_pair;
+
 typedef struct skerry_hit {
   skerry_body_id body; /* All zero for a miss. */
   float fraction;
@@ -292,8 +296,12 @@ typedef struct skerry_hit {
 
 typedef struct skerry_statistics {
   uint32_t bodies, awake_bodies, contacts, joints, islands;
-  float broad_phase_ms, narrow_phase_ms, solve_ms, sweep_ms, islands_ms;
 } skerry_statistics;
+
+typedef struct skerry_phase_time {
+  const char* name;
+  double milliseconds;
+} skerry_phase_time;
 
 /* The lists of events, and the type of their items. */
 enum {
@@ -368,6 +376,8 @@ skerry_status skerry_world_events(const skerry_world* world, int32_t kind, void*
                                   size_t capacity, size_t* count);
 skerry_status skerry_world_statistics(const skerry_world* world, skerry_statistics* statistics,
                                       size_t size);
+skerry_status skerry_world_phase_times(const skerry_world* world, skerry_phase_time* phases,
+                                       size_t size, size_t capacity, size_t* count);
 
 skerry_status skerry_world_snapshot(const skerry_world* world, skerry_snapshot* snapshot);
 skerry_status skerry_world_restore(skerry_world* world, const skerry_snapshot* snapshot);
@@ -415,6 +425,10 @@ skerry_status skerry_world_sleep(skerry_world* world, const skerry_body_id* bodi
 
 skerry_status skerry_world_add_body(skerry_world* world, const skerry_body_def* def, size_t size,
                                     skerry_body_id* body);
+skerry_status skerry_world_add_bodies(skerry_world* world, const skerry_body_def* defs, size_t size,
+                                      size_t count, skerry_body_id* bodies);
+skerry_status skerry_world_states(const skerry_world* world, const skerry_body_id* bodies,
+                                  size_t count, skerry_body_state* states, size_t size);
 /* The getter leaves `shape` NULL, which tells the setter to keep the body's shape. */
 skerry_status skerry_world_get_body_def(const skerry_world* world, skerry_body_id body,
                                         skerry_body_def* def, size_t size);
@@ -469,6 +483,8 @@ skerry_status skerry_solver_events(const skerry_solver* solver, int32_t kind, vo
                                    size_t size, size_t capacity, size_t* count);
 skerry_status skerry_solver_statistics(const skerry_solver* solver, skerry_statistics* statistics,
                                        size_t size);
+skerry_status skerry_solver_phase_times(const skerry_solver* solver, skerry_phase_time* phases,
+                                        size_t size, size_t capacity, size_t* count);
 
 skerry_status skerry_solver_snapshot(const skerry_solver* solver, skerry_snapshot* snapshot);
 skerry_status skerry_solver_restore(skerry_solver* solver, const skerry_snapshot* snapshot);
@@ -513,6 +529,8 @@ skerry_status skerry_solver_wake(skerry_solver* solver, const skerry_body_id* bo
 skerry_status skerry_solver_sleep(skerry_solver* solver, const skerry_body_id* bodies,
                                   size_t count);
 
+skerry_status skerry_solver_add_body(skerry_solver* solver, const skerry_solver_body_def* def,
+                                     size_t size, skerry_body_id* body);
 skerry_status skerry_solver_add_bodies(skerry_solver* solver, const skerry_solver_body_def* defs,
                                        size_t size, size_t count, skerry_body_id* bodies);
 skerry_status skerry_solver_states(const skerry_solver* solver, const skerry_body_id* bodies,
@@ -521,6 +539,7 @@ skerry_status skerry_solver_get_body_def(const skerry_solver* solver, skerry_bod
                                          skerry_solver_body_def* def, size_t size);
 skerry_status skerry_solver_set_body_def(skerry_solver* solver, skerry_body_id body,
                                          const skerry_solver_body_def* def, size_t size);
+skerry_status skerry_solver_set_type(skerry_solver* solver, skerry_body_id body, int32_t type);
 
 /* `point_size` is sizeof(skerry_pair_point). */
 skerry_status skerry_solver_set_pairs(skerry_solver* solver, const skerry_pair_def* pairs,

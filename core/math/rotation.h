@@ -75,4 +75,9 @@ constexpr Pose to_local(const Pose& frame, const Pose& pose) {
   return {to_local(frame, pose.position), conjugate(frame.rotation) * pose.rotation};
 }
 
+inline bool is_same_pose(const Pose& a, const Pose& b) {
+  const Quat opposite{-a.rotation.x, -a.rotation.y, -a.rotation.z, -a.rotation.w};
+  return a.position == b.position && (a.rotation == b.rotation || opposite == b.rotation);
+}
+
 }  // namespace skerry::internal

@@ -2,16 +2,15 @@
 
 #include <skerry/snapshot.h>
 
-#include <memory>
 #include <utility>
 
-#include "core/backend/backend.h"
+#include "core/backend/state.h"
 #include "core/base/check.h"
 #include "core/base/float_mode.h"
 #include "core/snapshot/envelope.h"
 #include "core/snapshot/load.h"
 #include "core/snapshot/save.h"
-#include "core/world/simulation.h"
+#include "core/world/state.h"
 
 namespace skerry {
 
@@ -57,8 +56,12 @@ Result<void> read(EnvelopeReader& envelope, State& state) {
 
 Result<std::vector<std::byte>> Snapshot::to_bytes() const {
   const FloatMode float_mode;
-  if (state_) return write<SavedWorld, CachedWorld>(Subject::kWorld, *state_);
-  if (backend_state_) return write<SavedSolver, CachedSolver>(Subject::kSolver, *backend_state_);
+  if (const auto* world = SnapshotAccess::find<WorldState>(*this)) {
+    return write<SavedWorld, CachedWorld>(Subject::kWorld, *world);
+  }
+  if (const auto* solver = SnapshotAccess::find<BackendState>(*this)) {
+    return write<SavedSolver, CachedSolver>(Subject::kSolver, *solver);
+  }
   return invalid("snapshot", "holds nothing");
 }
 
@@ -68,11 +71,11 @@ Result<Snapshot> Snapshot::from_bytes(std::span<const std::byte> bytes) {
   SKERRY_TRY(envelope);
   Snapshot snapshot;
   if (envelope.value().subject() == Subject::kWorld) {
-    snapshot.state_ = std::make_unique<WorldState>();
-    SKERRY_TRY((read<SavedWorld, CachedWorld>(envelope.value(), *snapshot.state_)));
+    auto& world = SnapshotAccess::to_fill<WorldState>(snapshot);
+    SKERRY_TRY((read<SavedWorld, CachedWorld>(envelope.value(), world)));
   } else {
-    snapshot.backend_state_ = std::make_shared<BackendState>();
-    SKERRY_TRY((read<SavedSolver, CachedSolver>(envelope.value(), *snapshot.backend_state_)));
+    auto& solver = SnapshotAccess::to_fill<BackendState>(snapshot);
+    SKERRY_TRY((read<SavedSolver, CachedSolver>(envelope.value(), solver)));
   }
   return snapshot;
 }

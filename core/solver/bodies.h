@@ -11,6 +11,7 @@
 #include <string_view>
 #include <vector>
 
+#include "core/base/check.h"
 #include "core/solver/dynamics.h"
 
 namespace skerry::internal {
@@ -19,6 +20,8 @@ inline constexpr std::uint32_t kMaxBodies = 1U << 26;
 
 using Twist = BodyMotion<InRow>;
 
+inline std::uint32_t body_count(const Dynamics& dynamics) { return dynamics.bodies.count() - 1; }
+
 Result<void> check_body(const Dynamics& dynamics, BodyId body, std::string_view field = "body");
 Result<void> check_bodies(const Dynamics& dynamics, std::span<const BodyId> bodies);
 Result<void> check_spec(const BodySpec& spec);
@@ -26,6 +29,19 @@ Result<void> check_velocity(BodyType type, const Twist& velocity);
 // Checks all that `add_body` takes, and that there is room.
 Result<void> check_new_body(const Dynamics& dynamics, const BodySpec& spec, const Pose& pose,
                             const Twist& velocity, bool asleep);
+
+// Checks a whole call of `add_bodies`, with `check` for each definition.
+template <class Definition, class Check>
+Result<void> check_new_bodies(const Dynamics& dynamics, std::span<const Definition> defs,
+                              std::span<BodyId> bodies, const Check& check) {
+  SKERRY_TRY(check_same_size("bodies", bodies.size(), "defs", defs.size()));
+  const std::size_t total = body_count(dynamics) + defs.size();
+  if (total > kMaxBodies) return over_limit("bodies", total, kMaxBodies);
+  for (std::size_t i = 0; i < defs.size(); ++i) {
+    if (const auto sound = check(defs[i]); !sound) return inside(indexed("defs", i), sound.error());
+  }
+  return {};
+}
 
 // A body that may not sleep starts awake, whatever was asked.
 bool starts_asleep(const Dynamics& dynamics, const BodySpec& spec, bool asked);
@@ -53,7 +69,6 @@ Pose pose_of(const Dynamics& dynamics, std::uint32_t body);
 Twist velocity_of(const Dynamics& dynamics, std::uint32_t body);
 bool is_asleep(const Dynamics& dynamics, std::uint32_t body);
 BodyState state_of(const Dynamics& dynamics, std::uint32_t body);
-inline std::uint32_t body_count(const Dynamics& dynamics) { return dynamics.bodies.count() - 1; }
 
 // The handles of a pool's bodies or joints, oldest first.
 template <class Id, class Item>

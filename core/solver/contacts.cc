@@ -238,7 +238,7 @@ Contact read_contact(const Dynamics& dynamics, std::uint32_t constraint) {
     const Vec3 shift =
         offset - row.offset + cross(turn_b, point.arm) - cross(turn_a, offset + point.arm);
     contact.points[i] = {b.center + point.arm, point.separation + dot(row.normal, shift),
-                         point.impulse};
+                         point.impulse, static_cast<std::uint32_t>(point.feature)};
   }
   return contact;
 }

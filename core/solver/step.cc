@@ -51,6 +51,10 @@ void take_reports(Dynamics& dynamics, const std::vector<Workspace>& workspaces) 
     }
   }
   std::ranges::sort(events.lost);
+  if (!events.lost.empty()) {
+    std::erase_if(events.moved,
+                  [&](BodyId body) { return std::ranges::binary_search(events.lost, body); });
+  }
   std::ranges::sort(events.broken_joints);
   // After all changes of readiness, which these override.
   for (const Workspace& workspace : workspaces) {
@@ -114,7 +118,8 @@ Events events_of(const Dynamics& dynamics) {
           .broken_joints = events.broken_joints};
 }
 
-void count_into(const Dynamics& dynamics, Statistics& statistics) {
+Statistics statistics_of(const Dynamics& dynamics) {
+  Statistics statistics;
   const Storage& storage = dynamics.storage;
   statistics.bodies = body_count(dynamics);
   statistics.awake_bodies = storage.group(kKinematicGroup).bodies.size();
@@ -124,6 +129,7 @@ void count_into(const Dynamics& dynamics, Statistics& statistics) {
   statistics.joints = dynamics.joints.count();
   statistics.contacts = dynamics.constraints.count() - statistics.joints;
   statistics.islands = dynamics.graph.island_count();
+  return statistics;
 }
 
 std::uint64_t state_hash(const Dynamics& dynamics) {

@@ -32,8 +32,7 @@ void advance(Dynamics& dynamics, const Kernels& kernels, float time_step, Solver
 void conclude(Dynamics& dynamics);
 
 Events events_of(const Dynamics& dynamics);
-// The counts, without the times.
-void count_into(const Dynamics& dynamics, Statistics& statistics);
+Statistics statistics_of(const Dynamics& dynamics);
 std::uint64_t state_hash(const Dynamics& dynamics);
 
 }  // namespace skerry::internal

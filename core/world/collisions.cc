@@ -143,9 +143,8 @@ class PairWorker {
   bool touch(Proximity& proximity, Watch& watch) {
     const auto neighbours = [&](const Bounds& bounds, FunctionRef<void(const PlacedShape&)> visit) {
       state_.broad_phase.query(bounds, BroadPhase::Among::kStatic, [&](std::uint32_t other) {
-        const Fixture& fixture = state_.fixtures[other];
-        if (other == watch.a || fixture.sensor) return;
-        if (!filters_agree(fixture.filter, state_.fixtures[watch.b].filter)) return;
+        if (other == watch.a) return;
+        if (!are_solid_to_each_other(state_.fixtures[other], state_.fixtures[watch.b])) return;
         visit(state_.placements[other].placed);
       });
     };

@@ -139,9 +139,7 @@ std::optional<Pose> midway_the_long_way(const WorldState& state, std::uint32_t b
 }  // namespace
 
 bool is_blocked_by(const WorldState& state, std::uint32_t body, std::uint32_t other) {
-  const Fixture& fixture = state.fixtures[other];
-  return other != body && !fixture.sensor &&
-         filters_agree(state.fixtures[body].filter, fixture.filter) &&
+  return other != body && are_solid_to_each_other(state.fixtures[body], state.fixtures[other]) &&
          !joint_forbids_contact(state.dynamics, body, other);
 }
 

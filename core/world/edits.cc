@@ -51,10 +51,8 @@ void wake_newcomers_around(WorldState& state, std::uint32_t body) {
   const float margin = kContactMargin * state.dynamics.settings.length_unit;
   state.broad_phase.query(
       state.broad_phase.bounds(body), BroadPhase::Among::kMoving, [&](std::uint32_t other) {
-        const Fixture& first = state.fixtures[body];
-        const Fixture& second = state.fixtures[other];
-        if (!state.dynamics.bodies[other].born_asleep || first.sensor || second.sensor) return;
-        if (!filters_agree(first.filter, second.filter)) return;
+        if (!state.dynamics.bodies[other].born_asleep) return;
+        if (!are_solid_to_each_other(state.fixtures[body], state.fixtures[other])) return;
         PairCache cache;
         Gap gap;
         if (Collider::overlap(state.placements[body].placed, state.placements[other].placed, cache,
@@ -147,14 +145,19 @@ BodyDef def_of(const WorldState& state, std::uint32_t body) {
           .user_data = fixture.user_data};
 }
 
+Result<BodySpec> check_def(const Dynamics& dynamics, const BodyDef& def) {
+  Result<BodySpec> spec = spec_from(def, dynamics.settings);
+  SKERRY_TRY(spec);
+  SKERRY_TRY(check_new_body(dynamics, spec.value(), {def.position, def.rotation},
+                            {def.linear_velocity, def.angular_velocity}, def.asleep));
+  return spec;
+}
+
 Result<BodyId> create_body(WorldState& state, const BodyDef& def) {
   Dynamics& dynamics = state.dynamics;
-  const Result<BodySpec> spec = spec_from(def, dynamics.settings);
+  const Result<BodySpec> spec = check_def(dynamics, def);
   SKERRY_TRY(spec);
   const Twist velocity{def.linear_velocity, def.angular_velocity};
-  SKERRY_TRY(
-      check_new_body(dynamics, spec.value(), {def.position, def.rotation}, velocity, def.asleep));
-
   const Pose pose{def.position, unit_rotation(def.rotation)};
   const std::uint32_t body = add_body(dynamics, spec.value(), pose, velocity,
                                       starts_asleep(dynamics, spec.value(), def.asleep));
@@ -207,12 +210,7 @@ Result<void> redefine_body(WorldState& state, std::uint32_t body, const BodyDef&
 
 void teleport_body(WorldState& state, std::uint32_t body, Pose pose) {
   pose.rotation = unit_rotation(pose.rotation);
-  const Pose& old = state.placements[body].placed.pose;
-  const Quat opposite{-pose.rotation.x, -pose.rotation.y, -pose.rotation.z, -pose.rotation.w};
-  if (pose.position == old.position &&
-      (pose.rotation == old.rotation || opposite == old.rotation)) {
-    return;
-  }
+  if (is_same_pose(pose, state.placements[body].placed.pose)) return;
   leave_contacts(state, body);
   set_pose(state.dynamics, body, pose);
   place_shape(state, body, pose);

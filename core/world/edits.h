@@ -16,6 +16,8 @@ Result<BodySpec> spec_from(const BodyDef& def, const Settings& settings);
 Fixture fixture_from(const BodyDef& def);
 BodyDef def_of(const WorldState& state, std::uint32_t body);
 
+// Checks all that a new body needs.
+Result<BodySpec> check_def(const Dynamics& dynamics, const BodyDef& def);
 Result<BodyId> create_body(WorldState& state, const BodyDef& def);
 void destroy_body(WorldState& state, std::uint32_t body);
 // Applies every difference from the body's present definition, except for `asleep`.

@@ -44,7 +44,7 @@ Result<void> check_probe(const Shape& shape, const Pose& pose) {
 }
 
 Result<void> check_path(const ShapeCast& cast) {
-  SKERRY_TRY(check_probe(cast.shape, {cast.position, cast.rotation}));
+  SKERRY_TRY(check_probe(cast.shape, cast.pose));
   return check_coordinates("translation", cast.translation);
 }
 
@@ -57,8 +57,7 @@ class Probe {
  public:
   explicit Probe(const Ray& ray) : placed_{nullptr, {ray.origin}}, translation_(ray.translation) {}
   explicit Probe(const ShapeCast& cast)
-      : placed_(place_probe(cast.shape, {cast.position, cast.rotation})),
-        translation_(cast.translation) {}
+      : placed_(place_probe(cast.shape, cast.pose)), translation_(cast.translation) {}
 
   [[nodiscard]] Vec3 translation() const { return translation_; }
 

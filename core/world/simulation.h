@@ -3,13 +3,11 @@
 
 #include <skerry/events.h>
 #include <skerry/result.h>
-#include <skerry/snapshot.h>
 #include <skerry/world.h>
-
-#include <memory>
 
 #include "core/world/scratch.h"
 #include "core/world/state.h"
+#include "core/world/step.h"
 #include "simd/kernels.h"
 
 namespace skerry::internal {
@@ -17,7 +15,7 @@ namespace skerry::internal {
 struct Simulation {
   WorldState state;
   Scratch scratch;
-  Statistics times;                                    // Of the last step.
+  StepTimes times;                                     // Of the last step.
   const Result<Kernels>* kernels = &chosen_kernels();  // Tests choose others.
 
   // For `step_worlds`.
@@ -28,9 +26,6 @@ struct Simulation {
 struct WorldAccess {
   static Simulation& simulation(World& world) { return *world.simulation_; }
   static const WorldState& state(const World& world) { return world.simulation_->state; }
-  static std::unique_ptr<WorldState>& state(Snapshot& snapshot) { return snapshot.state_; }
-  // Null if it holds nothing.
-  static const WorldState* state(const Snapshot& snapshot) { return snapshot.state_.get(); }
 };
 
 }  // namespace skerry::internal

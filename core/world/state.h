@@ -14,6 +14,7 @@
 #include "core/convex/pair.h"
 #include "core/geometry/shape_data.h"
 #include "core/solver/dynamics.h"
+#include "core/solver/snapshot.h"
 
 namespace skerry::internal {
 
@@ -64,6 +65,8 @@ struct Watch {
 };
 
 struct WorldState {
+  static constexpr Client kClient = Client::kWorld;
+
   Dynamics dynamics;
   std::vector<Placement> placements;  // By body.
   std::vector<Fixture> fixtures;      // By body.
@@ -85,6 +88,11 @@ struct WorldState {
 inline bool filters_agree(const Filter& a, const Filter& b) {
   return (a.layers & b.mask) != 0 && (b.layers & a.mask) != 0 &&
          (a.group == 0 || a.group != b.group);
+}
+
+// Whether two bodies stand in each other's way, whatever their types.
+inline bool are_solid_to_each_other(const Fixture& a, const Fixture& b) {
+  return !a.sensor && !b.sensor && filters_agree(a.filter, b.filter);
 }
 
 }  // namespace skerry::internal

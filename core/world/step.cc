@@ -37,34 +37,35 @@ void absorb_edits(WorldState& state, Scratch& scratch) {
   collide_queued(state, scratch);
 }
 
-Statistics step(WorldState& state, const Kernels& kernels, float time_step, Scratch& scratch) {
-  Statistics times;
-  Stopwatch watch;
+StepTimes step(WorldState& state, const Kernels& kernels, float time_step, Scratch& scratch) {
+  StepTimes times;
+  auto& [broad_phase, narrow_phase, solver, sweep, islands] = times.phases;
+  Stopwatch watch(times.phases);
   if (has_edits(state)) {
     find_pairs(state, scratch);
-    watch.lap(times.broad_phase_ms);
+    watch.lap(broad_phase);
     collide_queued(state, scratch);
-    watch.lap(times.narrow_phase_ms);
+    watch.lap(narrow_phase);
   }
 
   advance(state.dynamics, kernels, time_step, scratch.solver);
   remove_casualties(state);
-  watch.lap(times.solve_ms);
+  watch.lap(solver);
 
   follow_bodies(state, time_step, scratch);
-  watch.lap(times.sweep_ms);
+  watch.lap(sweep);
 
   find_pairs(state, scratch);
-  watch.lap(times.broad_phase_ms);
+  watch.lap(broad_phase);
 
   watch_activated(state);
   collide_moved(state, scratch);
   collide_queued(state, scratch);
   report_sensors(state);
-  watch.lap(times.narrow_phase_ms);
+  watch.lap(narrow_phase);
 
   conclude(state.dynamics);
-  watch.lap(times.islands_ms);
+  watch.lap(islands);
   return times;
 }
 

@@ -3,18 +3,25 @@
 
 #include <skerry/events.h>
 
+#include <array>
+
 #include "core/world/scratch.h"
 #include "core/world/state.h"
 #include "simd/kernels.h"
 
 namespace skerry::internal {
 
+struct StepTimes {
+  std::array<PhaseTime, 5> phases{
+      {{"broad phase"}, {"narrow phase"}, {"solver"}, {"sweep"}, {"islands"}}};
+};
+
 // Brings contacts up to date with the edits since the last step. It costs nothing if there were
 // none.
 void absorb_edits(WorldState& state, Scratch& scratch);
 
 // Contacts are found at the end of a step, so that sleep, sensors and callers see those of the
-// present poses. Returns the phases' times.
-Statistics step(WorldState& state, const Kernels& kernels, float time_step, Scratch& scratch);
+// present poses.
+StepTimes step(WorldState& state, const Kernels& kernels, float time_step, Scratch& scratch);
 
 }  // namespace skerry::internal

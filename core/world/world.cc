@@ -106,21 +106,14 @@ Events World::events() const {
   return events;
 }
 
-Statistics World::statistics() const {
-  Statistics statistics = simulation_->times;
-  count_into(simulation_->state.dynamics, statistics);
-  return statistics;
-}
+Statistics World::statistics() const { return statistics_of(simulation_->state.dynamics); }
+
+std::span<const PhaseTime> World::phase_times() const { return simulation_->times.phases; }
 
 std::uint64_t World::state_hash() const {
   const FloatMode float_mode;
   return internal::state_hash(simulation_->state.dynamics);
 }
-
-Snapshot::Snapshot() = default;
-Snapshot::Snapshot(Snapshot&& other) noexcept = default;
-Snapshot& Snapshot::operator=(Snapshot&& other) noexcept = default;
-Snapshot::~Snapshot() = default;
 
 Snapshot World::snapshot() const {
   Snapshot taken;
@@ -129,13 +122,11 @@ Snapshot World::snapshot() const {
 }
 
 void World::snapshot(Snapshot& into) const {
-  std::unique_ptr<WorldState>& state = WorldAccess::state(into);
-  if (state == nullptr) state = std::make_unique<WorldState>();
-  *state = simulation_->state;
+  SnapshotAccess::to_fill<WorldState>(into) = simulation_->state;
 }
 
 Result<void> World::restore(const Snapshot& snapshot) {
-  const WorldState* state = WorldAccess::state(snapshot);
+  const auto* state = SnapshotAccess::find<WorldState>(snapshot);
   if (state == nullptr) return invalid("snapshot", "holds no world");
   simulation_->state = *state;
   return {};

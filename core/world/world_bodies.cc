@@ -25,11 +25,28 @@ Result<void> change_def(World& world, BodyId body, const Change& change) {
   return world.set_body_def(body, def.value());
 }
 
+BodyState full_state(const WorldState& state, std::uint32_t body) {
+  BodyState result = state_of(state.dynamics, body);
+  // Exactly as it was given, where the solver would work it out from the centre of mass.
+  result.position = state.placements[body].placed.pose.position;
+  result.user_data = state.fixtures[body].user_data;
+  return result;
+}
+
 }  // namespace
 
 Result<BodyId> World::add_body(const BodyDef& def) {
   const FloatMode float_mode;
   return create_body(simulation_->state, def);
+}
+
+Result<void> World::add_bodies(std::span<const BodyDef> defs, std::span<BodyId> bodies) {
+  const FloatMode float_mode;
+  WorldState& state = simulation_->state;
+  const auto check = [&](const BodyDef& def) { return check_def(state.dynamics, def); };
+  SKERRY_TRY(check_new_bodies(state.dynamics, defs, bodies, check));
+  for (std::size_t i = 0; i < defs.size(); ++i) bodies[i] = create_body(state, defs[i]).value();
+  return {};
 }
 
 Result<void> World::remove_body(BodyId body) {
@@ -45,13 +62,17 @@ std::vector<BodyId> World::bodies() const {
 
 Result<BodyState> World::body(BodyId body) const {
   const FloatMode float_mode;
+  SKERRY_TRY(check_body(simulation_->state.dynamics, body));
+  return full_state(simulation_->state, body.index);
+}
+
+Result<void> World::states(std::span<const BodyId> bodies, std::span<BodyState> states) const {
+  const FloatMode float_mode;
   const WorldState& state = simulation_->state;
-  SKERRY_TRY(check_body(state.dynamics, body));
-  BodyState result = state_of(state.dynamics, body.index);
-  // Exactly as it was given, where the solver would work it out from the centre of mass.
-  result.position = state.placements[body.index].placed.pose.position;
-  result.user_data = state.fixtures[body.index].user_data;
-  return result;
+  SKERRY_TRY(check_same_size("states", states.size(), "bodies", bodies.size()));
+  SKERRY_TRY(check_bodies(state.dynamics, bodies));
+  for (std::size_t i = 0; i < bodies.size(); ++i) states[i] = full_state(state, bodies[i].index);
+  return {};
 }
 
 Result<void> World::poses(std::span<const BodyId> bodies, std::span<Pose> poses) const {

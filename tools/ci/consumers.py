@@ -82,8 +82,11 @@ def with_pkg_config(library: str, *compile_command: str | Path) -> Path:
 
 
 def c_program_runs() -> bool:
+    """The program is the manual's."""
+    source = WORK / "hello.c"
+    source.write_text((ROOT / "docs/c-api.md").read_text().split("```c\n")[1].split("```")[0])
     strict = ["-std=c99", "-pedantic", "-Wall", "-Wextra", "-Werror"]
-    program = with_pkg_config("skerry_c", "gcc", *strict, outside.consumer() / "hello.c")
+    program = with_pkg_config("skerry_c", "gcc", *strict, source)
     return output_of(program) == "falls at 9.81 m/s"
 
 

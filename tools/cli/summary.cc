@@ -3,6 +3,7 @@
 #include <skerry/version.h>
 
 #include <algorithm>
+#include <array>
 #include <cinttypes>
 #include <cstdio>
 #include <numeric>
@@ -14,9 +15,6 @@ namespace {
 
 using scene::counted;
 using scene::with_commas;
-
-constexpr std::array<const char*, 5> kPhaseNames = {"broad phase", "narrow phase", "solver",
-                                                    "sweep", "islands"};
 
 std::string decimal(double value, int places) {
   std::array<char, 64> text{};
@@ -41,8 +39,8 @@ void add_times(std::string& out, const Measurements& run) {
   add_row(out, "time per step",
           decimal(total / steps, 3) + " ms (slowest " + decimal(std::ranges::max(run.step_ms), 3) +
               " ms)");
-  for (std::size_t i = 0; i < kPhaseNames.size(); ++i) {
-    add_row(out, std::string("  ") + kPhaseNames[i], decimal(run.phase_ms[i] / steps, 3) + " ms");
+  for (const PhaseTime& phase : run.phases) {
+    add_row(out, std::string("  ") + phase.name, decimal(phase.milliseconds / steps, 3) + " ms");
   }
 }
 
@@ -50,10 +48,11 @@ void add_times(std::string& out, const Measurements& run) {
 
 void Measurements::add(const World& world, float milliseconds) {
   step_ms.push_back(milliseconds);
-  const Statistics now = world.statistics();
-  const std::array phases = {now.broad_phase_ms, now.narrow_phase_ms, now.solve_ms, now.sweep_ms,
-                             now.islands_ms};
-  for (std::size_t i = 0; i < phases.size(); ++i) phase_ms[i] += phases[i];
+  const std::span<const PhaseTime> now = world.phase_times();
+  phases.resize(now.size());
+  for (std::size_t i = 0; i < now.size(); ++i) {
+    phases[i] = {now[i].name, phases[i].milliseconds + now[i].milliseconds};
+  }
   lost_bodies += world.events().lost.size();
   broken_joints += world.events().broken_joints.size();
 }

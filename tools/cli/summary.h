@@ -3,7 +3,6 @@
 
 #include <skerry/world.h>
 
-#include <array>
 #include <cstdint>
 #include <string>
 #include <vector>
@@ -13,8 +12,8 @@
 namespace skerry::cli {
 
 struct Measurements {
-  std::vector<float> step_ms{};      // Each step with the actions before it.
-  std::array<double, 5> phase_ms{};  // Summed over the steps.
+  std::vector<float> step_ms{};     // Each step with the actions before it.
+  std::vector<PhaseTime> phases{};  // Summed over the steps.
   std::uint32_t lost_bodies = 0;
   std::uint32_t broken_joints = 0;
 

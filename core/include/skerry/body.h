@@ -79,7 +79,7 @@ struct BodyState {
   Vec3 center_of_mass{};  // In the world frame.
   float mass = 0;         // Zero unless the body is dynamic.
   BodyType type = BodyType::kDynamic;
-  bool asleep = false;
+  bool asleep = false;    // A kinematic body is too, while it stands still.
   float sleep_timer = 0;  // Seconds for which it has been slow.
   // Equal for the bodies of one island, and zero unless the body is dynamic. Any step or edit may
   // renumber islands.

@@ -38,8 +38,9 @@ struct Events {
   std::span<const BodyPair> sensor_exits{};
   std::span<const BodyId> slept{};  // Against the last report. Only dynamic bodies count as asleep.
   std::span<const BodyId> woke{};
-  std::span<const BodyId> moved{};  // Every body that the step simulated or an edit moved.
-  std::span<const BodyId> lost{};   // Removed, because their state left the range of the numbers.
+  // Every body that the step simulated or an edit moved, and that was there when the step ended.
+  std::span<const BodyId> moved{};
+  std::span<const BodyId> lost{};  // Removed, because their state left the range of the numbers.
   std::span<const JointId> broken_joints{};
 };
 
@@ -47,6 +48,8 @@ struct ContactPoint {
   Vec3 position{};
   float separation = 0;  // Negative in overlap.
   float impulse = 0;     // Along the normal, over the last step in which it was awake.
+  // Equal from step to step while the same features touch. For a Solver, the one that you gave.
+  std::uint32_t feature = 0;
 };
 
 // One manifold. A pair with a mesh or a compound may have several.
@@ -60,18 +63,20 @@ struct Contact {
   std::array<ContactPoint, 4> points{};
 };
 
-// Counts as they are now, and the wall time of the last step's phases.
+// Counts as they are now.
 struct Statistics {
   std::uint32_t bodies = 0;
   std::uint32_t awake_bodies = 0;
   std::uint32_t contacts = 0;
   std::uint32_t joints = 0;
   std::uint32_t islands = 0;
-  float broad_phase_ms = 0;
-  float narrow_phase_ms = 0;
-  float solve_ms = 0;
-  float sweep_ms = 0;  // New bounds, and continuous collision.
-  float islands_ms = 0;
+};
+
+// The wall time of one part of the last step, to show in a profiler. Any release may cut a step
+// into other parts, or rename them.
+struct PhaseTime {
+  const char* name = "";  // Lasts for ever.
+  double milliseconds = 0;
 };
 
 }  // namespace skerry

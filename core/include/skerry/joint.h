@@ -67,8 +67,8 @@ struct JointDef {
   JointType type = JointType::kFixed;
   BodyId a{};  // Either body may be left as BodyId{}, for the world.
   BodyId b{};
-  Vec3 anchor{};
-  std::optional<Vec3> anchor_b{};  // Distance, which needs it: the end on b. `anchor` is on a.
+  Vec3 anchor{};  // Where the bodies are joined; for a distance joint, its end on a.
+  std::optional<Vec3> anchor_b{};  // Distance, which needs it: the end on b.
   Vec3 axis{0, 1, 0};
   JointTuning tuning{};
 };

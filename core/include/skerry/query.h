@@ -25,8 +25,7 @@ struct Ray {
 // A convex or compound shape, moved without turning.
 struct ShapeCast {
   Shape shape{};
-  Vec3 position{};
-  Quat rotation{};
+  Pose pose{};
   Vec3 translation{};
 };
 

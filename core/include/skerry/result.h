@@ -1,4 +1,5 @@
-// How calls fail. Skerry throws nothing, and a call that fails changes nothing.
+// How calls fail. A call that fails changes nothing. Skerry has no exceptions of its own; see
+// docs/api.md for what happens when memory runs out.
 #pragma once
 
 #include <optional>

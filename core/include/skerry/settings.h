@@ -12,10 +12,9 @@ namespace skerry {
 // A negative speed means never. An unset field takes the world's value, and then the default.
 // See docs/islands-and-sleep.md.
 struct SleepRule {
-  std::optional<float> linear{};  // Default: 0.05 m/s.
-  std::optional<float>
-      angular{};                // Default: what moves its farthest point 0.05 m/s, up to 0.5 rad/s.
-  std::optional<float> time{};  // Default: 0.5 s.
+  std::optional<float> linear{};   // Default: 0.05 m/s.
+  std::optional<float> angular{};  // Default: 0.05 m/s at its farthest point, up to 0.5 rad/s.
+  std::optional<float> time{};     // Default: 0.5 s.
 
   friend bool operator==(const SleepRule&, const SleepRule&) = default;
 };

@@ -11,10 +11,8 @@
 namespace skerry {
 
 namespace internal {
-struct WorldState;
-struct WorldAccess;
-struct BackendState;
-struct BackendAccess;
+struct SnapshotContent;
+struct SnapshotAccess;
 }  // namespace internal
 
 class Snapshot {
@@ -30,11 +28,8 @@ class Snapshot {
   static Result<Snapshot> from_bytes(std::span<const std::byte> bytes);
 
  private:
-  friend struct internal::WorldAccess;
-  friend struct internal::BackendAccess;
-  std::unique_ptr<internal::WorldState> state_;
-  // Counts only while `state_` is null. It is never shared: this pointer carries its own deleter.
-  std::shared_ptr<internal::BackendState> backend_state_;
+  friend struct internal::SnapshotAccess;
+  std::unique_ptr<internal::SnapshotContent> content_;
 };
 
 }  // namespace skerry

@@ -23,7 +23,7 @@ struct Backend;
 struct BackendAccess;
 }  // namespace internal
 
-// A BodyDef with no shape.
+// A BodyDef with no shape. The defaults of `mass` and `radius` do not scale with `length_unit`.
 struct SolverBodyDef {
   BodyType type = BodyType::kDynamic;
   Vec3 position{};
@@ -57,7 +57,7 @@ struct PairDef {
   Vec3 normal{0, 1, 0};  // From a to b.
   float friction = 0.6f;
   float restitution = 0;
-  std::span<const PairPoint> points{};  // Any number. None removes the pair.
+  std::span<const PairPoint> points{};  // Up to 2²⁴. None removes the pair.
 };
 
 // A call that World has too means the same here, and so do its rules for threads and for waking.
@@ -75,6 +75,7 @@ class Solver {
   Result<void> step(float time_step, Executor* executor = nullptr);
   [[nodiscard]] Events events() const;
   [[nodiscard]] Statistics statistics() const;
+  [[nodiscard]] std::span<const PhaseTime> phase_times() const;
 
   // Adds or replaces pairs, for the bodies' present poses. Their order does not matter, and no key
   // may come twice. A pair stays until it is replaced or removed, or one of its bodies is removed
@@ -99,11 +100,12 @@ class Solver {
   Result<void> poses(std::span<const BodyId> bodies, std::span<Pose> poses) const;
   Result<void> contacts(BodyId body, std::vector<Contact>& contacts) const;
 
-  // After moving a body, replace or remove its pairs before the next step.
   Result<SolverBodyDef> body_def(BodyId body) const;
+  // After moving a body with either of these two, replace or remove its pairs before the next step.
   Result<void> set_body_def(BodyId body, const SolverBodyDef& def);
   Result<void> set_pose(BodyId body, const Pose& pose);
   Result<void> set_velocity(BodyId body, Vec3 linear, Vec3 angular);
+  Result<void> set_type(BodyId body, BodyType type);
 
   Result<void> apply_force(BodyId body, Vec3 force, std::optional<Vec3> point = {});
   Result<void> apply_torque(BodyId body, Vec3 torque);

@@ -5,9 +5,12 @@
 
 #include <string_view>
 
+// Of these headers, as 10000 × major + 100 × minor + patch.
+#define SKERRY_VERSION 100
+
 namespace skerry {
 
-// Such as "0.1.0".
+// Of the library that is linked, such as "0.1.0".
 std::string_view version();
 
 // The instruction set in use, such as "AVX2": the best that the CPU has, or the one that the

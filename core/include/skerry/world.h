@@ -22,7 +22,8 @@ namespace skerry {
 
 namespace internal {
 struct Simulation;
-}
+struct WorldAccess;
+}  // namespace internal
 
 // Const calls are safe from many threads at once. Any other call needs the world to itself.
 // An edit wakes whatever it could set moving, and one that changes nothing wakes nothing.
@@ -42,12 +43,16 @@ class World {
   Result<void> step(float time_step, Executor* executor = nullptr);
   [[nodiscard]] Events events() const;
   [[nodiscard]] Statistics statistics() const;
+  [[nodiscard]] std::span<const PhaseTime> phase_times() const;
 
   // Bodies.
   Result<BodyId> add_body(const BodyDef& def);
+  // Adds all or none, and fills `bodies` with their handles.
+  Result<void> add_bodies(std::span<const BodyDef> defs, std::span<BodyId> bodies);
   Result<void> remove_body(BodyId body);             // With its joints.
   [[nodiscard]] std::vector<BodyId> bodies() const;  // Oldest first.
   Result<BodyState> body(BodyId body) const;
+  Result<void> states(std::span<const BodyId> bodies, std::span<BodyState> states) const;
   Result<void> poses(std::span<const BodyId> bodies, std::span<Pose> poses) const;
   // Replaces the content of `contacts` with the body's, whether it is awake or asleep.
   Result<void> contacts(BodyId body, std::vector<Contact>& contacts) const;

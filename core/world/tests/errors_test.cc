@@ -84,6 +84,16 @@ TEST_F(Refusal, OfBodyDefinitions) {
       names(lab.add_body({.shape = ball(), .linear_velocity = kX, .asleep = true}), "asleep"));
 }
 
+TEST_F(Refusal, OfOneBodyInABulkCallAddsNone) {
+  const std::array<BodyDef, 2> defs{{{.shape = ball()}, {.shape = ball(), .friction = -1}}};
+  std::array<BodyId, 2> added{};
+  EXPECT_TRUE(names(lab.add_bodies(defs, added), "defs[1].friction"));
+  EXPECT_TRUE(names(lab.add_bodies(std::span(defs).first(1), added), "bodies"));
+  std::array<BodyState, 2> states{};
+  EXPECT_TRUE(
+      names(lab.states(std::array{body, gone}, states), "bodies[1]", ErrorCode::kStaleHandle));
+}
+
 TEST_F(Refusal, OfBodyEdits) {
   for (const Vec3 bad : {Vec3{kNaN, 0, 0}, Vec3{0, 0, -kInfinity}}) {
     EXPECT_TRUE(names(lab.set_pose(body, {bad}), "position"));
@@ -205,6 +215,17 @@ TEST(Lost, ABodyThatOverflowsIsRemovedAndItsNeighboursStay) {
   lab.run(1, [&] { ASSERT_TRUE(lab.events().lost.empty()); });
   EXPECT_TRUE(near(lab[below].position, 0.5f * kY, 0.005f));
   EXPECT_TRUE(near(lab[beside].position, {2, 0.5f, 0}, 0.005f));
+}
+
+TEST(Lost, DoesNotSpoilTheListOfBodiesThatMoved) {
+  Lab lab;
+  const BodyId victim = lab.add({.shape = box(), .mass = 0.01f});
+  const BodyId bystander = lab.add({.shape = box(), .position = 5 * kX});
+  lab.apply_force(victim, splat(-3e38f)).value();
+  lab.run(kStep);
+  ASSERT_EQ(lab.events().lost.size(), 1);
+  ASSERT_EQ(lab.events().moved.size(), 1);
+  EXPECT_TRUE(lab.events().moved[0] == bystander);
 }
 
 TEST(Lost, ABodyThatLeavesTheRangeOfCoordinatesIsRemoved) {
