@@ -42,12 +42,28 @@ void save_impulses(JointHome& home, const Type& rows, Float per_substep, Float s
   if constexpr (requires { rows.cone; }) renew(home.forces.cone, share, per_substep * rows.cone);
 }
 
+// A free ball has no use for its frames, so it saves their memory traffic and turns its arms.
 template <class Type>
-void aim(const JointHome& home, Joint<Type>& joint) {
-  Ends& ends = joint.ends;
-  ends.arm_a = rotate(ends.frame_a, load(home.frame_a.anchor));
-  ends.arm_b = rotate(ends.frame_b, load(home.frame_b.anchor));
-  joint.rows.aim(home, ends);
+constexpr bool kHasFrames = !std::is_same_v<Type, Ball>;
+
+template <class Type>
+void set_frames(const JointHome& home, const Quat& frame_a, const Quat& frame_b, Ends& ends) {
+  ends.arm_a = rotate(frame_a, load(home.frame_a.anchor));
+  ends.arm_b = rotate(frame_b, load(home.frame_b.anchor));
+  if constexpr (kHasFrames<Type>) {
+    ends.frame_a = frame_a;
+    ends.frame_b = frame_b;
+  }
+}
+
+template <class Type>
+void turn_ends(const JointHome& home, const Vec3& turn_a, const Vec3& turn_b, Ends& ends) {
+  if constexpr (kHasFrames<Type>) {
+    set_frames<Type>(home, turned(ends.frame_a, turn_a), turned(ends.frame_b, turn_b), ends);
+  } else {
+    ends.arm_a = turned(ends.arm_a, turn_a);
+    ends.arm_b = turned(ends.arm_b, turn_b);
+  }
 }
 
 Float cone_damping(const Pass& pass, const JointHome& home) {
@@ -72,10 +88,10 @@ void close_sweep(const Pass& pass, const Sweep& sweep) {
   sweep.ends.b.set_velocity(pass, sweep.b);
 }
 
-// The impulse on b so far in this step, with its moment about b's anchor.
+// The impulse on b in this substep, with its moment about b's anchor.
 Twist reaction(const Ends& ends) {
   const Wrench& applied = ends.applied;
-  return ends.total + Twist{applied.linear, applied.about_b - cross(ends.arm_b, applied.linear)};
+  return {applied.linear, applied.about_b - cross(ends.arm_b, applied.linear)};
 }
 
 template <class Type>
@@ -89,15 +105,15 @@ SKERRY_KERNEL void begin(const Pass& pass, const Lanes& lanes) {
     ends.b.find(pass, lanes, home.link.body_b);
     const Pose a = load_poses(pass, home.link.body_a);
     const Pose b = load_poses(pass, home.link.body_b);
-    ends.frame_a = a.rotation * load(home.frame_a.rotation);
-    ends.frame_b = b.rotation * load(home.frame_b.rotation);
+    set_frames<Type>(home, a.rotation * load(home.frame_a.rotation),
+                     b.rotation * load(home.frame_b.rotation), ends);
     ends.offset = b.center - a.center;
     ends.applied = couple(zero_vector());
     ends.total = zero_twist();
     if constexpr (requires { joint.rows.swing_damping; })
       joint.rows.swing_damping = cone_damping(pass, home);
     restore_impulses(home, joint.rows, pass.constants.substep);
-    aim(home, joint);
+    joint.rows.aim(home, ends);
 
     Sweep sweep = open_sweep(pass, ends, false);
     sweep.apply(joint.rows.held(ends));
@@ -106,24 +122,14 @@ SKERRY_KERNEL void begin(const Pass& pass, const Lanes& lanes) {
 }
 
 // The bodies have given themselves the last substep's impulses again. The joint has turned since
-// it applied those, so it makes up the difference.
-template <class Type>
-SKERRY_KERNEL void warm_start(const Pass& pass, const Lanes& lanes) {
-  for (Joints<Type> at(lanes); at; ++at) {
-    Joint<Type>& joint = at.scratch();
-    Ends& ends = joint.ends;
-    ends.total = reaction(ends);
-    Sweep sweep = open_sweep(pass, ends, false);
-    sweep.apply(joint.rows.held(ends) + -1 * ends.applied);
-    close_sweep(pass, sweep);
-  }
-}
-
+// it applied those, so it first makes up the small difference.
 template <class Type>
 SKERRY_KERNEL void solve(const Pass& pass, const Lanes& lanes) {
   for (Joints<Type> at(lanes); at; ++at) {
     Joint<Type>& joint = at.scratch();
-    Sweep sweep = open_sweep(pass, joint.ends, false);
+    Ends& ends = joint.ends;
+    Sweep sweep = open_sweep(pass, ends, false);
+    sweep.apply(joint.rows.held(ends) + -1 * ends.applied);
     joint.rows.solve(at.home(), sweep);
     close_sweep(pass, sweep);
   }
@@ -139,13 +145,13 @@ SKERRY_KERNEL void relax(const Pass& pass, const Lanes& lanes) {
     const Twist a = ends.a.motion(pass);
     const Twist b = ends.b.motion(pass);
     ends.offset += substep * (b.linear - a.linear);
-    ends.frame_a = turned(ends.frame_a, substep * a.angular);
-    ends.frame_b = turned(ends.frame_b, substep * b.angular);
-    aim(at.home(), joint);
+    turn_ends<Type>(at.home(), substep * a.angular, substep * b.angular, ends);
+    joint.rows.aim(at.home(), ends);
 
     Sweep sweep = open_sweep(pass, ends, true);
     joint.rows.solve(at.home(), sweep);
     close_sweep(pass, sweep);
+    ends.total = ends.total + reaction(ends);
   }
 }
 
@@ -155,7 +161,7 @@ SKERRY_KERNEL void finish(const Pass& pass, const Lanes& lanes) {
     JointHome& home = at.home();
     const Joint<Type>& joint = at.scratch();
     save_impulses(home, joint.rows, 1 / pass.constants.substep, pass.constants.renewal);
-    const Twist mean = (1 / pass.constants.step) * reaction(joint.ends);
+    const Twist mean = (1 / pass.constants.step) * joint.ends.total;
     store(home.reaction, mean);
     at.report((length(mean.linear) > load(home.break_force)) |
                   (length(mean.angular) > load(home.break_torque)),
@@ -172,7 +178,6 @@ template <class Type>
 internal::ConstraintKernels joint_kernels() {
   return {.scratch_words = kScratchWords<Joint<Type>>,
           .begin = begin<Type>,
-          .warm_start = warm_start<Type>,
           .solve = solve<Type>,
           .relax = relax<Type>,
           .finish = finish<Type>};

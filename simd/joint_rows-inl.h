@@ -28,7 +28,7 @@ struct Ends {
   Vec3 arm_a, arm_b;
   Vec3 offset;     // From a's centre of mass to b's.
   Wrench applied;  // In this substep.
-  Twist total;     // On b at its anchor, in the substeps before.
+  Twist total;     // On b at its anchor, in the substeps that are over.
 
   // From a's anchor to b's.
   [[nodiscard]] Vec3 gap() const { return offset + arm_b - arm_a; }

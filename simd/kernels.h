@@ -91,8 +91,7 @@ struct BodyKernels {
 // No two lanes of one call may share a dynamic body.
 struct ConstraintKernels {
   std::uint32_t scratch_words = 0;
-  Kernel begin = nullptr;       // Prepares, and warm-starts the first substep.
-  Kernel warm_start = nullptr;  // Joints only, for later substeps.
+  Kernel begin = nullptr;  // Prepares, and warm-starts the first substep.
   Kernel solve = nullptr;
   Kernel relax = nullptr;
   Kernel bounce = nullptr;  // Contacts only.

@@ -139,11 +139,20 @@ inline Vec3 turn_between(const Quat& from, const Quat& to) {
   return select(turn.w < 0, -2, 2) * turn.v;
 }
 
-// Turns q by a rotation vector. The turn's quaternion is (tan(a/2) · axis, 1), normalised; the
-// tangent's series is cut off after the fifth power, and stays short of half a turn at any speed.
-inline Quat turned(const Quat& q, const Vec3& angle) {
+// A rotation vector as tan(a/2) · axis. The tangent's series is cut off after the fifth power, and
+// stays short of half a turn at any speed.
+inline Vec3 half_tangent(const Vec3& angle) {
   const Float squared = min(dot(angle, angle), 16);
-  const Vec3 t = (0.5f + squared * (1.0f / 24 + squared * (1.0f / 240))) * angle;
+  return (0.5f + squared * (1.0f / 24 + squared * (1.0f / 240))) * angle;
+}
+
+// These turn by a rotation vector, whose quaternion is (t, 1), normalised.
+inline Vec3 turned(const Vec3& v, const Vec3& angle) {
+  const Vec3 t = half_tangent(angle);
+  return v + (2 / (1 + dot(t, t))) * cross(t, v + cross(t, v));
+}
+inline Quat turned(const Quat& q, const Vec3& angle) {
+  const Vec3 t = half_tangent(angle);
   const Quat r{q.v + q.w * t + cross(t, q.v), q.w - dot(t, q.v)};
   const Float norm = 1 / sqrt(dot(r.v, r.v) + r.w * r.w);
   return {norm * r.v, norm * r.w};

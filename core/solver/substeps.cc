@@ -53,7 +53,6 @@ class GroupSolver {
       // The last phase writes to no body, so its colours need not take turns.
       if (phase == Phase::kFinish)
         return add_stage(phase, {bodies.count, item_count() - bodies.count});
-      if (phase == Phase::kWarmStart && !has_joints_) return;
       for (std::size_t i = 1; i < space_.colours.size(); ++i) add_stage(phase, space_.colours[i]);
     });
     crew.run(space_.stages, [&](std::uint32_t stage, std::uint32_t item, std::uint32_t worker) {
@@ -66,10 +65,10 @@ class GroupSolver {
   void for_each_phase(const Visit& visit) const {
     constexpr bool kBodies = true;
     constexpr bool kConstraints = false;
+    visit(Phase::kBegin, kBodies);
+    visit(Phase::kBegin, kConstraints);
     for (int substep = 0; substep < dynamics_.settings.substeps; ++substep) {
-      const Phase start = substep == 0 ? Phase::kBegin : Phase::kWarmStart;
-      visit(start, kBodies);
-      visit(start, kConstraints);
+      if (substep > 0) visit(Phase::kAccelerate, kBodies);
       visit(Phase::kSolve, kConstraints);
       visit(Phase::kMove, kBodies);
       visit(Phase::kRelax, kConstraints);
@@ -85,8 +84,8 @@ class GroupSolver {
     switch (phase) {
       case Phase::kBegin:
         return constraints != nullptr ? constraints->begin : bodies.begin;
-      case Phase::kWarmStart:
-        return constraints != nullptr ? constraints->warm_start : bodies.accelerate;
+      case Phase::kAccelerate:
+        return bodies.accelerate;
       case Phase::kSolve:
         return constraints->solve;
       case Phase::kMove:
@@ -226,11 +225,7 @@ class GroupSolver {
     Storage& storage = dynamics_.storage;
     spare_slot_ = static_cast<std::int32_t>(blocks_for(group.bodies.size()) * kBlockLanes);
     std::size_t lines = sheet_of(group).lines();
-    for (const std::uint32_t index : group.batches) {
-      Batch& batch = storage.batch(index);
-      lines += sheet_of(batch).lines();
-      has_joints_ |= !is_contact(batch.kind);
-    }
+    for (const std::uint32_t index : group.batches) lines += sheet_of(storage.batch(index)).lines();
     if (space_.scratch.size() < lines) space_.scratch.resize(lines + lines / 8);
     free_scratch_ = space_.scratch.data();
 
@@ -256,7 +251,6 @@ class GroupSolver {
   Workspace& space_;
   Line* free_scratch_ = nullptr;
   std::int32_t spare_slot_ = 0;
-  bool has_joints_ = false;
 };
 
 }  // namespace

@@ -154,7 +154,7 @@ void run_phases(const Kernels& kernels, const TrialSetup& setup, const Pass& pas
   };
   for (int substep = 0; substep < setup.substeps; ++substep) {
     (substep == 0 ? kernels.bodies.begin : kernels.bodies.accelerate)(pass, bodies);
-    constrain(substep == 0 ? constraints.begin : constraints.warm_start);
+    if (substep == 0) constrain(constraints.begin);
     constrain(constraints.solve);
     kernels.bodies.move(pass, bodies);
     constrain(constraints.relax);
