@@ -44,6 +44,7 @@ class BroadPhase {
   void find_changes(std::uint32_t first, std::uint32_t last, std::vector<ProxyPair>& began,
                     std::vector<ProxyPair>& ended) const;
   void commit();
+  void release_spare_memory() { changes_.shrink_to_fit(); }
 
   enum class Among : std::uint8_t { kStatic = 1, kMoving = 2, kAll = 3 };
   void query(const Bounds& bounds, Among among, FunctionRef<void(std::uint32_t)> visit) const;

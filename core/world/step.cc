@@ -29,6 +29,21 @@ bool has_edits(const WorldState& state) {
   return state.broad_phase.changed_count() > 0 || !state.queue.empty() || !state.intruders.empty();
 }
 
+// A step that doubles the pairs, such as a world's first, needs far longer lists than any steady
+// one.
+void release_lists_after_burst(WorldState& state, Scratch& scratch, std::uint32_t pairs_before) {
+  constexpr std::uint32_t kSmallBurst = 4096;
+  if (state.dynamics.pairs.count() < 2 * pairs_before + kSmallBurst) return;
+  for (Findings& findings : scratch.findings) findings = {};
+  for (ContactChanges& changes : scratch.solver.changes) changes = {};
+  for (Workspace& workspace : scratch.solver.workspaces) workspace.reports = {};
+  state.queue.shrink_to_fit();
+  state.dynamics.touch_changed.shrink_to_fit();
+  state.dynamics.activated.shrink_to_fit();
+  state.dynamics.newly_moving.shrink_to_fit();
+  state.broad_phase.release_spare_memory();
+}
+
 }  // namespace
 
 void absorb_edits(WorldState& state, Scratch& scratch) {
@@ -41,6 +56,7 @@ StepTimes step(WorldState& state, const Kernels& kernels, float time_step, Scrat
   StepTimes times;
   auto& [broad_phase, narrow_phase, solver, sweep, islands] = times.phases;
   Stopwatch watch(times.phases);
+  const std::uint32_t pairs_before = state.dynamics.pairs.count();
   if (has_edits(state)) {
     find_pairs(state, scratch);
     watch.lap(broad_phase);
@@ -65,6 +81,7 @@ StepTimes step(WorldState& state, const Kernels& kernels, float time_step, Scrat
   watch.lap(narrow_phase);
 
   conclude(state.dynamics);
+  release_lists_after_burst(state, scratch, pairs_before);
   watch.lap(islands);
   return times;
 }
