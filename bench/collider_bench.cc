@@ -74,6 +74,8 @@ BENCHMARK_CAPTURE(collide_resting, capsule_on_hills, hills(), Shape::capsule(0.0
 BENCHMARK_CAPTURE(collide_resting, cube_on_hills, hills(), cube(0.25f), {}, 25, 500);
 BENCHMARK_CAPTURE(collide_resting, cube_on_fine_mesh, sheet(100, 0.04f), cube(0.5f), {}, 1, 4);
 BENCHMARK_CAPTURE(collide_resting, cube_on_block, block(), cube(0.25f), {}, 0.5f, 50);
+BENCHMARK_CAPTURE(collide_resting, block_on_floor, Shape::box({100, 1, 100}).value(), block(), {},
+                  25, 10);
 BENCHMARK_CAPTURE(collide_resting, block_on_hills, hills(), block(), {}, 25, 10);
 
 }  // namespace

@@ -185,7 +185,9 @@ void fuzz(FuzzedDataProvider& input) {
   PairCache cache;
   for (std::uint32_t& word : cache.words) word = input.ConsumeIntegral<std::uint32_t>();
   std::vector<Manifold> manifolds;
-  const Gap gap = collider.collide(a, b, kSettings, {}, cache, manifolds);
+  CollideSettings settings = kSettings;
+  if (input.ConsumeBool()) settings.reduction = Reduction::kScored;
+  const Gap gap = collider.collide(a, b, settings, {}, cache, manifolds);
   const float deepest = check_form(manifolds);
   const auto [distance, is_at_border] = brute_force(a, b);
   check_overlap(a, b, distance);

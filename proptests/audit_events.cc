@@ -1,6 +1,7 @@
 // The rules of events.
 
 #include <algorithm>
+#include <iterator>
 
 #include "core/math/vector.h"
 #include "proptests/audit.h"
@@ -26,7 +27,8 @@ void EventLedger::check(const Transition& change, const WorldState& state, Verdi
   if (!events.contact_ends.empty()) ++reach["contact ends"];
   if (!events.sensor_exits.empty()) ++reach["sensor exits"];
   if (!events.broken_joints.empty()) ++reach["broken joints"];
-  moved_.assign(events.moved.begin(), events.moved.end());
+  moved_.clear();
+  std::ranges::merge(events.moved, events.lost, std::back_inserter(moved_));
   teleported_.clear();
 }
 

@@ -6,6 +6,7 @@
 #include "core/contact/reduce.h"
 #include "core/convex/box_box.h"
 #include "core/convex/face_patch.h"
+#include "core/convex/footing.h"
 #include "core/convex/general.h"
 #include "core/convex/rounded.h"
 #include "core/math/rotation.h"
@@ -78,7 +79,8 @@ bool is_still_far(const PlacedShape& a, const PlacedShape& b, const DistanceCach
   }
   words = std::bit_cast<PairCache>(cache);
 
-  std::span<const ManifoldPoint> points = patch.points();
+  std::span<const ManifoldPoint> points =
+      patch.is_rough() ? find_footing(patch.points(), pair.tolerance) : patch.points();
   if (points.size() > kMaxManifoldPoints) {
     manifold = reduce(points, contact.normal, settings.reduction);
     points = {manifold.points.data(), manifold.point_count};

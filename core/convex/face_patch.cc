@@ -42,6 +42,10 @@ bool is_side_line(const Convex& convex, const CoreFacet& facet) {
   return convex.core == Core::kCylinder && facet.index == kSideLine;
 }
 
+bool is_cap(const Side& side) {
+  return side.convex.core == Core::kCylinder && side.facet.index != kSideLine;
+}
+
 bool are_parallel_lines(const ContactPair& pair, const Facing& facing) {
   const bool line_a = pair.a.core == Core::kSegment || is_side_line(pair.a, facing.a);
   const bool line_b = pair.b.core == Core::kSegment || is_side_line(pair.b, facing.b);
@@ -105,6 +109,8 @@ void add_face_patch(const ContactPair& pair, const Facing& facing, Patch& patch)
     outline(below.convex, below.facet, below.placement, level, reference);
   }
   outline(above.convex, above.facet, above.placement, level, incident);
+  if (is_cap(below)) refine_cap(below.convex, below.facet, below.placement, incident, reference);
+  if (is_cap(above)) refine_cap(above.convex, above.facet, above.placement, reference, incident);
 
   // A line that lies along an edge of the reference face must not slip off it for a small error in
   // the normal.
@@ -117,7 +123,9 @@ void add_face_patch(const ContactPair& pair, const Facing& facing, Patch& patch)
                               .tolerance = along_edge ? 4 * pair.tolerance : pair.tolerance};
   clip(reference, incident, settings, patch);
   if (above.convex.core == Core::kHull) {
+    const std::size_t on_face = patch.points().size();
     add_other_vertices(above, reference, incident, settings, patch);
+    if (patch.points().size() > on_face) patch.roughen();
   }
 }
 

@@ -7,6 +7,7 @@
 
 #include "core/distance/support.h"
 #include "core/geometry/double3.h"
+#include "core/math/bounds.h"
 
 namespace skerry::internal {
 namespace {
@@ -15,6 +16,11 @@ constexpr std::uint32_t kRimPoints = 16;
 constexpr std::array<float, kRimPoints> kRimCosines{
     1,  0.92387953f,  0.70710678f,  0.38268343f,  0, -0.38268343f, -0.70710678f, -0.92387953f,
     -1, -0.92387953f, -0.70710678f, -0.38268343f, 0, 0.38268343f,  0.70710678f,  0.92387953f};
+// Points of a rim that crowd round one direction, as tangents of half their angle from it. These
+// are in units of the crowd's width; three more points close the loop.
+constexpr std::array<float, kRimPoints - 3> kCrowd{-2,   -1,   -0.8f, -0.6f, -0.4f, -0.2f, 0,
+                                                   0.2f, 0.4f, 0.6f,  0.8f,  1,     2};
+constexpr std::array<float, 3> kFarSide{1.5f, 1e3f, -1.5f};
 // Half the width of a strip, in radii. Its edges stand 0.0005 radii above the true side.
 constexpr float kStripWidth = 0.03f;
 
@@ -85,6 +91,12 @@ HullPlane place(const HullPlane& plane, const Placement& placement) {
           plane.offset - dot(plane.normal, placement.origin)};
 }
 
+std::array<std::uint8_t, kRimPoints> rim_ids(const CoreFacet& cap) {
+  std::array<std::uint8_t, kRimPoints> ids;
+  for (std::uint32_t i = 0; i < kRimPoints; ++i) ids[i] = cap.index * kRimPoints + i;
+  return ids;
+}
+
 void outline_cap(Vec3 half_extents, const CoreFacet& cap, const Placement& placement, float level,
                  Polygon& polygon) {
   const float radius = half_extents.x;
@@ -95,9 +107,7 @@ void outline_cap(Vec3 half_extents, const CoreFacet& cap, const Placement& place
   const float tilt = length(lean);
   const Vec3 first = tilt * radius > level ? (radius / tilt) * lean : Vec3{radius, 0, 0};
   const Vec3 second = cross(cap.plane.normal, first);
-  std::array<std::uint8_t, kRimPoints> ids;
-  for (std::uint32_t i = 0; i < kRimPoints; ++i) ids[i] = cap.index * kRimPoints + i;
-  fill(ids.data(), kRimPoints, placement, polygon, [&](std::uint32_t id) {
+  fill(rim_ids(cap).data(), kRimPoints, placement, polygon, [&](std::uint32_t id) {
     return kRimCosines[id % kRimPoints] * first +
            kRimCosines[(id + 3 * kRimPoints / 4) % kRimPoints] * second +
            Vec3{0, side * half_extents.y, 0};
@@ -152,6 +162,30 @@ void outline(const Convex& convex, const CoreFacet& facet, const Placement& plac
   } else {
     outline_cap(half, facet, placement, level, polygon);
   }
+}
+
+void refine_cap(const Convex& cylinder, const CoreFacet& cap, const Placement& placement,
+                const Polygon& guest, Polygon& polygon) {
+  Bounds around = kEmptyBounds;
+  for (std::uint32_t i = 0; i < guest.count; ++i) {
+    around = merge(around, guest.blocks[i / 4].lane(static_cast<int>(i % 4)));
+  }
+  const float radius = cylinder.half_extents.x;
+  const float size = length(half_extents(around));
+  const Vec3 middle = unrotate(placement.rotation, center(around)) + placement.origin;
+  const float out = length(Vec3{middle.x, 0, middle.z});
+  // An even outline holds all that is within 98% of the radius.
+  if (size > 0.45f * radius || out + size < 0.97f * radius) return;
+
+  const float width = 0.6f * max(size / radius, 0.02f);
+  const Vec3 first = (radius / out) * Vec3{middle.x, 0, middle.z};
+  const Vec3 second = cross(cap.plane.normal, first);
+  fill(rim_ids(cap).data(), kRimPoints, placement, polygon, [&](std::uint32_t id) {
+    const std::uint32_t i = id % kRimPoints;
+    const float t = i < kCrowd.size() ? width * kCrowd[i] : kFarSide[i - kCrowd.size()];
+    return ((1 - t * t) * first + (2 * t) * second) / (1 + t * t) +
+           cap.plane.offset * cap.plane.normal;
+  });
 }
 
 void outline_strip(const Convex& cylinder, const CoreFacet& side, const Placement& placement,

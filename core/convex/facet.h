@@ -56,6 +56,11 @@ struct Placement {
 void outline(const Convex& convex, const CoreFacet& facet, const Placement& placement, float level,
              Polygon& polygon);
 
+// Sixteen even points leave out 2% of a cap's radius, on which a small body can stand. If `guest`
+// is small and near the rim, this outlines the cap again with most of its points beside the guest.
+void refine_cap(const Convex& cylinder, const CoreFacet& cap, const Placement& placement,
+                const Polygon& guest, Polygon& polygon);
+
 // A cylinder's side line as a narrow face, on which a parallel line can rest.
 void outline_strip(const Convex& cylinder, const CoreFacet& side, const Placement& placement,
                    Polygon& polygon);

@@ -16,15 +16,22 @@ class Patch {
   // The points stay uninitialised: clearing them would cost more than a collision.
   Patch() {}  // NOLINT(modernize-use-equals-default)
 
-  void clear() { size_ = 0; }
+  void clear() {
+    size_ = 0;
+    is_rough_ = false;
+  }
+  // Notes that the points come from more than one face of a hull.
+  void roughen() { is_rough_ = true; }
   void add(const ManifoldPoint& point) { storage[size_++] = point; }
 
+  [[nodiscard]] bool is_rough() const { return is_rough_; }
   [[nodiscard]] bool empty() const { return size_ == 0; }
   [[nodiscard]] std::span<ManifoldPoint> points() { return {storage, size_}; }
   [[nodiscard]] std::span<const ManifoldPoint> points() const { return {storage, size_}; }
 
  private:
   std::uint32_t size_ = 0;
+  bool is_rough_ = false;
   union {
     ManifoldPoint storage[kCapacity];
   };

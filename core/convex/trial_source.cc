@@ -67,6 +67,7 @@ Shape TrialSource::shape() {
   const Vec3 half = pick({1.0f, 1.0f, 1.0f, 0.02f}) * Vec3{size(), size(), size()};
   if (kind < 1) return Shape::sphere(half.x).value();
   if (kind < 4) return Shape::capsule(half.x, half.y).value();
+  if (kind == 6 && half.x == 2) return Shape::cylinder(10, half.y).value();
   if (kind < 7) return Shape::cylinder(half.x, half.y).value();
   return Shape::box(kind < 10 ? half : Vec3{40, half.y, 40}).value();
 }

@@ -1,6 +1,7 @@
 #include "core/narrowphase/collide.h"
 
 #include "core/convex/collide_convex.h"
+#include "core/math/bounds.h"
 #include "core/narrowphase/pieces.h"
 #include "core/narrowphase/seam.h"
 
@@ -18,6 +19,21 @@ Manifold flipped(Manifold manifold, Vec3 shift) {
 CollideSettings widened(CollideSettings settings) {
   settings.margin += settings.slop;
   return settings;
+}
+
+// Whether a shape meets a box square on a face, and lies wholly over that face. It then meets no
+// edge of the box, and only an edge could catch in a seam.
+bool is_within_face(const PlacedShape& box, const PlacedShape& shape, Vec3 normal, float border) {
+  if (box.shape->type != ShapeType::kBox) return false;
+  const Vec3 facing = abs(unrotate(box.pose.rotation, normal));
+  const Vec3 middle = to_local(box.pose, to_world(shape.pose, shape.shape->mass.center));
+  const Vec3 room = box.shape->half_extents - abs(middle);
+  for (int axis = 0; axis < 3; ++axis) {
+    const float along = component(facing, axis);
+    if (along > 0.5f) continue;
+    if (along > 1e-4f || component(room, axis) < shape.shape->outer_radius + border) return false;
+  }
+  return largest(facing) > 0.999f;
 }
 
 }  // namespace
@@ -151,7 +167,13 @@ void Collider::mend_against_surroundings(const Pair& pair, const Piece& a, const
 // A moving compound has seams too, for whatever slides over it.
 void Collider::mend_against_siblings_of_b(const Pair& pair, const Piece& a, const Piece& b,
                                           Manifold& manifold) {
-  const auto search = [&](const Bounds& bounds, TouchVisitor visit) {
+  if (is_within_face(a.placed, b.placed, manifold.normal, border_width(pair.settings))) return;
+  const auto search = [&](Bounds bounds, TouchVisitor visit) {
+    // A large ball looks far for the piece that it stands on. A large flat shape need not.
+    if (a.placed.shape->type == ShapeType::kBox || a.placed.shape->type == ShapeType::kHull) {
+      const Bounds near = inflate(world_bounds(b.placed), 2 * border_width(pair.settings));
+      bounds = {max(bounds.min, near.min), min(bounds.max, near.max)};
+    }
     visit_touches(pair.b, b.child, a.placed, bounds, pair.settings, visit);
   };
   const Vec3 shift = b.placed.pose.position - a.placed.pose.position;

@@ -66,6 +66,12 @@ void visit_bordering_faces(const PlacedShape& piece, const PlacedShape& body,
     // The ends of a capsule's straight part border it as a cylinder's caps do.
     test({{0, 1, 0}, piece.shape->half_height});
     test({{0, -1, 0}, piece.shape->half_height});
+    // A cap is bordered by the side, for which its nearest tangent plane stands.
+    const Vec3 out{first.x, 0, first.z};
+    if (piece.shape->type == ShapeType::kCylinder && is_same_direction(abs(normal), {0, 1, 0}) &&
+        length(out) > 0.5f * piece.shape->radius) {
+      test({normalized(out), piece.shape->radius});
+    }
   }
 }
 

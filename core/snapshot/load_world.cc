@@ -99,6 +99,7 @@ Result<void> load_shaped_bodies(const SavedWorld& saved, const std::vector<Shape
     state.fixtures[body] = fixture_from(def_at(i));
     const Pose pose{saved.fixtures[i].position, bodies[i].rotation};
     SKERRY_TRY_ENTRY("bodies", i, place_body(body, pose, cached != nullptr, state));
+    if (is_kinematic_surface(state, body)) ++state.kinematic_surfaces;
   }
   return {};
 }

@@ -1,7 +1,5 @@
 #include "core/world/continuous.h"
 
-#include <algorithm>
-
 #include "core/world/continuous_bullets.h"
 #include "core/world/continuous_statics.h"
 
@@ -10,11 +8,13 @@ namespace {
 
 constexpr std::uint32_t kSweepsPerItem = 32;
 
+bool can_be_stopped(const WorldState& state, std::uint32_t body) {
+  return !state.fixtures[body].sensor && state.dynamics.is_dynamic(body);
+}
+
 void sweep_past_statics(const WorldState& state, FastBody& fast) {
   fast.unhindered = fast.to;
-  const Fixture& fixture = state.fixtures[fast.body];
-  if (fixture.sensor || !state.dynamics.is_dynamic(fast.body)) return;
-  fast.is_flying = fixture.bullet;
+  if (!can_be_stopped(state, fast.body)) return;
   const StaticStop stop = stop_at_statics(state, fast.body, fast.from, fast.to);
   fast.static_time = stop.time;
   fast.stopped = stop.pose != fast.to;
@@ -29,9 +29,16 @@ void sweep_fast_bodies(const WorldState& state, std::span<FastBody> bodies, Crew
                     for (std::uint32_t i = first; i < last; ++i)
                       sweep_past_statics(state, bodies[i]);
                   });
-  if (std::ranges::any_of(bodies, &FastBody::is_flying)) {
-    sweep_bullets(state, bodies, crew);
-  }
+  const auto fly = [&](bool bullets, Targets targets) {
+    for (FastBody& fast : bodies) {
+      fast.is_flying =
+          state.fixtures[fast.body].bullet == bullets && can_be_stopped(state, fast.body);
+    }
+    sweep_bullets(state, bodies, targets, crew);
+  };
+  // A surface has no thickness to push a body back out of, so every body is a bullet to it.
+  if (state.kinematic_surfaces > 0) fly(false, Targets::kKinematicSurfaces);
+  fly(true, Targets::kAllMoving);
 }
 
 }  // namespace skerry::internal

@@ -45,8 +45,8 @@ void visit_paths(std::span<const FastBody> bodies, const Bounds& bounds,
 
 class BulletSweep {
  public:
-  BulletSweep(const WorldState& state, std::span<const FastBody> bodies)
-      : state_(state), bodies_(bodies) {}
+  BulletSweep(const WorldState& state, std::span<const FastBody> bodies, Targets targets)
+      : state_(state), bodies_(bodies), targets_(targets) {}
 
   void find_impact(FastBody& bullet) const {
     const Sweep sweep = sweep_of(bullet);
@@ -62,7 +62,7 @@ class BulletSweep {
     };
     // A slow body is taken to be where it ends up.
     const auto visit_slow = [&](std::uint32_t body) {
-      if (is_blocked_by(state_, bullet.body, body) && !is_listed(body)) {
+      if (is_target(bullet, body) && !is_listed(body)) {
         const auto& [shape, pose] = state_.placements[body].placed;
         consider(impact(sweep, {*shape, pose, pose}, bullet.impact_time), body, nullptr);
       }
@@ -71,7 +71,7 @@ class BulletSweep {
     state_.broad_phase.cast(sweep.moving_box(), sweep.travel(), visit_slow,
                             BroadPhase::Among::kMoving);
     visit_paths(bodies_, bullet.path, [&](const FastBody& other) {
-      if (!is_blocked_by(state_, bullet.body, other.body)) return;
+      if (!is_target(bullet, other.body)) return;
       consider(impact_between(bullet, other), other.body, &other);
     });
   }
@@ -104,6 +104,11 @@ class BulletSweep {
   }
   [[nodiscard]] std::uint64_t age_of(std::uint32_t body) const {
     return state_.dynamics.bodies[body].age;
+  }
+
+  [[nodiscard]] bool is_target(const FastBody& bullet, std::uint32_t body) const {
+    return (targets_ == Targets::kAllMoving || is_kinematic_surface(state_, body)) &&
+           is_blocked_by(state_, bullet.body, body);
   }
 
   [[nodiscard]] bool is_listed(std::uint32_t body) const {
@@ -145,6 +150,7 @@ class BulletSweep {
 
   const WorldState& state_;
   std::span<const FastBody> bodies_;
+  Targets targets_;
 };
 
 Bounds path_bounds(const Sweep& sweep) {
@@ -169,13 +175,15 @@ bool settle(std::span<FastBody> bodies) {
 
 }  // namespace
 
-void sweep_bullets(const WorldState& state, std::span<FastBody> bodies, Crew& crew) {
+void sweep_bullets(const WorldState& state, std::span<FastBody> bodies, Targets targets,
+                   Crew& crew) {
+  if (std::ranges::none_of(bodies, &FastBody::is_flying)) return;
   for (FastBody& fast : bodies) {
     fast.path =
         path_bounds({*state.placements[fast.body].placed.shape, fast.from, fast.unhindered});
   }
   sort_into_tree(bodies);
-  const BulletSweep sweep(state, bodies);
+  const BulletSweep sweep(state, bodies, targets);
   const auto for_flying = [&](FunctionRef<void(FastBody&)> work) {
     crew.for_ranges(bodies.size(), kBulletsPerItem,
                     [&](std::uint32_t first, std::uint32_t last, std::uint32_t /*worker*/) {

@@ -1,6 +1,7 @@
 // Continuous collision of bullets with bodies that are not static.
 #pragma once
 
+#include <cstdint>
 #include <span>
 
 #include "core/base/crew.h"
@@ -9,7 +10,10 @@
 
 namespace skerry::internal {
 
-// Settles the bodies that are flying. All have been swept past the statics already.
-void sweep_bullets(const WorldState& state, std::span<FastBody> bodies, Crew& crew);
+enum class Targets : std::uint8_t { kKinematicSurfaces, kAllMoving };
+
+// Settles the bodies that are flying, as bullets. All have been swept past the statics already.
+void sweep_bullets(const WorldState& state, std::span<FastBody> bodies, Targets targets,
+                   Crew& crew);
 
 }  // namespace skerry::internal

@@ -73,10 +73,16 @@ void leave_contacts(WorldState& state, std::uint32_t body) {
   }
 }
 
+void introduce(WorldState& state, std::uint32_t body) {
+  insert_bounds(state, body);
+  if (is_kinematic_surface(state, body)) ++state.kinematic_surfaces;
+}
+
 void withdraw(WorldState& state, std::uint32_t body) {
   leave_contacts(state, body);
   remove_pairs_of(state, body);
   state.broad_phase.remove(body);
+  if (is_kinematic_surface(state, body)) --state.kinematic_surfaces;
 }
 
 }  // namespace
@@ -164,7 +170,7 @@ Result<BodyId> create_body(WorldState& state, const BodyDef& def) {
   reach(state.fixtures, body) = fixture_from(def);
   reach(state.placements, body) = {};
   place_shape(state, body, pose);
-  insert_bounds(state, body);
+  introduce(state, body);
   if (!def.asleep) note_intrusion(state, body);
   return dynamics.id_of(body);
 }
@@ -196,7 +202,7 @@ Result<void> redefine_body(WorldState& state, std::uint32_t body, const BodyDef&
   set_spec(dynamics, body, spec.value(), old_pose);
   place_shape(state, body, old_pose);
   if (new_pairs) {
-    insert_bounds(state, body);
+    introduce(state, body);
     note_intrusion(state, body);
   }
   if (def.friction != old.friction || def.restitution != old.restitution) {

@@ -73,6 +73,7 @@ struct WorldState {
   BroadPhase broad_phase;
   std::vector<Proximity> proximities;  // By pair.
   std::vector<Watch> watches;
+  std::uint32_t kinematic_surfaces = 0;  // How many bodies pass `is_kinematic_surface`.
 
   // What edits have left for the next update of contacts.
   std::vector<std::uint32_t> queue;      // Pairs to collide.
@@ -84,6 +85,11 @@ struct WorldState {
   std::vector<BodyPair> sensor_enters;
   std::vector<BodyPair> sensor_exits;
 };
+
+inline bool is_kinematic_surface(const WorldState& state, std::uint32_t body) {
+  return is_surface(state.placements[body].placed.shape->type) &&
+         state.dynamics.specs[body].type == BodyType::kKinematic;
+}
 
 inline bool filters_agree(const Filter& a, const Filter& b) {
   return (a.layers & b.mask) != 0 && (b.layers & a.mask) != 0 &&

@@ -20,6 +20,7 @@ skerry_test(
         "drive_test.cc",
         "errors_test.cc",
         "friction_test.cc",
+        "geometry_test.cc",
         "impact_test.cc",
         "joint_test.cc",
         "motion_test.cc",
