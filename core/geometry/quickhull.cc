@@ -87,8 +87,6 @@ class Builder {
     add_face(b, a, d);
     add_face(c, b, d);
     add_face(a, c, d);
-    const double height = dot(normalized(faces_[0].plane.normal()), added_[0] - added_[3]);
-    thin_ = height < 0.1 * (1 << kGridBits);
     share_out(points, 0);
     choose_candidates(0);
     while (added_.size() < budget) {
@@ -166,11 +164,11 @@ class Builder {
     for (Face& face : std::span(faces_).subspan(first_face)) {
       if (face.outside.empty()) continue;
       offer(face, highest(face.outside, [&](const GridPoint& p) { return face.plane.height(p); }));
-      if (rationed_ && thin_) offer_overhangs(face);
+      if (rationed_) offer_overhangs(face);
     }
   }
 
-  // Beyond a knife edge, a point can be far from the hull and yet barely above any face.
+  // Past the edge of a flat side, a point can be far from the hull and yet barely above its face.
   void offer_overhangs(Face& face) const {
     for (int i = 0; i < 3; ++i) {
       const Double3 edge = face.corners[(i + 1) % 3].position() - face.corners[i].position();
@@ -188,7 +186,6 @@ class Builder {
   }
 
   bool rationed_;  // Whether the budget may run out. If not, the order does not matter.
-  bool thin_ = false;
   std::vector<Double3> added_;
   std::vector<Face> faces_;
 };
