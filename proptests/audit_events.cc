@@ -74,7 +74,9 @@ void EventLedger::check_bodies(const Transition& change, Verdict& verdict) {
 // manifold there ends a step later.
 void EventLedger::check_contacts(const Transition& change, Verdict& verdict) {
   const auto stirred = [&](BodyId a, BodyId b) {
-    const auto lost = [&](BodyId body) { return std::ranges::binary_search(change.events.lost, body); };
+    const auto lost = [&](BodyId body) {
+      return std::ranges::binary_search(change.events.lost, body);
+    };
     return change.edited || change.moved(a) || change.moved(b) || lost(a) || lost(b) ||
            std::ranges::binary_search(moved_, a) || std::ranges::binary_search(moved_, b);
   };
