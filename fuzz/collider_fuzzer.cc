@@ -3,6 +3,7 @@
 #include <fuzzer/FuzzedDataProvider.h>
 
 #include <algorithm>
+#include <array>
 #include <cmath>
 #include <cstdio>
 #include <cstdlib>
@@ -86,8 +87,24 @@ std::vector<PlacedShape> all_pieces(const PlacedShape& placed) {
   return pieces;
 }
 
+// Boxes that are square to each other and meet only along an edge get no manifold, by design.
+bool only_graze(const PlacedShape& a, const PlacedShape& b) {
+  if (a.shape->type != ShapeType::kBox || b.shape->type != ShapeType::kBox) return false;
+  const Pose relative = to_local(a.pose, b.pose);
+  const Mat3 turn = to_matrix(relative.rotation);
+  if (min(min(largest(abs(turn.x)), largest(abs(turn.y))), largest(abs(turn.z))) < 0.9998f) {
+    return false;
+  }
+  const Vec3 half = b.shape->half_extents;
+  const Vec3 gaps = abs(relative.position) - a.shape->half_extents -
+                    (half.x * abs(turn.x) + half.y * abs(turn.y) + half.z * abs(turn.z));
+  const auto is_clear = [](float gap) { return gap > -0.1f * kSlop - kRounding; };
+  return std::ranges::count_if(std::array{gaps.x, gaps.y, gaps.z}, is_clear) >= 2;
+}
+
 struct Nearest {
   float distance = 1e9f;
+  float to_contact = 1e9f;    // The same, among pieces that do more than graze.
   bool is_at_border = false;  // Whether an open edge is as near as the margin.
 };
 
@@ -103,14 +120,20 @@ Nearest brute_force(const PlacedShape& a, const PlacedShape& b) {
       return found;
     };
     if (!is_surface(a.shape->type)) {
-      for (const PlacedShape& other : all_pieces(a)) measure(convex_of(*other.shape), other.pose);
+      for (const PlacedShape& other : all_pieces(a)) {
+        const float found = measure(convex_of(*other.shape), other.pose);
+        if (only_graze(other, piece) || only_graze(piece, other)) continue;
+        nearest.to_contact = min(found, nearest.to_contact);
+      }
       continue;
     }
     const Mesh& mesh = *a.shape->mesh;
     for (std::uint32_t i = 0; i < mesh.triangles.size(); ++i) {
       if (mesh.triangles[i].normal == Vec3{}) continue;
       const TriangleCorners corners = mesh.corners(i);
-      const bool is_near = measure(convex_of(corners), a.pose) < 2 * kContactMargin;
+      const float found = measure(convex_of(corners), a.pose);
+      nearest.to_contact = min(found, nearest.to_contact);
+      const bool is_near = found < 2 * kContactMargin;
       nearest.is_at_border |=
           is_near && std::ranges::count(mesh.triangles[i].edge_kinds, EdgeKind::kOpen) > 0;
     }
@@ -189,7 +212,7 @@ void fuzz(FuzzedDataProvider& input) {
   if (input.ConsumeBool()) settings.reduction = Reduction::kScored;
   const Gap gap = collider.collide(a, b, settings, {}, cache, manifolds);
   const float deepest = check_form(manifolds);
-  const auto [distance, is_at_border] = brute_force(a, b);
+  const auto [distance, to_contact, is_at_border] = brute_force(a, b);
   check_overlap(a, b, distance);
   if (kind == kSoup || (kind == kTerrain && (!is_lowered || is_at_border))) return;
 
@@ -198,8 +221,8 @@ void fuzz(FuzzedDataProvider& input) {
   if (distance > -kSlop) {
     require(deepest >= min(distance, 0) - kSlop, "no phantom depth", deepest, distance);
   }
-  if (distance < 0.5f * kSlop) {
-    require(deepest <= max(distance, -kSlop) + kSlop, "no contact is lost", deepest, distance);
+  if (to_contact < 0.5f * kSlop) {
+    require(deepest <= max(to_contact, -kSlop) + kSlop, "no contact is lost", deepest, to_contact);
   }
   if (manifolds.empty() && kind != kTerrain) {
     require(gap.distance <= distance + kRounding, "a true gap", gap.distance, distance);

@@ -46,7 +46,10 @@ bool try_face(const ContactPair& pair, bool of_a, Facing& facing) {
   CoreFacet& own = of_a ? facing.a : facing.b;
   if (own.alignment < (facing.separation < pair.tolerance ? 0.5f : 0.98f)) return false;
   const Vec3 normal = face_normal(pair, of_a, own);
-  const bool turns = length_squared(normal - facing.normal) > 1e-11f;
+  const float turn_squared = length_squared(normal - facing.normal);
+  // In deep overlap, even a slight turn would carry the closest point off the shapes.
+  if (square(min(facing.separation, 0)) * turn_squared > square(pair.slop)) return false;
+  const bool turns = turn_squared > 1e-11f;
   const float separation = turns ? separation_along(pair, normal) : facing.separation;
   if (separation < facing.separation - pair.tolerance) return false;
   facing.normal = normal;
