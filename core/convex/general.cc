@@ -102,7 +102,8 @@ ContactAxis collide_general(const ContactPair& pair, float shallow, ContactCache
   ContactAxis contact;
   if (cache.choice != 0 && keep_face(pair, shallow, cache, contact, patch)) return contact;
   cache.choice = 0;
-  Touch touch = find_touch(pair, shallow, cache.search);
+  // A face that is preferred below may be deeper by the tolerance, and must still be shallow.
+  Touch touch = find_touch(pair, max(shallow - pair.tolerance, 0), cache.search);
   contact = {touch.normal, touch.point.separation};
   if (contact.separation > pair.margin) return contact;
   if (is_lone_point(pair, touch)) {
