@@ -18,7 +18,8 @@ PEER_COLOURS = ["#8b949e", "#8f7fd6", "#c98f3c", "#cf7480", "#5b93d3", "#8aa04a"
 
 
 def text(x: float, y: float, content: str, size: float, style: str = "") -> str:
-    return f'<text x="{x:.1f}" y="{y:.1f}" font-size="{size}" {style}>{escape(content)}</text>'
+    shown = "".join(c if c.isprintable() else "\ufffd" for c in content)  # XML has no controls.
+    return f'<text x="{x:.1f}" y="{y:.1f}" font-size="{size}" {style}>{escape(shown)}</text>'
 
 
 def box(x: float, y: float, width: float, height: float, colour: str, solid: bool = True) -> str:
@@ -101,7 +102,7 @@ def svg(results: Results) -> str:
     if not results.heats:
         raise RaceError("there are no results to draw")
     labels = results.labels()
-    present = {result.runner for result in results.all() if result.score}
+    present = {result.runner for result in results.all()}
     palette = zip(labels, [SKERRY_COLOUR, *islice(cycle(PEER_COLOURS), len(labels))], strict=False)
     colours = {name: colour for name, colour in palette if name in present}
     unit = BAR_HEIGHT / max(max(speeds(heat).values()) for heat in results.heats.values())
@@ -113,7 +114,9 @@ def svg(results: Results) -> str:
         parts += panel(series_title(*key), heats, colours, y, unit)
         y += PANEL_HEIGHT
     absent = [label for name, label in labels.items() if name not in present]
-    for line in filter(None, [footnote(results, absent), results.machine]):
+    own = {r.score.version for r in results.all() if r.score and r.runner == "skerry"}
+    setting = "; ".join([results.machine, *sorted(own)])
+    for line in filter(None, [footnote(results, absent), setting]):
         parts.append(text(MARGIN, y + 10, line, 11))
         y += 16
     size = f'width="{WIDTH}" height="{y + 4:.0f}" viewBox="0 0 {WIDTH} {y + 4:.0f}"'

@@ -13,10 +13,11 @@ from pathlib import Path
 import accuracy
 from failure import RaceError, UnsupportedError
 from races import Race
-from results import Result, Score
+from results import LARGEST, Result, Score
 from runners import Command
 
 PEAK_MEMORY = [sys.executable, "-I", "-S", str(Path(__file__).with_name("peak_memory.py"))]
+LONGEST_LAP = 3600  # In seconds. A runner that takes longer has failed.
 
 
 @dataclass(frozen=True)
@@ -35,8 +36,12 @@ def percentile_99(values: list[float]) -> float:
 
 
 def score(laps: list[Lap], settling_steps: int) -> Score:
-    """Each step counts with its best time over the rounds, since noise only ever adds."""
-    rounds = (lap.step_ms[settling_steps:] for lap in laps)
+    """Each step counts with its best time over the rounds, since noise only ever adds.
+
+    A trace costs some engines more than others, so a traced lap counts only if it is alone.
+    """
+    timed = [lap for lap in laps if lap.error is None] or laps
+    rounds = (lap.step_ms[settling_steps:] for lap in timed)
     best = [min(times) for times in zip(*rounds, strict=True)]
     error = max(lap.error for lap in laps if lap.error is not None)
     return Score(
@@ -44,16 +49,16 @@ def score(laps: list[Lap], settling_steps: int) -> Score:
         rounds=len(laps),
         mean_ms=statistics.fmean(best),
         p99_ms=percentile_99(best),
-        error=error if math.isfinite(error) else None,
-        peak_mib=min(lap.peak_kib for lap in laps) / 1024,
+        error=error if error <= LARGEST else None,
+        peak_mib=min(lap.peak_kib for lap in timed) / 1024,
     )
 
 
-def execute(command: Command, folder: Path) -> tuple[str, int]:
+def execute(command: Command, folder: Path, seconds: int = LONGEST_LAP) -> tuple[str, int]:
     """Returns what the command printed, and its peak memory in KiB."""
     peak = folder / "peak"
     done = subprocess.run(
-        [*PEAK_MEMORY, str(peak), *command],
+        [*PEAK_MEMORY, str(peak), str(seconds), *command],
         stdin=subprocess.DEVNULL,
         capture_output=True,
         text=True,
@@ -109,9 +114,10 @@ def run_heat(
             for name, done in list(laps.items()):
                 try:
                     done.append(run_lap(runners[name], race, scene, blank.threads, index == 0))
-                except RaceError as error:
+                    so_far = score(done, race.settling_steps)
+                except (RaceError, ValueError) as error:
                     del laps[name]
                     prefix = "" if isinstance(error, UnsupportedError) else "failed: "
                     yield replace(blank, runner=name, excuse=f"{prefix}{error}")
                 else:
-                    yield replace(blank, runner=name, score=score(done, race.settling_steps))
+                    yield replace(blank, runner=name, score=so_far)

@@ -59,7 +59,7 @@ def parse_options() -> argparse.Namespace:
     )
     add = parser.add_argument_group("on what").add_argument
     add("--only", nargs="+", action="extend", choices=RACES, metavar="RACE", help=", ".join(RACES))
-    add("--threads", nargs="+", type=count, default=[1], metavar="N", help="default: 1")
+    add("--threads", nargs="+", type=count, metavar="N", help="default: 1")
     add("--rounds", type=count, default=3, metavar="N", help="default: 3")
     add("--scale", type=scale, default=1.0, metavar="X", help="multiplies the number of bodies")
     add = parser.add_argument_group("output").add_argument
@@ -97,12 +97,12 @@ def show_progress(result: Result) -> None:
 
 
 def race_all(options: argparse.Namespace, results: Results) -> bool:
-    """Adds to the results, and returns whether every runner ran without a fault."""
+    """Adds to the results. Returns whether no runner failed, and Skerry kept within the limits."""
     commands, sound = gather_runners(options), True
     for name in dict.fromkeys(options.only or RACES):
         race = RACES[name](options.scale)
         bodies = sum(body.get("type") != "static" for body in race.scene.data["bodies"])
-        for threads in dict.fromkeys(options.threads):
+        for threads in dict.fromkeys(options.threads or [1]):
             now = datetime.now(UTC).isoformat(timespec="milliseconds")
             blank = Result(
                 name, options.scale, threads, bodies, race.error_name, race.error_limit, now
@@ -111,6 +111,7 @@ def race_all(options: argparse.Namespace, results: Results) -> bool:
                 show_progress(result)
                 results.add(result)
                 sound &= not result.excuse.startswith("failed")
+                sound &= result.counts or result.runner != "skerry" or options.scale != 1
                 if options.save:
                     results.save(options.save)
     return sound
@@ -139,6 +140,8 @@ def run(options: argparse.Namespace) -> int:
     sound = True if options.report else race_all(options, results)
     if options.save:
         results.save(options.save)
+    if options.report:
+        results = results.chosen(options.only, options.threads)
     print(table.markdown(results))
     if options.chart:
         options.chart.write_text(chart.svg(results), encoding="utf-8")

@@ -38,8 +38,10 @@ def results_of(*items):
 
 class Arithmetic(unittest.TestCase):
     def test_each_step_counts_with_its_best_time_after_settling(self):
-        laps = [heat.Lap("a", [99, 1, 8], 4096, 0.25), heat.Lap("a", [99, 5, 3], 2048, None)]
-        self.assertEqual(heat.score(laps, 1), Score("a", 2, 2, 3, 0.25, 2))
+        traced = heat.Lap("a", [99, 0.5, 1.5], 1024, 0.25)
+        laps = [heat.Lap("a", [99, 1, 8], 4096, None), heat.Lap("a", [99, 5, 3], 2048, None)]
+        self.assertEqual(heat.score([traced, *laps], 1), Score("a", 3, 2, 3, 0.25, 2))
+        self.assertEqual(heat.score([traced], 1), Score("a", 1, 1, 1.5, 0.25, 1))
 
     def test_percentile(self):
         self.assertEqual(heat.percentile_99(list(range(1000, 0, -1))), 991)
@@ -101,6 +103,10 @@ class Running(unittest.TestCase):
             _, peak_kib = heat.execute([sys.executable, "-c", "b'x' * (32 << 20)"], Path(folder))
         self.assertTrue(32 << 20 < peak_kib * 1024 < len(ballast), peak_kib)
 
+    def test_a_runner_that_hangs_is_stopped(self):
+        with tempfile.TemporaryDirectory() as folder, self.assertRaisesRegex(RaceError, "after 1 s"):
+            heat.execute(["sleep", "600"], Path(folder), seconds=1)
+
     def test_a_runner_without_a_score_is_excused_once(self):
         scripts = {
             "lacking": "echo 'unsupported: hulls' >&2; exit 3",
@@ -125,23 +131,47 @@ class Reports(unittest.TestCase):
         self.assertEqual(results.all(), [later, *others])
         self.assertRaisesRegex(RaceError, "two machines", results.merge, Results("another"))
 
+    def test_saved_results_with_impossible_numbers_are_refused(self):
+        with tempfile.TemporaryDirectory() as folder:
+            path = Path(folder, "results.json")
+            results_of(result("skerry", 2)).save(path)
+            sound = path.read_text()
+            for bad in ("0", "-1", '"2"', "NaN", "true"):
+                path.write_text(sound.replace('"mean_ms": 2', f'"mean_ms": {bad}'))
+                self.assertRaisesRegex(RaceError, "mean_ms", load, path)
+
+    def test_a_report_can_be_narrowed(self):
+        items = [result("a", 1), result("a", 1, threads=2), result("a", 1, race="mixer")]
+        results = results_of(*items)
+        self.assertEqual(results.chosen(None, None).all(), items)
+        self.assertEqual(results.chosen(["pyramid"], [2]).all(), [items[1]])
+
+    def test_no_ratio_counts_if_skerry_is_over_the_limit(self):
+        text = table.markdown(results_of(result("skerry", 2, 0.75), result("box3d", 5)))
+        self.assertIn(r"| Box3D | 5.00 | 9.00 | 2.50×\* |", text)
+
+    def test_chart_does_not_call_a_failed_peer_absent(self):
+        failed = replace(BLANK, runner="bepu", excuse="failed")
+        drawn = chart.svg(results_of(result("skerry", 2), result("box3d", 6), failed))
+        self.assertIn("No result. Absent: Jolt", drawn)
+
     def test_table_marks_what_does_not_compare(self):
         peers = [result("box3d", 5), result("jolt", 1, 0.75), result("a|b", 4, started="tuesday")]
         text = table.markdown(results_of(result("skerry", 2), *peers))
         self.assertIn("| Box3D | 5.00 | 9.00 | 2.50× | 0.1 | 20 |", text)
-        self.assertIn(r"| Jolt (packaged build) | 1.00\* | 9.00 | 0.50× | 0.75\* | 20 |", text)
+        self.assertIn(r"| Jolt (packaged build) | 1.00\* | 9.00 | 0.50×\* | 0.75\* | 20 |", text)
         self.assertIn(r"| a\|b | 4.00 | 9.00 | 2.00×† |", text)
         self.assertIn("| BepuPhysics2 | absent |", text)
 
     def test_chart_is_to_scale_and_keeps_names_as_text(self):
-        results = results_of(result("skerry", 2), result("box3d", 6), result("<b>&", 3, 0.75))
+        results = results_of(result("skerry", 2), result("box3d", 6), result("<b>&\0", 3, 0.75))
         root = ElementTree.fromstring(chart.svg(results))
         bars = root.findall(f"{SVG}g/{SVG}rect")
         heights = [float(bar.get("height")) for bar in bars]
         self.assertEqual([height / heights[1] for height in heights], [3, 1, 2])
         self.assertEqual(["stroke" in bar.attrib for bar in bars], [False, False, True])
         texts = [element.text for element in root.iter(f"{SVG}text")]
-        self.assertLessEqual({"<b>&", "3.0", "2.0*"}, set(texts))
+        self.assertLessEqual({"<b>&\ufffd", "3.0", "2.0*"}, set(texts))
         self.assertIn("Absent: BepuPhysics2, Jolt", " ".join(texts))
 
     def test_chart_needs_its_baseline(self):

@@ -19,6 +19,22 @@ LABELS = {
     "jolt": "Jolt (packaged build)",
     "rapier": "Rapier (WebAssembly, one thread)",
 }
+SMALLEST, LARGEST = 1e-9, 1e30  # Of a result's numbers, so that their ratios are finite.
+
+
+def require_text(record: object, *names: str) -> None:
+    for name in names:
+        value = getattr(record, name)
+        if not isinstance(value, str):
+            raise ValueError(f"{name} is {value!r}, not text")
+        value.encode()  # Refuses a lone surrogate, which no report could hold.
+
+
+def require_numbers(record: object, *names: str, least: float) -> None:
+    for name in names:
+        value = getattr(record, name)
+        if type(value) not in (int, float) or not least <= value <= LARGEST:
+            raise ValueError(f"{name} is {value!r}, not a number from {least:g} to {LARGEST:g}")
 
 
 @dataclass(frozen=True)
@@ -29,6 +45,11 @@ class Score:
     p99_ms: float
     error: float | None  # None if a body went astray.
     peak_mib: float
+
+    def __post_init__(self) -> None:
+        require_text(self, "version")
+        require_numbers(self, "rounds", "mean_ms", "p99_ms", least=SMALLEST)
+        require_numbers(self, "peak_mib", *([] if self.error is None else ["error"]), least=0)
 
 
 @dataclass(frozen=True)
@@ -43,6 +64,11 @@ class Result:
     runner: str = ""
     score: Score | None = None
     excuse: str = ""  # Why there is no score.
+
+    def __post_init__(self) -> None:
+        require_text(self, "race", "error_name", "started", "runner", "excuse")
+        require_numbers(self, "scale", "threads", least=SMALLEST)
+        require_numbers(self, "bodies", "error_limit", least=0)
 
     @property
     def counts(self) -> bool:
@@ -75,6 +101,15 @@ class Results:
         for result in other.all():
             self.add(result)
 
+    def chosen(self, races: list[str] | None, threads: list[int] | None) -> "Results":
+        """The results for those races and thread counts. None stands for all."""
+        heats = {
+            (scale, count, race): heat
+            for (scale, count, race), heat in self.heats.items()
+            if race in (races or [race]) and count in (threads or [count])
+        }
+        return Results(self.machine, heats)
+
     def labels(self) -> dict[str, str]:
         others = sorted({result.runner for result in self.all()} - LABELS.keys())
         return LABELS | {name: name for name in others}
@@ -100,9 +135,11 @@ def load(path: Path) -> Results:
         if data["version"] != FORMAT_VERSION:
             raise ValueError(f"version is {data['version']}")
         results = Results(data["machine"])
+        require_text(results, "machine")
         for item in data["results"]:
-            results.add(Result(**item | {"score": item["score"] and Score(**item["score"])}))
-    except (LookupError, TypeError, ValueError) as fault:
+            score = None if item["score"] is None else Score(**item["score"])
+            results.add(Result(**item | {"score": score}))
+    except (LookupError, RecursionError, TypeError, ValueError) as fault:
         raise RaceError(f"{path}: not a file of race results ({fault!r})") from fault
     return results
 

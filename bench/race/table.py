@@ -9,7 +9,7 @@ HEADER = [
     "| --- | --- | ---: | ---: | ---: | ---: | ---: |",
 ]
 NOTES = {
-    "\\*": "Over the error limit, so the time does not count.",
+    "\\*": "Over the error limit, so the time and its ratios do not count.",
     "†": "Not raced in turns with this result of Skerry's.",
 }
 
@@ -28,6 +28,7 @@ def figures(result: Result | None, skerry: Result | None) -> list[str]:
     score, ratio = result.score, ""
     if skerry and skerry.score:
         ratio = f"{score.mean_ms / skerry.score.mean_ms:.2f}×"
+        ratio += "" if result.counts and skerry.counts else "\\*"
         ratio += "" if result.started == skerry.started else "†"
     error = "a body astray" if score.error is None else f"{score.error:.4g}"
     mark = "" if result.counts else "\\*"

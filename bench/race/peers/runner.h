@@ -9,6 +9,7 @@
 #include <nlohmann/json.hpp>
 #include <stdexcept>
 #include <string>
+#include <utility>
 #include <vector>
 
 namespace race {
@@ -50,7 +51,7 @@ int run_scene(int argc, char** argv) try {
   for (int i = 3; i + 1 < argc; ++i) {
     if (std::string flag = argv[i]; flag != "--json") flags[flag] = argv[++i];
   }
-  const Json scene = Json::parse(std::ifstream(argv[2]));
+  Json scene = Json::parse(std::ifstream(argv[2]));
   const Json given = scene.value("settings", Json::object());
   const Settings settings{given.value("gravity", Vec3{0, -9.81f, 0}),
                           given.value("time_step", 1.0f / 60), given.value("substeps", 4),
@@ -62,13 +63,13 @@ int run_scene(int argc, char** argv) try {
   if (steps < 0) throw std::runtime_error("steps must be 0 or more: " + std::to_string(steps));
 
   Engine engine(scene, settings, tracing);
-  for (const Json& body : scene.at("bodies")) engine.add_body(body);
-  for (const Json& joint : scene.value("joints", Json::array())) engine.add_joint(joint);
-  engine.finish_loading();
+  // Each part is freed once it is read, so that the file adds little to the engine's peak memory.
+  for (Json& body : scene.at("bodies")) engine.add_body(std::exchange(body, {}));
+  for (Json& joint : scene["joints"]) engine.add_joint(std::exchange(joint, {}));
   std::vector<std::vector<Json>> actions(steps + 1);
-  for (const Json& action : scene.value("actions", Json::array())) {
-    actions.at(action.at("after")).push_back(action);
-  }
+  for (const Json& action : scene["actions"]) actions.at(action.at("after")).push_back(action);
+  scene.clear();
+  engine.finish_loading();
 
   std::ofstream trace;
   if (tracing) trace.open(flags["--trace"]);
