@@ -1,5 +1,7 @@
 #include "core/narrowphase/collide.h"
 
+#include <algorithm>
+
 #include "core/convex/collide_convex.h"
 #include "core/math/bounds.h"
 #include "core/narrowphase/pieces.h"
@@ -46,11 +48,6 @@ struct Collider::Pair {
   float reach = 0;  // Pieces are looked for this far away.
 };
 
-struct Collider::Piece {
-  const PlacedShape& placed;
-  std::uint32_t child = kWhole;
-};
-
 Gap Collider::collide(const PlacedShape& a, const PlacedShape& b, const CollideSettings& settings,
                       NeighbourSearch neighbours, PairCache& cache,
                       std::vector<Manifold>& manifolds) {
@@ -58,7 +55,8 @@ Gap Collider::collide(const PlacedShape& a, const PlacedShape& b, const CollideS
     // Looking far proves a useful gap, but is wasted on a pair that touched last time.
     const bool touched = cache.words != PairCache{}.words;
     const float size = min(a.shape->outer_radius, b.shape->outer_radius);
-    const float beyond = touched ? 0 : min(size, 10 * settings.margin);
+    const float least = is_surface(a.shape->type) ? 0 : settings.slop;  // As in `widened`.
+    const float beyond = max(touched ? 0 : min(size, 10 * settings.margin), least);
     return collide_pieces({a, b, settings, neighbours, settings.margin + beyond}, cache, manifolds);
   }
   manifolds.resize(1);
@@ -75,9 +73,13 @@ Gap Collider::collide(const PlacedShape& a, const PlacedShape& b, const CollideS
 Gap Collider::collide_pieces(const Pair& pair, PairCache& cache, std::vector<Manifold>& manifolds) {
   float gap = pair.reach;
   clusters_.clear();
+  near_pieces_.clear();
   visit_pieces_near(pair.b, pair.a, pair.reach, [&](const PlacedShape& b, std::uint32_t child) {
     gap = min(collide_with_piece(pair, {b, child}), gap);
   });
+  for (const NearPieces& pieces : near_pieces_) {
+    if (pieces.manifold.point_count > 0) add_mended(pair, pieces);
+  }
   manifolds.clear();
   clusters_.make_manifolds(pair.settings, manifolds);
   assign_ids(manifolds, pair.b.shape->outer_radius + length(pair.b.shape->mass.center), cache);
@@ -97,9 +99,31 @@ float Collider::collide_convex_pieces(const Pair& pair, const Piece& a, const Pi
   PairCache cache;
   Manifold manifold;
   const Gap gap = collide_convex(a.placed, b.placed, pair.settings, cache, manifold);
-  if (manifold.point_count == 0) return gap.distance;
-  if (pair.neighbours || a.child != kWhole) mend_against_surroundings(pair, a, b.placed, manifold);
-  if (b.child != kWhole && manifold.point_count > 0) {
+  if (manifold.point_count > 0 || gap.distance <= widened(pair.settings).margin) {
+    near_pieces_.push_back({a, b, manifold});
+  }
+  return manifold.point_count > 0 ? 0 : gap.distance;
+}
+
+// A contact can lie in a seam only if a sibling of one piece is near the other piece too.
+bool Collider::may_have_seam(const NearPieces& pieces, Piece NearPieces::* side,
+                             Piece NearPieces::* other_side) const {
+  constexpr std::size_t kMostToCompare = 32;
+  if ((pieces.*side).child == kWhole) return false;
+  return near_pieces_.size() > kMostToCompare ||
+         std::ranges::any_of(near_pieces_, [&](const NearPieces& other) {
+           return &other != &pieces && (other.*other_side).child == (pieces.*other_side).child;
+         });
+}
+
+void Collider::add_mended(const Pair& pair, const NearPieces& pieces) {
+  const Piece& a = pieces.a;
+  const Piece& b = pieces.b;
+  Manifold manifold = pieces.manifold;
+  if (pair.neighbours || may_have_seam(pieces, &NearPieces::a, &NearPieces::b)) {
+    mend_against_surroundings(pair, a, b.placed, manifold);
+  }
+  if (manifold.point_count > 0 && may_have_seam(pieces, &NearPieces::b, &NearPieces::a)) {
     mend_against_siblings_of_b(pair, a, b, manifold);
   }
   const Vec3 shift = b.placed.pose.position - pair.b.pose.position;
@@ -108,7 +132,6 @@ float Collider::collide_convex_pieces(const Pair& pair, const Piece& a, const Pi
     clusters_.add({point.offset + shift, point.separation,
                    piece_feature(piece_feature(a.child, b.child), point.feature)});
   }
-  return 0;
 }
 
 float Collider::collide_with_surface(const Pair& pair, const Piece& b) {

@@ -11,6 +11,7 @@
 #include "core/geometry/shape_data.h"
 #include "core/narrowphase/clusters.h"
 #include "core/narrowphase/mesh_contact.h"
+#include "core/narrowphase/pieces.h"
 #include "core/narrowphase/rounded_contact.h"
 #include "core/narrowphase/touch.h"
 
@@ -33,14 +34,25 @@ class Collider {
 
  private:
   struct Pair;
-  struct Piece;
+  struct Piece {
+    PlacedShape placed;
+    std::uint32_t child = kWhole;
+  };
+  // Convex pieces that touch, or nearly.
+  struct NearPieces {
+    Piece a, b;
+    Manifold manifold;
+  };
 
   Gap collide_pieces(const Pair& pair, PairCache& cache, std::vector<Manifold>& manifolds);
-  // These add to the clusters, and return a lower bound of the distance.
+  // These add to the near pieces or the clusters, and return a lower bound of the distance.
   float collide_with_piece(const Pair& pair, const Piece& b);
   float collide_convex_pieces(const Pair& pair, const Piece& a, const Piece& b);
   float collide_with_surface(const Pair& pair, const Piece& b);
 
+  bool may_have_seam(const NearPieces& pieces, Piece NearPieces::* side,
+                     Piece NearPieces::* other_side) const;
+  void add_mended(const Pair& pair, const NearPieces& pieces);
   void mend_against_surroundings(const Pair& pair, const Piece& a, const PlacedShape& b,
                                  Manifold& manifold);
   void mend_against_siblings_of_b(const Pair& pair, const Piece& a, const Piece& b,
@@ -49,6 +61,7 @@ class Collider {
   void visit_touches(const PlacedShape& owner, std::uint32_t except, const PlacedShape& body,
                      const Bounds& bounds, const CollideSettings& settings, TouchVisitor visit);
 
+  std::vector<NearPieces> near_pieces_;
   Clusters clusters_;
   RoundedContact rounded_contact_;
   MeshContact mesh_contact_;

@@ -99,13 +99,15 @@ class Storage {
     return batch == kResting ? kResting : batches_[batch].group;
   }
 
-  // Runs of constraints share a block, so only the first of a run asks for it.
-  void prefetch(std::uint32_t constraint, std::uint32_t previous) const {
+  // Asks the CPU for a constraint's whole block ahead of time.
+  void prefetch(std::uint32_t constraint) const {
     const Place place = constraint_places_[constraint];
-    const Place before = constraint_places_[previous];
-    if (place.table == kResting) return;
-    if (place.table == before.table && (place.index ^ before.index) < kBlockLanes) return;
-    batches_[place.table].lanes.prefetch(place.index);
+    if (place.table != kResting) batches_[place.table].lanes.prefetch(place.index);
+  }
+  [[nodiscard]] bool share_block(std::uint32_t first, std::uint32_t second) const {
+    const Place a = constraint_places_[first];
+    const Place b = constraint_places_[second];
+    return a.table == b.table && (a.index ^ b.index) < kBlockLanes;
   }
 
   // Threads may read and write different constraints at once.

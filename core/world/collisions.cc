@@ -51,7 +51,9 @@ class PairWorker {
       const std::uint32_t owner = dynamics_.constraints[constraint].owner;
       if (owner == kNone) continue;
       pairs.add(owner);
-      dynamics_.storage.prefetch(constraint, std::exchange(previous, constraint));
+      if (!dynamics_.storage.share_block(constraint, std::exchange(previous, constraint))) {
+        dynamics_.storage.prefetch(constraint);
+      }
     }
     prefetch_pairs(pairs.span());
     for (const std::uint32_t constraint : stale) refresh(constraint);
@@ -72,7 +74,13 @@ class PairWorker {
     prefetch_pairs(pairs);
     for (const std::uint32_t pair : pairs) {
       state_.proximities[pair].queued = false;
-      if (dynamics_.pairs[pair].alive) collide(pair);
+      if (!dynamics_.pairs[pair].alive) continue;
+      // The collision takes long enough for the rows to arrive.
+      for (std::uint32_t contact = dynamics_.pairs[pair].first_contact; contact != kNone;
+           contact = dynamics_.constraints[contact].sibling) {
+        dynamics_.storage.prefetch(contact);
+      }
+      collide(pair);
     }
   }
 
