@@ -33,14 +33,16 @@ void many_islands(benchmark::State& state) {
   const Memory before = memory_now();
   World world;
   add_floor(world);
-  const std::vector<BodyId> bodies =
-      add_pyramids(world, {.count = static_cast<int>(state.range(0))});
-  const std::vector<Pose> start = poses_of(world, bodies);
-  take_steps(world, 20);
-  time_steps(state, world);
-  state.counters["drift_mm"] = 1000 * worst_drift(world, bodies, start);
+  {  // The benchmark's own lists are not the world's memory.
+    const std::vector<BodyId> bodies =
+        add_pyramids(world, {.count = static_cast<int>(state.range(0))});
+    const std::vector<Pose> start = poses_of(world, bodies);
+    take_steps(world, 20);
+    time_steps(state, world);
+    state.counters["drift_mm"] = 1000 * worst_drift(world, bodies, start);
+  }
   const Memory after = memory_now();
-  const auto count = static_cast<double>(bodies.size());
+  const double count = world.statistics().awake_bodies;
   state.counters["reserved_per_body"] = (after.reserved - before.reserved) / count;
   state.counters["resident_per_body"] = (after.resident - before.resident) / count;
 }
@@ -67,17 +69,20 @@ double microseconds_of(const Work& work) {
       .count();
 }
 
-// Each counter is in microseconds for each body.
+// Beside as many cubes that stay awake. Each counter is in microseconds for each one that is added.
 void add_and_remove(benchmark::State& state) {
   const auto count = static_cast<int>(state.range(0));
   World world;
   add_floor(world);
+  add_pyramids(world, {.count = count / 10, .base = 4, .z = -1000});
+  take_steps(world, 20);
   std::vector<BodyId> bodies;
   const auto measure = [&](const char* name, const auto& work) {
     state.counters[name] = microseconds_of(work) / count;
   };
   const auto step = [&] { world.step(kTimeStep).value(); };
   while (state.KeepRunning()) {
+    measure("0_step_before", step);
     measure("1_add", [&] { bodies = add_pyramids(world, {.count = count / 10, .base = 4}); });
     measure("2_first_step", step);
     measure("3_next_step", step);

@@ -104,7 +104,10 @@ class Running(unittest.TestCase):
         self.assertTrue(32 << 20 < peak_kib * 1024 < len(ballast), peak_kib)
 
     def test_a_runner_that_hangs_is_stopped(self):
-        with tempfile.TemporaryDirectory() as folder, self.assertRaisesRegex(RaceError, "after 1 s"):
+        with (
+            tempfile.TemporaryDirectory() as folder,
+            self.assertRaisesRegex(RaceError, "after 1 s"),
+        ):
             heat.execute(["sleep", "600"], Path(folder), seconds=1)
 
     def test_a_runner_without_a_score_is_excused_once(self):

@@ -88,6 +88,34 @@ TEST(Allocation, ASteadyStepMakesNone) {
   }
 }
 
+TEST(Allocation, StacksThatWakeBounceAndSleepAgainMakeNone) {
+  Lab lab;
+  lab.set_settings({}).value();
+  lab.add_ground();
+  std::vector<BodyId> tops;
+  for (int i = 0; i < 100; ++i) {
+    const Vec3 foot{2 * static_cast<float>(i) - 99, 0.5f, 0};
+    lab.add({.shape = box(), .position = foot});
+    tops.push_back(lab.add({.shape = box(), .position = foot + kY}));
+  }
+  std::size_t sleeps = 0;
+  std::size_t landings = 0;
+  const auto play = [&] {
+    sleeps = landings = 0;
+    for (const BodyId top : tops) lab.set_velocity(top, 3 * kY, {}).value();
+    for (int i = 0; i < 180; ++i) {
+      lab.step(kStep).value();
+      sleeps += lab.events().slept.size();
+      landings += lab.events().contact_begins.size();
+    }
+  };
+  // Lists and lanes grow until they have held the most that the scene asks of them.
+  for (int i = 0; i < 8; ++i) play();
+  EXPECT_EQ(bytes_for(play), 0);
+  EXPECT_EQ(sleeps, 3 * tops.size());  // A foot also sleeps while its top is in the air.
+  EXPECT_EQ(landings, tops.size());
+}
+
 TEST(Allocation, ARingOfSnapshotsWithRollbackMakesNone) {
   Lab lab;
   fill(lab);
