@@ -35,6 +35,15 @@ class Cursor {
       __builtin_prefetch(share + i);
   }
 
+  // The same for the first bytes of the next register's scratch, if it has left the cache.
+  template <std::size_t kBytes = sizeof(Scratch)>
+  void fetch_next_scratch() const {
+    if (!lanes_.outgrow_cache || lane_ + kWidth >= lanes_.count) return;
+    const auto* next = reinterpret_cast<const std::byte*>(&scratch() + 1);
+#pragma GCC unroll 128
+    for (std::size_t i = 0; i < kBytes; i += sizeof(internal::Line)) __builtin_prefetch(next + i);
+  }
+
   [[nodiscard]] std::uint32_t slot() const { return lanes_.first + lane_; }
   [[nodiscard]] Home& home() const {
     auto* block = reinterpret_cast<Home*>(lanes_.home) + lane_ / internal::kBlockLanes;

@@ -97,6 +97,7 @@ SKERRY_KERNEL void begin(const Pass& pass, const Lanes& lanes) {
   const StepConstants& constants = pass.constants;
   for (Contacts<kPoints> at(lanes); at; ++at) {
     at.fetch_next_home();
+    at.fetch_next_scratch();
     const ContactHome<kPoints>& home = at.home();
     Patch<kPoints>& patch = at.scratch();
     patch.a.find(pass, lanes, home.link.body_a);
@@ -145,6 +146,7 @@ SKERRY_KERNEL void solve(const Pass& pass, const Lanes& lanes) {
   const Float per_substep = 1 / pass.constants.substep;
   const Float max_push_speed = pass.constants.max_push_speed;
   for (Contacts<kPoints> at(lanes); at; ++at) {
+    at.template fetch_next_scratch<offsetof(Patch<kPoints>, coupling)>();
     Patch<kPoints>& patch = at.scratch();
     Twist a = patch.a.velocity(pass);
     Twist b = patch.b.velocity(pass);
@@ -169,6 +171,7 @@ SKERRY_KERNEL void relax(const Pass& pass, const Lanes& lanes) {
   const Float substep = pass.constants.substep;
   const Float per_substep = 1 / pass.constants.substep;
   for (Contacts<kPoints> at(lanes); at; ++at) {
+    at.template fetch_next_scratch<offsetof(Patch<kPoints>, first_speed)>();
     Patch<kPoints>& patch = at.scratch();
     const Vec3 shift = substep * patch.modes(patch.a.motion(pass), patch.b.motion(pass)).pressing;
     Twist a = patch.a.velocity(pass);

@@ -98,6 +98,7 @@ template <class Type>
 SKERRY_KERNEL void begin(const Pass& pass, const Lanes& lanes) {
   for (Joints<Type> at(lanes); at; ++at) {
     at.fetch_next_home();
+    at.fetch_next_scratch();
     const JointHome& home = at.home();
     Joint<Type>& joint = at.scratch();
     Ends& ends = joint.ends;
@@ -126,6 +127,7 @@ SKERRY_KERNEL void begin(const Pass& pass, const Lanes& lanes) {
 template <class Type>
 SKERRY_KERNEL void solve(const Pass& pass, const Lanes& lanes) {
   for (Joints<Type> at(lanes); at; ++at) {
+    at.fetch_next_scratch();
     Joint<Type>& joint = at.scratch();
     Ends& ends = joint.ends;
     Sweep sweep = open_sweep(pass, ends, false);
@@ -140,6 +142,7 @@ template <class Type>
 SKERRY_KERNEL void relax(const Pass& pass, const Lanes& lanes) {
   const Float substep = pass.constants.substep;
   for (Joints<Type> at(lanes); at; ++at) {
+    at.fetch_next_scratch();
     Joint<Type>& joint = at.scratch();
     Ends& ends = joint.ends;
     const Twist a = ends.a.motion(pass);

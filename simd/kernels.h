@@ -74,6 +74,7 @@ struct Lanes {
   // A velocity record that no other thread uses. It takes the writes to bodies that are not
   // dynamic.
   std::int32_t spare_slot = 0;
+  bool outgrow_cache = false;  // With the rest of their group, so that each pass finds them cold.
 };
 
 using Kernel = void (*)(const Pass& pass, const Lanes& lanes);

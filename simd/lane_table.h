@@ -7,8 +7,8 @@
 #include <cstddef>
 #include <cstdint>
 #include <cstring>
-#include <vector>
 
+#include "core/base/huge_pages.h"
 #include "simd/layout.h"
 
 namespace skerry::internal {
@@ -109,7 +109,7 @@ class LaneTable {
     return reinterpret_cast<const std::byte*>(lines_.data()) + address(lane, offset);
   }
 
-  std::vector<Line> lines_;
+  LargeVector<Line> lines_;
   std::uint32_t words_;
   std::uint32_t size_ = 0;
 };

@@ -19,6 +19,10 @@ constexpr std::uint32_t kMinSharedWeight = 2000;
 // A shared group is cut into items of this many blocks: about a microsecond of work.
 constexpr std::uint32_t kBlocksPerItem = 8;
 
+// About a core's own cache. Fetching scratch ahead saves a fifth of the time on a group that is far
+// larger, and costs a twentieth on one that fits.
+constexpr std::size_t kCacheBytes = std::size_t{2} << 20;
+
 // Each item has a spare velocity record of its own, two cache lines from the next.
 constexpr std::int32_t kSpareSpacing = 4;
 
@@ -197,7 +201,8 @@ class GroupSolver {
                       .scratch = sheet.scratch + std::size_t{block} * sheet.words,
                       .first = first,
                       .count = std::min(sheet.table->size(), end * kBlockLanes) - first,
-                      .spare_slot = spare_slot_};
+                      .spare_slot = spare_slot_,
+                      .outgrow_cache = outgrows_cache_};
     space_.tasks.push_back({lanes, sheet.kernels, sheet.table->words()});
   }
 
@@ -226,8 +231,12 @@ class GroupSolver {
     spare_slot_ = static_cast<std::int32_t>(blocks_for(group.bodies.size()) * kBlockLanes);
     std::size_t lines = sheet_of(group).lines();
     for (const std::uint32_t index : group.batches) lines += sheet_of(storage.batch(index)).lines();
-    if (space_.scratch.size() < lines) space_.scratch.resize(lines + lines / 8);
+    if (space_.scratch.size() < lines) {
+      space_.scratch = LargeVector<Line>();  // First, or both would be held at once.
+      space_.scratch.resize(lines + lines / 8);
+    }
     free_scratch_ = space_.scratch.data();
+    outgrows_cache_ = lines * sizeof(Line) > kCacheBytes;
 
     space_.tasks.clear();
     space_.colours.clear();
@@ -251,6 +260,7 @@ class GroupSolver {
   Workspace& space_;
   Line* free_scratch_ = nullptr;
   std::int32_t spare_slot_ = 0;
+  bool outgrows_cache_ = false;
 };
 
 }  // namespace

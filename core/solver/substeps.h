@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "core/base/crew.h"
+#include "core/base/huge_pages.h"
 #include "core/solver/dynamics.h"
 #include "simd/kernels.h"
 
@@ -24,7 +25,7 @@ struct alignas(64) Workspace {
   std::vector<Record> velocities;
   std::vector<Record> motions;
   std::vector<Record> responses;
-  std::vector<Line> scratch;
+  LargeVector<Line> scratch;
   bool has_kinematics = false;  // Whether this step's are in the records yet.
 
   std::vector<Task> tasks;           // The bodies', then the constraints' by colour.
