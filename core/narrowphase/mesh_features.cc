@@ -60,12 +60,15 @@ bool is_exposed(const Mesh& mesh, std::uint32_t triangle, Vec3 normal) {
   for (int corner = 1; corner < 3; ++corner) {
     if (dot(corners[corner] - corners[top], normal) > 0) top = corner;
   }
-  for (const int edge : {top, (top + 2) % 3}) {
-    const Vec3 along = corners[(edge + 1) % 3] - corners[edge];
-    if (square(dot(along, normal)) <= square(kLevelSine) * length_squared(along) &&
-        is_edge_exposed(mesh, mesh.triangles[triangle], edge, along, normal)) {
-      return true;
-    }
+  const auto along = [&](int edge) { return corners[(edge + 1) % 3] - corners[edge]; };
+  const auto slope = [&](int edge) {
+    return square(dot(along(edge), normal)) / length_squared(along(edge));
+  };
+  // Near the face's own normal both edges are nearly level, but only one is the feature.
+  const int edge = std::ranges::min({top, (top + 2) % 3}, {}, slope);
+  if (slope(edge) <= square(kLevelSine) &&
+      is_edge_exposed(mesh, mesh.triangles[triangle], edge, along(edge), normal)) {
+    return true;
   }
   return is_peak(mesh, triangle, top, normal);
 }
