@@ -28,11 +28,11 @@ Mat3 axes_about(Vec3 z) {
 struct Side {
   const Convex& convex;
   const CoreFacet& facet;
-  const Placement& placement;
+  const FrameChange& placement;
 };
 
 // For a and for b.
-std::array<Placement, 2> placements_in(const Mat3& m, const ContactPair& pair) {
+std::array<FrameChange, 2> placements_in(const Mat3& m, const ContactPair& pair) {
   const Mat3& r = pair.rotation;
   return {{{{{m.x.x, m.y.x, m.z.x}, {m.x.y, m.y.y, m.z.y}, {m.x.z, m.y.z, m.z.z}}, pair.position},
            {{unrotate(m, r.x), unrotate(m, r.y), unrotate(m, r.z)}, {}}}};
@@ -95,7 +95,7 @@ void add_face_patch(const ContactPair& pair, const Facing& facing, Patch& patch)
       on_strip ? pair.a.core == Core::kCylinder : facing.a.alignment >= facing.b.alignment;
 
   const Mat3 m = axes_about((reference_is_a ? 1.0f : -1.0f) * facing.normal);
-  const std::array<Placement, 2> placements = placements_in(m, pair);
+  const std::array<FrameChange, 2> placements = placements_in(m, pair);
   const Side sides[2] = {{pair.a, facing.a, placements[0]}, {pair.b, facing.b, placements[1]}};
   const Side& below = sides[reference_is_a ? 0 : 1];
   const Side& above = sides[reference_is_a ? 1 : 0];
@@ -129,16 +129,16 @@ void add_face_patch(const ContactPair& pair, const Facing& facing, Patch& patch)
   }
 }
 
-bool add_small_patch(const ContactPair& pair, const Touch& touch, Patch& patch) {
-  const int on_a = touch.near_a.count();
-  const int on_b = touch.near_b.count();
+bool add_small_patch(const ContactPair& pair, const Meeting& meeting, Patch& patch) {
+  const int on_a = meeting.near_a.count();
+  const int on_b = meeting.near_b.count();
   if (std::max(on_a, on_b) != 3) return false;
   const int below =
-      (on_a < 3) | ((on_b == 3) & ((touch.point.feature & kFaceFeature) == kFaceFeature)) ? 1 : 0;
-  const Mat3 m = axes_about(static_cast<float>(1 - 2 * below) * touch.normal);
-  const std::array<Placement, 2> placements = placements_in(m, pair);
+      (on_a < 3) | ((on_b == 3) & ((meeting.point.feature & kFaceFeature) == kFaceFeature)) ? 1 : 0;
+  const Mat3 m = axes_about(static_cast<float>(1 - 2 * below) * meeting.normal);
+  const std::array<FrameChange, 2> placements = placements_in(m, pair);
   const std::array<const Convex*, 2> shapes{&pair.a, &pair.b};
-  const std::array<VertexSet, 2> near{touch.near_a, touch.near_b};
+  const std::array<VertexSet, 2> near{meeting.near_a, meeting.near_b};
   Polygon reference;
   Polygon incident;
   outline_few(*shapes[below], near[below], placements[below], 1, reference);
@@ -149,7 +149,7 @@ bool add_small_patch(const ContactPair& pair, const Touch& touch, Patch& patch) 
        {.axes = m,
         .reference_is_a = below == 0,
         .radius = shapes[1 - below]->radius,
-        .lowest = touch.point.separation,
+        .lowest = meeting.point.separation,
         .margin = pair.margin,
         .tolerance = pair.tolerance},
        patch);

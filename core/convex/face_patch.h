@@ -5,8 +5,8 @@
 
 #include "core/convex/contact_pair.h"
 #include "core/convex/facet.h"
+#include "core/convex/meeting.h"
 #include "core/convex/patch.h"
-#include "core/convex/touch.h"
 
 namespace skerry::internal {
 
@@ -29,7 +29,7 @@ void add_face_patch(const ContactPair& pair, const Facing& facing, Patch& patch)
 
 // The same, without looking for facets: where each shape has two or three vertices near, they are
 // the facets. Returns false, and adds nothing, if that will not do.
-bool add_small_patch(const ContactPair& pair, const Touch& touch, Patch& patch);
+bool add_small_patch(const ContactPair& pair, const Meeting& meeting, Patch& patch);
 
 float least_separation(const Patch& patch);
 

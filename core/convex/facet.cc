@@ -70,7 +70,7 @@ CoreFacet cylinder_facet(Vec3 half_extents, Vec3 direction) {
 // `corner` gives the point for an id.
 template <typename Corner>
 [[gnu::always_inline]] inline void fill(const std::uint8_t* ids, std::uint32_t count,
-                                        const Placement& placement, Polygon& polygon,
+                                        const FrameChange& placement, Polygon& polygon,
                                         Corner corner) {
   polygon.count = count;
   for (std::uint32_t first = 0; first < count; first += 4) {
@@ -86,7 +86,7 @@ template <typename Corner>
   polygon.ids[count] = ids[0];
 }
 
-HullPlane place(const HullPlane& plane, const Placement& placement) {
+HullPlane place(const HullPlane& plane, const FrameChange& placement) {
   return {rotate(placement.rotation, plane.normal),
           plane.offset - dot(plane.normal, placement.origin)};
 }
@@ -97,7 +97,7 @@ std::array<std::uint8_t, kRimPoints> rim_ids(const CoreFacet& cap) {
   return ids;
 }
 
-void outline_cap(Vec3 half_extents, const CoreFacet& cap, const Placement& placement, float level,
+void outline_cap(Vec3 half_extents, const CoreFacet& cap, const FrameChange& placement, float level,
                  Polygon& polygon) {
   const float radius = half_extents.x;
   const float side = cap.plane.normal.y;
@@ -114,8 +114,8 @@ void outline_cap(Vec3 half_extents, const CoreFacet& cap, const Placement& place
   });
 }
 
-void outline_line(Vec3 middle, float half_height, std::uint8_t first_id, const Placement& placement,
-                  Polygon& polygon) {
+void outline_line(Vec3 middle, float half_height, std::uint8_t first_id,
+                  const FrameChange& placement, Polygon& polygon) {
   const std::uint8_t ids[2] = {first_id, static_cast<std::uint8_t>(first_id + 2)};
   fill(ids, half_height > 0 ? 2 : 1, placement, polygon, [&](std::uint32_t id) {
     return middle + Vec3{0, id == first_id ? -half_height : half_height, 0};
@@ -139,8 +139,8 @@ CoreFacet facet_towards(const Convex& convex, Vec3 direction) {
   }
 }
 
-void outline(const Convex& convex, const CoreFacet& facet, const Placement& placement, float level,
-             Polygon& polygon) {
+void outline(const Convex& convex, const CoreFacet& facet, const FrameChange& placement,
+             float level, Polygon& polygon) {
   polygon.plane = place(facet.plane, placement);
   const Vec3 half = convex.half_extents;
   if (convex.core == Core::kHull) {
@@ -164,7 +164,7 @@ void outline(const Convex& convex, const CoreFacet& facet, const Placement& plac
   }
 }
 
-void refine_cap(const Convex& cylinder, const CoreFacet& cap, const Placement& placement,
+void refine_cap(const Convex& cylinder, const CoreFacet& cap, const FrameChange& placement,
                 const Polygon& guest, Polygon& polygon) {
   Bounds around = kEmptyBounds;
   for (std::uint32_t i = 0; i < guest.count; ++i) {
@@ -188,7 +188,7 @@ void refine_cap(const Convex& cylinder, const CoreFacet& cap, const Placement& p
   });
 }
 
-void outline_strip(const Convex& cylinder, const CoreFacet& side, const Placement& placement,
+void outline_strip(const Convex& cylinder, const CoreFacet& side, const FrameChange& placement,
                    Polygon& polygon) {
   polygon.plane = place(side.plane, placement);
   const Vec3 middle = cylinder.half_extents.x * side.plane.normal;
@@ -201,7 +201,7 @@ void outline_strip(const Convex& cylinder, const CoreFacet& side, const Placemen
   });
 }
 
-void outline_few(const Convex& convex, VertexSet vertices, const Placement& placement, float side,
+void outline_few(const Convex& convex, VertexSet vertices, const FrameChange& placement, float side,
                  Polygon& polygon) {
   const std::array<std::uint8_t, 3> ids = vertices.ids();
   const Vec3 first = vertex_with_id(convex, ids[0]).point;
@@ -224,7 +224,7 @@ void outline_few(const Convex& convex, VertexSet vertices, const Placement& plac
   polygon.plane = {normal, dot(normal, p.lane(0))};
 }
 
-void outline_vertex(const Hull& hull, std::uint8_t vertex, const Placement& placement,
+void outline_vertex(const Hull& hull, std::uint8_t vertex, const FrameChange& placement,
                     Polygon& polygon) {
   fill(&vertex, 1, placement, polygon, [&](std::uint32_t id) { return hull.vertices[id]; });
 }

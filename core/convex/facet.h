@@ -46,32 +46,32 @@ inline CoreFacet box_facet(Vec3 half_extents, Vec3 direction) {
 CoreFacet facet_towards(const Convex& convex, Vec3 direction);
 
 // Takes a core's points into the contact frame.
-struct Placement {
+struct FrameChange {
   Mat3 rotation;
   Vec3 origin;  // Of the contact frame, in the core's.
 };
 
 // A cylinder's cap becomes sixteen points of its rim. They are fixed to the cap while it is level
 // with the contact plane to within `level`; after that they turn to include the lowest.
-void outline(const Convex& convex, const CoreFacet& facet, const Placement& placement, float level,
-             Polygon& polygon);
+void outline(const Convex& convex, const CoreFacet& facet, const FrameChange& placement,
+             float level, Polygon& polygon);
 
 // Sixteen even points leave out 2% of a cap's radius, on which a small body can stand. If `guest`
 // is small and near the rim, this outlines the cap again with most of its points beside the guest.
-void refine_cap(const Convex& cylinder, const CoreFacet& cap, const Placement& placement,
+void refine_cap(const Convex& cylinder, const CoreFacet& cap, const FrameChange& placement,
                 const Polygon& guest, Polygon& polygon);
 
 // A cylinder's side line as a narrow face, on which a parallel line can rest.
-void outline_strip(const Convex& cylinder, const CoreFacet& side, const Placement& placement,
+void outline_strip(const Convex& cylinder, const CoreFacet& side, const FrameChange& placement,
                    Polygon& polygon);
 
 // Two or three vertices, wound so that they face along z times `side`. The plane's normal is not of
 // unit length.
-void outline_few(const Convex& convex, VertexSet vertices, const Placement& placement, float side,
+void outline_few(const Convex& convex, VertexSet vertices, const FrameChange& placement, float side,
                  Polygon& polygon);
 
 // One vertex of a hull.
-void outline_vertex(const Hull& hull, std::uint8_t vertex, const Placement& placement,
+void outline_vertex(const Hull& hull, std::uint8_t vertex, const FrameChange& placement,
                     Polygon& polygon);
 
 }  // namespace skerry::internal

@@ -2,7 +2,7 @@
 
 #include "core/convex/face_patch.h"
 #include "core/convex/feature.h"
-#include "core/convex/touch.h"
+#include "core/convex/meeting.h"
 #include "core/distance/support.h"
 
 namespace skerry::internal {
@@ -21,11 +21,11 @@ bool is_crossing(const ContactPair& pair, std::uint32_t feature) {
 }
 
 // Most contacts in a pile are one corner or two crossed edges, with nothing else near.
-bool is_lone_point(const ContactPair& pair, const Touch& touch) {
-  const int on_a = touch.near_a.count();
-  const int on_b = touch.near_b.count();
+bool is_lone_point(const ContactPair& pair, const Meeting& meeting) {
+  const int on_a = meeting.near_a.count();
+  const int on_b = meeting.near_b.count();
   return (on_a <= 1) | (on_b <= 1) ||
-         ((on_a == 2) & (on_b == 2) && is_crossing(pair, touch.point.feature));
+         ((on_a == 2) & (on_b == 2) && is_crossing(pair, meeting.point.feature));
 }
 
 Vec3 face_normal(const ContactPair& pair, bool of_a, const CoreFacet& face) {
@@ -103,22 +103,22 @@ ContactAxis collide_general(const ContactPair& pair, float shallow, ContactCache
   if (cache.choice != 0 && keep_face(pair, shallow, cache, contact, patch)) return contact;
   cache.choice = 0;
   // A face that is preferred below may be deeper by the tolerance, and must still be shallow.
-  Touch touch = find_touch(pair, max(shallow - pair.tolerance, 0), cache.search);
-  contact = {touch.normal, touch.point.separation};
+  Meeting meeting = find_meeting(pair, max(shallow - pair.tolerance, 0), cache.search);
+  contact = {meeting.normal, meeting.point.separation};
   if (contact.separation > pair.margin) return contact;
-  if (is_lone_point(pair, touch)) {
-    patch.add(touch.point);
+  if (is_lone_point(pair, meeting)) {
+    patch.add(meeting.point);
     return contact;
   }
-  if (add_small_patch(pair, touch, patch)) {
-    include_closest(touch.point, pair.tolerance, patch);
+  if (add_small_patch(pair, meeting, patch)) {
+    include_closest(meeting.point, pair.tolerance, patch);
     return contact;
   }
   Facing facing = face_off(pair, contact.normal, contact.separation);
   const std::uint32_t face = prefer_face(pair, facing);
   add_face_patch(pair, facing, patch);
-  touch.point.separation = max(touch.point.separation, facing.separation);
-  include_closest(touch.point, pair.tolerance, patch);
+  meeting.point.separation = max(meeting.point.separation, facing.separation);
+  include_closest(meeting.point, pair.tolerance, patch);
   if (is_worth_keeping(pair, patch)) cache.choice = face;
   return {facing.normal, facing.separation};
 }

@@ -13,7 +13,7 @@
 namespace skerry::internal {
 
 // Beyond the margin only the normal and the point's separation, a lower bound, are set.
-struct Touch {
+struct Meeting {
   Vec3 normal;
   ManifoldPoint point;
   VertexSet near_a = VertexSet::many();
@@ -21,6 +21,6 @@ struct Touch {
 };
 
 // `shallow` is as in SearchLimits.
-Touch find_touch(const ContactPair& pair, float shallow, DistanceCache& cache);
+Meeting find_meeting(const ContactPair& pair, float shallow, DistanceCache& cache);
 
 }  // namespace skerry::internal

@@ -1,6 +1,6 @@
 // Between two collisions the closest features seldom change. Confirming them takes one pass over
 // each shape's vertices, with no branch on what kind they are; only a change needs the search.
-#include "core/convex/touch.h"
+#include "core/convex/meeting.h"
 
 #include <array>
 #include <cmath>
@@ -55,7 +55,7 @@ Bands bands_at(const ContactPair& pair, float separation) {
 
 // Whether the cached face of the difference is still on its surface, and still under the origin.
 [[gnu::always_inline]] inline bool confirm(const ContactPair& pair, float shallow,
-                                           DistanceCache& cache, Touch& touch) {
+                                           DistanceCache& cache, Meeting& meeting) {
   const auto a = vertices_of(pair.a, cache.vertices_a);
   const auto b = vertices_of(pair.b, cache.vertices_b);
   const Vec3 arm = rotate(pair.rotation, b[0].point);
@@ -91,7 +91,7 @@ Bands bands_at(const ContactPair& pair, float separation) {
 
   cache.axis = normal;
   cache.count = separation - excess > 2 * pair.margin ? 0 : 3;
-  touch = {
+  meeting = {
       normal,
       {arm + u * first_of_b + v * second_of_b - (pair.b.radius + 0.5f * separation) * normal,
        separation - excess,
@@ -102,7 +102,7 @@ Bands bands_at(const ContactPair& pair, float separation) {
 }
 
 [[gnu::noinline]] void search(const ContactPair& pair, float shallow, DistanceCache& cache,
-                              Touch& touch) {
+                              Meeting& meeting) {
   const float radii = pair.a.radius + pair.b.radius;
   // A little past the margin, so that no rounding brings a far pair back within it.
   const float far = 1.0001f * (pair.margin + radii);
@@ -111,11 +111,11 @@ Bands bands_at(const ContactPair& pair, float separation) {
   const Closest closest = find_closest_or_deepest(
       pair, {.far = far, .shallow = shallow, .precision = precision}, cache);
   const float separation = closest.distance - radii;
-  touch.normal = closest.normal;
-  touch.point = {closest.arm - (pair.b.radius + 0.5f * separation) * closest.normal, separation,
-                 pair_feature(feature_of(pair.a, cache.vertices_a, cache.count),
-                              feature_of(pair.b, cache.vertices_b, cache.count))};
-  order_crossing(touch.point.feature, cache);
+  meeting.normal = closest.normal;
+  meeting.point = {closest.arm - (pair.b.radius + 0.5f * separation) * closest.normal, separation,
+                   pair_feature(feature_of(pair.a, cache.vertices_a, cache.count),
+                                feature_of(pair.b, cache.vertices_b, cache.count))};
+  order_crossing(meeting.point.feature, cache);
   // Sharp features that only just meet leave the normal open, and then every face gets a hearing.
   if (separation > pair.margin ||
       (cache.count < 3 && std::abs(closest.distance) < 0.1f * pair.tolerance))
@@ -127,18 +127,18 @@ Bands bands_at(const ContactPair& pair, float separation) {
     const float level = dot(vertex_with_id(convex, foremost).point, direction);
     return find_bearing(convex, direction, level - band).vertices;
   };
-  touch.near_a = near(pair.a, cache.vertices_a[0], closest.normal, bands.a);
-  touch.near_b = near(pair.b, cache.vertices_b[0], down, bands.b);
+  meeting.near_a = near(pair.a, cache.vertices_a[0], closest.normal, bands.a);
+  meeting.near_b = near(pair.b, cache.vertices_b[0], down, bands.b);
 }
 
 }  // namespace
 
-Touch find_touch(const ContactPair& pair, float shallow, DistanceCache& cache) {
-  Touch touch;
-  if (cache.count != 3 || is_curved(pair) || !confirm(pair, shallow, cache, touch)) {
-    search(pair, shallow, cache, touch);
+Meeting find_meeting(const ContactPair& pair, float shallow, DistanceCache& cache) {
+  Meeting meeting;
+  if (cache.count != 3 || is_curved(pair) || !confirm(pair, shallow, cache, meeting)) {
+    search(pair, shallow, cache, meeting);
   }
-  return touch;
+  return meeting;
 }
 
 }  // namespace skerry::internal
