@@ -6,6 +6,7 @@
 
 #include "core/contact/reduce.h"
 #include "core/convex/collide_convex.h"
+#include "core/convex/face_patch.h"
 #include "core/distance/distance.h"
 #include "core/geometry/compound.h"
 #include "core/geometry/hull.h"
@@ -178,12 +179,14 @@ class Seam {
   void turn(Vec3 normal, bool may_vanish) {
     Patch patch;
     convex_patch(piece_, body_, normal, settings_, patch);
-    if (patch.empty() && !may_vanish) {
+    if (!may_vanish) {
+      // Clipping along another normal may miss the points that were touching.
+      const float limit = min(least_separation(patch) - 0.5f * settings_.slop, settings_.margin);
       const float height = reach_(normal);
       for (std::uint32_t i = 0; i < manifold_.point_count; ++i) {
         const ManifoldPoint point = redirect(manifold_.points[i], manifold_.normal, *body_.shape,
                                              body_.pose.rotation, normal, height);
-        if (point.separation <= settings_.margin) patch.add(point);
+        if (point.separation <= limit) patch.add(point);
       }
     }
     manifold_ = reduce(patch.points(), normal, settings_.reduction);
