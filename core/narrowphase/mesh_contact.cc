@@ -136,7 +136,8 @@ void MeshContact::add_contact(std::uint32_t member, Vec3 normal, float separatio
   const bool is_face = is_same_direction(normal, nearby.triangle.normal);
   if (!is_face && (is_same_direction(-normal, nearby.triangle.normal) ||
                    !is_exposed(*mesh_, nearby.index, normal))) {
-    ghosts_.push_back({member, normal, separation});
+    ghosts_.push_back({member, normal, separation,
+                       std::ranges::min(patch_.points(), {}, &ManifoldPoint::separation)});
     return;
   }
   Facet& facet = facet_at(normal, triangle_reach(nearby.triangle.corners, normal));

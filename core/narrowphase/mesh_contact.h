@@ -58,6 +58,7 @@ class MeshContact {
     std::uint32_t member = 0;
     Vec3 normal;
     float separation = 0;
+    ManifoldPoint deepest;
   };
 
   // Finding the contacts.
@@ -80,6 +81,7 @@ class MeshContact {
   void replace(std::size_t facet, const Cover& cover);
   void drop_facets_behind_ridges();
   void settle_ghosts();
+  void keep_overlap(const Ghost& nearest);
   [[nodiscard]] float reach_of(const Facet& facet, Vec3 direction) const;
 
   const Mesh* mesh_ = nullptr;

@@ -146,13 +146,29 @@ void MeshContact::settle_ghosts() {
     }
     add_patch_along(ghost.member, normal, 1.25f * sunk - tolerance_);
   }
-  if (facet_count_ > 0 || ghosts_.empty()) return;
+  if (ghosts_.empty()) return;
 
-  // The nearest feature of all cannot be buried. Rounding made it seem so.
   const Ghost nearest = std::ranges::min(ghosts_, {}, &Ghost::separation);
-  if (dot(nearest.normal, nearby_[nearest.member].triangle.normal) > 0) {
-    add_patch_along(nearest.member, nearest.normal, nearest.separation - settings_.slop);
-  }
+  if (dot(nearest.normal, nearby_[nearest.member].triangle.normal) <= 0) return;
+  if (facet_count_ > 0) return keep_overlap(nearest);
+  // The nearest feature of all cannot be buried. Rounding made it seem so.
+  add_patch_along(nearest.member, nearest.normal, nearest.separation - settings_.slop);
+}
+
+// Where a saddle's vertex pokes into a curved body, every triangle's contact is a ghost, and
+// clipping along their own normals can miss the vertex. The overlap is real, so its point is kept.
+void MeshContact::keep_overlap(const Ghost& nearest) {
+  const ManifoldPoint& point = nearest.deepest;
+  const auto shows_it = [&](const Facet& facet) {
+    return facet.separation < point.separation + 0.5f * settings_.slop;
+  };
+  if (point.separation >= 0 || std::ranges::any_of(facets(), shows_it)) return;
+  const ContactTriangle& triangle = nearby_[nearest.member].triangle;
+  patch_.clear();
+  patch_.add(point);
+  Facet& facet = facet_at(triangle.normal, triangle_reach(triangle.corners, triangle.normal));
+  facet.is_at_rim = facet.is_at_rim || is_patch_at_rim(nearby_[nearest.member], triangle.normal);
+  add_patch(facet, nearest.member);
 }
 
 }  // namespace skerry::internal
