@@ -82,12 +82,12 @@ void MeshContact::gather_triangles(const Bounds& bounds, float reach) {
       gap_ = min(max(max(apart, behind - limit), 0), gap_);
       return;
     }
-    nearby_.push_back({triangle, index, separation, behind > 0 || lies_over(triangle, lowest)});
+    nearby_.push_back({triangle, index, separation, behind > 0 || lies_over(triangle, lowest), {}});
   });
 }
 
 void MeshContact::touch_from_above(std::uint32_t member) {
-  const Nearby& nearby = nearby_[member];
+  Nearby& nearby = nearby_[member];
   const ContactTriangle& triangle = nearby.triangle;
   // A body that reaches far below a triangle may have come round its rim, and not through it.
   if (nearby.face_separation < -2 * settings_.slop) {
@@ -97,10 +97,12 @@ void MeshContact::touch_from_above(std::uint32_t member) {
     const bool has_sunk_through =
         dot(triangle.normal,
             triangle.corners[0] - rotate(turned_->rotation, body_.shape->mass.center)) > 0;
-    if (!has_sunk_through && found.distance > nearby.face_separation + settings_.slop &&
-        (found.distance > 0 || is_exposed(*mesh_, nearby.index, found.normal))) {
-      triangle_patch(triangle, *turned_, found.normal, settings_, patch_);
-      return add_contact(member, found.normal, found.distance);
+    if (!has_sunk_through && found.distance > nearby.face_separation + settings_.slop) {
+      if (found.distance > 0 || is_exposed(*mesh_, nearby.index, found.normal)) {
+        triangle_patch(triangle, *turned_, found.normal, settings_, patch_);
+        return add_contact(member, found.normal, found.distance);
+      }
+      nearby.way_out = found.normal;
     }
   }
   triangle_patch(triangle, *turned_, triangle.normal, settings_, patch_);

@@ -53,6 +53,7 @@ class MeshContact {
     std::uint32_t index = 0;
     float face_separation = 0;
     bool is_under_body = false;  // Its lowest point, or its centre if that has sunk through.
+    Vec3 way_out;                // A far shorter one than along its normal, if it has been found.
   };
   struct Ghost {
     std::uint32_t member = 0;

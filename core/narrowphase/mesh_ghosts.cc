@@ -128,10 +128,17 @@ void MeshContact::drop_facets_behind_ridges() {
   for (Facet& facet : std::span(facets_.data(), facet_count_)) {
     if (facet.is_dropped || facet.separation >= 0) continue;
     facet.is_dropped = std::ranges::any_of(facets(), [&](const Facet& other) {
-      return other.separation > facet.separation + tolerance_ &&
-             lies_behind(facet, other, tolerance_) &&
-             reach_of(other, facet.normal) <= facet.height + tolerance_ &&
-             dot(facet.normal, other.normal) < 0.9f;
+      const auto leaves_by_other = [&](std::uint32_t member) {
+        return dot(nearby_[member].way_out, other.normal) > 0.95f;
+      };
+      if (other.is_dropped || other.separation <= facet.separation + tolerance_ ||
+          dot(facet.normal, other.normal) >= 0.9f) {
+        return false;
+      }
+      // At a saddle the planes do not show the ridge, but the way out does.
+      return std::ranges::all_of(facet.members, leaves_by_other) ||
+             (lies_behind(facet, other, tolerance_) &&
+              reach_of(other, facet.normal) <= facet.height + tolerance_);
     });
   }
 }
