@@ -131,9 +131,9 @@ class Results:
 
 def load(path: Path) -> Results:
     try:
-        data = json.loads(path.read_text())
+        data = json.loads(path.read_bytes())
         if data["version"] != FORMAT_VERSION:
-            raise ValueError(f"version is {data['version']}")
+            raise ValueError(f"version is {data['version']!r}")
         results = Results(data["machine"])
         require_text(results, "machine")
         for item in data["results"]:
@@ -145,7 +145,7 @@ def load(path: Path) -> Results:
 
 
 def series_title(scale: float, threads: int) -> str:
-    title = f"{threads} thread{'s' if threads > 1 else ''}"
+    title = f"{threads:g} thread{'s' if threads > 1 else ''}"
     return title if scale == 1 else f"{title}, {scale:g}× the bodies"
 
 
