@@ -8,6 +8,7 @@
 #include <string_view>
 
 #include "core/base/check.h"
+#include "core/base/function_ref.h"
 #include "core/snapshot/caches.h"
 #include "core/snapshot/lasting.h"
 #include "core/solver/dynamics.h"
@@ -49,6 +50,7 @@ Result<void> load_reports(const SavedDynamics& saved, const CachedDynamics& cach
 
 // In place of those two, once manifolds have been found anew: makes them agree with what has been
 // reported, so that only a real change makes an event.
-Result<void> reconcile_reports(const SavedDynamics& saved, Dynamics& dynamics);
+Result<void> reconcile_reports(const SavedDynamics& saved, Dynamics& dynamics,
+                               FunctionRef<bool(std::uint32_t pair)> can_touch);
 
 }  // namespace skerry::internal

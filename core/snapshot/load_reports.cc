@@ -89,10 +89,11 @@ Result<void> load_reports(const SavedDynamics& saved, const CachedDynamics& cach
   return schedule_reports(saved.touching, dynamics);
 }
 
-Result<void> reconcile_reports(const SavedDynamics& saved, Dynamics& dynamics) {
+Result<void> reconcile_reports(const SavedDynamics& saved, Dynamics& dynamics,
+                               FunctionRef<bool(std::uint32_t pair)> can_touch) {
   SKERRY_TRY(check_reports(dynamics, "touching", saved.touching));
   for (std::uint32_t pair = 0; pair < dynamics.pairs.extent(); ++pair) {
-    if (!dynamics.pairs[pair].alive) continue;
+    if (!dynamics.pairs[pair].alive || !can_touch(pair)) continue;
     const bool reported =
         std::ranges::binary_search(saved.touching, handles_of_pair(dynamics, pair));
     dynamics.pairs[pair].reported_touching = reported;

@@ -111,7 +111,7 @@ Result<void> rebuild_caches(const SavedSolver& saved, BackendState& state) {
     }
   }
   std::ranges::sort(state.stale);
-  return reconcile_reports(saved.dynamics, dynamics);
+  return reconcile_reports(saved.dynamics, dynamics, [](std::uint32_t /*pair*/) { return true; });
 }
 
 }  // namespace

@@ -7,7 +7,6 @@
 #include "core/math/bounds.h"
 #include "core/snapshot/load_dynamics.h"
 #include "core/snapshot/load_world.h"
-#include "core/solver/contacts.h"
 #include "core/world/collisions.h"
 #include "core/world/pairs.h"
 #include "core/world/placement.h"
@@ -201,16 +200,8 @@ Result<void> rebuild_caches(const SavedWorld& saved, WorldState& state) {
   });
   collide_queued(state, scratch);
   for (const std::uint32_t pair : deferred) queue_pair(state, pair);
-  SKERRY_TRY(reconcile_reports(saved.dynamics, state.dynamics));
-  // Bodies that were reported as touching before one became a sensor have parted.
-  Dynamics& dynamics = state.dynamics;
-  for (std::uint32_t pair = 0; pair < dynamics.pairs.extent(); ++pair) {
-    if (!state.proximities[pair].sensing) continue;
-    if (std::exchange(dynamics.pairs[pair].reported_touching, false)) {
-      dynamics.parted.push_back(handles_of_pair(dynamics, pair));
-    }
-  }
-  return {};
+  return reconcile_reports(saved.dynamics, state.dynamics,
+                           [&](std::uint32_t pair) { return !state.proximities[pair].sensing; });
 }
 
 }  // namespace skerry::internal
