@@ -105,25 +105,21 @@ float Collider::collide_convex_pieces(const Pair& pair, const Piece& a, const Pi
   return manifold.point_count > 0 ? 0 : gap.distance;
 }
 
-// A contact can lie in a seam only if a sibling of one piece is near the other piece too.
-bool Collider::may_have_seam(const NearPieces& pieces, Piece NearPieces::* side,
-                             Piece NearPieces::* other_side) const {
-  constexpr std::size_t kMostToCompare = 32;
-  if ((pieces.*side).child == kWhole) return false;
-  return near_pieces_.size() > kMostToCompare ||
-         std::ranges::any_of(near_pieces_, [&](const NearPieces& other) {
-           return &other != &pieces && (other.*other_side).child == (pieces.*other_side).child;
-         });
-}
-
 void Collider::add_mended(const Pair& pair, const NearPieces& pieces) {
   const Piece& a = pieces.a;
   const Piece& b = pieces.b;
   Manifold manifold = pieces.manifold;
-  if (pair.neighbours || may_have_seam(pieces, &NearPieces::a, &NearPieces::b)) {
+  // A contact can lie in a seam only if a sibling of one piece is near the other piece too.
+  const auto another = [&](const auto& test) {
+    constexpr std::size_t kMostToCompare = 32;
+    return near_pieces_.size() > kMostToCompare || std::ranges::count_if(near_pieces_, test) > 1;
+  };
+  const auto meets_a = [&](const NearPieces& other) { return other.a.child == a.child; };
+  const auto meets_b = [&](const NearPieces& other) { return other.b.child == b.child; };
+  if (pair.neighbours || (a.child != kWhole && another(meets_b))) {
     mend_against_surroundings(pair, a, b.placed, manifold);
   }
-  if (manifold.point_count > 0 && may_have_seam(pieces, &NearPieces::b, &NearPieces::a)) {
+  if (manifold.point_count > 0 && b.child != kWhole && another(meets_a)) {
     mend_against_siblings_of_b(pair, a, b, manifold);
   }
   const Vec3 shift = b.placed.pose.position - pair.b.pose.position;

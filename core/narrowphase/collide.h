@@ -50,8 +50,6 @@ class Collider {
   float collide_convex_pieces(const Pair& pair, const Piece& a, const Piece& b);
   float collide_with_surface(const Pair& pair, const Piece& b);
 
-  bool may_have_seam(const NearPieces& pieces, Piece NearPieces::* side,
-                     Piece NearPieces::* other_side) const;
   void add_mended(const Pair& pair, const NearPieces& pieces);
   void mend_against_surroundings(const Pair& pair, const Piece& a, const PlacedShape& b,
                                  Manifold& manifold);
