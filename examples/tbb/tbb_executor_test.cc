@@ -14,7 +14,7 @@ TEST(TbbExecutor, GivesTheBitsOfOneThread) {
   tbb::task_arena(4).execute([] {
     TbbExecutor executor;
     EXPECT_EQ(executor.concurrency(), 4);
-    for (const skerry::determinism::Scene& scene : skerry::determinism::scenes()) {
+    for (const auto& scene : skerry::determinism::world_scenes()) {
       skerry::World shared;
       skerry::World alone;
       EXPECT_EQ(scene.play(shared, &executor), scene.play(alone, nullptr)) << scene.name;

@@ -1,4 +1,4 @@
-load("//tools/build:defs.bzl", "skerry_binary", "skerry_library")
+load("//tools/build:defs.bzl", "skerry_binary", "skerry_library", "skerry_test")
 
 # These use the public API alone, so any compiler that builds the engine builds them.
 skerry_library(
@@ -24,5 +24,12 @@ skerry_binary(
 skerry_binary(
     name = "resume",
     srcs = ["resume.cc"],
+    deps = [":scenes"],
+)
+
+skerry_test(
+    name = "recorded_hashes_test",
+    srcs = ["recorded_hashes_test.cc"],
+    data = ["recorded_hashes.txt"],
     deps = [":scenes"],
 )

@@ -36,11 +36,10 @@ int main(int argc, char** argv) {
 
   std::fprintf(stderr, "target %s\n", std::string(target.value()).c_str());
   std::uint64_t total = 0;
-  for (const skerry::determinism::Scene& scene : skerry::determinism::scenes()) {
-    skerry::World world;
-    const std::uint64_t hash = scene.play(world, pool.value().get());
+  skerry::determinism::for_each_scene([&](const auto& scene, auto& engine) {
+    const std::uint64_t hash = scene.play(engine, pool.value().get());
     std::fprintf(stderr, "%016" PRIx64 " %s\n", hash, std::string(scene.name).c_str());
     total = skerry::determinism::mix(total, hash);
-  }
+  });
   std::printf("%016" PRIx64 "\n", total);
 }

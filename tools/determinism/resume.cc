@@ -1,4 +1,4 @@
-// Shows that a saved world continues bit for bit, in another process or on another CPU.
+// Shows that a saved World or Solver continues bit for bit, in another process or on another CPU.
 //
 //   resume save FOLDER   plays each scene, saves its world there, and carries on
 //   resume load FOLDER   loads each of those worlds, and carries on
@@ -19,26 +19,29 @@
 
 namespace {
 
-bool save(const skerry::World& world, const std::string& path) {
-  const std::vector<std::byte> bytes = world.snapshot().to_bytes().value();
+template <class Engine>
+bool save(const Engine& engine, const std::string& path) {
+  const std::vector<std::byte> bytes = engine.snapshot().to_bytes().value();
   std::ofstream file(path, std::ios::binary);
   file.write(reinterpret_cast<const char*>(bytes.data()), std::ssize(bytes));
   return file.flush().good();
 }
 
-bool load(skerry::World& world, const std::string& path) {
+template <class Engine>
+bool load(Engine& engine, const std::string& path) {
   std::ifstream file(path, std::ios::binary);
   if (!file) return false;
   const std::vector<char> bytes(std::istreambuf_iterator<char>(file), {});
-  world.restore(skerry::Snapshot::from_bytes(std::as_bytes(std::span(bytes))).value()).value();
+  engine.restore(skerry::Snapshot::from_bytes(std::as_bytes(std::span(bytes))).value()).value();
   return true;
 }
 
-std::uint64_t carry_on(skerry::World& world) {
-  skerry::determinism::Recorder recorder(world, nullptr);
+template <class Engine>
+std::uint64_t carry_on(Engine& engine) {
+  skerry::determinism::Recorder recorder(engine, nullptr);
   recorder.step(5);
   // Wakes the sleepers, whose caches were saved too.
-  world.set_gravity({-1, -9, 0.5f}).value();
+  engine.set_gravity({-1, -9, 0.5f}).value();
   recorder.step(5);
   return recorder.finish();
 }
@@ -52,15 +55,16 @@ int main(int argc, char** argv) {
     return 2;
   }
   std::uint64_t total = 0;
-  for (const skerry::determinism::Scene& scene : skerry::determinism::scenes()) {
+  bool failed = false;
+  skerry::determinism::for_each_scene([&](const auto& scene, auto& engine) {
     const std::string path = std::string(argv[2]) + "/" + std::string(scene.name);
-    skerry::World world;
-    if (mode == "save") scene.play(world, nullptr);
-    if (!(mode == "save" ? save(world, path) : load(world, path))) {
+    if (mode == "save") scene.play(engine, nullptr);
+    if (!(mode == "save" ? save(engine, path) : load(engine, path))) {
       std::perror(path.c_str());
-      return 1;
+      failed = true;
     }
-    total = skerry::determinism::mix(total, carry_on(world));
-  }
+    total = skerry::determinism::mix(total, carry_on(engine));
+  });
+  if (failed) return 1;
   std::printf("%016" PRIx64 "\n", total);
 }

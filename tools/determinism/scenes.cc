@@ -264,12 +264,160 @@ std::uint64_t edits_and_rollback(World& world, Executor* executor) {
   return recorder.finish();
 }
 
-constexpr std::array kScenes{Scene{"one_island", one_island}, Scene{"many_islands", many_islands},
-                             Scene{"all_shapes", all_shapes}, Scene{"all_joints", all_joints},
-                             Scene{"edits_and_rollback", edits_and_rollback}};
+// Every kind of query, among shapes that have settled and others that were only just added.
+std::uint64_t all_queries(World& world, Executor* executor) {
+  Dice dice;
+  add_terrain(world, dice);
+  add(world, {.shape = ball(2), .type = BodyType::kStatic, .position = {1, 1, 0}, .sensor = true});
+  const std::vector<Shape> shapes = solids(dice);
+  Recorder recorder(world, executor);
+  for (int i = 0; i < 50; ++i) {
+    if (i == 40) recorder.step(20);
+    add(world, {.shape = shapes[i % shapes.size()],
+                .position = cell(i % 5, i / 25, i / 5 % 5, 1.25f, {-2.5f, 1.5f, -2.5f}),
+                .rotation = dice.rotation(),
+                .filter = {.layers = i % 4 == 0 ? 2U : 1U}});
+  }
+  const std::vector<BodyId> bodies = world.bodies();
+  std::vector<Ray> rays;
+  std::vector<Hit> hits;
+  std::vector<BodyId> found;
+  for (int i = 0; i < 150; ++i) {
+    const Vec3 start = dice.vector(4);
+    const Vec3 end = dice.vector(2);
+    const Ray ray{{start.x, start.y + 4, start.z}, {end.x - start.x, -8, end.z - start.z}};
+    const ShapeCast cast{shapes[i % shapes.size()], {ray.origin, dice.rotation()}, ray.translation};
+    const QueryFilter filter{.mask = i % 5 == 0 ? 1U : 3U,
+                             .sensors = i % 7 == 0,
+                             .ignore = std::span(bodies).subspan(i % 40, i % 3)};
+    rays.push_back(ray);
+    recorder.add(world.cast_ray(ray, filter).value());
+    recorder.add(world.cast_shape(cast, filter).value());
+    world.cast_ray_all(ray, hits, filter).value();
+    recorder.add_list(std::span(hits));
+    world.cast_shape_all(cast, hits, filter).value();
+    recorder.add_list(std::span(hits));
+    world.overlap(cast.shape, {end, cast.pose.rotation}, found, filter).value();
+    recorder.add_list(std::span(found));
+  }
+  hits.resize(rays.size());
+  world.cast_rays(rays, hits, {}, executor).value();
+  recorder.add_list(std::span(hits));
+  return recorder.finish();
+}
+
+// Stands in for a collision detector: each body rests on the one before it in its column of four,
+// or on the ground. Coordinates are rounded to 1024ths, so that the sums here stay exact.
+void send_pairs(Solver& solver, BodyId ground, std::span<const BodyId> bodies, Executor* executor) {
+  constexpr std::array<std::array<float, 2>, 6> kCorners{
+      {{-1, -1}, {1, 1}, {-1, 1}, {1, -1}, {0, 1.5f}, {0.5f, 0}}};
+  const auto place_of = [&](BodyId body) {
+    const auto round = [](float x) {
+      return static_cast<float>(static_cast<int>(1024 * x)) / 1024;
+    };
+    const Vec3 position = solver.body(body).value().position;
+    return Vec3{round(position.x), round(position.y), round(position.z)};
+  };
+  std::vector<std::array<PairPoint, kCorners.size()>> points(bodies.size());
+  std::vector<PairDef> pairs;
+  for (std::uint32_t i = 0; i < bodies.size(); ++i) {
+    const BodyId below = i % 4 == 0 ? ground : bodies[i - 1];
+    if (!solver.body(bodies[i]) || !solver.body(below)) continue;
+    const Vec3 at = place_of(bodies[i]);
+    const float gap = at.y - place_of(below).y - 1;
+    for (std::uint32_t k = 0; k < kCorners.size(); ++k) {
+      const Vec3 corner{at.x + kCorners[k][0] / 4, at.y - 0.5f, at.z + kCorners[k][1] / 4};
+      points[i][k] = {corner, gap, i % 3 == 0 ? 0 : k + 1};
+    }
+    pairs.push_back({.key = 977ULL * i,
+                     .a = below,
+                     .b = bodies[i],
+                     .friction = i % 5 == 0 ? 0.125f : 0.5f,
+                     .restitution = i % 7 == 0 ? 0.5f : 0,
+                     .points = std::span(points[i]).first(gap < 0.125f ? 1 + i / 4 % 6 : 0)});
+  }
+  solver.set_pairs(pairs, executor).value();
+}
+
+void edit(Solver& solver, int kind, Dice& dice) {
+  const std::vector<BodyId> bodies = solver.bodies();
+  const BodyId body = bodies[1 + 37 * static_cast<std::size_t>(kind) % (bodies.size() - 1)];
+  SolverBodyDef def = solver.body_def(body).value();
+  const std::array<std::uint64_t, 2> keys{977ULL * kind, 5};
+  switch (kind % 9) {
+    case 0:
+      return solver.remove_body(body).value();
+    case 1:
+      return solver.set_pose(body, {cell(kind, 8, 0, 1), dice.rotation()}).value();
+    case 2:
+      def.mass = {.mass = 4, .center = {0, 0.125f, 0}};
+      def.linear_damping = 2;
+      return solver.set_body_def(body, def).value();
+    case 3:
+      return solver.set_type(body, BodyType::kKinematic).value();
+    case 4:
+      return solver.apply_torque(body, dice.vector(16)).value();
+    case 5:
+      return solver.apply_impulse(body, dice.vector(2), def.position).value();
+    case 6:
+      return solver.sleep(body).value();
+    case 7:
+      return solver.remove_joint(solver.joints().front()).value();
+    default:
+      solver.remove_pairs(keys);
+  }
+}
+
+// Columns with pairs of up to six points and joints of every type, under edits and a rollback.
+std::uint64_t solver_alone(Solver& solver, Executor* executor) {
+  solver.set_settings({.sleep_when = {.time = 0.125f}}).value();
+  Dice dice;
+  const BodyId ground =
+      solver.add_body({.type = BodyType::kStatic, .position = {0, -0.5f, 0}}).value();
+  std::vector<BodyId> bodies;
+  for (int i = 0; i < 400; ++i) {
+    const Vec3 position = cell(i / 4 % 10 * 2, i % 4, i / 40 * 2, 1, {0, 0.5f, 0});
+    bodies.push_back(solver
+                         .add_body({.position = position,
+                                    .linear_velocity = {0, i % 28 == 7 ? -4.0f : 0, 0},
+                                    .mass = {.mass = 2, .moments = {0.5f, 0.25f, 0.375f}},
+                                    .lock = {.rx = i % 11 == 0},
+                                    .asleep = i % 28 != 7 && i >= 360})
+                         .value());
+    if (i % 16 != 3) continue;
+    JointDef def = some_joint(i / 16, position);
+    def.a = bodies[i - 1];
+    def.b = bodies[i];
+    solver.add_joint(def).value();
+  }
+  Recorder recorder(solver, executor);
+  const auto play = [&](int first, int last) {
+    for (int i = first; i < last; ++i) {
+      edit(solver, i, dice);
+      send_pairs(solver, ground, bodies, executor);
+      recorder.step(1);
+      recorder.add_list(solver.stale_pairs());
+    }
+  };
+  play(0, 15);
+  const Snapshot snapshot = solver.snapshot();
+  play(30, 35);
+  solver.restore(snapshot).value();
+  play(15, 30);
+  return recorder.finish();
+}
+
+constexpr std::array<Scenario<World>, 6> kWorldScenes{{{"one_island", one_island},
+                                                       {"many_islands", many_islands},
+                                                       {"all_shapes", all_shapes},
+                                                       {"all_joints", all_joints},
+                                                       {"edits_and_rollback", edits_and_rollback},
+                                                       {"all_queries", all_queries}}};
+constexpr std::array<Scenario<Solver>, 1> kSolverScenes{{{"solver_alone", solver_alone}}};
 
 }  // namespace
 
-std::span<const Scene> scenes() { return kScenes; }
+std::span<const Scenario<World>> world_scenes() { return kWorldScenes; }
+std::span<const Scenario<Solver>> solver_scenes() { return kSolverScenes; }
 
 }  // namespace skerry::determinism

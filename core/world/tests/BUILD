@@ -36,6 +36,7 @@ skerry_test(
     srcs = ["determinism_test.cc"],
     deps = [
         ":lab",
+        "//core/backend",
         "//core/base/tests:serial_executor",
         "//core/world",
         "//simd:highway_kernels",

@@ -4,6 +4,7 @@
 #include <memory>
 #include <thread>
 
+#include "core/backend/backend.h"
 #include "core/base/tests/serial_executor.h"
 #include "core/world/simulation.h"
 #include "core/world/tests/lab.h"
@@ -18,13 +19,20 @@ namespace {
 
 using Hashes = std::vector<std::uint64_t>;
 
+void use_kernels(World& world, const Result<Kernels>& kernels) {
+  WorldAccess::simulation(world).kernels = &kernels;
+}
+
+void use_kernels(Solver& solver, const Result<Kernels>& kernels) {
+  BackendAccess::backend(solver).kernels = &kernels;
+}
+
 Hashes play_all(Executor* executor, const Result<Kernels>& kernels = chosen_kernels()) {
   Hashes hashes;
-  for (const determinism::Scene& scene : determinism::scenes()) {
-    World world;
-    WorldAccess::simulation(world).kernels = &kernels;
-    hashes.push_back(scene.play(world, executor));
-  }
+  determinism::for_each_scene([&](const auto& scene, auto& engine) {
+    use_kernels(engine, kernels);
+    hashes.push_back(scene.play(engine, executor));
+  });
   return hashes;
 }
 
