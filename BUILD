@@ -11,9 +11,7 @@ engine_library(
     linkopts = ["-pthread"],
     visibility = ["//visibility:public"],
     deps = [
-        "//core/backend",
+        "//core/api",
         "//core/include:skerry_headers",
-        "//core/snapshot",
-        "//core/world",
     ],
 )

@@ -1,9 +1,8 @@
 # For users of the library and the command line. See docs/embedding.md.
-# Sources, flags and the version are read from the Bazel build, so nothing is listed twice.
 cmake_minimum_required(VERSION 3.21)
 
-include(cmake/read_bazel.cmake)
-skerry_read_version(version)
+include(cmake/manifest.cmake)
+skerry_version(version)
 project(skerry VERSION ${version} DESCRIPTION "3D rigid-body physics" LANGUAGES CXX)
 
 set(SKERRY_CLI_DEFAULT OFF)
@@ -27,15 +26,13 @@ if(NOT TARGET hwy::hwy)
 endif()
 
 # The engine is compiled once, for both libraries.
-file(GLOB packages RELATIVE ${PROJECT_SOURCE_DIR} CONFIGURE_DEPENDS core/*/BUILD)
-list(TRANSFORM packages REPLACE "/BUILD$" "")
-skerry_read_sources(engine_sources engine_library ${packages} simd)
+skerry_manifest_list(engine_sources sources engine)
 add_library(skerry_engine OBJECT ${engine_sources})
-skerry_compile(skerry_engine ENGINE_FLAGS)
+skerry_compile(skerry_engine engine)
 target_link_libraries(skerry_engine PRIVATE hwy::hwy)
 target_precompile_headers(skerry_engine PRIVATE
   <algorithm> <array> <cmath> <memory> <optional> <span> <string> <variant> <vector>)
-skerry_read_list(kernel_flags simd/BUILD KERNEL_FLAGS)
+skerry_flags(kernel_flags kernels)
 list(FILTER engine_sources INCLUDE REGEX "^simd/")
 set_source_files_properties(${engine_sources} PROPERTIES COMPILE_OPTIONS "${kernel_flags}")
 
@@ -45,7 +42,7 @@ target_compile_features(skerry INTERFACE cxx_std_20)
 # Any minor release may change the C++ ABI.
 set_target_properties(skerry PROPERTIES SOVERSION ${PROJECT_VERSION_MAJOR}.${PROJECT_VERSION_MINOR})
 
-skerry_read_sources(c_sources skerry_library core/c_api)
+skerry_manifest_list(c_sources sources c)
 add_library(skerry_c SHARED ${c_sources} $<TARGET_OBJECTS:skerry_engine>)
 skerry_publish(skerry_c)
 target_compile_options(skerry_c PRIVATE -fexceptions)

@@ -4,7 +4,7 @@ skerry_benchmark(
     name = "broad_phase_bench",
     srcs = ["broad_phase_bench.cc"],
     deps = [
-        "//core/broadphase",
+        "//core/collision:broadphase",
         "//core/math",
     ],
 )
@@ -13,11 +13,11 @@ skerry_benchmark(
     name = "reduction_bench",
     srcs = ["reduction_bench.cc"],
     deps = [
+        "//core/api",
         "//core/contact",
-        "//core/contact:patch_area",
         "//core/math",
-        "//core/narrowphase:grounds",
-        "//core/world",
+        "//core/testing:grounds",
+        "//core/testing:patch_area",
     ],
 )
 
@@ -26,8 +26,8 @@ skerry_benchmark(
     srcs = ["convex_bench.cc"],
     deps = [
         "//core/base",
-        "//core/convex",
-        "//core/distance",
+        "//core/collision:convex",
+        "//core/collision:distance",
     ],
 )
 
@@ -35,8 +35,9 @@ skerry_benchmark(
     name = "shape_bench",
     srcs = ["shape_bench.cc"],
     deps = [
-        "//core/geometry",
-        "//core/geometry:testing",
+        "//core/collision:shapes",
+        "//core/testing:sample_shapes",
+        "//core/testing:shape_validator",
     ],
 )
 
@@ -45,8 +46,8 @@ skerry_benchmark(
     srcs = ["collider_bench.cc"],
     deps = [
         "//core/base",
-        "//core/narrowphase",
-        "//core/narrowphase:grounds",
+        "//core/collision:narrowphase",
+        "//core/testing:grounds",
     ],
 )
 
@@ -54,7 +55,7 @@ skerry_benchmark(
     name = "kernel_bench",
     srcs = ["kernel_bench.cc"],
     deps = [
-        "//core/solver",
+        "//core/dynamics",
         "//simd:highway_kernels",
         "//simd:layout",
         "//simd:xsimd_kernels",
@@ -77,8 +78,8 @@ skerry_benchmark(
     srcs = ["islands_bench.cc"],
     deps = [
         ":worlds",
-        "//core/solver",
-        "//core/world",
+        "//core/api",
+        "//core/dynamics",
     ],
 )
 

@@ -5,11 +5,13 @@
 #include <random>
 #include <vector>
 
-#include "core/broadphase/broad_phase.h"
+#include "core/collision/broadphase/broad_phase.h"
 #include "core/math/bounds.h"
 
 namespace skerry::internal {
 namespace {
+
+using namespace collision;
 
 // Boxes of 0.8 m, as dense as a pile's, each drifting its own way and bouncing off the walls.
 class Pile {

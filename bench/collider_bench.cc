@@ -1,4 +1,4 @@
-// The time for Collider::collide on bodies that rest on meshes and compounds.
+// The time for NarrowPhase::collide on bodies that rest on meshes and compounds.
 #include <benchmark/benchmark.h>
 
 #include <cmath>
@@ -6,11 +6,13 @@
 #include <vector>
 
 #include "core/base/tolerances.h"
-#include "core/narrowphase/collide.h"
-#include "core/narrowphase/grounds.h"
+#include "core/collision/narrowphase/collide.h"
+#include "core/testing/grounds.h"
 
 namespace skerry::internal {
 namespace {
+
+using namespace collision;
 
 constexpr CollideSettings kSettings{kContactMargin, kSlop};
 
@@ -30,11 +32,11 @@ void collide_resting(benchmark::State& state, const Shape& ground, const Shape& 
   for (Resting& resting : bodies) {
     resting.pose = {{within(spread), 3, within(spread)}, turn_about({0, 1, 0}, within(kPi)) * turn};
     Gap gap;
-    while (!Collider::overlap(a, {b, resting.pose}, resting.cache, gap)) {
+    while (!NarrowPhase::overlap(a, {b, resting.pose}, resting.cache, gap)) {
       resting.pose.position.y -= gap.distance + 0.001f;
     }
   }
-  Collider collider;
+  NarrowPhase collider;
   std::vector<Manifold> manifolds;
   std::size_t next = 0;
   double manifold_count = 0;

@@ -8,12 +8,14 @@
 #include <vector>
 
 #include "core/base/tolerances.h"
-#include "core/convex/collide_convex.h"
-#include "core/convex/collide_triangle.h"
-#include "core/distance/distance.h"
+#include "core/collision/convex/collide_convex.h"
+#include "core/collision/convex/collide_triangle.h"
+#include "core/collision/distance/distance.h"
 
 namespace skerry::internal {
 namespace {
+
+using namespace collision;
 
 constexpr int kPairs = 8192;
 constexpr std::array kFrameOrder{0, 1, 2, 3, 2, 1};

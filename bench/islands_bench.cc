@@ -5,9 +5,9 @@
 #include <vector>
 
 #include "bench/worlds.h"
-#include "core/solver/optimizer.h"
-#include "core/solver/sleep.h"
-#include "core/world/simulation.h"
+#include "core/api/simulation.h"
+#include "core/dynamics/optimizer.h"
+#include "core/dynamics/sleep.h"
 
 namespace skerry::bench {
 namespace {

@@ -8,11 +8,13 @@
 #include <string>
 #include <vector>
 
-#include "core/solver/settings.h"
+#include "core/dynamics/step_constants.h"
 #include "simd/kernels.h"
 
 namespace skerry::internal {
 namespace {
+
+using namespace simd;
 
 constexpr std::uint32_t kManifolds = 512;
 

@@ -11,10 +11,10 @@
 #include <utility>
 #include <vector>
 
-#include "core/contact/patch_area.h"
 #include "core/contact/reduce.h"
 #include "core/math/vector.h"
-#include "core/narrowphase/grounds.h"
+#include "core/testing/grounds.h"
+#include "core/testing/patch_area.h"
 
 namespace skerry::internal {
 namespace {

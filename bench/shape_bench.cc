@@ -5,12 +5,14 @@
 #include <utility>
 #include <vector>
 
-#include "core/geometry/mesh.h"
-#include "core/geometry/samples.h"
-#include "core/geometry/shape_data.h"
+#include "core/collision/shapes/mesh.h"
+#include "core/collision/shapes/shape_data.h"
+#include "core/testing/sample_shapes.h"
 
 namespace skerry::internal {
 namespace {
+
+using namespace collision;
 
 constexpr std::uint32_t kMillionTriangles = 709;  // Vertices along each side of a square.
 

@@ -51,7 +51,7 @@ add_custom_command(
   WORKING_DIRECTORY ${npm_dir}
   VERBATIM)
 
-skerry_read_sources(cli_sources "skerry_(library|binary)" tools/cli tools/scene tools/viewer)
+skerry_manifest_list(cli_sources sources command)
 add_executable(skerry_cli ${cli_sources} ${npm_dir}/page_template.cc)
 add_executable(skerry::cli ALIAS skerry_cli)
 skerry_compile(skerry_cli)

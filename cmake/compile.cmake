@@ -4,21 +4,17 @@ if(NOT CMAKE_CXX_COMPILER_ID MATCHES "^(GNU|Clang)$")
   message(FATAL_ERROR "Skerry builds with GCC or Clang, not ${CMAKE_CXX_COMPILER_ID}.")
 endif()
 
-# skerry_compile(TARGET [LIST...]): gives the target the flags that make its arithmetic exact, and
-# the named lists of tools/build/flags.bzl. They follow the host project's flags, and so win.
+# skerry_compile(TARGET [SET...]): gives the target the flags that make its arithmetic exact, and
+# the named sets of tools/build/manifest.json. They follow the host project's flags, and so win.
 function(skerry_compile target)
-  set(lists GUEST_FLAGS)
+  set(sets guest)
   if(CMAKE_CXX_COMPILER_ID STREQUAL "GNU")
-    list(APPEND lists GCC_FLAGS)
+    list(APPEND sets gcc)
     if(CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64")
-      list(APPEND lists GCC_X86_FLAGS)
+      list(APPEND sets gcc_x86)
     endif()
   endif()
-  set(flags)
-  foreach(name IN LISTS lists ITEMS FLOAT_FLAGS ${ARGN})
-    skerry_read_list(more tools/build/flags.bzl ${name})
-    list(APPEND flags ${more})
-  endforeach()
+  skerry_flags(flags ${sets} float ${ARGN})
   if(SKERRY_DEBUG)
     list(APPEND flags -O0 -g -UNDEBUG)
   else()

@@ -1,12 +1,12 @@
-# Who may use the engine's parts directly. Everyone else uses //:skerry.
+# Each package's `visibility` names the packages above it that may use it, so that dependencies run
+# one way; docs/architecture.md draws them. These may look into any of them.
 package_group(
-    name = "insiders",
+    name = "tests",
     packages = [
-        "//",
         "//bench/...",
-        "//core/...",
-        "//fuzz/...",
-        "//proptests/...",
-        "//simd/...",
+        "//core/api/tests",
+        "//core/testing",
+        "//fuzz",
+        "//proptests",
     ],
 )

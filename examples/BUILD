@@ -12,6 +12,6 @@ skerry_test(
     data = [":scenes"],
     deps = [
         "//:skerry",
-        "//tools/scene",
+        "//formats/scene",
     ],
 )

@@ -7,8 +7,8 @@
 #include <string>
 #include <vector>
 
-#include "tools/scene/player.h"
-#include "tools/scene/reader.h"
+#include "formats/scene/player.h"
+#include "formats/scene/reader.h"
 
 namespace skerry::scene {
 namespace {

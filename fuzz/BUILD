@@ -5,8 +5,8 @@ skerry_fuzzer(
     srcs = ["reduction_fuzzer.cc"],
     deps = [
         "//core/contact",
-        "//core/contact:patch_area",
         "//core/math",
+        "//core/testing:patch_area",
     ],
 )
 
@@ -14,8 +14,9 @@ skerry_fuzzer(
     name = "hull_fuzzer",
     srcs = ["hull_fuzzer.cc"],
     deps = [
-        "//core/geometry",
-        "//core/geometry:testing",
+        "//core/collision:shapes",
+        "//core/testing:sample_shapes",
+        "//core/testing:shape_validator",
     ],
 )
 
@@ -24,41 +25,41 @@ skerry_fuzzer(
     srcs = ["collider_fuzzer.cc"],
     deps = [
         "//core/base",
-        "//core/distance",
-        "//core/geometry",
+        "//core/collision:distance",
+        "//core/collision:narrowphase",
+        "//core/collision:shapes",
         "//core/math",
-        "//core/narrowphase",
-        "//core/narrowphase:grounds",
+        "//core/testing:grounds",
     ],
 )
 
 skerry_fuzzer(
     name = "convex_fuzzer",
     srcs = ["convex_fuzzer.cc"],
-    deps = ["//core/convex:trial"],
+    deps = ["//core/testing:convex_case"],
 )
 
 skerry_fuzzer(
     name = "world_fuzzer",
     srcs = ["world_fuzzer.cc"],
     deps = [
-        "//proptests:audit",
-        "//proptests:edit",
+        "//core/testing:audit",
+        "//core/testing:edit",
     ],
 )
 
 skerry_fuzzer(
     name = "scene_fuzzer",
     srcs = ["scene_fuzzer.cc"],
-    deps = ["//tools/scene"],
+    deps = ["//formats/scene"],
 )
 
 skerry_fuzzer(
     name = "snapshot_fuzzer",
     srcs = ["snapshot_fuzzer.cc"],
     deps = [
-        "//core/backend",
-        "//core/snapshot:samples",
-        "//core/world:validate",
+        "//core/api",
+        "//core/testing:sample_worlds",
+        "//core/testing:world_validator",
     ],
 )

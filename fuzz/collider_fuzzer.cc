@@ -10,13 +10,15 @@
 #include <vector>
 
 #include "core/base/tolerances.h"
-#include "core/distance/distance.h"
-#include "core/narrowphase/collide.h"
-#include "core/narrowphase/grounds.h"
-#include "core/narrowphase/pieces.h"
+#include "core/collision/distance/distance.h"
+#include "core/collision/narrowphase/collide.h"
+#include "core/collision/narrowphase/pieces.h"
+#include "core/testing/grounds.h"
 
 namespace skerry::internal {
 namespace {
+
+using namespace collision;
 
 constexpr CollideSettings kSettings{kContactMargin, kSlop};
 constexpr float kRounding = 5e-4f;
@@ -183,7 +185,7 @@ void check_no_ghosts(const PlacedShape& terrain, const std::vector<Manifold>& ma
 void check_overlap(const PlacedShape& a, const PlacedShape& b, float distance) {
   PairCache cache;
   Gap gap;
-  if (Collider::overlap(a, b, cache, gap)) {
+  if (NarrowPhase::overlap(a, b, cache, gap)) {
     require(distance < kRounding, "no false overlap", 0, distance);
   } else {
     require(gap.distance <= distance + kRounding, "a true gap for sensors", gap.distance, distance);
@@ -204,7 +206,7 @@ void fuzz(FuzzedDataProvider& input) {
   const PlacedShape a{&ShapeAccess::data(ground), frame};
   if (is_lowered) lower(a, b, target);
 
-  Collider collider;
+  NarrowPhase collider;
   PairCache cache;
   for (std::uint32_t& word : cache.words) word = input.ConsumeIntegral<std::uint32_t>();
   std::vector<Manifold> manifolds;

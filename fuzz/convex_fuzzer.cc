@@ -5,7 +5,7 @@
 #include <cstdlib>
 #include <string>
 
-#include "core/convex/trial.h"
+#include "core/testing/convex_case.h"
 
 extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size) {
   if (const std::string fault = skerry::internal::run_convex_trial({data, size}); !fault.empty()) {

@@ -12,15 +12,17 @@
 #include <vector>
 
 #include "core/base/check.h"
-#include "core/geometry/double3.h"
-#include "core/geometry/hull_shape.h"
-#include "core/geometry/recipe.h"
-#include "core/geometry/samples.h"
-#include "core/geometry/shape_data.h"
-#include "core/geometry/validate.h"
+#include "core/collision/shapes/hull_shape.h"
+#include "core/collision/shapes/recipe.h"
+#include "core/collision/shapes/shape_data.h"
+#include "core/math/double3.h"
+#include "core/testing/sample_shapes.h"
+#include "core/testing/shape_validator.h"
 
 namespace skerry::internal {
 namespace {
+
+using namespace collision;
 
 void require(bool holds, std::string_view fault) {
   if (holds) return;

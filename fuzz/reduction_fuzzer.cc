@@ -10,9 +10,9 @@
 #include <limits>
 #include <vector>
 
-#include "core/contact/patch_area.h"
 #include "core/contact/reduce.h"
 #include "core/math/vector.h"
+#include "core/testing/patch_area.h"
 
 namespace skerry::internal {
 namespace {

@@ -8,9 +8,9 @@
 #include <string>
 #include <utility>
 
-#include "tools/scene/player.h"
-#include "tools/scene/reader.h"
-#include "tools/scene/saved_run.h"
+#include "formats/scene/player.h"
+#include "formats/scene/reader.h"
+#include "formats/scene/saved_run.h"
 
 namespace skerry::scene {
 namespace {

@@ -6,10 +6,10 @@
 #include <cstdlib>
 #include <string>
 
-#include "core/backend/backend.h"
-#include "core/snapshot/samples.h"
-#include "core/world/simulation.h"
-#include "core/world/validate.h"
+#include "core/api/backend.h"
+#include "core/api/simulation.h"
+#include "core/testing/sample_worlds.h"
+#include "core/testing/world_validator.h"
 
 namespace skerry::internal {
 namespace {

@@ -8,8 +8,8 @@
 #include <string>
 #include <vector>
 
-#include "proptests/audit.h"
-#include "proptests/edit.h"
+#include "core/testing/audit.h"
+#include "core/testing/edit.h"
 
 namespace skerry::internal {
 namespace {

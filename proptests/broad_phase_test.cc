@@ -1,5 +1,5 @@
 // The broad phase against brute force, under random edits.
-#include "core/broadphase/broad_phase.h"
+#include "core/collision/broadphase/broad_phase.h"
 
 #include <gtest/gtest.h>
 #include <rapidcheck/gtest.h>
@@ -14,6 +14,8 @@
 
 namespace skerry::internal {
 namespace {
+
+using namespace collision;
 
 using Pairs = std::set<ProxyPair>;
 

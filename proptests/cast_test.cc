@@ -1,5 +1,5 @@
 // Rays, casts, overlaps and times of impact between two shapes, against implicit_shapes.h.
-#include "core/cast/cast.h"
+#include "core/collision/cast/cast.h"
 
 #include <gtest/gtest.h>
 #include <rapidcheck/gtest.h>
@@ -8,13 +8,14 @@
 #include <cmath>
 
 #include "core/base/tolerances.h"
-#include "core/cast/time_of_impact.h"
-#include "proptests/implicit_shapes.h"
+#include "core/collision/cast/time_of_impact.h"
+#include "core/testing/implicit_shapes.h"
 
 namespace skerry::testing {
 namespace {
 
 using namespace internal;
+using namespace internal::collision;
 
 constexpr int kTrials = 8;  // For each seed.
 

@@ -7,12 +7,13 @@
 #include <cmath>
 
 #include "core/math/rotation.h"
-#include "proptests/implicit_shapes.h"
+#include "core/testing/implicit_shapes.h"
 
 namespace skerry::testing {
 namespace {
 
 using namespace internal;
+using namespace internal::collision;
 
 constexpr float kStep = 1.0f / 60;
 constexpr float kHalfRoot = 0.70710678f;

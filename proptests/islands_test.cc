@@ -7,8 +7,8 @@
 #include <set>
 #include <vector>
 
-#include "core/islands/island_graph.h"
-#include "proptests/cases.h"
+#include "core/dynamics/island_graph.h"
+#include "core/testing/cases.h"
 
 namespace skerry::internal {
 namespace {

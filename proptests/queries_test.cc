@@ -7,14 +7,15 @@
 #include <cmath>
 #include <limits>
 
-#include "core/cast/cast.h"
+#include "core/collision/cast/cast.h"
 #include "core/math/vector.h"
-#include "proptests/implicit_shapes.h"
+#include "core/testing/implicit_shapes.h"
 
 namespace skerry::testing {
 namespace {
 
 using namespace internal;
+using namespace internal::collision;
 
 bool same(const Hit& a, const Hit& b) {
   return a.body == b.body && a.fraction == b.fraction && a.point == b.point &&

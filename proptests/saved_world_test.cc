@@ -5,11 +5,11 @@
 #include <algorithm>
 #include <vector>
 
-#include "core/snapshot/samples.h"
-#include "core/world/simulation.h"
-#include "core/world/validate.h"
-#include "proptests/cases.h"
-#include "proptests/edit.h"
+#include "core/api/simulation.h"
+#include "core/testing/cases.h"
+#include "core/testing/edit.h"
+#include "core/testing/sample_worlds.h"
+#include "core/testing/world_validator.h"
 
 namespace skerry::internal {
 namespace {

@@ -7,9 +7,9 @@
 #include <memory>
 #include <vector>
 
-#include "proptests/audit.h"
-#include "proptests/cases.h"
-#include "proptests/edit.h"
+#include "core/testing/audit.h"
+#include "core/testing/cases.h"
+#include "core/testing/edit.h"
 
 namespace skerry::internal {
 namespace {

@@ -1,19 +1,12 @@
-load("//tools/build:defs.bzl", "engine_library")
+load("//tools/build:defs.bzl", "engine_library", "listed_sources", "skerry_test")
+load("//tools/build:flags.bzl", "KERNEL_FLAGS")
 
-package(default_visibility = ["//core:insiders"])
+package(default_visibility = ["//core:tests"])
 
 # Compiled once for each back end.
-KERNEL_SOURCES = [
-    "body_kernels.cc",
-    "contact_kernels.cc",
-    "joint_kernels.cc",
-    "tables.cc",
-]
+KERNEL_SOURCES = [name for name in listed_sources() if name != "dispatch.cc"]
 
 KERNEL_HEADERS = glob(["*-inl.h"]) + ["each_target.h"]
-
-# Blocks and records are read through the types of the lane layer.
-KERNEL_FLAGS = ["-fno-strict-aliasing"]
 
 engine_library(
     name = "layout",
@@ -21,6 +14,10 @@ engine_library(
         "kernels.h",
         "lane_table.h",
         "layout.h",
+    ],
+    visibility = [
+        "//core:tests",
+        "//core/dynamics:__pkg__",
     ],
     deps = [
         "//core/base",
@@ -69,8 +66,27 @@ engine_library(
         "//tools/build:xsimd": ["SKERRY_USE_XSIMD"],
         "//conditions:default": [],
     }),
+    visibility = [
+        "//core:tests",
+        "//core/api:__pkg__",
+    ],
     deps = [":layout"] + select({
         "//tools/build:xsimd": [":xsimd_kernels"],
         "//conditions:default": [":highway_kernels"],
     }),
+)
+
+skerry_test(
+    name = "kernels_test",
+    srcs = ["kernels_test.cc"],
+    local_defines = select({
+        "//tools/build:xsimd": ["SKERRY_USE_XSIMD"],
+        "//conditions:default": [],
+    }),
+    deps = [
+        ":highway_kernels",
+        ":simd",
+        ":xsimd_kernels",
+        "//core/testing:kernel_case",
+    ],
 )

@@ -5,13 +5,13 @@
 SKERRY_BEGIN_LANES
 SKERRY_INLINE_ALL
 
-using internal::InLanes;
-using internal::Kernels;
-using internal::Kind;
-using internal::Lanes;
-using internal::Pass;
-using internal::Record;
-using internal::StepConstants;
+using simd::InLanes;
+using simd::Kernels;
+using simd::Kind;
+using simd::Lanes;
+using simd::Pass;
+using simd::Record;
+using simd::StepConstants;
 
 // Walks a run of lanes one register at a time. `home()` is the block as seen from the register's
 // first lane, so only the first kWidth lanes of each field may be touched.
@@ -26,12 +26,12 @@ class Cursor {
   // A block's fields are read in no order that the CPU could foresee, so each register asks for its
   // share of the next block ahead of time.
   void fetch_next_home() const {
-    if (lane_ + internal::kBlockLanes >= lanes_.count) return;
-    constexpr std::size_t kPerLane = sizeof(Home) / internal::kBlockLanes;
-    const std::byte* share = reinterpret_cast<const std::byte*>(lanes_.home) +
-                             kPerLane * (lane_ + internal::kBlockLanes);
+    if (lane_ + simd::kBlockLanes >= lanes_.count) return;
+    constexpr std::size_t kPerLane = sizeof(Home) / simd::kBlockLanes;
+    const std::byte* share =
+        reinterpret_cast<const std::byte*>(lanes_.home) + kPerLane * (lane_ + simd::kBlockLanes);
 #pragma GCC unroll 64
-    for (std::size_t i = 0; i < kPerLane * kWidth; i += sizeof(internal::Line))
+    for (std::size_t i = 0; i < kPerLane * kWidth; i += sizeof(simd::Line))
       __builtin_prefetch(share + i);
   }
 
@@ -41,14 +41,13 @@ class Cursor {
     if (!lanes_.outgrow_cache || lane_ + kWidth >= lanes_.count) return;
     const auto* next = reinterpret_cast<const std::byte*>(&scratch() + 1);
 #pragma GCC unroll 128
-    for (std::size_t i = 0; i < kBytes; i += sizeof(internal::Line)) __builtin_prefetch(next + i);
+    for (std::size_t i = 0; i < kBytes; i += sizeof(simd::Line)) __builtin_prefetch(next + i);
   }
 
   [[nodiscard]] std::uint32_t slot() const { return lanes_.first + lane_; }
   [[nodiscard]] Home& home() const {
-    auto* block = reinterpret_cast<Home*>(lanes_.home) + lane_ / internal::kBlockLanes;
-    return *reinterpret_cast<Home*>(reinterpret_cast<float*>(block) +
-                                    lane_ % internal::kBlockLanes);
+    auto* block = reinterpret_cast<Home*>(lanes_.home) + lane_ / simd::kBlockLanes;
+    return *reinterpret_cast<Home*>(reinterpret_cast<float*>(block) + lane_ % simd::kBlockLanes);
   }
   [[nodiscard]] Scratch& scratch() const {
     return reinterpret_cast<Scratch*>(lanes_.scratch)[lane_ / kWidth];
@@ -76,9 +75,7 @@ inline Vec3 load(const InLanes::Vector& f) { return {load(f.x), load(f.y), load(
 inline Quat load(const InLanes::Rotation& f) {
   return {{load(f.x), load(f.y), load(f.z)}, load(f.w)};
 }
-inline Twist load(const internal::BodyMotion<InLanes>& f) {
-  return {load(f.linear), load(f.angular)};
-}
+inline Twist load(const simd::BodyMotion<InLanes>& f) { return {load(f.linear), load(f.angular)}; }
 
 inline void store(InLanes::Real& field, Float a) { store(field.data(), a); }
 inline void store(InLanes::Vector& field, const Vec3& a) {
@@ -86,7 +83,7 @@ inline void store(InLanes::Vector& field, const Vec3& a) {
   store(field.y, a.y);
   store(field.z, a.z);
 }
-inline void store(internal::BodyMotion<InLanes>& field, const Twist& a) {
+inline void store(simd::BodyMotion<InLanes>& field, const Twist& a) {
   store(field.linear, a.linear);
   store(field.angular, a.angular);
 }
@@ -143,7 +140,7 @@ inline void store_poses(const Pass& pass, const InLanes::Index& ids, const Pose&
   std::array<Record, kWidth> records;
   store_records(Consecutive{records.data()},
                 {q.v.x, q.v.y, q.v.z, q.w, p.center.x, p.center.y, p.center.z, p.turning_radius});
-  for (std::uint32_t lane = 0; lane < kWidth && ids[lane] != internal::kWorldBody; ++lane) {
+  for (std::uint32_t lane = 0; lane < kWidth && ids[lane] != simd::kWorldBody; ++lane) {
     reinterpret_cast<Record*>(pass.poses)[ids[lane]] = records[lane];
   }
 }

@@ -9,7 +9,7 @@ SKERRY_BEGIN_LANES
 namespace {
 SKERRY_INLINE_ALL
 
-using BodyHome = internal::BodyFields<InLanes>;
+using BodyHome = simd::BodyFields<InLanes>;
 
 struct Body {
   Twist kick;           // What gravity and loads add to the velocity in one substep.
@@ -56,7 +56,7 @@ Symmetric world_inverse_inertia(const BodyHome& home, const Quat& rotation) {
 void prepare_gyroscope(const BodyHome& home, Body& body) {
   const Vec3 inverse = load(home.inverse_moments);
   const Float least = min(min(inverse.x, inverse.y), inverse.z);
-  const Mask turns_freely = (load(home.free_angular_axes) >= internal::kAllAxes) & (least > 0);
+  const Mask turns_freely = (load(home.free_angular_axes) >= simd::kAllAxes) & (least > 0);
   const Vec3 i = select(turns_freely, {least / inverse.x, least / inverse.y, least / inverse.z},
                         Vec3{1, 1, 1});
   body.moments = i;

@@ -11,7 +11,7 @@ namespace {
 SKERRY_INLINE_ALL
 
 template <std::size_t kPoints>
-using ContactHome = internal::ContactFields<InLanes, kPoints>;
+using ContactHome = simd::ContactFields<InLanes, kPoints>;
 template <std::size_t kPoints>
 using Contacts = Cursor<ContactHome<kPoints>, Patch<kPoints>>;
 
@@ -310,7 +310,7 @@ SKERRY_KERNEL void finish(const Pass& pass, const Lanes& lanes) {
 SKERRY_INLINE_ALL_END
 
 template <std::size_t kPoints>
-internal::ConstraintKernels contact_kernels() {
+simd::ConstraintKernels contact_kernels() {
   return {.scratch_words = kScratchWords<Patch<kPoints>>,
           .begin = begin<kPoints>,
           .solve = solve<kPoints>,

@@ -7,7 +7,7 @@
 #include "simd/kernels.h"
 
 namespace skerry {
-namespace internal {
+namespace internal::simd {
 namespace {
 
 char upper(char letter) {
@@ -53,10 +53,10 @@ const Result<Kernels>& chosen_kernels() {
   return choice->chosen;
 }
 
-}  // namespace internal
+}  // namespace internal::simd
 
 Result<std::string_view> simd_target() {
-  const Result<internal::Kernels>& chosen = internal::chosen_kernels();
+  const Result<internal::simd::Kernels>& chosen = internal::simd::chosen_kernels();
   if (!chosen) return chosen.error();
   return chosen.value().name;
 }

@@ -17,6 +17,11 @@
 #include "core/math/vector.h"
 #include "simd/kernels.h"
 
+// Kernels lie outside skerry::internal, so that its scalar maths and theirs cannot be mixed up.
+namespace skerry::lanes {
+namespace simd = internal::simd;
+}
+
 // A kernel is fast only as one function, with its vectors in registers.
 #if defined(__clang__) && defined(NDEBUG)
 #define SKERRY_INLINE_ALL \

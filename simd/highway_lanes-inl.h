@@ -5,7 +5,7 @@
 SKERRY_BEGIN_LANES
 
 namespace hn = hwy::HWY_NAMESPACE;
-using Tag = hn::CappedTag<float, internal::kBlockLanes>;
+using Tag = hn::CappedTag<float, simd::kBlockLanes>;
 using Native = hn::Vec<Tag>;
 inline constexpr std::uint32_t kWidth = hn::MaxLanes(Tag());
 

@@ -77,7 +77,7 @@ Float cone_damping(const Pass& pass, const JointHome& home) {
 }
 
 Sweep open_sweep(const Pass& pass, Ends& ends, bool relaxing) {
-  const internal::Softness softness = relaxing ? internal::Softness{} : pass.constants.joint;
+  const simd::Softness softness = relaxing ? simd::Softness{} : pass.constants.joint;
   return {ends,          ends.a.velocity(pass), ends.b.velocity(pass),
           softness.rate, softness.rigidity,     pass.constants.substep,
           relaxing};
@@ -178,7 +178,7 @@ SKERRY_KERNEL void finish(const Pass& pass, const Lanes& lanes) {
 SKERRY_INLINE_ALL_END
 
 template <class Type>
-internal::ConstraintKernels joint_kernels() {
+simd::ConstraintKernels joint_kernels() {
   return {.scratch_words = kScratchWords<Joint<Type>>,
           .begin = begin<Type>,
           .solve = solve<Type>,

@@ -5,7 +5,7 @@
 SKERRY_BEGIN_LANES
 SKERRY_INLINE_ALL
 
-using JointHome = internal::JointFields<InLanes>;
+using JointHome = simd::JointFields<InLanes>;
 
 // An impulse on b, with its moments about each centre of mass. Body a gets the opposite. A row's
 // Jacobian has the same form: it is the row's unit impulse.
@@ -188,7 +188,7 @@ struct DriveRows {
   void aim_angle(const JointHome& home, Float angle, Float influence) {
     const Float middle = 0.5f * (load(home.drive.low) + load(home.drive.high));
     aim(home, middle + wrap_angle(angle - middle), influence);
-    stretch = select(load(home.drive.high) < internal::kNoLimit, stretch, wrap_angle(stretch));
+    stretch = select(load(home.drive.high) < simd::kNoLimit, stretch, wrap_angle(stretch));
   }
 
   // The spring's force -m (ω² x + 2 ζ ω v), taken at the end of a substep h, gives the impulse

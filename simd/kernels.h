@@ -12,7 +12,7 @@
 #include "simd/lane_table.h"
 #include "simd/layout.h"
 
-namespace skerry::internal {
+namespace skerry::internal::simd {
 
 // A constraint that acts as a damped spring, integrated implicitly (Catto, "Soft Constraints",
 // 2011). For an error e and a speed v it wants the further impulse
@@ -124,4 +124,4 @@ Result<Kernels> find_kernels(const std::vector<Kernels>& tables, std::string_vie
 // The build's back end, at the target that SKERRY_SIMD names or else at its best.
 const Result<Kernels>& chosen_kernels();
 
-}  // namespace skerry::internal
+}  // namespace skerry::internal::simd

@@ -11,7 +11,7 @@
 #include "core/base/huge_pages.h"
 #include "simd/layout.h"
 
-namespace skerry::internal {
+namespace skerry::internal::simd {
 
 // One field of one block, and one cache line.
 struct alignas(64) Line {
@@ -114,4 +114,4 @@ class LaneTable {
   std::uint32_t size_ = 0;
 };
 
-}  // namespace skerry::internal
+}  // namespace skerry::internal::simd

@@ -8,7 +8,7 @@
 #include <cstddef>
 #include <cstdint>
 
-namespace skerry::internal {
+namespace skerry::internal::simd {
 
 // Fixed whatever the register width, so that state is the same on every CPU.
 inline constexpr std::uint32_t kBlockLanes = 16;
@@ -199,4 +199,4 @@ constexpr std::uint32_t words_of(Kind kind) {
   return (kind == Kind::kFourPoints ? sizeof(ContactRow) : sizeof(JointRow)) / 4;
 }
 
-}  // namespace skerry::internal
+}  // namespace skerry::internal::simd

@@ -5,11 +5,11 @@
 
 SKERRY_BEGIN_LANES
 
-void add_body_kernels(internal::Kernels& kernels);
-void add_contact_kernels(internal::Kernels& kernels);
-void add_joint_kernels(internal::Kernels& kernels);
+void add_body_kernels(simd::Kernels& kernels);
+void add_contact_kernels(simd::Kernels& kernels);
+void add_joint_kernels(simd::Kernels& kernels);
 
-void add_kernels(internal::Kernels& kernels) {
+void add_kernels(simd::Kernels& kernels) {
   add_body_kernels(kernels);
   add_contact_kernels(kernels);
   add_joint_kernels(kernels);
@@ -19,7 +19,7 @@ SKERRY_END_LANES
 
 #ifdef SKERRY_XSIMD_LANES
 
-std::vector<skerry::internal::Kernels> skerry::internal::xsimd_kernels() {
+std::vector<skerry::internal::simd::Kernels> skerry::internal::simd::xsimd_kernels() {
   std::vector<Kernels> tables(1);
   tables[0].name = xsimd::default_arch::name();
   lanes::with_xsimd::add_kernels(tables[0]);
@@ -33,7 +33,7 @@ namespace {
 
 struct Target {
   std::int64_t bit;
-  void (*add)(internal::Kernels&);  // Null if the target was not compiled.
+  void (*add)(simd::Kernels&);  // Null if the target was not compiled.
 };
 
 constexpr std::array kTargets{
@@ -51,7 +51,7 @@ constexpr std::array kTargets{
 }  // namespace
 }  // namespace skerry::lanes
 
-std::vector<skerry::internal::Kernels> skerry::internal::highway_kernels() {
+std::vector<skerry::internal::simd::Kernels> skerry::internal::simd::highway_kernels() {
   std::vector<Kernels> tables;
   std::int64_t wanted = HWY_SUPPORTED_TARGETS | HWY_STATIC_TARGET;
   for (const lanes::Target& target : lanes::kTargets) {

@@ -1,29 +1,19 @@
-load("//tools/build:defs.bzl", "engine_library", "skerry_test")
+load("//tools/build:defs.bzl", "engine_library", "listed_sources")
 
-# The public Solver: Skerry as the back end of someone else's collision detection.
+# What a Solver adds to the dynamics: the pairs of someone else's collision detection.
 engine_library(
     name = "backend",
-    srcs = glob(
-        ["*.cc"],
-        exclude = ["*_test.cc"],
-    ),
+    srcs = listed_sources(),
     hdrs = glob(["*.h"]),
-    visibility = ["//core:insiders"],
+    visibility = [
+        "//core:tests",
+        "//core/api:__pkg__",
+        "//core/snapshot:__pkg__",
+    ],
     deps = [
         "//core/base",
         "//core/contact",
+        "//core/dynamics",
         "//core/math",
-        "//core/solver",
-        "//simd",
-    ],
-)
-
-skerry_test(
-    name = "solver_test",
-    srcs = ["solver_test.cc"],
-    deps = [
-        ":backend",
-        "//core/math",
-        "//core/snapshot",
     ],
 )

@@ -5,10 +5,10 @@
 #include <string>
 #include <utility>
 
-#include "core/backend/pairs.h"
+#include "core/backend/keyed_pairs.h"
 #include "core/base/check.h"
+#include "core/dynamics/bodies.h"
 #include "core/math/vector.h"
-#include "core/solver/bodies.h"
 
 namespace skerry::internal {
 namespace {

@@ -1,15 +1,31 @@
-load("//tools/build:defs.bzl", "engine_library")
+load("//tools/build:defs.bzl", "engine_library", "listed_sources", "skerry_test")
 
 engine_library(
     name = "base",
-    srcs = glob(
-        ["*.cc"],
-        exclude = ["*_test.cc"],
-    ),
+    srcs = listed_sources(),
     hdrs = glob(["*.h"]),
-    visibility = ["//core:insiders"],
+    visibility = [
+        "//core:tests",
+        "//core/api:__pkg__",
+        "//core/api/c:__pkg__",
+        "//core/backend:__pkg__",
+        "//core/collision:__pkg__",
+        "//core/dynamics:__pkg__",
+        "//core/snapshot:__pkg__",
+        "//core/world:__pkg__",
+        "//simd:__pkg__",
+    ],
     deps = [
         "//core/include:skerry_headers",
         "//core/math",
+    ],
+)
+
+skerry_test(
+    name = "threads_test",
+    srcs = ["threads_test.cc"],
+    deps = [
+        ":base",
+        "//core/testing:serial_executor",
     ],
 )

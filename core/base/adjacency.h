@@ -6,7 +6,7 @@
 
 #include "core/base/pool.h"
 
-namespace skerry::internal {
+namespace skerry::internal::inline base {
 
 // The edges at each node of a graph, as linked lists in flat arrays. Callers choose all the ids.
 // The order of a node's edges follows from history, so no result may depend on it.
@@ -101,4 +101,4 @@ class Adjacency {
   std::vector<End> ends_;
 };
 
-}  // namespace skerry::internal
+}  // namespace skerry::internal::inline base

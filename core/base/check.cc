@@ -8,7 +8,7 @@
 #include "core/math/rotation.h"
 #include "core/math/vector.h"
 
-namespace skerry::internal {
+namespace skerry::internal::inline base {
 
 std::string to_text(float value) {
   if (std::isnan(value)) return "NaN";
@@ -91,4 +91,4 @@ Quat unit_rotation(Quat rotation) {
   return std::abs(dot(rotation, rotation) - 1) < 1e-6f ? rotation : normalized(rotation);
 }
 
-}  // namespace skerry::internal
+}  // namespace skerry::internal::inline base

@@ -16,7 +16,7 @@
     }                                                    \
   } while (false)
 
-namespace skerry::internal {
+namespace skerry::internal::inline base {
 
 // Within these limits, products of lengths, speeds and masses stay inside a float's range.
 inline constexpr float kMaxCoordinate = 1e9f;  // Of positions, translations and velocities.
@@ -49,4 +49,4 @@ Result<void> check_same_size(std::string_view field, std::size_t size, std::stri
 // Normalises a checked rotation. One that is of unit length already keeps its bits.
 Quat unit_rotation(Quat rotation);
 
-}  // namespace skerry::internal
+}  // namespace skerry::internal::inline base

@@ -4,7 +4,7 @@
 #include <xmmintrin.h>
 #endif
 
-namespace skerry::internal {
+namespace skerry::internal::inline base {
 namespace {
 
 #ifdef __x86_64__
@@ -34,4 +34,4 @@ FloatMode::~FloatMode() {
   if (callers_ != kDefaultMode) write_mode(callers_);
 }
 
-}  // namespace skerry::internal
+}  // namespace skerry::internal::inline base

@@ -2,7 +2,7 @@
 
 #include <cstdint>
 
-namespace skerry::internal {
+namespace skerry::internal::inline base {
 
 // Holds this thread in IEEE 754's default mode (round to nearest, keep denormals, trap nothing) for
 // a scope. Games and audio code often leave another mode on, which would change our bits. Every
@@ -18,4 +18,4 @@ class FloatMode {
   std::uint64_t callers_;
 };
 
-}  // namespace skerry::internal
+}  // namespace skerry::internal::inline base

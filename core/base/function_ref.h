@@ -3,7 +3,7 @@
 #include <type_traits>
 #include <utility>
 
-namespace skerry::internal {
+namespace skerry::internal::inline base {
 
 template <class Signature>
 class FunctionRef;
@@ -32,4 +32,4 @@ class FunctionRef<Return(Arguments...)> {
   Return (*call_)(const void*, Arguments...) = nullptr;
 };
 
-}  // namespace skerry::internal
+}  // namespace skerry::internal::inline base

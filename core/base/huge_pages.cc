@@ -4,7 +4,7 @@
 #include <sys/mman.h>
 #endif
 
-namespace skerry::internal {
+namespace skerry::internal::inline base {
 
 void prefer_huge_pages([[maybe_unused]] void* memory, [[maybe_unused]] std::size_t bytes) {
 #ifdef MADV_HUGEPAGE
@@ -14,4 +14,4 @@ void prefer_huge_pages([[maybe_unused]] void* memory, [[maybe_unused]] std::size
 #endif
 }
 
-}  // namespace skerry::internal
+}  // namespace skerry::internal::inline base

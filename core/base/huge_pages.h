@@ -6,7 +6,7 @@
 #include <memory>
 #include <vector>
 
-namespace skerry::internal {
+namespace skerry::internal::inline base {
 
 // A hint to the system, for the huge pages that fit wholly inside the memory. It may do nothing.
 void prefer_huge_pages(void* memory, std::size_t bytes);
@@ -34,4 +34,4 @@ struct HugePageAllocator {
 template <class Item>
 using LargeVector = std::vector<Item, HugePageAllocator<Item>>;
 
-}  // namespace skerry::internal
+}  // namespace skerry::internal::inline base

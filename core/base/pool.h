@@ -4,7 +4,7 @@
 #include <cstdint>
 #include <vector>
 
-namespace skerry::internal {
+namespace skerry::internal::inline base {
 
 inline constexpr std::uint32_t kNone = 0xffffffff;
 
@@ -52,4 +52,4 @@ Item& reach(std::vector<Item>& items, std::uint32_t index) {
   return items[index];
 }
 
-}  // namespace skerry::internal
+}  // namespace skerry::internal::inline base

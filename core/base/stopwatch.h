@@ -6,7 +6,7 @@
 #include <span>
 #include <utility>
 
-namespace skerry::internal {
+namespace skerry::internal::inline base {
 
 // Shares out the time from its start among a step's phases.
 class Stopwatch {
@@ -27,4 +27,4 @@ class Stopwatch {
   Clock::time_point last_ = Clock::now();
 };
 
-}  // namespace skerry::internal
+}  // namespace skerry::internal::inline base

@@ -9,7 +9,7 @@
 #include <vector>
 
 #include "core/base/check.h"
-#include "core/base/crew.h"
+#include "core/base/scheduler.h"
 
 namespace skerry {
 namespace {

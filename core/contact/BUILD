@@ -1,25 +1,22 @@
-load("//tools/build:defs.bzl", "engine_library", "skerry_library", "skerry_test")
+load("//tools/build:defs.bzl", "engine_library", "listed_sources", "skerry_test")
 
+# Manifolds and their reduction: what collision detection and dynamics have in common.
 engine_library(
     name = "contact",
-    srcs = ["reduce.cc"],
-    hdrs = [
-        "manifold.h",
-        "reduce.h",
+    srcs = listed_sources(),
+    hdrs = glob(["*.h"]),
+    visibility = [
+        "//core:tests",
+        "//core/backend:__pkg__",
+        "//core/collision:__pkg__",
+        "//core/dynamics:__pkg__",
+        "//core/snapshot:__pkg__",
+        "//core/world:__pkg__",
     ],
-    visibility = ["//core:insiders"],
     deps = [
         "//core/include:skerry_headers",
         "//core/math",
     ],
-)
-
-skerry_library(
-    name = "patch_area",
-    testonly = True,
-    hdrs = ["patch_area.h"],
-    visibility = ["//core:insiders"],
-    deps = [":contact"],
 )
 
 skerry_test(
@@ -27,6 +24,6 @@ skerry_test(
     srcs = ["reduce_test.cc"],
     deps = [
         ":contact",
-        ":patch_area",
+        "//core/testing:patch_area",
     ],
 )

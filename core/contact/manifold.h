@@ -6,7 +6,7 @@
 #include <array>
 #include <cstdint>
 
-namespace skerry::internal {
+namespace skerry::internal::inline contact {
 
 inline constexpr std::uint32_t kMaxManifoldPoints = 4;
 
@@ -27,4 +27,4 @@ struct Manifold {
   std::array<ManifoldPoint, kMaxManifoldPoints> points;
 };
 
-}  // namespace skerry::internal
+}  // namespace skerry::internal::inline contact

@@ -6,7 +6,7 @@
 
 #include "core/math/vector.h"
 
-namespace skerry::internal {
+namespace skerry::internal::inline contact {
 namespace {
 
 using Points = std::span<const ManifoldPoint>;
@@ -163,4 +163,4 @@ Manifold reduce(Points points, Vec3 normal, Reduction strategy) {
   return manifold;
 }
 
-}  // namespace skerry::internal
+}  // namespace skerry::internal::inline contact

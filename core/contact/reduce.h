@@ -8,7 +8,7 @@
 
 #include "core/contact/manifold.h"
 
-namespace skerry::internal {
+namespace skerry::internal::inline contact {
 
 // What Reduction::kScored adds to a point's depth for each metre along its fixed direction.
 inline constexpr float kExtremityBonus = 0.002f;
@@ -17,4 +17,4 @@ inline constexpr float kExtremityBonus = 0.002f;
 // finite, and its id is zero. Four or fewer finite points pass through in their order.
 Manifold reduce(std::span<const ManifoldPoint> points, Vec3 normal, Reduction strategy);
 
-}  // namespace skerry::internal
+}  // namespace skerry::internal::inline contact

@@ -6,9 +6,9 @@
 #include <limits>
 #include <vector>
 
-#include "core/contact/patch_area.h"
+#include "core/testing/patch_area.h"
 
-namespace skerry::internal {
+namespace skerry::internal::inline contact {
 namespace {
 
 using ::testing::ElementsAre;
@@ -103,4 +103,4 @@ TEST(Reduce, ScoredCountsSpeculativePointsAtAQuarter) {
 }
 
 }  // namespace
-}  // namespace skerry::internal
+}  // namespace skerry::internal::inline contact

@@ -15,10 +15,13 @@ engine_library(
     name = "c_header",
     hdrs = ["skerry.h"],
     strip_include_prefix = ".",
-    visibility = ["//core/c_api:__pkg__"],
+    visibility = [
+        "//core/api/c:__pkg__",
+        "//core/c_api:__pkg__",
+    ],
 )
 
 exports_files(
     ["skerry.h"],
-    visibility = ["//core/c_api:__pkg__"],
+    visibility = ["//core/api/c:__pkg__"],
 )

@@ -3,6 +3,17 @@ load("//tools/build:defs.bzl", "engine_library")
 engine_library(
     name = "math",
     hdrs = glob(["*.h"]),
-    visibility = ["//core:insiders"],
+    visibility = [
+        "//core:tests",
+        "//core/api:__pkg__",
+        "//core/backend:__pkg__",
+        "//core/base:__pkg__",
+        "//core/collision:__pkg__",
+        "//core/contact:__pkg__",
+        "//core/dynamics:__pkg__",
+        "//core/snapshot:__pkg__",
+        "//core/world:__pkg__",
+        "//simd:__pkg__",
+    ],
     deps = ["//core/include:skerry_headers"],
 )

@@ -8,7 +8,7 @@
 #include "core/math/rotation.h"
 #include "core/math/vector.h"
 
-namespace skerry::internal {
+namespace skerry::internal::inline math {
 
 // Overlaps nothing, and vanishes in a merge.
 inline constexpr Bounds kEmptyBounds{splat(std::numeric_limits<float>::max()),
@@ -43,4 +43,4 @@ inline Bounds to_world(const Pose& frame, const Bounds& b) {
   return {middle - half, middle + half};
 }
 
-}  // namespace skerry::internal
+}  // namespace skerry::internal::inline math

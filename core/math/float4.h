@@ -5,7 +5,7 @@
 #include <cstdint>
 #include <cstring>
 
-namespace skerry::internal {
+namespace skerry::internal::inline math {
 
 // Arithmetic and comparisons work lane by lane, and `mask ? a : b` selects.
 using Float4 = float __attribute__((vector_size(16)));
@@ -33,4 +33,4 @@ inline unsigned lane_bits(Int4 mask) {
 #endif
 }
 
-}  // namespace skerry::internal
+}  // namespace skerry::internal::inline math

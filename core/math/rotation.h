@@ -7,7 +7,7 @@
 
 #include "core/math/vector.h"
 
-namespace skerry::internal {
+namespace skerry::internal::inline math {
 
 constexpr Vec3 vector_part(Quat q) { return {q.x, q.y, q.z}; }
 constexpr Quat conjugate(Quat q) { return {-q.x, -q.y, -q.z, q.w}; }
@@ -80,4 +80,4 @@ inline bool is_same_pose(const Pose& a, const Pose& b) {
   return a.position == b.position && (a.rotation == b.rotation || opposite == b.rotation);
 }
 
-}  // namespace skerry::internal
+}  // namespace skerry::internal::inline math

@@ -5,7 +5,7 @@
 
 #include <cmath>
 
-namespace skerry::internal {
+namespace skerry::internal::inline math {
 
 inline constexpr float kPi = 3.14159265358979f;
 
@@ -53,4 +53,4 @@ inline Vec3 perpendicular(Vec3 unit) {
   return normalized(std::abs(unit.x) > 0.5f ? Vec3{unit.y, -unit.x, 0} : Vec3{0, unit.z, -unit.y});
 }
 
-}  // namespace skerry::internal
+}  // namespace skerry::internal::inline math

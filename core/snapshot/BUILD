@@ -1,39 +1,23 @@
-load("//tools/build:defs.bzl", "engine_library", "skerry_library", "skerry_test")
+load("//tools/build:defs.bzl", "engine_library", "listed_sources", "skerry_test")
 
 engine_library(
     name = "snapshot",
-    srcs = glob(
-        ["*.cc"],
-        exclude = [
-            "*_test.cc",
-            "samples.cc",
-        ],
-    ),
-    hdrs = glob(
-        ["*.h"],
-        exclude = ["samples.h"],
-    ),
-    visibility = ["//core:insiders"],
+    srcs = listed_sources(),
+    hdrs = glob(["*.h"]),
+    visibility = [
+        "//core:tests",
+        "//core/api:__pkg__",
+    ],
     deps = [
         "//core/backend",
         "//core/base",
+        "//core/collision:convex",
+        "//core/collision:shapes",
         "//core/contact",
-        "//core/convex",
-        "//core/geometry",
+        "//core/dynamics",
         "//core/math",
-        "//core/solver",
         "//core/world",
-        "//simd:layout",
     ],
-)
-
-skerry_library(
-    name = "samples",
-    testonly = True,
-    srcs = ["samples.cc"],
-    hdrs = ["samples.h"],
-    visibility = ["//core:insiders"],
-    deps = [":snapshot"],
 )
 
 skerry_test(
@@ -41,7 +25,7 @@ skerry_test(
     srcs = ["snapshot_test.cc"],
     data = glob(["fixtures/*"]),
     deps = [
-        ":samples",
         ":snapshot",
+        "//core/testing:sample_worlds",
     ],
 )

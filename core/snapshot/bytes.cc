@@ -4,13 +4,13 @@
 
 #include <utility>
 
-#include "core/backend/state.h"
+#include "core/backend/backend_state.h"
 #include "core/base/check.h"
 #include "core/base/float_mode.h"
 #include "core/snapshot/envelope.h"
 #include "core/snapshot/load.h"
 #include "core/snapshot/save.h"
-#include "core/world/state.h"
+#include "core/world/world_state.h"
 
 namespace skerry {
 

@@ -8,9 +8,9 @@
 #include <optional>
 #include <vector>
 
-#include "core/convex/pair.h"
-#include "core/snapshot/lasting.h"
-#include "core/solver/dynamics.h"
+#include "core/collision/convex/pair.h"
+#include "core/dynamics/dynamics.h"
+#include "core/snapshot/saved_content.h"
 #include "simd/layout.h"
 
 namespace skerry::internal {
@@ -19,14 +19,14 @@ namespace skerry::internal {
 // layout are skipped, and rebuilt from the lasting content.
 inline constexpr std::uint32_t kCacheLayout = 1;
 
-static_assert(sizeof(BodyRow) == 4 * 32 && sizeof(ContactRow) == 4 * 58 &&
-                  sizeof(JointRow) == 4 * 46,
+static_assert(sizeof(simd::BodyRow) == 4 * 32 && sizeof(simd::ContactRow) == 4 * 58 &&
+                  sizeof(simd::JointRow) == 4 * 46,
               "A row has changed. Save any new state here, and raise kCacheLayout.");
 
-void fields(auto& archive, PointFields<InRow>& point) {
+void fields(auto& archive, simd::PointFields<simd::InRow>& point) {
   archive(point.arm, point.separation, point.feature, point.force, point.impulse);
 }
-void fields(auto& archive, JointForces<InRow>& forces) {
+void fields(auto& archive, simd::JointForces<simd::InRow>& forces) {
   archive(forces.linear, forces.angular, forces.motor, forces.spring, forces.low, forces.high,
           forces.cone);
 }
@@ -49,8 +49,8 @@ void fields(auto& archive, CachedBody& body) {
 
 struct CachedJoint {
   Colour colour = 0;
-  JointForces<InRow> forces;
-  BodyMotion<InRow> reaction;
+  simd::JointForces<simd::InRow> forces;
+  simd::BodyMotion<simd::InRow> reaction;
 };
 void fields(auto& archive, CachedJoint& joint) {
   archive(joint.colour, joint.forces, joint.reaction.linear, joint.reaction.angular);
@@ -61,10 +61,10 @@ struct CachedContact {
   Colour colour = 0;
   bool touching = false;
   std::uint8_t point_count = 0;
-  ContactRow row;  // But for its link, and the two above.
+  simd::ContactRow row;  // But for its link, and the two above.
 };
 void fields(auto& archive, CachedContact& contact) {
-  ContactRow& row = contact.row;
+  simd::ContactRow& row = contact.row;
   archive(contact.part, contact.colour, contact.touching, contact.point_count, row.friction,
           row.restitution, row.tolerance, row.approach_speed, row.friction_force, row.twist_torque,
           row.friction_impulse, row.normal, row.offset, row.rotation_a, row.rotation_b);
@@ -93,16 +93,15 @@ void fields(auto& archive, CachedDynamics& cached) {
   archive(cached.bodies, cached.joints, cached.pairs, cached.events);
 }
 
-struct CachedPlacement {
+struct CachedProxy {
   Quat rotation;  // The solver's, but for the signs of zeros.
   float slack = 0;
   double turned = 0;
   Bounds bounds;
   Bounds committed_bounds;  // Those that its pairs were found with. Empty if it has none yet.
 };
-void fields(auto& archive, CachedPlacement& placement) {
-  archive(placement.rotation, placement.slack, placement.turned, placement.bounds,
-          placement.committed_bounds);
+void fields(auto& archive, CachedProxy& proxy) {
+  archive(proxy.rotation, proxy.slack, proxy.turned, proxy.bounds, proxy.committed_bounds);
 }
 
 struct CachedWatch {
@@ -115,28 +114,28 @@ void fields(auto& archive, CachedWatch& watch) {
   archive(watch.allowance, watch.axis, watch.offset, watch.turned);
 }
 
-struct CachedProximity {
-  PairCache cache;
+struct CachedBroadPhasePair {
+  collision::PairCache cache;
   bool queued = false;
   bool overlapping = false;
   std::optional<CachedWatch> watch;
 };
-void fields(auto& archive, CachedProximity& proximity) {
-  archive(proximity.cache.words, proximity.queued, proximity.overlapping, proximity.watch);
+void fields(auto& archive, CachedBroadPhasePair& candidate) {
+  archive(candidate.cache.words, candidate.queued, candidate.overlapping, candidate.watch);
 }
 
 struct CachedWorld {
   CachedDynamics dynamics;
-  std::vector<CachedPlacement> placements;   // One for each body.
-  std::vector<CachedProximity> proximities;  // One for each pair.
-  std::vector<std::uint32_t> activated;      // Indices of bodies, which may be free.
-  std::vector<std::uint32_t> intruders;
+  std::vector<CachedProxy> proxies;                     // One for each body.
+  std::vector<CachedBroadPhasePair> broad_phase_pairs;  // One for each pair.
+  std::vector<std::uint32_t> activated;                 // Indices of bodies, which may be free.
+  std::vector<std::uint32_t> edited_statics;
   std::vector<BodyPair> sensor_enters;
   std::vector<BodyPair> sensor_exits;
 };
 void fields(auto& archive, CachedWorld& cached) {
-  archive(cached.dynamics, cached.placements, cached.proximities, cached.activated,
-          cached.intruders, cached.sensor_enters, cached.sensor_exits);
+  archive(cached.dynamics, cached.proxies, cached.broad_phase_pairs, cached.activated,
+          cached.edited_statics, cached.sensor_enters, cached.sensor_exits);
 }
 
 struct CachedSolver {

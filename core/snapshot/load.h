@@ -4,10 +4,10 @@
 
 #include <skerry/result.h>
 
-#include "core/backend/state.h"
+#include "core/backend/backend_state.h"
 #include "core/snapshot/caches.h"
-#include "core/snapshot/lasting.h"
-#include "core/world/state.h"
+#include "core/snapshot/saved_content.h"
+#include "core/world/world_state.h"
 
 namespace skerry::internal {
 

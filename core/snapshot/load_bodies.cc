@@ -4,11 +4,11 @@
 #include <cmath>
 #include <string>
 
+#include "core/dynamics/bodies.h"
+#include "core/dynamics/joint_checks.h"
+#include "core/dynamics/sleep.h"
 #include "core/math/rotation.h"
 #include "core/snapshot/load_dynamics.h"
-#include "core/solver/bodies.h"
-#include "core/solver/joint_checks.h"
-#include "core/solver/sleep.h"
 
 namespace skerry::internal {
 namespace {
@@ -34,23 +34,26 @@ Result<void> check_handles(std::string_view field, const std::vector<Saved>& liv
 }
 
 template <class Saved>
-Result<void> check_ages(std::string_view field, const std::vector<Saved>& items,
-                        std::uint64_t last_age) {
+Result<void> check_creation_order(std::string_view field, const std::vector<Saved>& items,
+                                  std::uint64_t last_creation_index) {
   std::uint64_t before = 0;
-  for (std::size_t i = 0; i < items.size(); before = items[i++].age) {
-    if (items[i].age > before && items[i].age <= last_age) continue;
-    return invalid(indexed(field, i) + ".age", "is out of order: " + std::to_string(items[i].age));
+  for (std::size_t i = 0; i < items.size(); before = items[i++].creation_index) {
+    if (items[i].creation_index > before && items[i].creation_index <= last_creation_index)
+      continue;
+    return invalid(indexed(field, i) + ".creation_index",
+                   "is out of order: " + std::to_string(items[i].creation_index));
   }
   return {};
 }
 
 Result<void> check_numbering(const SavedDynamics& saved) {
   if (saved.steps > kMaxCount) return invalid("steps", "is out of range");
-  if (saved.last_age > kMaxCount) return invalid("last_age", "is out of range");
+  if (saved.last_creation_index > kMaxCount)
+    return invalid("last_creation_index", "is out of range");
   SKERRY_TRY(check_handles("bodies", saved.bodies, saved.free_bodies, 1, kMaxBodies));
   SKERRY_TRY(check_handles("joints", saved.joints, saved.free_joints, 0, kMaxJoints));
-  SKERRY_TRY(check_ages("bodies", saved.bodies, saved.last_age));
-  return check_ages("joints", saved.joints, saved.last_age);
+  SKERRY_TRY(check_creation_order("bodies", saved.bodies, saved.last_creation_index));
+  return check_creation_order("joints", saved.joints, saved.last_creation_index);
 }
 
 Result<void> check_saved_body(const SavedBody& body, const BodySpec& spec,
@@ -78,7 +81,7 @@ void insert_body(const SavedBody& saved, const BodySpec& spec, const CachedBody&
   const Twist velocity{saved.linear_velocity, saved.angular_velocity};
   const std::uint32_t body = add_body(dynamics, spec, {{}, saved.rotation}, velocity, saved.asleep);
   dynamics.poses[body].center = saved.center;
-  BodyRow row = dynamics.storage.read_body(body);
+  simd::BodyRow row = dynamics.storage.read_body(body);
   row.velocity = velocity;
   row.load = {saved.force, saved.torque};
   row.rest = {.timer = saved.sleep_timer, .ready = cached.ready ? 1.0f : 0.0f};
@@ -86,7 +89,7 @@ void insert_body(const SavedBody& saved, const BodySpec& spec, const CachedBody&
   dynamics.graph.set_ready(body, cached.ready);
 
   Body& entry = dynamics.bodies[body];
-  entry.age = saved.age;
+  entry.creation_index = saved.creation_index;
   entry.generation = saved.id.generation;
   dynamics.set_born_asleep(body, cached.born_asleep);
   entry.reported_asleep = saved.reported_asleep;
@@ -113,7 +116,7 @@ Result<void> check_unit(std::string_view field, Vec3 normal) {
 }
 
 bool is_live(const Dynamics& dynamics, std::uint32_t body) {
-  return body < dynamics.bodies.extent() && dynamics.bodies[body].age != 0;
+  return body < dynamics.bodies.extent() && dynamics.bodies[body].creation_index != 0;
 }
 
 BodySpec spec_of(const SavedBody& body) {
@@ -150,7 +153,7 @@ Result<void> load_bodies(const SavedDynamics& saved, std::span<const BodySpec> s
     remove_body(dynamics, id.index);
     dynamics.bodies[id.index].generation = id.generation;
   }
-  dynamics.last_age = saved.last_age;
+  dynamics.last_creation_index = saved.last_creation_index;
   dynamics.moving_is_current = false;
   return {};
 }

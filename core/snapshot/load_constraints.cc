@@ -3,11 +3,11 @@
 #include <string>
 
 #include "core/contact/manifold.h"
+#include "core/dynamics/constraints.h"
+#include "core/dynamics/contacts.h"
+#include "core/dynamics/joint_checks.h"
+#include "core/dynamics/joints.h"
 #include "core/snapshot/load_dynamics.h"
-#include "core/solver/constraints.h"
-#include "core/solver/contacts.h"
-#include "core/solver/joint_checks.h"
-#include "core/solver/joints.h"
 
 namespace skerry::internal {
 namespace {
@@ -23,14 +23,14 @@ Result<void> check_colour(const Dynamics& dynamics, std::uint32_t a, std::uint32
                           Colour colour) {
   const std::uint32_t taken = dynamics.bodies[a].colours | dynamics.bodies[b].colours;
   if (colour < kSharedColours ? (taken >> colour & 1) == 0
-                              : colour - kSharedColours <= dynamics.last_age) {
+                              : colour - kSharedColours <= dynamics.last_creation_index) {
     return {};
   }
   return invalid("colour", "is not free: " + std::to_string(colour));
 }
 
 Result<void> check_end(const Dynamics& dynamics, const SavedJointEnd& end) {
-  if (end.body != kWorldBody && !is_live(dynamics, end.body)) {
+  if (end.body != simd::kWorldBody && !is_live(dynamics, end.body)) {
     return invalid("body", "names no body: " + std::to_string(end.body));
   }
   SKERRY_TRY(check_unit("rotation", end.rotation));
@@ -48,12 +48,12 @@ Result<void> load_joint(const SavedJoint& saved, const CachedJoint* cached, Dyna
   SKERRY_TRY(check_link(dynamics, a, b));
 
   Joint& joint = dynamics.joints[saved.id.index];
-  joint = {.age = saved.age,
+  joint = {.creation_index = saved.creation_index,
            .generation = saved.id.generation,
            .type = saved.type,
            .first_length = saved.first_length,
            .tuning = saved.tuning};
-  JointRow row{
+  simd::JointRow row{
       .link = {.body_a = static_cast<std::int32_t>(a), .body_b = static_cast<std::int32_t>(b)},
       .frame_a = {saved.a.rotation, saved.a.anchor},
       .frame_b = {saved.b.rotation, saved.b.anchor}};
@@ -69,7 +69,7 @@ Result<void> load_joint(const SavedJoint& saved, const CachedJoint* cached, Dyna
 }
 
 Result<void> check_manifold(const CachedContact& contact) {
-  const ContactRow& row = contact.row;
+  const simd::ContactRow& row = contact.row;
   if (contact.point_count < 1 || contact.point_count > kMaxManifoldPoints) {
     return invalid("points", "must be from 1 to 4, not " + std::to_string(contact.point_count));
   }
@@ -80,7 +80,7 @@ Result<void> check_manifold(const CachedContact& contact) {
   SKERRY_TRY(check_unit("rotation_a", row.rotation_a));
   SKERRY_TRY(check_unit("rotation_b", row.rotation_b));
   SKERRY_TRY(check_reach("offset", row.offset));
-  for (const PointFields<InRow>& point : row.points) {
+  for (const simd::PointFields<simd::InRow>& point : row.points) {
     SKERRY_TRY(check_reach("arm", point.arm));
     SKERRY_TRY(check_range("separation", point.separation, -kMaxReach, kMaxReach));
   }
@@ -96,10 +96,10 @@ Result<void> load_contact(const CachedContact& contact, std::uint32_t pair, Dyna
   if (last != kNone && dynamics.constraints[last].part >= contact.part) {
     return invalid("part", "is out of order: " + std::to_string(contact.part));
   }
-  ContactRow row = contact.row;
+  simd::ContactRow row = contact.row;
   row.touching = contact.touching ? 1 : 0;
   row.point_count = contact.point_count;
-  const Kind kind = contact_kind(contact.point_count);
+  const simd::Kind kind = simd::contact_kind(contact.point_count);
   adopt_contact(dynamics, link_constraint(dynamics, a, b, kind, pair, contact.colour), contact.part,
                 row);
   return {};

@@ -9,9 +9,9 @@
 
 #include "core/base/check.h"
 #include "core/base/function_ref.h"
+#include "core/dynamics/dynamics.h"
 #include "core/snapshot/caches.h"
-#include "core/snapshot/lasting.h"
-#include "core/solver/dynamics.h"
+#include "core/snapshot/saved_content.h"
 
 // As SKERRY_TRY, for one entry of a list. It spells the entry's name only on failure.
 #define SKERRY_TRY_ENTRY(list, index, result)               \

@@ -5,15 +5,15 @@
 #include <iterator>
 #include <string>
 
+#include "core/dynamics/contacts.h"
 #include "core/snapshot/load_dynamics.h"
-#include "core/solver/contacts.h"
 
 namespace skerry::internal {
 namespace {
 
 // Users index their own arrays with the handles in events, even those of bodies that are gone.
 bool was_used(const Dynamics& dynamics, BodyId body) {
-  return body.index != kWorldBody && body.index < dynamics.bodies.extent();
+  return body.index != simd::kWorldBody && body.index < dynamics.bodies.extent();
 }
 
 Result<void> check_events(const Dynamics& dynamics, const StepEvents& events) {
@@ -59,7 +59,7 @@ Result<void> schedule_reports(const std::vector<BodyPair>& touching, Dynamics& d
 void set_touching(Dynamics& dynamics, std::uint32_t pair, bool touching) {
   for (std::uint32_t contact = dynamics.pairs[pair].first_contact; contact != kNone;
        contact = dynamics.constraints[contact].sibling) {
-    auto row = dynamics.storage.read<ContactRow>(contact);
+    auto row = dynamics.storage.read<simd::ContactRow>(contact);
     row.touching = touching ? 1 : 0;
     dynamics.storage.write(row);
     dynamics.constraints[contact].touching = touching;

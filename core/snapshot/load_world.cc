@@ -6,14 +6,14 @@
 #include <iterator>
 #include <string>
 
-#include "core/geometry/recipe.h"
+#include "core/collision/shapes/recipe.h"
+#include "core/dynamics/step_constants.h"
 #include "core/math/rotation.h"
 #include "core/snapshot/load.h"
 #include "core/snapshot/load_dynamics.h"
-#include "core/solver/settings.h"
-#include "core/world/edits.h"
 #include "core/world/pairs.h"
-#include "core/world/placement.h"
+#include "core/world/proxies.h"
+#include "core/world/world_edits.h"
 
 namespace skerry::internal {
 namespace {
@@ -23,16 +23,16 @@ Error no_such_shape(std::uint32_t index) {
 }
 
 Result<Shape> load_shape(const SavedShape& saved, const std::vector<Shape>& earlier) {
-  ShapeRecipe recipe{.type = saved.type,
-                     .radius = saved.radius,
-                     .half_height = saved.half_height,
-                     .half_extents = saved.half_extents,
-                     .points = saved.points,
-                     .triangles = saved.triangles,
-                     .heights = saved.heights,
-                     .count_x = saved.count_x,
-                     .count_z = saved.count_z,
-                     .cell = saved.cell};
+  collision::ShapeRecipe recipe{.type = saved.type,
+                                .radius = saved.radius,
+                                .half_height = saved.half_height,
+                                .half_extents = saved.half_extents,
+                                .points = saved.points,
+                                .triangles = saved.triangles,
+                                .heights = saved.heights,
+                                .count_x = saved.count_x,
+                                .count_z = saved.count_z,
+                                .cell = saved.cell};
   for (const SavedChild& child : saved.children) {
     if (child.shape >= earlier.size()) return no_such_shape(child.shape);
     recipe.children.push_back({earlier[child.shape], child.position, child.rotation});
@@ -40,23 +40,23 @@ Result<Shape> load_shape(const SavedShape& saved, const std::vector<Shape>& earl
   return build(recipe);
 }
 
-BodyDef def_from(const SavedBody& body, const SavedFixture& fixture, const Shape& shape) {
+BodyDef def_from(const SavedBody& body, const SavedCollider& collider, const Shape& shape) {
   return {.shape = shape,
           .type = body.type,
-          .density = fixture.density,
-          .mass = fixture.mass,
-          .friction = fixture.friction,
-          .restitution = fixture.restitution,
+          .density = collider.density,
+          .mass = collider.mass,
+          .friction = collider.friction,
+          .restitution = collider.restitution,
           .linear_damping = body.linear_damping,
           .angular_damping = body.angular_damping,
           .gravity_scale = body.gravity_scale,
           .lock = body.lock,
-          .filter = fixture.filter,
-          .sensor = fixture.sensor,
-          .bullet = fixture.bullet,
+          .filter = collider.filter,
+          .sensor = collider.sensor,
+          .bullet = collider.bullet,
           .can_sleep = body.can_sleep,
           .sleep_when = body.sleep_when,
-          .user_data = fixture.user_data};
+          .user_data = collider.user_data};
 }
 
 // A shape's origin and its centre of mass are both saved, since each follows from the other only to
@@ -78,26 +78,26 @@ Result<void> place_body(std::uint32_t body, const Pose& pose, bool exact, WorldS
 Result<void> load_shaped_bodies(const SavedWorld& saved, const std::vector<Shape>& shapes,
                                 const CachedDynamics* cached, WorldState& state) {
   const std::vector<SavedBody>& bodies = saved.dynamics.bodies;
-  SKERRY_TRY(check_same_size("fixtures", saved.fixtures.size(), "bodies", bodies.size()));
+  SKERRY_TRY(check_same_size("colliders", saved.colliders.size(), "bodies", bodies.size()));
   const auto def_at = [&](std::size_t i) {
-    return def_from(bodies[i], saved.fixtures[i], shapes[saved.fixtures[i].shape]);
+    return def_from(bodies[i], saved.colliders[i], shapes[saved.colliders[i].shape]);
   };
   std::vector<BodySpec> specs;
   for (std::size_t i = 0; i < bodies.size(); ++i) {
-    if (saved.fixtures[i].shape >= shapes.size()) {
-      return inside(indexed("bodies", i), no_such_shape(saved.fixtures[i].shape));
+    if (saved.colliders[i].shape >= shapes.size()) {
+      return inside(indexed("bodies", i), no_such_shape(saved.colliders[i].shape));
     }
     const Result<BodySpec> spec = spec_from(def_at(i), saved.dynamics.settings);
     SKERRY_TRY_ENTRY("bodies", i, spec);
     specs.push_back(spec.value());
   }
   SKERRY_TRY(load_bodies(saved.dynamics, specs, cached, state.dynamics));
-  state.fixtures.resize(state.dynamics.bodies.extent());
-  state.placements.resize(state.dynamics.bodies.extent());
+  state.colliders.resize(state.dynamics.bodies.extent());
+  state.proxies.resize(state.dynamics.bodies.extent());
   for (std::size_t i = 0; i < bodies.size(); ++i) {
     const std::uint32_t body = bodies[i].id.index;
-    state.fixtures[body] = fixture_from(def_at(i));
-    const Pose pose{saved.fixtures[i].position, bodies[i].rotation};
+    state.colliders[body] = collider_from(def_at(i));
+    const Pose pose{saved.colliders[i].position, bodies[i].rotation};
     SKERRY_TRY_ENTRY("bodies", i, place_body(body, pose, cached != nullptr, state));
     if (is_kinematic_surface(state, body)) ++state.kinematic_surfaces;
   }
@@ -108,7 +108,7 @@ Result<void> load_shaped_bodies(const SavedWorld& saved, const std::vector<Shape
 void schedule_sensor_events(const std::vector<BodyPair>& reported, WorldState& state) {
   std::vector<BodyPair> overlaps;
   for (std::uint32_t pair = 0; pair < state.dynamics.pairs.extent(); ++pair) {
-    if (state.proximities[pair].overlapping) overlaps.push_back(sensor_first(state, pair));
+    if (state.broad_phase_pairs[pair].overlapping) overlaps.push_back(sensor_first(state, pair));
   }
   std::ranges::sort(overlaps);
   state.entered.clear();

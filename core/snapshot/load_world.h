@@ -4,8 +4,8 @@
 #include <skerry/result.h>
 
 #include "core/snapshot/caches.h"
-#include "core/snapshot/lasting.h"
-#include "core/world/state.h"
+#include "core/snapshot/saved_content.h"
+#include "core/world/world_state.h"
 
 namespace skerry::internal {
 

@@ -5,11 +5,11 @@
 #include <cstdint>
 #include <vector>
 
-#include "core/backend/state.h"
+#include "core/backend/backend_state.h"
+#include "core/dynamics/dynamics.h"
 #include "core/snapshot/caches.h"
-#include "core/snapshot/lasting.h"
-#include "core/solver/dynamics.h"
-#include "core/world/state.h"
+#include "core/snapshot/saved_content.h"
+#include "core/world/world_state.h"
 
 namespace skerry::internal {
 

@@ -1,8 +1,8 @@
 #include <algorithm>
 
+#include "core/dynamics/bodies.h"
+#include "core/dynamics/contacts.h"
 #include "core/snapshot/save.h"
-#include "core/solver/bodies.h"
-#include "core/solver/contacts.h"
 
 namespace skerry::internal {
 namespace {
@@ -10,9 +10,9 @@ namespace {
 void save_body(const Dynamics& dynamics, BodyId id, SavedDynamics& saved, CachedDynamics& cached) {
   const Body& body = dynamics.bodies[id.index];
   const BodySpec& spec = dynamics.specs[id.index];
-  const BodyRow row = dynamics.storage.read_body(id.index);
+  const simd::BodyRow row = dynamics.storage.read_body(id.index);
   saved.bodies.push_back({.id = id,
-                          .age = body.age,
+                          .creation_index = body.creation_index,
                           .type = spec.type,
                           .center = dynamics.poses[id.index].center,
                           .rotation = dynamics.poses[id.index].rotation,
@@ -37,10 +37,10 @@ void save_body(const Dynamics& dynamics, BodyId id, SavedDynamics& saved, Cached
 void save_joint(const Dynamics& dynamics, JointId id, SavedDynamics& saved,
                 CachedDynamics& cached) {
   const Joint& joint = dynamics.joints[id.index];
-  const auto row = dynamics.storage.read<JointRow>(joint.constraint);
+  const auto row = dynamics.storage.read<simd::JointRow>(joint.constraint);
   const auto [a, b] = dynamics.graph.edges().ends(joint.constraint);
   saved.joints.push_back({.id = id,
-                          .age = joint.age,
+                          .creation_index = joint.creation_index,
                           .type = joint.type,
                           .a = {a, row.frame_a.rotation, row.frame_a.anchor},
                           .b = {b, row.frame_b.rotation, row.frame_b.anchor},
@@ -55,7 +55,7 @@ CachedPair cache_pair(const Dynamics& dynamics, std::uint32_t pair) {
   CachedPair cached{.a = a, .b = b, .reported_touching = dynamics.pairs[pair].reported_touching};
   for (const std::uint32_t contact : contacts_of_pair(dynamics, pair)) {
     const Constraint& constraint = dynamics.constraints[contact];
-    const auto row = dynamics.storage.read<ContactRow>(contact);
+    const auto row = dynamics.storage.read<simd::ContactRow>(contact);
     cached.contacts.push_back({.part = constraint.part,
                                .colour = constraint.colour,
                                .touching = constraint.touching,
@@ -89,15 +89,15 @@ std::vector<std::uint32_t> save_dynamics(const Dynamics& dynamics, SavedDynamics
                                          CachedDynamics& cached) {
   saved = {.settings = dynamics.settings,
            .steps = dynamics.steps,
-           .last_age = dynamics.last_age,
+           .last_creation_index = dynamics.last_creation_index,
            .free_bodies = free_handles<BodyId>(dynamics.bodies),
            .free_joints = free_handles<JointId>(dynamics.joints),
            .touching = dynamics.parted};
   cached = {.events = dynamics.events};
-  for (const BodyId body : handles_by_age<BodyId>(dynamics.bodies)) {
+  for (const BodyId body : handles_oldest_first<BodyId>(dynamics.bodies)) {
     save_body(dynamics, body, saved, cached);
   }
-  for (const JointId joint : handles_by_age<JointId>(dynamics.joints)) {
+  for (const JointId joint : handles_oldest_first<JointId>(dynamics.joints)) {
     save_joint(dynamics, joint, saved, cached);
   }
 

@@ -4,7 +4,7 @@
 #include <unordered_map>
 #include <utility>
 
-#include "core/geometry/recipe.h"
+#include "core/collision/shapes/recipe.h"
 #include "core/math/vector.h"
 #include "core/snapshot/save.h"
 #include "core/world/pairs.h"
@@ -20,7 +20,7 @@ class ShapeTable {
   std::uint32_t index_of(const Shape& shape) {
     const ShapeData* data = &ShapeAccess::data(shape);
     if (const auto known = indices_.find(data); known != indices_.end()) return known->second;
-    ShapeRecipe recipe = recipe_of(shape);
+    collision::ShapeRecipe recipe = collision::recipe_of(shape);
     SavedShape saved{.type = recipe.type,
                      .radius = recipe.radius,
                      .half_height = recipe.half_height,
@@ -43,34 +43,34 @@ class ShapeTable {
   std::unordered_map<const ShapeData*, std::uint32_t> indices_;
 };
 
-SavedFixture save_fixture(const WorldState& state, std::uint32_t body, ShapeTable& shapes) {
-  const Fixture& fixture = state.fixtures[body];
-  return {.shape = shapes.index_of(fixture.shape),
-          .position = state.placements[body].placed.pose.position,
-          .density = fixture.density,
-          .mass = fixture.mass,
-          .friction = fixture.friction,
-          .restitution = fixture.restitution,
-          .filter = fixture.filter,
-          .sensor = fixture.sensor,
-          .bullet = fixture.bullet,
-          .user_data = fixture.user_data};
+SavedCollider save_collider(const WorldState& state, std::uint32_t body, ShapeTable& shapes) {
+  const Collider& collider = state.colliders[body];
+  return {.shape = shapes.index_of(collider.shape),
+          .position = state.proxies[body].placed.pose.position,
+          .density = collider.density,
+          .mass = collider.mass,
+          .friction = collider.friction,
+          .restitution = collider.restitution,
+          .filter = collider.filter,
+          .sensor = collider.sensor,
+          .bullet = collider.bullet,
+          .user_data = collider.user_data};
 }
 
-CachedPlacement cache_placement(const WorldState& state, std::uint32_t body) {
-  const Placement& placement = state.placements[body];
-  return {.rotation = placement.placed.pose.rotation,
-          .slack = placement.slack,
-          .turned = placement.turned,
+CachedProxy cache_proxy(const WorldState& state, std::uint32_t body) {
+  const Proxy& proxy = state.proxies[body];
+  return {.rotation = proxy.placed.pose.rotation,
+          .slack = proxy.slack,
+          .turned = proxy.turned,
           .bounds = state.broad_phase.bounds(body),
           .committed_bounds = state.broad_phase.committed_bounds(body)};
 }
 
-CachedProximity cache_proximity(const WorldState& state, std::uint32_t pair) {
-  const Proximity& proximity = state.proximities[pair];
-  CachedProximity cached{proximity.cache, proximity.queued, proximity.overlapping};
-  if (proximity.watch == kNone) return cached;
-  const Watch& watch = state.watches[proximity.watch];
+CachedBroadPhasePair cache_broad_phase_pair(const WorldState& state, std::uint32_t pair) {
+  const BroadPhasePair& candidate = state.broad_phase_pairs[pair];
+  CachedBroadPhasePair cached{candidate.cache, candidate.queued, candidate.overlapping};
+  if (candidate.watch == kNone) return cached;
+  const Watch& watch = state.watches[candidate.watch];
   cached.watch = {min(watch.allowance, std::numeric_limits<float>::max()), watch.axis, watch.offset,
                   watch.turned};
   return cached;
@@ -81,7 +81,7 @@ std::vector<BodyPair> reported_overlaps(const WorldState& state,
                                         const std::vector<std::uint32_t>& pairs) {
   std::vector<BodyPair> overlaps = state.exited;
   for (const std::uint32_t pair : pairs) {
-    if (state.proximities[pair].overlapping) overlaps.push_back(sensor_first(state, pair));
+    if (state.broad_phase_pairs[pair].overlapping) overlaps.push_back(sensor_first(state, pair));
   }
   std::vector<BodyPair> entered = state.entered;
   std::ranges::sort(overlaps);
@@ -104,13 +104,14 @@ void save(const WorldState& state, SavedWorld& saved, CachedWorld& cached) {
       save_dynamics(state.dynamics, saved.dynamics, cached.dynamics);
   ShapeTable shapes(saved.shapes);
   for (const SavedBody& body : saved.dynamics.bodies) {
-    saved.fixtures.push_back(save_fixture(state, body.id.index, shapes));
-    cached.placements.push_back(cache_placement(state, body.id.index));
+    saved.colliders.push_back(save_collider(state, body.id.index, shapes));
+    cached.proxies.push_back(cache_proxy(state, body.id.index));
   }
-  for (const std::uint32_t pair : pairs) cached.proximities.push_back(cache_proximity(state, pair));
+  for (const std::uint32_t pair : pairs)
+    cached.broad_phase_pairs.push_back(cache_broad_phase_pair(state, pair));
   saved.overlapping = reported_overlaps(state, pairs);
   cached.activated = as_set(state.dynamics.activated);
-  cached.intruders = as_set(state.intruders);
+  cached.edited_statics = as_set(state.edited_statics);
   cached.sensor_enters = state.sensor_enters;
   cached.sensor_exits = state.sensor_exits;
 }

@@ -9,7 +9,7 @@
 #include <string_view>
 
 #include "core/snapshot/envelope.h"
-#include "core/snapshot/samples.h"
+#include "core/testing/sample_worlds.h"
 
 namespace skerry::samples {
 namespace {

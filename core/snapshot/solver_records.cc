@@ -4,21 +4,21 @@
 #include <functional>
 #include <string>
 
-#include "core/backend/edits.h"
-#include "core/backend/pairs.h"
+#include "core/backend/backend_edits.h"
+#include "core/backend/keyed_pairs.h"
+#include "core/dynamics/contacts.h"
+#include "core/dynamics/step_constants.h"
 #include "core/math/vector.h"
 #include "core/snapshot/load.h"
 #include "core/snapshot/load_dynamics.h"
 #include "core/snapshot/save.h"
-#include "core/solver/contacts.h"
-#include "core/solver/settings.h"
 
 namespace skerry::internal {
 namespace {
 
 SavedPair save_pair(const BackendState& state, std::uint32_t constraint) {
   const Contact contact = read_contact(state.dynamics, constraint);
-  const auto row = state.dynamics.storage.read<ContactRow>(constraint);
+  const auto row = state.dynamics.storage.read<simd::ContactRow>(constraint);
   SavedPair saved{.key = state.keys[constraint],
                   .bodies = {contact.a, contact.b},
                   .normal = contact.normal,
@@ -102,7 +102,7 @@ Result<void> rebuild_caches(const SavedSolver& saved, BackendState& state) {
     defs.push_back({key, bodies.a, bodies.b, normal, friction, restitution, points});
   }
   BackendScratch scratch;
-  scratch.solver.employ(nullptr);
+  scratch.solver.bind(nullptr);
   SKERRY_TRY(set_pairs(state, defs, scratch, Overlap::kWakesNothing));
   for (const PairDef& def : defs) {
     if (state.constraints.find(def.key) == kNone) continue;

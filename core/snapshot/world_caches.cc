@@ -9,7 +9,7 @@
 #include "core/snapshot/load_world.h"
 #include "core/world/collisions.h"
 #include "core/world/pairs.h"
-#include "core/world/placement.h"
+#include "core/world/proxies.h"
 
 namespace skerry::internal {
 namespace {
@@ -21,7 +21,7 @@ Result<void> check_bounds(std::string_view field, const Bounds& bounds) {
   return invalid(field, "are inside out");
 }
 
-Result<void> check_placement(const CachedPlacement& cached, const PlacedShape& placed) {
+Result<void> check_proxy(const CachedProxy& cached, const collision::PlacedShape& placed) {
   if (cached.rotation != placed.pose.rotation) return invalid("rotation", "is not the body's");
   if (cached.turned < 0 || cached.turned > 1e30) return invalid("turned", "is out of range");
   SKERRY_TRY(check_bounds("bounds", cached.bounds));
@@ -31,8 +31,9 @@ Result<void> check_placement(const CachedPlacement& cached, const PlacedShape& p
   // Only a convex shape's bounds are tight. Another's may stick out where the shape does not.
   const Bounds own = world_bounds(placed);
   const float rounding = 1e-3f * largest(max(abs(own.min), abs(own.max)));
-  const float room = clearance(cached.bounds, own) + rounding +
-                     (is_convex(placed.shape->type) ? 0 : 2 * placed.shape->outer_radius);
+  const float room =
+      clearance(cached.bounds, own) + rounding +
+      (collision::is_convex(placed.shape->type) ? 0 : 2 * placed.shape->outer_radius);
   if (room >= max(cached.slack, 0)) return {};
   return invalid("bounds", "do not hold the body, with its slack");
 }
@@ -44,56 +45,56 @@ bool is_static(const WorldState& state, std::uint32_t body) {
 // The pairs are those of the committed bounds, so they are found again and need not be trusted.
 // What has changed since is left pending, as it was.
 Result<void> load_bounds(const std::vector<SavedBody>& bodies,
-                         const std::vector<CachedPlacement>& placements, WorldState& state) {
-  SKERRY_TRY(check_same_size("caches.placements", placements.size(), "bodies", bodies.size()));
+                         const std::vector<CachedProxy>& proxies, WorldState& state) {
+  SKERRY_TRY(check_same_size("caches.proxies", proxies.size(), "bodies", bodies.size()));
   for (std::size_t i = 0; i < bodies.size(); ++i) {
     const std::uint32_t body = bodies[i].id.index;
-    const CachedPlacement& cached = placements[i];
-    Placement& placement = state.placements[body];
-    SKERRY_TRY_ENTRY("caches.placements", i, check_placement(cached, placement.placed));
-    placement.placed.pose.rotation = cached.rotation;
-    placement.slack = cached.slack;
-    placement.turned = cached.turned;
+    const CachedProxy& cached = proxies[i];
+    Proxy& proxy = state.proxies[body];
+    SKERRY_TRY_ENTRY("caches.proxies", i, check_proxy(cached, proxy.placed));
+    proxy.placed.pose.rotation = cached.rotation;
+    proxy.slack = cached.slack;
+    proxy.turned = cached.turned;
     if (cached.committed_bounds == kEmptyBounds) continue;
     state.broad_phase.insert(body, cached.committed_bounds, is_static(state, body));
   }
   Scratch scratch;
-  scratch.employ(nullptr);
+  scratch.bind(nullptr);
   find_pairs(state, scratch);
   for (std::size_t i = 0; i < bodies.size(); ++i) {
     const std::uint32_t body = bodies[i].id.index;
-    if (placements[i].committed_bounds == kEmptyBounds) {
-      state.broad_phase.insert(body, placements[i].bounds, is_static(state, body));
-    } else if (placements[i].committed_bounds != placements[i].bounds) {
-      state.broad_phase.move(body, placements[i].bounds);
+    if (proxies[i].committed_bounds == kEmptyBounds) {
+      state.broad_phase.insert(body, proxies[i].bounds, is_static(state, body));
+    } else if (proxies[i].committed_bounds != proxies[i].bounds) {
+      state.broad_phase.move(body, proxies[i].bounds);
     }
   }
   return {};
 }
 
-Result<void> load_pair(const CachedPair& cached, const CachedProximity& hints, std::uint32_t pair,
-                       WorldState& state) {
-  Proximity& proximity = state.proximities[pair];
+Result<void> load_pair(const CachedPair& cached, const CachedBroadPhasePair& hints,
+                       std::uint32_t pair, WorldState& state) {
+  BroadPhasePair& candidate = state.broad_phase_pairs[pair];
   if (state.dynamics.pair_links.ends(pair) != std::array{cached.a, cached.b}) {
     return invalid("", "is not the pair that the bounds give");
   }
-  if (!cached.contacts.empty() && (proximity.muted || proximity.sensing || hints.watch)) {
+  if (!cached.contacts.empty() && (candidate.muted || candidate.sensing || hints.watch)) {
     return invalid("contacts", "are not for a pair that is muted, sensing or watched");
   }
-  if (proximity.sensing ? cached.reported_touching : hints.overlapping) {
+  if (candidate.sensing ? cached.reported_touching : hints.overlapping) {
     return invalid("", "mixes up touching and sensing");
   }
   if (hints.watch) {
     const auto& [allowance, axis, offset, turned] = *hints.watch;
-    if (proximity.muted) return invalid("watch", "is not for a muted pair");
+    if (candidate.muted) return invalid("watch", "is not for a muted pair");
     SKERRY_TRY(check_reach("watch.offset", offset));
     if (length_squared(axis) > 2) return invalid("watch.axis", "is too long: " + to_text(axis));
     if (turned < 0 || turned > 2e30) return invalid("watch.turned", "is out of range");
     add_watch(state, {pair, cached.a, cached.b, allowance, axis, offset, turned});
   }
-  proximity.cache = hints.cache;
-  proximity.overlapping = hints.overlapping;
-  proximity.queued = false;
+  candidate.cache = hints.cache;
+  candidate.overlapping = hints.overlapping;
+  candidate.queued = false;
   if (hints.queued) queue_pair(state, pair);
   return load_contacts(cached, pair, state.dynamics);
 }
@@ -101,8 +102,8 @@ Result<void> load_pair(const CachedPair& cached, const CachedProximity& hints, s
 // Something must be due to look at every pair that could close.
 Result<void> check_attended(const WorldState& state, std::uint32_t pair) {
   const Dynamics& dynamics = state.dynamics;
-  const Proximity& proximity = state.proximities[pair];
-  if (proximity.muted || proximity.queued || proximity.watch != kNone) return {};
+  const BroadPhasePair& candidate = state.broad_phase_pairs[pair];
+  if (candidate.muted || candidate.queued || candidate.watch != kNone) return {};
   if (dynamics.pairs[pair].first_contact != kNone) return {};
   const auto [a, b] = dynamics.pair_links.ends(pair);
   if (!dynamics.is_moving(a) && !dynamics.is_moving(b)) return {};
@@ -118,10 +119,12 @@ Result<void> load_pairs(const CachedWorld& cached, WorldState& state) {
   std::ranges::sort(pairs, {}, [&](std::uint32_t pair) { return dynamics.pair_links.ends(pair); });
   const std::string_view found = "the bounds give";
   SKERRY_TRY(check_same_size("caches.pairs", cached.dynamics.pairs.size(), found, pairs.size()));
-  SKERRY_TRY(check_same_size("caches.proximities", cached.proximities.size(), found, pairs.size()));
+  SKERRY_TRY(check_same_size("caches.broad_phase_pairs", cached.broad_phase_pairs.size(), found,
+                             pairs.size()));
   for (std::size_t i = 0; i < pairs.size(); ++i) {
-    SKERRY_TRY_ENTRY("caches.pairs", i,
-                     load_pair(cached.dynamics.pairs[i], cached.proximities[i], pairs[i], state));
+    SKERRY_TRY_ENTRY(
+        "caches.pairs", i,
+        load_pair(cached.dynamics.pairs[i], cached.broad_phase_pairs[i], pairs[i], state));
     SKERRY_TRY_ENTRY("caches.pairs", i, check_attended(state, pairs[i]));
   }
   return {};
@@ -129,7 +132,7 @@ Result<void> load_pairs(const CachedWorld& cached, WorldState& state) {
 
 Result<void> check_indices(const Dynamics& dynamics, std::string_view field,
                            const std::vector<std::uint32_t>& bodies) {
-  std::uint32_t before = kWorldBody;
+  std::uint32_t before = simd::kWorldBody;
   for (const std::uint32_t body : bodies) {
     if (body <= std::exchange(before, body) || body >= dynamics.bodies.extent()) {
       return invalid(field, "are out of order or out of range");
@@ -145,13 +148,14 @@ void treat_disturbance(std::uint32_t pair, WorldState& state,
                        std::vector<std::uint32_t>& deferred) {
   const Dynamics& dynamics = state.dynamics;
   const auto [a, b] = dynamics.pair_links.ends(pair);
-  const Placement& first = state.placements[a];
-  const Placement& second = state.placements[b];
-  state.proximities[pair].queued = false;
-  PairCache cache;
-  Gap gap;
+  const Proxy& first = state.proxies[a];
+  const Proxy& second = state.proxies[b];
+  state.broad_phase_pairs[pair].queued = false;
+  collision::PairCache cache;
+  collision::Gap gap;
   const float unit = dynamics.settings.length_unit;
-  if (Collider::overlap(first.placed, second.placed, cache, gap) || gap.distance < kSlop * unit) {
+  if (collision::NarrowPhase::overlap(first.placed, second.placed, cache, gap) ||
+      gap.distance < kSlop * unit) {
     return deferred.push_back(pair);
   }
   add_watch(state, {.pair = pair,
@@ -164,7 +168,7 @@ void treat_disturbance(std::uint32_t pair, WorldState& state,
 
 bool could_wake(const WorldState& state, std::uint32_t pair) {
   const Dynamics& dynamics = state.dynamics;
-  if (state.proximities[pair].sensing || state.proximities[pair].muted) return false;
+  if (state.broad_phase_pairs[pair].sensing || state.broad_phase_pairs[pair].muted) return false;
   const auto [a, b] = dynamics.pair_links.ends(pair);
   return dynamics.is_moving(a) != dynamics.is_moving(b) &&
          dynamics.is_dynamic(dynamics.is_moving(a) ? b : a);
@@ -175,14 +179,14 @@ bool could_wake(const WorldState& state, std::uint32_t pair) {
 Result<void> load_caches(const SavedWorld& saved, const CachedWorld& cached, WorldState& state) {
   Dynamics& dynamics = state.dynamics;
   SKERRY_TRY(check_indices(dynamics, "caches.activated", cached.activated));
-  SKERRY_TRY(check_indices(dynamics, "caches.intruders", cached.intruders));
+  SKERRY_TRY(check_indices(dynamics, "caches.edited_statics", cached.edited_statics));
   SKERRY_TRY(check_reports(dynamics, "caches.sensor_enters", cached.sensor_enters));
   SKERRY_TRY(check_reports(dynamics, "caches.sensor_exits", cached.sensor_exits));
   dynamics.activated = cached.activated;
-  state.intruders = cached.intruders;
+  state.edited_statics = cached.edited_statics;
   state.sensor_enters = cached.sensor_enters;
   state.sensor_exits = cached.sensor_exits;
-  SKERRY_TRY(load_bounds(saved.dynamics.bodies, cached.placements, state));
+  SKERRY_TRY(load_bounds(saved.dynamics.bodies, cached.proxies, state));
   SKERRY_TRY(load_pairs(cached, state));
   return load_reports(saved.dynamics, cached.dynamics, dynamics);
 }
@@ -190,7 +194,7 @@ Result<void> load_caches(const SavedWorld& saved, const CachedWorld& cached, Wor
 Result<void> rebuild_caches(const SavedWorld& saved, WorldState& state) {
   for (const SavedBody& body : saved.dynamics.bodies) insert_bounds(state, body.id.index);
   Scratch scratch;
-  scratch.employ(nullptr);
+  scratch.bind(nullptr);
   find_pairs(state, scratch);
   std::vector<std::uint32_t> deferred;
   std::erase_if(state.queue, [&](std::uint32_t pair) {
@@ -200,8 +204,9 @@ Result<void> rebuild_caches(const SavedWorld& saved, WorldState& state) {
   });
   collide_queued(state, scratch);
   for (const std::uint32_t pair : deferred) queue_pair(state, pair);
-  return reconcile_reports(saved.dynamics, state.dynamics,
-                           [&](std::uint32_t pair) { return !state.proximities[pair].sensing; });
+  return reconcile_reports(saved.dynamics, state.dynamics, [&](std::uint32_t pair) {
+    return !state.broad_phase_pairs[pair].sensing;
+  });
 }
 
 }  // namespace skerry::internal

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "core/world/scratch.h"
-#include "core/world/state.h"
+#include "core/world/world_state.h"
 
 namespace skerry::internal {
 

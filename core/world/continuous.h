@@ -6,9 +6,9 @@
 #include <cstdint>
 #include <span>
 
-#include "core/base/crew.h"
-#include "core/geometry/shape_data.h"
-#include "core/world/state.h"
+#include "core/base/scheduler.h"
+#include "core/collision/shapes/shape_data.h"
+#include "core/world/world_state.h"
 
 namespace skerry::internal {
 
@@ -37,8 +37,8 @@ struct FastBody {
   Bounds subtree;  // Holds the paths that are sorted around it.
 };
 
-// `bodies` lists, in no fixed order, every dynamic or kinematic body that is fast. All placements
+// `bodies` lists, in no fixed order, every dynamic or kinematic body that is fast. All proxies
 // and fat bounds are already those at the end of the step. It may reorder them.
-void sweep_fast_bodies(const WorldState& state, std::span<FastBody> bodies, Crew& crew);
+void sweep_fast_bodies(const WorldState& state, std::span<FastBody> bodies, Scheduler& scheduler);
 
 }  // namespace skerry::internal

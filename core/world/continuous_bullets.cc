@@ -6,7 +6,7 @@
 #include <algorithm>
 #include <tuple>
 
-#include "core/cast/time_of_impact.h"
+#include "core/collision/cast/time_of_impact.h"
 #include "core/math/bounds.h"
 #include "core/world/continuous_statics.h"
 
@@ -49,27 +49,28 @@ class BulletSweep {
       : state_(state), bodies_(bodies), targets_(targets) {}
 
   void find_impact(FastBody& bullet) const {
-    const Sweep sweep = sweep_of(bullet);
+    const collision::Sweep sweep = sweep_of(bullet);
     bullet.impact_time = bullet.static_time;
     bullet.struck = nullptr;
-    std::uint64_t struck_age = 0;
+    std::uint64_t struck_index = 0;
     const auto consider = [&](std::optional<float> time, std::uint32_t body, const FastBody* fast) {
-      if (!time || std::tuple(*time, age_of(body)) >= std::tuple(bullet.impact_time, struck_age))
+      if (!time || std::tuple(*time, creation_index_of(body)) >=
+                       std::tuple(bullet.impact_time, struck_index))
         return;
       bullet.impact_time = *time;
       bullet.struck = fast;
-      struck_age = age_of(body);
+      struck_index = creation_index_of(body);
     };
     // A slow body is taken to be where it ends up.
     const auto visit_slow = [&](std::uint32_t body) {
       if (is_target(bullet, body) && !is_listed(body)) {
-        const auto& [shape, pose] = state_.placements[body].placed;
+        const auto& [shape, pose] = state_.proxies[body].placed;
         consider(impact(sweep, {*shape, pose, pose}, bullet.impact_time), body, nullptr);
       }
       return bullet.impact_time;
     };
     state_.broad_phase.cast(sweep.moving_box(), sweep.travel(), visit_slow,
-                            BroadPhase::Among::kMoving);
+                            collision::BroadPhase::Among::kMoving);
     visit_paths(bodies_, bullet.path, [&](const FastBody& other) {
       if (!is_target(bullet, other.body)) return;
       consider(impact_between(bullet, other), other.body, &other);
@@ -94,16 +95,16 @@ class BulletSweep {
 
   // One that flies follows its whole path, up to its static time. A settled one takes the whole
   // step to get where it stopped.
-  [[nodiscard]] Sweep sweep_of(const FastBody& fast) const {
+  [[nodiscard]] collision::Sweep sweep_of(const FastBody& fast) const {
     return {shape_of(fast.body), fast.from, fast.is_flying ? fast.unhindered : fast.to};
   }
 
  private:
   [[nodiscard]] const ShapeData& shape_of(std::uint32_t body) const {
-    return *state_.placements[body].placed.shape;
+    return *state_.proxies[body].placed.shape;
   }
-  [[nodiscard]] std::uint64_t age_of(std::uint32_t body) const {
-    return state_.dynamics.bodies[body].age;
+  [[nodiscard]] std::uint64_t creation_index_of(std::uint32_t body) const {
+    return state_.dynamics.bodies[body].creation_index;
   }
 
   [[nodiscard]] bool is_target(const FastBody& bullet, std::uint32_t body) const {
@@ -113,14 +114,14 @@ class BulletSweep {
 
   [[nodiscard]] bool is_listed(std::uint32_t body) const {
     if (!state_.dynamics.is_moving(body)) return false;
-    const Vec3 end = state_.placements[body].placed.pose.position;
+    const Vec3 end = state_.proxies[body].placed.pose.position;
     bool found = false;
     visit_paths(bodies_, {end, end}, [&](const FastBody& fast) { found |= fast.body == body; });
     return found;
   }
 
-  [[nodiscard]] std::optional<float> impact(const Sweep& mover, const Sweep& target,
-                                            float limit) const {
+  [[nodiscard]] std::optional<float> impact(const collision::Sweep& mover,
+                                            const collision::Sweep& target, float limit) const {
     return time_of_impact(mover, target, state_.dynamics.settings.length_unit, limit);
   }
 
@@ -129,7 +130,7 @@ class BulletSweep {
                                                     const FastBody& other) const {
     if (!other.is_flying) return impact(sweep_of(bullet), sweep_of(other), bullet.impact_time);
     const auto rank = [&](const FastBody& fast) {
-      return std::tuple(shape_of(fast.body).inner_radius, age_of(fast.body));
+      return std::tuple(shape_of(fast.body).inner_radius, creation_index_of(fast.body));
     };
     const float limit = min(bullet.impact_time, other.static_time);
     return rank(bullet) < rank(other) ? impact(sweep_of(bullet), sweep_of(other), limit)
@@ -138,7 +139,7 @@ class BulletSweep {
 
   // Where the body that it struck takes it, so that they still touch when the step ends.
   [[nodiscard]] Pose carried(const FastBody& bullet, const Pose& touch) const {
-    const Sweep carrier = sweep_of(*bullet.struck);
+    const collision::Sweep carrier = sweep_of(*bullet.struck);
     const Pose end = to_world(carrier.end(), to_local(carrier.at(bullet.impact_time), touch));
     const AxisLocks& lock = state_.dynamics.specs[bullet.body].lock;
     const Quat rotation = lock.rx || lock.ry || lock.rz ? touch.rotation : normalized(end.rotation);
@@ -153,7 +154,7 @@ class BulletSweep {
   Targets targets_;
 };
 
-Bounds path_bounds(const Sweep& sweep) {
+Bounds path_bounds(const collision::Sweep& sweep) {
   return merge(extrude(sweep.moving_box(), sweep.travel()), sweep.end().position);
 }
 
@@ -176,21 +177,20 @@ bool settle(std::span<FastBody> bodies) {
 }  // namespace
 
 void sweep_bullets(const WorldState& state, std::span<FastBody> bodies, Targets targets,
-                   Crew& crew) {
+                   Scheduler& scheduler) {
   if (std::ranges::none_of(bodies, &FastBody::is_flying)) return;
   for (FastBody& fast : bodies) {
-    fast.path =
-        path_bounds({*state.placements[fast.body].placed.shape, fast.from, fast.unhindered});
+    fast.path = path_bounds({*state.proxies[fast.body].placed.shape, fast.from, fast.unhindered});
   }
   sort_into_tree(bodies);
   const BulletSweep sweep(state, bodies, targets);
   const auto for_flying = [&](FunctionRef<void(FastBody&)> work) {
-    crew.for_ranges(bodies.size(), kBulletsPerItem,
-                    [&](std::uint32_t first, std::uint32_t last, std::uint32_t /*worker*/) {
-                      for (FastBody& fast : bodies.subspan(first, last - first)) {
-                        if (fast.is_flying) work(fast);
-                      }
-                    });
+    scheduler.for_ranges(bodies.size(), kBulletsPerItem,
+                         [&](std::uint32_t first, std::uint32_t last, std::uint32_t /*worker*/) {
+                           for (FastBody& fast : bodies.subspan(first, last - first)) {
+                             if (fast.is_flying) work(fast);
+                           }
+                         });
   };
   int round = 0;
   do {

@@ -4,9 +4,9 @@
 #include <cstdint>
 #include <span>
 
-#include "core/base/crew.h"
+#include "core/base/scheduler.h"
 #include "core/world/continuous.h"
-#include "core/world/state.h"
+#include "core/world/world_state.h"
 
 namespace skerry::internal {
 
@@ -14,6 +14,6 @@ enum class Targets : std::uint8_t { kKinematicSurfaces, kAllMoving };
 
 // Settles the bodies that are flying, as bullets. All have been swept past the statics already.
 void sweep_bullets(const WorldState& state, std::span<FastBody> bodies, Targets targets,
-                   Crew& crew);
+                   Scheduler& scheduler);
 
 }  // namespace skerry::internal

@@ -4,11 +4,11 @@
 #include <tuple>
 
 #include "core/base/tolerances.h"
-#include "core/cast/cast.h"
-#include "core/cast/center_guard.h"
-#include "core/cast/time_of_impact.h"
-#include "core/solver/bodies.h"
-#include "core/solver/joints.h"
+#include "core/collision/cast/cast.h"
+#include "core/collision/cast/center_guard.h"
+#include "core/collision/cast/time_of_impact.h"
+#include "core/dynamics/bodies.h"
+#include "core/dynamics/joints.h"
 
 namespace skerry::internal {
 namespace {
@@ -17,25 +17,26 @@ constexpr int kMaxCorrections = 3;  // One for each wall of a corner.
 
 // Calls visit(other), which returns the time beyond which nothing more is wanted.
 template <class Visit>
-void visit_statics_along(const WorldState& state, std::uint32_t body, const Sweep& sweep,
+void visit_statics_along(const WorldState& state, std::uint32_t body, const collision::Sweep& sweep,
                          const Visit& visit) {
   state.broad_phase.cast(
       sweep.moving_box(), sweep.travel(),
       [&](std::uint32_t other) { return is_blocked_by(state, body, other) ? visit(other) : 1.0f; },
-      BroadPhase::Among::kStatic);
+      collision::BroadPhase::Among::kStatic);
 }
 
 // The longest that any static body calls for. Of equal ones, the older body's.
-Vec3 longest_correction(const WorldState& state, std::uint32_t body, const Sweep& sweep) {
+Vec3 longest_correction(const WorldState& state, std::uint32_t body,
+                        const collision::Sweep& sweep) {
   Vec3 longest;
-  std::uint64_t longest_age = 0;
+  std::uint64_t longest_index = 0;
   visit_statics_along(state, body, sweep, [&](std::uint32_t other) {
-    const Vec3 correction = center_correction(sweep, state.placements[other].placed);
-    const std::uint64_t age = state.dynamics.bodies[other].age;
-    if (std::tuple(length_squared(correction), longest_age) >
-        std::tuple(length_squared(longest), age)) {
+    const Vec3 correction = center_correction(sweep, state.proxies[other].placed);
+    const std::uint64_t creation_index = state.dynamics.bodies[other].creation_index;
+    if (std::tuple(length_squared(correction), longest_index) >
+        std::tuple(length_squared(longest), creation_index)) {
       longest = correction;
-      longest_age = age;
+      longest_index = creation_index;
     }
     return 1.0f;
   });
@@ -43,7 +44,7 @@ Vec3 longest_correction(const WorldState& state, std::uint32_t body, const Sweep
 }
 
 Pose keep_center_outside(const WorldState& state, std::uint32_t body, const Pose& from, Pose to) {
-  const ShapeData& shape = *state.placements[body].placed.shape;
+  const ShapeData& shape = *state.proxies[body].placed.shape;
   const float negligible = 0.01f * shape.inner_radius;
   for (int round = 0; round <= kMaxCorrections; ++round) {
     const Vec3 correction = longest_correction(state, body, {shape, from, to});
@@ -54,10 +55,11 @@ Pose keep_center_outside(const WorldState& state, std::uint32_t body, const Pose
 }
 
 // Nothing if no static body is near its path.
-std::optional<float> first_impact(const WorldState& state, std::uint32_t body, const Sweep& sweep) {
+std::optional<float> first_impact(const WorldState& state, std::uint32_t body,
+                                  const collision::Sweep& sweep) {
   std::optional<float> first;
   visit_statics_along(state, body, sweep, [&](std::uint32_t other) {
-    const auto& [shape, pose] = state.placements[other].placed;
+    const auto& [shape, pose] = state.proxies[other].placed;
     const float length_unit = state.dynamics.settings.length_unit;
     const float limit = first.value_or(1);
     first = time_of_impact(sweep, {*shape, pose, pose}, length_unit, limit).value_or(limit);
@@ -67,22 +69,24 @@ std::optional<float> first_impact(const WorldState& state, std::uint32_t body, c
 }
 
 // Whether it was stopped early by something with which it had a contact already.
-bool is_held_back(const WorldState& state, std::uint32_t body, const Sweep& sweep, float time) {
+bool is_held_back(const WorldState& state, std::uint32_t body, const collision::Sweep& sweep,
+                  float time) {
   constexpr float kEarly = 0.25f;
   if (time > kEarly) return false;
   const float travel = length(sweep.travel()) + sweep.shape().turning_radius * sweep.turn_rate();
   bool touches = time * travel < kContactMargin * state.dynamics.settings.length_unit;
-  const PlacedShape start{&sweep.shape(), sweep.start()};
-  state.broad_phase.query(world_bounds(start), BroadPhase::Among::kStatic,
+  const collision::PlacedShape start{&sweep.shape(), sweep.start()};
+  state.broad_phase.query(world_bounds(start), collision::BroadPhase::Among::kStatic,
                           [&](std::uint32_t other) {
                             touches = touches || (is_blocked_by(state, body, other) &&
-                                                  overlaps(start, state.placements[other].placed));
+                                                  overlaps(start, state.proxies[other].placed));
                           });
   return touches;
 }
 
 // A turn on the spot, as far as the whole sweep's but about the axis that contacts know of.
-Sweep turn_with_spin(const WorldState& state, std::uint32_t body, const Sweep& whole) {
+collision::Sweep turn_with_spin(const WorldState& state, std::uint32_t body,
+                                const collision::Sweep& whole) {
   const Vec3 spin = velocity_of(state.dynamics, body).angular;
   const Vec3 way = (0.5f * whole.turn_rate() / max(length(spin), 1e-12f)) * spin;
   const Quat rotation = normalized(Quat{way.x, way.y, way.z, 1}) * whole.start().rotation;
@@ -93,19 +97,20 @@ Sweep turn_with_spin(const WorldState& state, std::uint32_t body, const Sweep& w
 // A contact is content if a point's turning away cancels its approach, but over a long turn the
 // two part company, and the same stop would recur on every step. Taken one after the other, the
 // turn or the travel gets the body to somewhere new.
-Pose turn_then_travel(const WorldState& state, std::uint32_t body, const Sweep& whole) {
-  const Sweep turn = turn_with_spin(state, body, whole);
+Pose turn_then_travel(const WorldState& state, std::uint32_t body, const collision::Sweep& whole) {
+  const collision::Sweep turn = turn_with_spin(state, body, whole);
   const float turned = first_impact(state, body, turn).value_or(1);
   const Pose pose = turn.at(turned);
   const float margin = kContactMargin * state.dynamics.settings.length_unit;
   if (turned < 1 && turned * whole.shape().turning_radius * turn.turn_rate() > margin) return pose;
-  const Sweep travel(whole.shape(), pose, {pose.position + whole.travel(), pose.rotation});
+  const collision::Sweep travel(whole.shape(), pose,
+                                {pose.position + whole.travel(), pose.rotation});
   return travel.at(first_impact(state, body, travel).value_or(1));
 }
 
 StaticStop sweep_leg(const WorldState& state, std::uint32_t body, const Pose& from,
                      const Pose& to) {
-  const Sweep sweep(*state.placements[body].placed.shape, from, to);
+  const collision::Sweep sweep(*state.proxies[body].placed.shape, from, to);
   const std::optional<float> time = first_impact(state, body, sweep);
   if (!time) return {to};
   const bool turns = sweep.shape().turning_radius > 0 && sweep.turn_rate() > 0;
@@ -121,7 +126,7 @@ std::optional<Pose> midway_the_long_way(const WorldState& state, std::uint32_t b
                                         const Pose& from, const Pose& to) {
   constexpr float kLongTurn = 0.92f;  // The cosine of half of about 45 degrees.
   constexpr float kWildSpin = 350;    // In rad/s: about a whole turn in a step of 1/60 s.
-  const ShapeData& shape = *state.placements[body].placed.shape;
+  const ShapeData& shape = *state.proxies[body].placed.shape;
   if (shape.turning_radius == 0) return {};
   const Quat turn = to.rotation * conjugate(from.rotation);
   const Vec3 axis = (turn.w < 0 ? -1.0f : 1.0f) * vector_part(turn);
@@ -139,7 +144,7 @@ std::optional<Pose> midway_the_long_way(const WorldState& state, std::uint32_t b
 }  // namespace
 
 bool is_blocked_by(const WorldState& state, std::uint32_t body, std::uint32_t other) {
-  return other != body && are_solid_to_each_other(state.fixtures[body], state.fixtures[other]) &&
+  return other != body && are_solid_to_each_other(state.colliders[body], state.colliders[other]) &&
          !joint_forbids_contact(state.dynamics, body, other);
 }
 

@@ -6,7 +6,7 @@
 
 #include <cstdint>
 
-#include "core/world/state.h"
+#include "core/world/world_state.h"
 
 namespace skerry::internal {
 

@@ -3,9 +3,9 @@
 #include <cmath>
 #include <utility>
 
+#include "core/dynamics/contacts.h"
+#include "core/dynamics/joints.h"
 #include "core/math/vector.h"
-#include "core/solver/contacts.h"
-#include "core/solver/joints.h"
 
 namespace skerry::internal {
 namespace {
@@ -14,14 +14,15 @@ constexpr std::uint32_t kChangesPerItem = 64;
 
 // Sensors sense solid bodies, and solid bodies push each other if one can yield.
 bool can_meet(const WorldState& state, std::uint32_t a, std::uint32_t b) {
-  const Fixture& first = state.fixtures[a];
-  const Fixture& second = state.fixtures[b];
+  const Collider& first = state.colliders[a];
+  const Collider& second = state.colliders[b];
   if (!filters_agree(first.filter, second.filter)) return false;
   if (!first.sensor && !second.sensor) {
     return state.dynamics.is_dynamic(a) || state.dynamics.is_dynamic(b);
   }
-  return first.sensor != second.sensor && !(is_surface(ShapeAccess::data(first.shape).type) &&
-                                            is_surface(ShapeAccess::data(second.shape).type));
+  return first.sensor != second.sensor &&
+         !(collision::is_surface(ShapeAccess::data(first.shape).type) &&
+           collision::is_surface(ShapeAccess::data(second.shape).type));
 }
 
 std::uint32_t find_pair(const WorldState& state, std::uint32_t a, std::uint32_t b) {
@@ -31,23 +32,23 @@ std::uint32_t find_pair(const WorldState& state, std::uint32_t a, std::uint32_t 
 void mix_materials(WorldState& state, std::uint32_t pair) {
   const auto [a, b] = state.dynamics.pair_links.ends(pair);
   Pair& entry = state.dynamics.pairs[pair];
-  entry.friction = std::sqrt(state.fixtures[a].friction * state.fixtures[b].friction);
-  entry.restitution = max(state.fixtures[a].restitution, state.fixtures[b].restitution);
+  entry.friction = std::sqrt(state.colliders[a].friction * state.colliders[b].friction);
+  entry.restitution = max(state.colliders[a].restitution, state.colliders[b].restitution);
 }
 
 void open_pair(WorldState& state, std::uint32_t a, std::uint32_t b) {
   Dynamics& dynamics = state.dynamics;
   const auto rank = [&](std::uint32_t body) {
     return std::tuple(dynamics.is_dynamic(body),
-                      !is_surface(state.placements[body].placed.shape->type),
-                      dynamics.bodies[body].age);
+                      !collision::is_surface(state.proxies[body].placed.shape->type),
+                      dynamics.bodies[body].creation_index);
   };
   if (rank(b) < rank(a)) std::swap(a, b);
   const std::uint32_t pair = add_pair(dynamics, a, b, 0, 0);
   mix_materials(state, pair);
-  Proximity& proximity = reach(state.proximities, pair);
-  const bool sensing = state.fixtures[a].sensor || state.fixtures[b].sensor;
-  proximity = {.queued = proximity.queued,
+  BroadPhasePair& candidate = reach(state.broad_phase_pairs, pair);
+  const bool sensing = state.colliders[a].sensor || state.colliders[b].sensor;
+  candidate = {.queued = candidate.queued,
                .muted = !sensing && joint_forbids_contact(dynamics, a, b),
                .against_static = dynamics.specs[a].type == BodyType::kStatic,
                .sensing = sensing};
@@ -55,7 +56,7 @@ void open_pair(WorldState& state, std::uint32_t a, std::uint32_t b) {
 }
 
 void close_pair(WorldState& state, std::uint32_t pair) {
-  if (state.proximities[pair].overlapping) state.exited.push_back(sensor_first(state, pair));
+  if (state.broad_phase_pairs[pair].overlapping) state.exited.push_back(sensor_first(state, pair));
   remove_watch(state, pair);
   remove_pair(state.dynamics, pair);
 }
@@ -63,34 +64,34 @@ void close_pair(WorldState& state, std::uint32_t pair) {
 }  // namespace
 
 void find_pairs(WorldState& state, Scratch& scratch) {
-  BroadPhase& broad_phase = state.broad_phase;
+  collision::BroadPhase& broad_phase = state.broad_phase;
   if (broad_phase.changed_count() == 0) return;
-  scratch.solver.crew.for_ranges(
+  scratch.solver.scheduler.for_ranges(
       broad_phase.changed_count(), kChangesPerItem,
       [&](std::uint32_t first, std::uint32_t last, std::uint32_t worker) {
-        Findings& findings = scratch.findings[worker];
-        broad_phase.find_changes(first, last, findings.began, findings.ended);
-        for (const auto [a, b] : findings.ended) {
+        WorkerOutput& output = scratch.outputs[worker];
+        broad_phase.find_changes(first, last, output.began, output.ended);
+        for (const auto [a, b] : output.ended) {
           const std::uint32_t pair = find_pair(state, a, b);
-          if (pair != kNone) findings.to_close.push_back(pair);
+          if (pair != kNone) output.to_close.push_back(pair);
         }
-        findings.ended.clear();
+        output.ended.clear();
       });
   broad_phase.commit();
-  for (Findings& findings : scratch.findings) {
-    for (const std::uint32_t pair : findings.to_close) close_pair(state, pair);
-    findings.to_close.clear();
+  for (WorkerOutput& output : scratch.outputs) {
+    for (const std::uint32_t pair : output.to_close) close_pair(state, pair);
+    output.to_close.clear();
   }
-  for (Findings& findings : scratch.findings) {
-    for (const auto [a, b] : findings.began) {
+  for (WorkerOutput& output : scratch.outputs) {
+    for (const auto [a, b] : output.began) {
       if (can_meet(state, a, b)) open_pair(state, a, b);
     }
-    findings.began.clear();
+    output.began.clear();
   }
 }
 
 void queue_pair(WorldState& state, std::uint32_t pair) {
-  if (!std::exchange(state.proximities[pair].queued, true)) state.queue.push_back(pair);
+  if (!std::exchange(state.broad_phase_pairs[pair].queued, true)) state.queue.push_back(pair);
 }
 
 void queue_pairs_of(WorldState& state, std::uint32_t body) {
@@ -114,34 +115,34 @@ void remix_pairs_of(WorldState& state, std::uint32_t body) {
 
 void remute_pair(WorldState& state, std::uint32_t a, std::uint32_t b) {
   const std::uint32_t pair = find_pair(state, a, b);
-  if (pair == kNone || state.proximities[pair].sensing) return;
+  if (pair == kNone || state.broad_phase_pairs[pair].sensing) return;
   const bool muted = joint_forbids_contact(state.dynamics, a, b);
-  if (std::exchange(state.proximities[pair].muted, muted) == muted) return;
+  if (std::exchange(state.broad_phase_pairs[pair].muted, muted) == muted) return;
   clear_pair(state.dynamics, pair);
   remove_watch(state, pair);
   queue_pair(state, pair);
 }
 
 void add_watch(WorldState& state, const Watch& watch) {
-  state.proximities[watch.pair].watch = static_cast<std::uint32_t>(state.watches.size());
+  state.broad_phase_pairs[watch.pair].watch = static_cast<std::uint32_t>(state.watches.size());
   state.watches.push_back(watch);
 }
 
 void remove_watch(WorldState& state, std::uint32_t pair) {
-  const std::uint32_t index = state.proximities[pair].watch;
+  const std::uint32_t index = state.broad_phase_pairs[pair].watch;
   if (index == kNone) return;
   state.watches[index] = state.watches.back();
-  state.proximities[state.watches[index].pair].watch = index;
+  state.broad_phase_pairs[state.watches[index].pair].watch = index;
   state.watches.pop_back();
-  state.proximities[pair].watch = kNone;
+  state.broad_phase_pairs[pair].watch = kNone;
 }
 
 void watch_activated(WorldState& state) {
   Dynamics& dynamics = state.dynamics;
   for (const std::uint32_t body : dynamics.activated) {
     for (const Adjacency::Link link : dynamics.pair_links.links(body)) {
-      const Proximity& proximity = state.proximities[link.edge];
-      if (proximity.watch != kNone || proximity.muted) continue;
+      const BroadPhasePair& candidate = state.broad_phase_pairs[link.edge];
+      if (candidate.watch != kNone || candidate.muted) continue;
       if (dynamics.pairs[link.edge].first_contact != kNone) continue;
       const auto [a, b] = dynamics.pair_links.ends(link.edge);
       add_watch(state, {.pair = link.edge, .a = a, .b = b});
@@ -152,7 +153,7 @@ void watch_activated(WorldState& state) {
 
 BodyPair sensor_first(const WorldState& state, std::uint32_t pair) {
   auto [a, b] = state.dynamics.pair_links.ends(pair);
-  if (!state.fixtures[a].sensor) std::swap(a, b);
+  if (!state.colliders[a].sensor) std::swap(a, b);
   return {state.dynamics.id_of(a), state.dynamics.id_of(b)};
 }
 

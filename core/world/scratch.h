@@ -6,12 +6,12 @@
 #include <memory>
 #include <vector>
 
-#include "core/broadphase/broad_phase.h"
+#include "core/collision/broadphase/broad_phase.h"
+#include "core/collision/narrowphase/collide.h"
 #include "core/contact/manifold.h"
-#include "core/narrowphase/collide.h"
-#include "core/solver/step.h"
+#include "core/dynamics/advance.h"
 #include "core/world/continuous.h"
-#include "core/world/state.h"
+#include "core/world/world_state.h"
 
 namespace skerry::internal {
 
@@ -21,28 +21,28 @@ struct NewBounds {
 };
 
 // What one thread found, for the calling thread to apply.
-struct alignas(64) Findings {
+struct alignas(64) WorkerOutput {
   std::vector<NewBounds> new_bounds;
   std::vector<FastBody> fast_bodies;
-  std::vector<ProxyPair> began;
-  std::vector<ProxyPair> ended;
+  std::vector<collision::ProxyPair> began;
+  std::vector<collision::ProxyPair> ended;
   std::vector<std::uint32_t> to_queue;  // Pairs, as are the rest.
   std::vector<std::uint32_t> to_close;
   std::vector<std::uint32_t> to_unwatch;
   std::vector<std::uint32_t> sensor_changes;
   std::vector<Watch> to_watch;
 
-  std::unique_ptr<Collider> collider;  // Large, so made when first needed.
+  std::unique_ptr<collision::NarrowPhase> narrow_phase;  // Large, so made when first needed.
   std::vector<Manifold> manifolds;
 };
 
 struct Scratch {
   SolverScratch solver;
-  std::vector<Findings> findings;  // One for each worker.
+  std::vector<WorkerOutput> outputs;  // One for each worker.
 
-  void employ(Executor* executor) {
-    solver.employ(executor);
-    if (findings.size() < solver.crew.size()) findings.resize(solver.crew.size());
+  void bind(Executor* executor) {
+    solver.bind(executor);
+    if (outputs.size() < solver.scheduler.size()) outputs.resize(solver.scheduler.size());
   }
 };
 

@@ -1,17 +1,17 @@
 #include "core/world/step.h"
 
 #include "core/base/stopwatch.h"
-#include "core/solver/report.h"
-#include "core/solver/step.h"
+#include "core/dynamics/advance.h"
+#include "core/dynamics/report.h"
 #include "core/world/collisions.h"
-#include "core/world/edits.h"
 #include "core/world/pairs.h"
-#include "core/world/placement.h"
+#include "core/world/proxies.h"
+#include "core/world/world_edits.h"
 
 namespace skerry::internal {
 namespace {
 
-void remove_casualties(WorldState& state) {
+void remove_lost_and_broken(WorldState& state) {
   const StepEvents& events = state.dynamics.events;
   for (const JointId joint : events.broken_joints) destroy_joint(state, joint.index);
   for (const BodyId body : events.lost) destroy_body(state, body.index);
@@ -26,7 +26,8 @@ void report_sensors(WorldState& state) {
 }
 
 bool has_edits(const WorldState& state) {
-  return state.broad_phase.changed_count() > 0 || !state.queue.empty() || !state.intruders.empty();
+  return state.broad_phase.changed_count() > 0 || !state.queue.empty() ||
+         !state.edited_statics.empty();
 }
 
 // A step that doubles the pairs, such as a world's first, needs far longer lists than any steady
@@ -34,7 +35,7 @@ bool has_edits(const WorldState& state) {
 void release_lists_after_burst(WorldState& state, Scratch& scratch, std::uint32_t pairs_before) {
   constexpr std::uint32_t kSmallBurst = 4096;
   if (state.dynamics.pairs.count() < 2 * pairs_before + kSmallBurst) return;
-  for (Findings& findings : scratch.findings) findings = {};
+  for (WorkerOutput& output : scratch.outputs) output = {};
   for (ContactChanges& changes : scratch.solver.changes) changes = {};
   for (Workspace& workspace : scratch.solver.workspaces) workspace.reports = {};
   state.queue.shrink_to_fit();
@@ -52,7 +53,7 @@ void absorb_edits(WorldState& state, Scratch& scratch) {
   collide_queued(state, scratch);
 }
 
-StepTimes step(WorldState& state, const Kernels& kernels, float time_step, Scratch& scratch) {
+StepTimes step(WorldState& state, const simd::Kernels& kernels, float time_step, Scratch& scratch) {
   StepTimes times;
   auto& [broad_phase, narrow_phase, solver, sweep, islands] = times.phases;
   Stopwatch watch(times.phases);
@@ -65,7 +66,7 @@ StepTimes step(WorldState& state, const Kernels& kernels, float time_step, Scrat
   }
 
   advance(state.dynamics, kernels, time_step, scratch.solver);
-  remove_casualties(state);
+  remove_lost_and_broken(state);
   watch.lap(solver);
 
   follow_bodies(state, time_step, scratch);

@@ -6,7 +6,7 @@
 #include <array>
 
 #include "core/world/scratch.h"
-#include "core/world/state.h"
+#include "core/world/world_state.h"
 #include "simd/kernels.h"
 
 namespace skerry::internal {
@@ -22,6 +22,6 @@ void absorb_edits(WorldState& state, Scratch& scratch);
 
 // Contacts are found at the end of a step, so that sleep, sensors and callers see those of the
 // present poses.
-StepTimes step(WorldState& state, const Kernels& kernels, float time_step, Scratch& scratch);
+StepTimes step(WorldState& state, const simd::Kernels& kernels, float time_step, Scratch& scratch);
 
 }  // namespace skerry::internal

@@ -1,6 +1,7 @@
 """Skerry's build rules: rules_cc with the project's flags. Other attributes pass through."""
 
 load("@rules_cc//cc:defs.bzl", "cc_binary", "cc_library", "cc_test")
+load("@skerry_manifest//:manifest.bzl", "MANIFEST")
 load(
     ":flags.bzl",
     "CXX_FLAGS",
@@ -12,6 +13,20 @@ load(
     "GUEST_FLAGS",
     "WARNING_FLAGS",
 )
+
+def listed_sources(folder = ""):
+    """The sources that manifest.json lists in this package's folder, or in one below it.
+
+    Args:
+      folder: A path from the package. Folders below it are left out.
+
+    Returns:
+      Their paths from the package.
+    """
+    package = native.package_name() + "/"
+    wanted = (package + folder).rstrip("/")
+    listed = [path for paths in MANIFEST["sources"].values() for path in paths]
+    return [path.removeprefix(package) for path in listed if path.rpartition("/")[0] == wanted]
 
 def _exact_arithmetic_flags():
     for_gcc = select({

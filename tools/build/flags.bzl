@@ -1,15 +1,17 @@
-"""Compiler flags for Skerry's own code.
+"""Compiler flags for Skerry's own code. Those that CMake needs too are in manifest.json."""
 
-CMake and the linter read this file too, so it holds nothing but lists of strings.
-"""
+load("@skerry_manifest//:manifest.bzl", "MANIFEST")
 
-CXX_FLAGS = ["-std=c++20"]
+def _flags(name):
+    return [flag for entry in MANIFEST["flags"][name] for flag in entry["flags"]]
 
-# Fused multiply-adds round differently, which would make results depend on the CPU.
-FLOAT_FLAGS = [
-    "-ffp-contract=off",
-    "-fno-math-errno",
-]
+CXX_FLAGS = _flags("language")
+FLOAT_FLAGS = _flags("float")
+ENGINE_FLAGS = _flags("engine")
+KERNEL_FLAGS = _flags("kernels")
+GUEST_FLAGS = _flags("guest")
+GCC_FLAGS = _flags("gcc")
+GCC_X86_FLAGS = _flags("gcc_x86")
 
 WARNING_FLAGS = [
     "-Wall",
@@ -26,35 +28,3 @@ CXX_WARNING_FLAGS = [
     "-Wnon-virtual-dtor",
     "-Woverloaded-virtual",
 ]
-
-# Type information stays on: without it, a program that has it could not derive from the engine's
-# interfaces.
-ENGINE_FLAGS = ["-fno-exceptions"]
-
-# For a build inside another project, whose own flags come first and must change no result.
-GUEST_FLAGS = [
-    # Undoes -Ofast. It also inlines the likes of std::isfinite, of which the linker could otherwise
-    # keep the copy that the host compiled with its flags.
-    "-O3",
-    "-fno-lto",
-    "-fno-fast-math",
-    "-fno-unsafe-math-optimizations",
-    "-fno-associative-math",
-    "-fno-reciprocal-math",
-    "-fno-finite-math-only",
-    "-fsigned-zeros",
-    # Changes no value. Some of the above turn it off.
-    "-fno-trapping-math",
-    # The host's warnings are not ours to meet.
-    "-w",
-]
-
-GCC_FLAGS = [
-    "-fno-single-precision-constant",
-    # GCC 12.2's vectorisers fuse a * b - c beside a * b + c, despite -ffp-contract=off.
-    "-fno-tree-loop-vectorize",
-    "-fno-tree-slp-vectorize",
-    "-fno-semantic-interposition",
-]
-
-GCC_X86_FLAGS = ["-mfpmath=sse"]

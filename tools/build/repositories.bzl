@@ -27,7 +27,7 @@ _HEADERS = [
     "oneapi",
     "rapidcheck",
     "rapidcheck.h",
-    "simdjson.h",
+    "rapidjson",
     "tbb",
     "xsimd",
 ]
@@ -41,6 +41,17 @@ _toolchain = repository_rule(
     },
 )
 
+def _manifest_impl(context):
+    manifest = json.decode(context.read(context.attr._manifest))
+    context.file("BUILD")
+    context.file("manifest.bzl", "MANIFEST = " + repr(manifest))
+
+# BUILD files can load only Starlark, so this hands them manifest.json, which CMake reads too.
+_manifest = repository_rule(
+    implementation = _manifest_impl,
+    attrs = {"_manifest": attr.label(default = Label(":manifest.json"))},
+)
+
 def skerry_repositories(name = "toolchain"):
     """Declares what Skerry depends on. Call it from WORKSPACE.
 
@@ -52,6 +63,9 @@ def skerry_repositories(name = "toolchain"):
     """
     if not native.existing_rule(name):
         _toolchain(name = name)
+
+    if not native.existing_rule("skerry_manifest"):
+        _manifest(name = "skerry_manifest")
 
     # Fetched only by builds of the command line.
     if not native.existing_rule("skerry_npm"):

@@ -66,9 +66,8 @@ cc_library(
 )
 
 cc_library(
-    name = "simdjson",
-    hdrs = ["include/simdjson.h"],
-    linkopts = ["-lsimdjson"],
+    name = "rapidjson",
+    hdrs = glob(["include/rapidjson/**"]),
     deps = [":prefix"],
 )
 

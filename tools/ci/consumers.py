@@ -99,7 +99,7 @@ def cpp_program_runs() -> bool:
 
 def c_library_passes() -> bool:
     tree = builds.unpacked_package()
-    test = ROOT / "core/c_api/ctypes_test.py"
+    test = ROOT / "core/api/c/ctypes_test.py"
     arguments = [test, tree / "lib/libskerry_c.so", tree / "include/skerry.h"]
     output_of("python3", "-B", *arguments, env=dict(os.environ))
     return True

@@ -7,9 +7,9 @@ It is reported as not checked unless that header is installed or on CPLUS_INCLUD
 
 import functools
 import hashlib
+import json
 import os
 import re
-import runpy
 import shlex
 import subprocess
 from concurrent.futures import ThreadPoolExecutor
@@ -18,7 +18,11 @@ from pathlib import Path
 
 from project import CACHE, PREFIX, ROOT, Tally, capture
 
-BUILD_FLAGS = runpy.run_path(str(ROOT / "tools/build/flags.bzl"))
+MANIFEST = json.loads((ROOT / "tools/build/manifest.json").read_text())
+FLAGS = {
+    name: [flag for entry in entries for flag in entry["flags"]]
+    for name, entries in MANIFEST["flags"].items()
+}
 CLEAN = CACHE / "clang-tidy"
 
 
@@ -49,11 +53,11 @@ def directives(path: Path, name: str) -> list[str]:
 
 
 def flags_for(path: Path) -> list[str]:
-    language = ["-xc", "-std=c99"] if path.suffix == ".c" else ["-xc++", *BUILD_FLAGS["CXX_FLAGS"]]
+    language = ["-xc", "-std=c99"] if path.suffix == ".c" else ["-xc++", *FLAGS["language"]]
     own = directives(path, "lint-flags")
     return [
         *language,
-        *BUILD_FLAGS["FLOAT_FLAGS"],
+        *FLAGS["float"],
         "-w",  # The build reports the compiler's warnings.
         "-iquote.",
         "-Icore/include",

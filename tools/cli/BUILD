@@ -1,18 +1,12 @@
-load("//tools/build:defs.bzl", "skerry_binary", "skerry_test")
+load("//tools/build:defs.bzl", "listed_sources", "skerry_binary", "skerry_test")
 
 skerry_binary(
     name = "skerry",
-    srcs = glob(
-        [
-            "*.cc",
-            "*.h",
-        ],
-        exclude = ["*_test.cc"],
-    ),
+    srcs = listed_sources() + glob(["*.h"]),
     visibility = ["//visibility:public"],
     deps = [
         "//:skerry",
-        "//tools/scene",
+        "//formats/scene",
         "//tools/viewer",
         "@toolchain//:assimp",
         "@toolchain//:cli11",

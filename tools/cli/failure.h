@@ -8,7 +8,7 @@
 #include <string_view>
 #include <utility>
 
-#include "tools/scene/text.h"
+#include "formats/scene/text.h"
 
 namespace skerry::cli {
 

@@ -11,10 +11,10 @@
 #include <cstdlib>
 #include <cstring>
 
+#include "formats/scene/scene_limits.h"
+#include "formats/scene/text.h"
 #include "tools/cli/commands.h"
 #include "tools/cli/failure.h"
-#include "tools/scene/scene_limits.h"
-#include "tools/scene/text.h"
 
 namespace skerry::cli {
 namespace {

@@ -16,12 +16,12 @@
 #include <unordered_map>
 #include <utility>
 
+#include "formats/scene/encoding.h"
+#include "formats/scene/read_file.h"
+#include "formats/scene/refusal.h"
+#include "formats/scene/scene_limits.h"
+#include "formats/scene/text.h"
 #include "tools/cli/model_length.h"
-#include "tools/scene/encoding.h"
-#include "tools/scene/read_file.h"
-#include "tools/scene/refusal.h"
-#include "tools/scene/scene_limits.h"
-#include "tools/scene/text.h"
 
 namespace skerry::cli {
 namespace {

@@ -5,7 +5,7 @@
 
 #include <string>
 
-#include "tools/scene/model.h"
+#include "formats/scene/model.h"
 
 namespace skerry::cli {
 

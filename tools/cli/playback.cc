@@ -5,13 +5,13 @@
 #include <filesystem>
 #include <utility>
 
+#include "formats/scene/read_file.h"
+#include "formats/scene/reader.h"
+#include "formats/scene/scene_limits.h"
 #include "tools/cli/failure.h"
 #include "tools/cli/model_file.h"
 #include "tools/cli/output_file.h"
 #include "tools/cli/progress.h"
-#include "tools/scene/read_file.h"
-#include "tools/scene/reader.h"
-#include "tools/scene/scene_limits.h"
 
 namespace skerry::cli {
 namespace {

@@ -10,10 +10,10 @@
 #include <string_view>
 #include <vector>
 
+#include "formats/scene/player.h"
+#include "formats/scene/saved_run.h"
 #include "tools/cli/commands.h"
 #include "tools/cli/summary.h"
-#include "tools/scene/player.h"
-#include "tools/scene/saved_run.h"
 
 namespace skerry::cli {
 

@@ -8,7 +8,7 @@
 #include <cstdio>
 #include <numeric>
 
-#include "tools/scene/text.h"
+#include "formats/scene/text.h"
 
 namespace skerry::cli {
 namespace {

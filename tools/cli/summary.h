@@ -7,7 +7,7 @@
 #include <string>
 #include <vector>
 
-#include "tools/scene/player.h"
+#include "formats/scene/player.h"
 
 namespace skerry::cli {
 

@@ -4,7 +4,7 @@
 #include <charconv>
 #include <initializer_list>
 
-#include "tools/scene/text.h"
+#include "formats/scene/text.h"
 
 namespace skerry::cli {
 namespace {

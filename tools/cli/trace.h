@@ -4,8 +4,8 @@
 #include <string>
 #include <string_view>
 
+#include "formats/scene/player.h"
 #include "tools/cli/output_file.h"
-#include "tools/scene/player.h"
 
 namespace skerry::cli {
 

@@ -1,11 +1,11 @@
 #include <cstdio>
 #include <filesystem>
 
+#include "formats/scene/text.h"
 #include "tools/cli/commands.h"
 #include "tools/cli/failure.h"
 #include "tools/cli/output_file.h"
 #include "tools/cli/playback.h"
-#include "tools/scene/text.h"
 #include "tools/viewer/page.h"
 #include "tools/viewer/recorder.h"
 

@@ -9,7 +9,7 @@ skerry_library(
         "scenes.h",
     ],
     visibility = [
-        "//core:insiders",
+        "//core:tests",
         "//examples:__subpackages__",
     ],
     deps = ["//:skerry"],

@@ -1,4 +1,4 @@
-load("//tools/build:defs.bzl", "skerry_library")
+load("//tools/build:defs.bzl", "listed_sources", "skerry_library")
 
 genrule(
     name = "bundle_page",
@@ -14,14 +14,11 @@ genrule(
 
 skerry_library(
     name = "viewer",
-    srcs = glob(
-        ["*.cc"],
-        exclude = ["*_test.cc"],
-    ) + ["page_template.cc"],
+    srcs = listed_sources() + ["page_template.cc"],
     hdrs = glob(["*.h"]),
     visibility = ["//tools/cli:__pkg__"],
     deps = [
         "//:skerry",
-        "//tools/scene",
+        "//formats/scene",
     ],
 )

@@ -6,7 +6,7 @@
 #include <bit>
 #include <cmath>
 
-#include "tools/scene/text.h"
+#include "formats/scene/text.h"
 #include "tools/viewer/json_text.h"
 
 namespace skerry::viewer {

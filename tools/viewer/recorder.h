@@ -10,7 +10,7 @@
 #include <unordered_map>
 #include <vector>
 
-#include "tools/scene/player.h"
+#include "formats/scene/player.h"
 #include "tools/viewer/frame_encoder.h"
 #include "tools/viewer/shape_table.h"
 

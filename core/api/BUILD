@@ -1,0 +1,30 @@
+load("//tools/build:defs.bzl", "engine_library", "listed_sources", "skerry_test")
+
+# The World and Solver facades.
+engine_library(
+    name = "api",
+    srcs = listed_sources(),
+    hdrs = glob(["*.h"]),
+    visibility = [
+        "//:__pkg__",
+        "//core:tests",
+    ],
+    deps = [
+        "//core/backend",
+        "//core/base",
+        "//core/dynamics",
+        "//core/include:skerry_headers",
+        "//core/snapshot",
+        "//core/world",
+        "//simd",
+    ],
+)
+
+skerry_test(
+    name = "solver_test",
+    srcs = ["solver_test.cc"],
+    deps = [
+        ":api",
+        "//core/math",
+    ],
+)

@@ -1,0 +1,64 @@
+load("//tools/build:defs.bzl", "listed_sources", "skerry_library", "skerry_test")
+
+# Built with exceptions, unlike the rest of core/, so that it can stop them.
+skerry_library(
+    name = "c",
+    srcs = listed_sources() + glob(["*.h"]),
+    visibility = ["//core/c_api:__pkg__"],
+    deps = [
+        "//:skerry",
+        "//core/base",
+        "//core/include:c_header",
+    ],
+    alwayslink = True,
+)
+
+[
+    skerry_test(
+        name = name,
+        srcs = [
+            name + ".c",
+        ],
+        conlyopts = [
+            "-std=c99",
+            "-pedantic",
+        ],
+        deps = [
+            "//core/c_api:skerry_c",
+            "//core/testing:expect",
+        ],
+    )
+    for name in [
+        "c_solver_test",
+        "c_world_test",
+    ]
+]
+
+# The sanitizers bring their own `operator new`, and Python cannot load a library that needs them.
+UNSANITIZED = [
+    "no-asan",
+    "no-tsan",
+]
+
+skerry_test(
+    name = "out_of_memory_test",
+    srcs = ["out_of_memory_test.cc"],
+    tags = UNSANITIZED,
+    deps = ["//core/c_api:skerry_c"],
+)
+
+# buildifier: disable=native-sh-test
+sh_test(
+    name = "ctypes_test",
+    size = "small",
+    srcs = ["ctypes_test.py"],
+    args = [
+        "$(location //core/c_api:libskerry_c.so)",
+        "$(location //core/include:skerry.h)",
+    ],
+    data = [
+        "//core/c_api:libskerry_c.so",
+        "//core/include:skerry.h",
+    ],
+    tags = UNSANITIZED,
+)

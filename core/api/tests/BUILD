@@ -1,0 +1,63 @@
+load("//tools/build:defs.bzl", "skerry_test")
+
+# Tests of World as a whole.
+
+skerry_test(
+    name = "mechanics_test",
+    srcs = [
+        "drive_test.cc",
+        "errors_test.cc",
+        "friction_test.cc",
+        "geometry_test.cc",
+        "impact_test.cc",
+        "joint_test.cc",
+        "motion_test.cc",
+        "regression_test.cc",
+        "resting_test.cc",
+        "spin_test.cc",
+    ],
+    deps = ["//core/testing:lab"],
+)
+
+skerry_test(
+    name = "sleep_and_events_test",
+    srcs = [
+        "events_test.cc",
+        "sleep_test.cc",
+    ],
+    deps = ["//core/testing:yard"],
+)
+
+skerry_test(
+    name = "ghost_bump_test",
+    srcs = ["ghost_bump_test.cc"],
+    deps = [
+        "//:skerry",
+        "//core/math",
+        "//core/testing:grounds",
+    ],
+)
+
+skerry_test(
+    name = "determinism_test",
+    srcs = ["determinism_test.cc"],
+    deps = [
+        "//core/api",
+        "//core/testing:lab",
+        "//core/testing:serial_executor",
+        "//simd:highway_kernels",
+        "//simd:xsimd_kernels",
+        "//tools/determinism:scenes",
+    ],
+)
+
+# ThreadSanitizer's runtime has an operator new that cannot be replaced.
+skerry_test(
+    name = "allocation_test",
+    srcs = ["allocation_test.cc"],
+    tags = ["no-tsan"],
+    deps = [
+        "//core/testing:lab",
+        "//core/testing:serial_executor",
+    ],
+)

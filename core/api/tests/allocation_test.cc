@@ -1,0 +1,136 @@
+// What a world allocates. This program replaces operator new to count it.
+
+#include <atomic>
+#include <cstdlib>
+#include <new>
+
+#include "core/testing/lab.h"
+#include "core/testing/serial_executor.h"
+
+namespace {
+
+std::atomic<std::size_t>& allocated_bytes() {
+  static std::atomic<std::size_t> bytes;
+  return bytes;
+}
+
+void* allocate(std::size_t size, std::size_t alignment) {
+  allocated_bytes() += size;
+  void* memory = std::aligned_alloc(alignment, (size / alignment + 1) * alignment);
+  if (memory == nullptr) throw std::bad_alloc();
+  return memory;
+}
+
+}  // namespace
+
+void* operator new(std::size_t size) { return allocate(size, alignof(std::max_align_t)); }
+void* operator new(std::size_t size, std::align_val_t alignment) {
+  return allocate(size, static_cast<std::size_t>(alignment));
+}
+void* operator new(std::size_t size, const std::nothrow_t& /*tag*/) noexcept {
+  return allocate(size, alignof(std::max_align_t));
+}
+void operator delete(void* memory) noexcept { std::free(memory); }
+void operator delete(void* memory, std::size_t /*size*/) noexcept { std::free(memory); }
+void operator delete(void* memory, std::align_val_t /*alignment*/) noexcept { std::free(memory); }
+void operator delete(void* memory, std::size_t /*size*/, std::align_val_t /*alignment*/) noexcept {
+  std::free(memory);
+}
+
+namespace skerry::internal {
+namespace {
+
+template <class Action>
+std::size_t bytes_for(const Action& action) {
+  const std::size_t before = allocated_bytes();
+  action();
+  return allocated_bytes() - before;
+}
+
+// Stacks on a box and on terrain, and a wheel that a motor turns inside a sensor.
+void fill(Lab& lab) {
+  lab.add_ground();
+  lab.add({.shape = Shape::height_field(std::array<float, 81>{}, 9, 9, 1).value(),
+           .type = BodyType::kStatic,
+           .position = 20 * kY});
+  const Shape shape = box();
+  for (int x = 0; x < 20; ++x) {
+    for (int z = 0; z < 10; ++z) {
+      const Vec3 foot{2 * static_cast<float>(x), 0.5f, 2 * static_cast<float>(z)};
+      for (const Vec3 place : {foot, foot + kY}) lab.add({.shape = shape, .position = place});
+    }
+  }
+  lab.add({.shape = shape, .position = 20.5f * kY});
+  lab.add({.shape = ball(), .type = BodyType::kStatic, .position = 10 * kY, .sensor = true});
+  lab.join({.type = JointType::kHinge,
+            .b = lab.add({.shape = box({2, 0.1f, 0.1f}), .position = 10 * kY}),
+            .anchor = 10 * kY,
+            .tuning = {.motor = Motor{20, 1e5f}}});
+}
+
+TEST(Allocation, AnEmptyWorldTakesAtMost16KiB) {
+  ASSERT_TRUE(simd_target().ok());  // The table of kernels is shared by all worlds.
+  const std::size_t bytes = bytes_for([] { World().step(kStep).value(); });
+  EXPECT_GT(bytes, 0);
+  EXPECT_LE(bytes, 16 * 1024);
+}
+
+TEST(Allocation, ASteadyStepMakesNone) {
+  SerialExecutor scheduler(4, SerialExecutor::kForwards);
+  for (Executor* executor : std::array<Executor*, 2>{nullptr, &scheduler}) {
+    Lab lab;
+    fill(lab);
+    const auto play = [&] {
+      for (int i = 0; i < 100; ++i) lab.step(kStep, executor).value();
+    };
+    EXPECT_GT(bytes_for(play), 0);
+    EXPECT_EQ(bytes_for(play), 0);
+  }
+}
+
+TEST(Allocation, StacksThatWakeBounceAndSleepAgainMakeNone) {
+  Lab lab;
+  lab.set_settings({}).value();
+  lab.add_ground();
+  std::vector<BodyId> tops;
+  for (int i = 0; i < 100; ++i) {
+    const Vec3 foot{2 * static_cast<float>(i) - 99, 0.5f, 0};
+    lab.add({.shape = box(), .position = foot});
+    tops.push_back(lab.add({.shape = box(), .position = foot + kY}));
+  }
+  std::size_t sleeps = 0;
+  std::size_t landings = 0;
+  const auto play = [&] {
+    sleeps = landings = 0;
+    for (const BodyId top : tops) lab.set_velocity(top, 3 * kY, {}).value();
+    for (int i = 0; i < 180; ++i) {
+      lab.step(kStep).value();
+      sleeps += lab.events().slept.size();
+      landings += lab.events().contact_begins.size();
+    }
+  };
+  // Lists and lanes grow until they have held the most that the scene asks of them.
+  for (int i = 0; i < 8; ++i) play();
+  EXPECT_EQ(bytes_for(play), 0);
+  EXPECT_EQ(sleeps, 3 * tops.size());  // A foot also sleeps while its top is in the air.
+  EXPECT_EQ(landings, tops.size());
+}
+
+TEST(Allocation, ARingOfSnapshotsWithRollbackMakesNone) {
+  Lab lab;
+  fill(lab);
+  std::array<Snapshot, 8> ring;
+  const auto play = [&] {
+    for (std::size_t frame = 0; frame < 8 * ring.size(); ++frame) {
+      lab.snapshot(ring[frame % ring.size()]);
+      if (frame % 10 == 9) lab.restore(ring[(frame - 3) % ring.size()]).value();
+      lab.run(kStep);
+    }
+  };
+  lab.run(1);
+  EXPECT_GT(bytes_for(play), 0);
+  EXPECT_EQ(bytes_for(play), 0);
+}
+
+}  // namespace
+}  // namespace skerry::internal

@@ -1,0 +1,211 @@
+// World's rays, shape casts and overlaps.
+
+#include <skerry/world.h>
+
+#include <algorithm>
+#include <optional>
+#include <tuple>
+
+#include "core/api/simulation.h"
+#include "core/base/check.h"
+#include "core/base/float_mode.h"
+#include "core/base/scheduler.h"
+#include "core/collision/cast/cast.h"
+#include "core/dynamics/bodies.h"
+#include "core/math/bounds.h"
+
+namespace skerry {
+
+using namespace internal;
+
+namespace {
+
+constexpr std::uint32_t kRaysPerItem = 64;
+
+Result<void> check_filter(const WorldState& state, const QueryFilter& filter) {
+  for (std::size_t i = 0; i < filter.ignore.size(); ++i) {
+    if (check_body(state.dynamics, filter.ignore[i]).ok()) continue;
+    return check_body(state.dynamics, filter.ignore[i], indexed("filter.ignore", i));
+  }
+  return {};
+}
+
+Result<void> check_path(const Ray& ray) {
+  SKERRY_TRY(check_coordinates("origin", ray.origin));
+  return check_coordinates("translation", ray.translation);
+}
+
+Result<void> check_probe(const Shape& shape, const Pose& pose) {
+  if (!shape) return invalid("shape", "must be given");
+  if (collision::is_surface(ShapeAccess::data(shape).type)) {
+    return invalid("shape", "must be convex or a compound, not a mesh or height field");
+  }
+  return check_pose(pose);
+}
+
+Result<void> check_path(const ShapeCast& cast) {
+  SKERRY_TRY(check_probe(cast.shape, cast.pose));
+  return check_coordinates("translation", cast.translation);
+}
+
+collision::PlacedShape place_probe(const Shape& shape, const Pose& pose) {
+  return {&ShapeAccess::data(shape), {pose.position, unit_rotation(pose.rotation)}};
+}
+
+// A ray or a shape on its way.
+class Probe {
+ public:
+  explicit Probe(const Ray& ray) : placed_{nullptr, {ray.origin}}, translation_(ray.translation) {}
+  explicit Probe(const ShapeCast& cast)
+      : placed_(place_probe(cast.shape, cast.pose)), translation_(cast.translation) {}
+
+  [[nodiscard]] Vec3 translation() const { return translation_; }
+
+  [[nodiscard]] Bounds bounds() const {
+    if (placed_.shape == nullptr) return {placed_.pose.position, placed_.pose.position};
+    return inflate(world_bounds(placed_), collision::cast_tolerance(*placed_.shape));
+  }
+
+  [[nodiscard]] std::optional<collision::ShapeHit> cast(const collision::PlacedShape& target,
+                                                        float limit) const {
+    if (placed_.shape != nullptr) return cast_shape(placed_, translation_, target, limit);
+    return cast_ray({placed_.pose.position, translation_}, target, limit);
+  }
+
+ private:
+  collision::PlacedShape placed_;  // A ray has no shape.
+  Vec3 translation_;
+};
+
+// A world, as a filter shows it.
+class View {
+ public:
+  View(const WorldState& state, const QueryFilter& filter) : state_(state), filter_(filter) {}
+
+  [[nodiscard]] Hit first_hit(const Probe& probe) const {
+    Hit first;
+    state_.broad_phase.cast(probe.bounds(), probe.translation(), [&](std::uint32_t body) {
+      const Hit hit = hit_on(body, probe, first.fraction);
+      if (hit && (!first || rank(hit) < rank(first))) first = hit;
+      return first.fraction;
+    });
+    return first;
+  }
+
+  void all_hits(const Probe& probe, std::vector<Hit>& hits) const {
+    hits.clear();
+    state_.broad_phase.cast(probe.bounds(), probe.translation(), [&](std::uint32_t body) {
+      if (const Hit hit = hit_on(body, probe, 1)) hits.push_back(hit);
+      return 1.0f;
+    });
+    std::ranges::sort(hits, {}, [&](const Hit& hit) { return rank(hit); });
+  }
+
+  void all_overlaps(const collision::PlacedShape& probe, std::vector<BodyId>& bodies) const {
+    bodies.clear();
+    state_.broad_phase.query(world_bounds(probe), collision::BroadPhase::Among::kAll,
+                             [&](std::uint32_t body) {
+                               if (admits(body) && overlaps(probe, state_.proxies[body].placed)) {
+                                 bodies.push_back(state_.dynamics.id_of(body));
+                               }
+                             });
+    std::ranges::sort(bodies, {}, [&](BodyId body) { return creation_index(body); });
+  }
+
+ private:
+  [[nodiscard]] std::uint64_t creation_index(BodyId body) const {
+    return state_.dynamics.bodies[body.index].creation_index;
+  }
+  [[nodiscard]] std::tuple<float, std::uint64_t> rank(const Hit& hit) const {
+    return {hit.fraction, creation_index(hit.body)};
+  }
+
+  [[nodiscard]] bool admits(std::uint32_t body) const {
+    const Collider& collider = state_.colliders[body];
+    return (collider.filter.layers & filter_.mask) != 0 && (filter_.sensors || !collider.sensor) &&
+           std::ranges::find(filter_.ignore, body, &BodyId::index) == filter_.ignore.end();
+  }
+
+  [[nodiscard]] Hit hit_on(std::uint32_t body, const Probe& probe, float limit) const {
+    if (!admits(body)) return {};
+    const std::optional<collision::ShapeHit> hit = probe.cast(state_.proxies[body].placed, limit);
+    if (!hit) return {};
+    return {state_.dynamics.id_of(body), hit->fraction, hit->point, hit->normal, hit->part};
+  }
+
+  const WorldState& state_;
+  const QueryFilter& filter_;
+};
+
+template <class Path>
+Result<Hit> find_first(const WorldState& state, const Path& path, const QueryFilter& filter) {
+  const FloatMode float_mode;
+  SKERRY_TRY(check_path(path));
+  SKERRY_TRY(check_filter(state, filter));
+  return View(state, filter).first_hit(Probe(path));
+}
+
+template <class Path>
+Result<void> find_all(const WorldState& state, const Path& path, const QueryFilter& filter,
+                      std::vector<Hit>& hits) {
+  const FloatMode float_mode;
+  SKERRY_TRY(check_path(path));
+  SKERRY_TRY(check_filter(state, filter));
+  View(state, filter).all_hits(Probe(path), hits);
+  return {};
+}
+
+}  // namespace
+
+Result<Hit> World::cast_ray(const Ray& ray, const QueryFilter& filter) const {
+  return find_first(simulation_->state, ray, filter);
+}
+
+Result<void> World::cast_ray_all(const Ray& ray, std::vector<Hit>& hits,
+                                 const QueryFilter& filter) const {
+  return find_all(simulation_->state, ray, filter, hits);
+}
+
+Result<void> World::cast_rays(std::span<const Ray> rays, std::span<Hit> hits,
+                              const QueryFilter& filter, Executor* executor) const {
+  const FloatMode float_mode;
+  constexpr std::size_t kMaxRays = 1U << 31;
+  if (rays.size() > kMaxRays) return over_limit("rays", rays.size(), kMaxRays);
+  SKERRY_TRY(check_same_size("hits", hits.size(), "rays", rays.size()));
+  SKERRY_TRY(check_filter(simulation_->state, filter));
+  for (std::size_t i = 0; i < rays.size(); ++i) {
+    if (const Result<void> checked = check_path(rays[i]); !checked) {
+      return inside(indexed("rays", i), checked.error());
+    }
+  }
+  const View view(simulation_->state, filter);
+  Scheduler scheduler;  // Not the world's own, which other threads may be using.
+  scheduler.bind(executor);
+  scheduler.for_ranges(rays.size(), kRaysPerItem,
+                       [&](std::uint32_t first, std::uint32_t last, std::uint32_t /*worker*/) {
+                         for (std::uint32_t i = first; i < last; ++i) {
+                           hits[i] = view.first_hit(Probe(rays[i]));
+                         }
+                       });
+  return {};
+}
+
+Result<Hit> World::cast_shape(const ShapeCast& cast, const QueryFilter& filter) const {
+  return find_first(simulation_->state, cast, filter);
+}
+
+Result<void> World::cast_shape_all(const ShapeCast& cast, std::vector<Hit>& hits,
+                                   const QueryFilter& filter) const {
+  return find_all(simulation_->state, cast, filter, hits);
+}
+
+Result<void> World::overlap(const Shape& shape, const Pose& pose, std::vector<BodyId>& bodies,
+                            const QueryFilter& filter) const {
+  const FloatMode float_mode;
+  SKERRY_TRY(check_probe(shape, pose));
+  SKERRY_TRY(check_filter(simulation_->state, filter));
+  View(simulation_->state, filter).all_overlaps(place_probe(shape, pose), bodies);
+  return {};
+}
+
+}  // namespace skerry

@@ -1,0 +1,31 @@
+// A Solver's whole state. A copy is a snapshot.
+//
+// What its client calls a pair is one manifold of `Dynamics`. Those between the same two bodies
+// share one of its pairs, which is what events speak of, and which exists while it has any.
+#pragma once
+
+#include <cstdint>
+#include <vector>
+
+#include "core/backend/key_table.h"
+#include "core/dynamics/dynamics.h"
+#include "core/dynamics/snapshot_content.h"
+
+namespace skerry::internal {
+
+struct BackendState {
+  static constexpr Client kClient = Client::kBackend;
+
+  Dynamics dynamics;
+  std::vector<std::uint64_t> user_data;  // By body.
+  KeyTable constraints;
+  std::vector<std::uint64_t> keys;   // By constraint.
+  std::vector<std::uint64_t> stale;  // Keys, as of the last step.
+
+  void name(std::uint32_t constraint, std::uint64_t key) {
+    constraints.insert(key, constraint);
+    reach(keys, constraint) = key;
+  }
+};
+
+}  // namespace skerry::internal

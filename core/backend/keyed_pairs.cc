@@ -1,0 +1,264 @@
+#include "core/backend/keyed_pairs.h"
+
+#include <algorithm>
+#include <array>
+#include <cmath>
+#include <tuple>
+
+#include "core/base/check.h"
+#include "core/base/tolerances.h"
+#include "core/contact/reduce.h"
+#include "core/dynamics/contacts.h"
+#include "core/dynamics/joints.h"
+#include "core/dynamics/sleep.h"
+#include "core/math/vector.h"
+
+namespace skerry::internal {
+namespace {
+
+constexpr std::uint32_t kPairsPerItem = 256;
+// A resting contact whose normal turns further than this cosine allows may no longer hold.
+constexpr float kSameSlope = 0.99f;
+
+using Ends = std::array<std::uint32_t, 2>;
+
+Ends ends_of(const Dynamics& dynamics, const PairDef& def) {
+  const std::uint32_t a = def.a.index;
+  const std::uint32_t b = def.b.index;
+  return leads(dynamics, a, b) ? Ends{a, b} : Ends{b, a};
+}
+
+bool is_resting(const Dynamics& dynamics, Ends ends) {
+  return !dynamics.is_moving(ends[0]) && !dynamics.is_moving(ends[1]);
+}
+
+template <class Points>
+float least_separation(const Points& points) {
+  return std::ranges::min(points, {}, [](const auto& point) { return point.separation; })
+      .separation;
+}
+
+// Whether an entry for resting bodies says something that could set them moving. Mere touch cannot,
+// and so a client may go on sending, and finding, the contacts of sleepers.
+bool disturbs(const Dynamics& dynamics, const PairDef& def, std::uint32_t old) {
+  const float slop = kSlop * dynamics.settings.length_unit;
+  const float separation = least_separation(def.points);
+  if (old == kNone) return separation < -slop;
+  const Contact was = read_contact(dynamics, old);
+  const auto row = dynamics.storage.read<simd::ContactRow>(old);
+  const float before = least_separation(std::span(was.points).first(was.point_count));
+  if (!was.touching) return separation < min(before, 0) - slop;
+  const float slope = dot(was.normal, normalized(def.a == was.a ? def.normal : -def.normal));
+  return def.friction != row.friction || def.restitution != row.restitution || slope < kSameSlope ||
+         std::abs(separation - before) > slop;
+}
+
+// Every decision is taken from the state before the call, so the order of entries cannot matter.
+void plan_entry(const Dynamics& dynamics, const PairDef& def, std::uint32_t entry, Overlap overlap,
+                PairPlan& plan) {
+  std::uint32_t& old = plan.constraints[entry];
+  const bool kept = !def.points.empty() && can_push(dynamics, def.a.index, def.b.index);
+  const Ends ends = kept ? ends_of(dynamics, def) : Ends{kNone, kNone};
+  if (old != kNone && dynamics.graph.edges().ends(old) != ends) {
+    plan.removed.push_back(std::exchange(old, kNone));
+  }
+  if (!kept) return;
+  if (overlap == Overlap::kWakes && is_resting(dynamics, ends) && disturbs(dynamics, def, old)) {
+    // Those that were only just added asleep were meant to lie so.
+    for (const std::uint32_t body : ends) {
+      if (!dynamics.bodies[body].born_asleep) plan.disturbed.push_back(body);
+    }
+  }
+  if (old == kNone) return plan.added.push_back(entry);
+  const Pair& pair = dynamics.pairs[dynamics.constraints[old].owner];
+  const bool same_material = pair.friction == def.friction && pair.restitution == def.restitution;
+  (same_material ? plan.refreshed : plan.remixed).push_back(entry);
+}
+
+// Hands one entry to the solver, with its pair's material. `old` is its constraint, or kNone.
+void send(Dynamics& dynamics, const PairDef& def, std::uint32_t pair, std::uint32_t old,
+          std::uint32_t part, BackendScratch& scratch, std::uint32_t worker) {
+  const auto [a, b] = dynamics.pair_links.ends(pair);
+  const Vec3 origin = dynamics.poses[b].center;
+  std::vector<ManifoldPoint>& points = scratch.points[worker];
+  points.clear();
+  for (const PairPoint& point : def.points) {
+    points.push_back({point.position - origin, point.separation, point.feature});
+  }
+  // Adding zero makes the signs of zeros the same for either order of the bodies.
+  const Vec3 normal = normalized(def.a.index == a ? def.normal : -def.normal) + Vec3{};
+  Manifold manifold = reduce(points, normal, dynamics.settings.reduction);
+  manifold.id = part;
+  replace_manifold(dynamics, pair, old, manifold, origin, scratch.solver.changes[worker]);
+}
+
+void set_material(Pair& pair, const PairDef& def) {
+  pair.friction = def.friction;
+  pair.restitution = def.restitution;
+}
+
+void replace_points(Dynamics& dynamics, std::span<const PairDef> defs, BackendScratch& scratch) {
+  const PairPlan& plan = scratch.plan;
+  const auto replace = [&](std::uint32_t entry, std::uint32_t worker) {
+    const std::uint32_t old = plan.constraints[entry];
+    const Constraint& constraint = dynamics.constraints[old];
+    send(dynamics, defs[entry], constraint.owner, old, constraint.part, scratch, worker);
+  };
+  scratch.solver.scheduler.for_ranges(
+      plan.refreshed.size(), kPairsPerItem,
+      [&](std::uint32_t first, std::uint32_t last, std::uint32_t worker) {
+        for (std::uint32_t i = first; i < last; ++i) {
+          replace(plan.refreshed[i], worker);
+        }
+      });
+  for (const std::uint32_t entry : plan.remixed) {
+    set_material(dynamics.pairs[dynamics.constraints[plan.constraints[entry]].owner], defs[entry]);
+    replace(entry, 0);
+  }
+}
+
+// New manifolds take their pair's least free parts in the order of their keys. Until they are
+// named, each entry's place in `plan.constraints` holds its part.
+void add_manifolds(Dynamics& dynamics, std::span<const PairDef> defs, BackendScratch& scratch) {
+  PairPlan& plan = scratch.plan;
+  std::ranges::sort(plan.added, {}, [&](std::uint32_t entry) {
+    const auto [low, high] = std::minmax(defs[entry].a.index, defs[entry].b.index);
+    return std::tuple(low, high, defs[entry].key);
+  });
+  std::vector<std::uint32_t>& taken = scratch.parts;
+  std::uint32_t pair = kNone;
+  std::uint32_t part = 0;
+  for (const std::uint32_t entry : plan.added) {
+    const Ends ends = ends_of(dynamics, defs[entry]);
+    if (pair == kNone || dynamics.pair_links.ends(pair) != ends) {
+      pair = find_pair_of(dynamics, ends[0], ends[1]);
+      if (pair == kNone) pair = add_pair(dynamics, ends[0], ends[1], 0, 0);
+      part = 0;
+      taken.clear();
+      for (std::uint32_t contact = dynamics.pairs[pair].first_contact; contact != kNone;
+           contact = dynamics.constraints[contact].sibling) {
+        taken.push_back(dynamics.constraints[contact].part);
+      }
+      std::ranges::sort(taken);
+    }
+    while (std::ranges::binary_search(taken, part)) ++part;
+    set_material(dynamics.pairs[pair], defs[entry]);
+    send(dynamics, defs[entry], pair, kNone, part, scratch, 0);
+    plan.constraints[entry] = part++;
+  }
+}
+
+// A pair's newest manifolds are first in its list, so going backwards finds each one next.
+void name_manifolds(BackendState& state, std::span<const PairDef> defs, const PairPlan& plan) {
+  const Dynamics& dynamics = state.dynamics;
+  std::uint32_t contact = kNone;
+  for (auto entry = plan.added.rbegin(); entry != plan.added.rend(); ++entry) {
+    const Ends ends = ends_of(dynamics, defs[*entry]);
+    if (contact == kNone || dynamics.graph.edges().ends(contact) != ends) {
+      contact = dynamics.pairs[find_pair_of(dynamics, ends[0], ends[1])].first_contact;
+    }
+    while (dynamics.constraints[contact].part != plan.constraints[*entry]) {
+      contact = dynamics.constraints[contact].sibling;
+    }
+    state.name(contact, defs[*entry].key);
+  }
+}
+
+// Losing a contact wakes sleepers. If it held nothing up, they go straight back to sleep.
+void remove_manifolds(BackendState& state, BackendScratch& scratch) {
+  Dynamics& dynamics = state.dynamics;
+  std::vector<std::uint32_t>& removed = scratch.plan.removed;
+  std::vector<std::uint32_t>& removals = scratch.solver.changes[0].removals;
+  scratch.sleepers.clear();
+  scratch.emptied.clear();
+  std::erase_if(removed, [&](std::uint32_t constraint) {
+    state.constraints.erase(state.keys[constraint]);
+    scratch.emptied.push_back(dynamics.constraints[constraint].owner);
+    const Ends ends = dynamics.graph.edges().ends(constraint);
+    if (dynamics.constraints[constraint].touching || !is_resting(dynamics, ends)) return false;
+    removals.push_back(constraint);
+    scratch.sleepers.insert(scratch.sleepers.end(), ends.begin(), ends.end());
+    return true;
+  });
+  apply_changes(dynamics, scratch.solver.changes);
+  for (const std::uint32_t body : scratch.sleepers) force_sleep(dynamics, body);
+  removals.assign(removed.begin(), removed.end());
+  apply_changes(dynamics, scratch.solver.changes);
+}
+
+void remove_empty_pairs(Dynamics& dynamics, const std::vector<std::uint32_t>& pairs) {
+  for (const std::uint32_t pair : pairs) {
+    if (dynamics.pairs[pair].alive && dynamics.pairs[pair].first_contact == kNone) {
+      remove_pair(dynamics, pair);
+    }
+  }
+}
+
+}  // namespace
+
+Result<void> set_pairs(BackendState& state, std::span<const PairDef> defs, BackendScratch& scratch,
+                       Overlap overlap) {
+  SKERRY_TRY(check_pairs(state, defs, scratch));
+  Dynamics& dynamics = state.dynamics;
+  PairPlan& plan = scratch.plan;
+  for (auto* list : {&plan.refreshed, &plan.remixed, &plan.added, &plan.removed, &plan.disturbed}) {
+    list->clear();
+  }
+  for (std::uint32_t i = 0; i < defs.size(); ++i) plan_entry(dynamics, defs[i], i, overlap, plan);
+  reach(scratch.points, scratch.solver.scheduler.size() - 1);
+
+  remove_manifolds(state, scratch);
+  for (const std::uint32_t body : plan.disturbed) wake(dynamics, body);
+  replace_points(dynamics, defs, scratch);
+  add_manifolds(dynamics, defs, scratch);
+  apply_changes(dynamics, scratch.solver.changes);
+  name_manifolds(state, defs, plan);
+  // Only now, so that two bodies go on touching when one key gives way to another.
+  remove_empty_pairs(dynamics, scratch.emptied);
+  return {};
+}
+
+void remove_pairs(BackendState& state, std::span<const std::uint64_t> keys,
+                  BackendScratch& scratch) {
+  std::vector<std::uint32_t>& removed = scratch.plan.removed;
+  removed.clear();
+  const std::uint64_t call = ++scratch.calls;
+  for (const std::uint64_t key : keys) {
+    const std::uint32_t constraint = state.constraints.find(key);
+    if (constraint == kNone) continue;
+    if (std::exchange(reach(scratch.last_seen, constraint), call) != call)
+      removed.push_back(constraint);
+  }
+  remove_manifolds(state, scratch);
+  remove_empty_pairs(state.dynamics, scratch.emptied);
+}
+
+void drop_pair(BackendState& state, std::uint32_t pair) {
+  Dynamics& dynamics = state.dynamics;
+  for (std::uint32_t contact = dynamics.pairs[pair].first_contact; contact != kNone;
+       contact = dynamics.constraints[contact].sibling) {
+    state.constraints.erase(state.keys[contact]);
+  }
+  remove_pair(dynamics, pair);
+}
+
+void drop_pairs_of(BackendState& state, std::uint32_t body) {
+  for (const Adjacency::Link link : state.dynamics.pair_links.links(body))
+    drop_pair(state, link.edge);
+}
+
+std::uint32_t find_pair_of(const Dynamics& dynamics, std::uint32_t a, std::uint32_t b) {
+  return dynamics.pair_links.find(a, b, [](std::uint32_t /*pair*/) { return true; });
+}
+
+bool leads(const Dynamics& dynamics, std::uint32_t a, std::uint32_t b) {
+  if (dynamics.is_dynamic(a) != dynamics.is_dynamic(b)) return dynamics.is_dynamic(b);
+  return dynamics.bodies[a].creation_index < dynamics.bodies[b].creation_index;
+}
+
+bool can_push(const Dynamics& dynamics, std::uint32_t a, std::uint32_t b) {
+  return (dynamics.is_dynamic(a) || dynamics.is_dynamic(b)) &&
+         !joint_forbids_contact(dynamics, a, b);
+}
+
+}  // namespace skerry::internal

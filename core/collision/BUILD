@@ -1,0 +1,142 @@
+load("//tools/build:defs.bzl", "engine_library", "listed_sources", "skerry_test")
+
+engine_library(
+    name = "shapes",
+    srcs = listed_sources("shapes"),
+    hdrs = glob(["shapes/*.h"]),
+    visibility = [
+        "//core:tests",
+        "//core/api:__pkg__",
+        "//core/snapshot:__pkg__",
+        "//core/world:__pkg__",
+    ],
+    deps = [
+        "//core/base",
+        "//core/include:skerry_headers",
+        "//core/math",
+    ],
+)
+
+engine_library(
+    name = "distance",
+    srcs = listed_sources("distance"),
+    hdrs = glob(["distance/*.h"]),
+    visibility = ["//core:tests"],
+    deps = [
+        ":shapes",
+        "//core/include:skerry_headers",
+        "//core/math",
+    ],
+)
+
+engine_library(
+    name = "convex",
+    srcs = listed_sources("convex"),
+    hdrs = glob(["convex/*.h"]),
+    visibility = [
+        "//core:tests",
+        "//core/snapshot:__pkg__",
+        "//core/world:__pkg__",
+    ],
+    deps = [
+        ":distance",
+        ":shapes",
+        "//core/contact",
+        "//core/include:skerry_headers",
+        "//core/math",
+    ],
+)
+
+engine_library(
+    name = "narrowphase",
+    srcs = listed_sources("narrowphase"),
+    hdrs = glob(["narrowphase/*.h"]),
+    visibility = [
+        "//core:tests",
+        "//core/world:__pkg__",
+    ],
+    deps = [
+        ":convex",
+        ":distance",
+        ":shapes",
+        "//core/base",
+        "//core/contact",
+        "//core/include:skerry_headers",
+        "//core/math",
+    ],
+)
+
+engine_library(
+    name = "broadphase",
+    srcs = listed_sources("broadphase"),
+    hdrs = glob(["broadphase/*.h"]),
+    visibility = [
+        "//core:tests",
+        "//core/world:__pkg__",
+    ],
+    deps = [
+        "//core/base",
+        "//core/include:skerry_headers",
+        "//core/math",
+    ],
+)
+
+engine_library(
+    name = "cast",
+    srcs = listed_sources("cast"),
+    hdrs = glob(["cast/*.h"]),
+    visibility = [
+        "//core:tests",
+        "//core/world:__pkg__",
+    ],
+    deps = [
+        ":distance",
+        ":shapes",
+        "//core/base",
+        "//core/include:skerry_headers",
+        "//core/math",
+    ],
+)
+
+skerry_test(
+    name = "shapes_test",
+    srcs = glob(["shapes/*_test.cc"]),
+    deps = [
+        ":shapes",
+        "//core/testing:sample_shapes",
+        "//core/testing:shape_validator",
+    ],
+)
+
+skerry_test(
+    name = "distance_test",
+    srcs = ["distance/distance_test.cc"],
+    deps = [
+        ":distance",
+        "//core/math",
+        "//core/testing:distance_oracle",
+    ],
+)
+
+skerry_test(
+    name = "collide_convex_test",
+    srcs = ["convex/collide_convex_test.cc"],
+    deps = [
+        ":convex",
+        ":shapes",
+        "//core/base",
+        "//core/testing:convex_case",
+    ],
+)
+
+skerry_test(
+    name = "collide_test",
+    srcs = ["narrowphase/collide_test.cc"],
+    deps = [
+        ":narrowphase",
+        "//core/base",
+        "//core/math",
+        "//core/testing:grounds",
+        "//core/testing:patch_area",
+    ],
+)

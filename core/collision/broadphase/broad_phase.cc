@@ -1,0 +1,116 @@
+#include "core/collision/broadphase/broad_phase.h"
+
+#include <algorithm>
+
+#include "core/collision/broadphase/search.h"
+#include "core/math/bounds.h"
+
+namespace skerry::internal::collision {
+
+using broad::kInfinity;
+using broad::kNone;
+using broad::LaneSet;
+
+void BroadPhase::insert(std::uint32_t id, const Bounds& bounds, bool is_static) {
+  if (id >= proxies_.size()) proxies_.resize(id + 1);
+  Entry& proxy = proxies_[id];
+  proxy.bounds = bounds;
+  proxy.kind = is_static ? Kind::kStatic : Kind::kMoving;
+  change_of(id) = {kEmptyBounds, id};
+  tree_of(proxy).insert(id, bounds);
+}
+
+void BroadPhase::remove(std::uint32_t id) {
+  Entry& proxy = proxies_[id];
+  tree_of(proxy).remove(id);
+  proxy.kind = Kind::kAbsent;
+  if (proxy.change != kNone) changes_[proxy.change] = {kEmptyBounds, id};
+}
+
+void BroadPhase::move(std::uint32_t id, const Bounds& bounds) {
+  Entry& proxy = proxies_[id];
+  Change& change = change_of(id);
+  if (change.shift != kInfinity && change.before != kEmptyBounds) {
+    change.shift = max(-clearance(bounds, change.before), 0);
+    // The search for lost pairs widens by the shift. Past this, a ghost costs less.
+    if (change.shift > largest(half_extents(change.before))) {
+      change.shift = kInfinity;
+      ghosts_.insert(proxy.change, change.before);
+    }
+  }
+  proxy.bounds = bounds;
+  tree_of(proxy).move(id, bounds);
+}
+
+BroadPhase::Change& BroadPhase::change_of(std::uint32_t id) {
+  Entry& proxy = proxies_[id];
+  if (proxy.change == kNone) {
+    proxy.change = changes_.size();
+    changes_.push_back({proxy.bounds, id});
+  }
+  return changes_[proxy.change];
+}
+
+void BroadPhase::commit() {
+  for (const Change& change : changes_) {
+    Entry& proxy = proxies_[change.id];
+    proxy.change = kNone;
+    if (proxy.kind != Kind::kAbsent) tree_of(proxy).unmark(change.id);
+  }
+  changes_.clear();
+  ghosts_.clear();
+}
+
+void BroadPhase::query(const Bounds& bounds, Among among,
+                       FunctionRef<void(std::uint32_t)> visit) const {
+  if (among != Among::kMoving) search(statics_, bounds, visit);
+  if (among != Among::kStatic) search(movers_, bounds, visit);
+}
+
+void BroadPhase::cast(const Bounds& bounds, Vec3 translation,
+                      FunctionRef<float(std::uint32_t)> visit, Among among) const {
+  const broad::MovingBox box(bounds, translation);
+  float limit = 1;
+  if (among != Among::kMoving) sweep(statics_, box, limit, visit);
+  if (among != Among::kStatic) sweep(movers_, box, limit, visit);
+}
+
+std::size_t BroadPhase::bytes() const {
+  return proxies_.size() * sizeof(Entry) + changes_.size() * sizeof(Change) + statics_.bytes() +
+         movers_.bytes() + ghosts_.bytes();
+}
+
+bool BroadPhase::is_valid() const {
+  return is_valid(statics_, Kind::kStatic) && is_valid(movers_, Kind::kMoving);
+}
+
+bool BroadPhase::is_valid(const broad::Tree& tree, Kind kind) const {
+  auto unseen = std::ranges::count(proxies_, kind, &Entry::kind);
+  std::vector<std::uint32_t> pending;
+  if (!tree.empty()) pending.push_back(tree.root());
+  while (!pending.empty()) {
+    const std::uint32_t index = pending.back();
+    pending.pop_back();
+    const broad::Node& node = tree.node(index);
+    if (index != tree.root() && std::popcount(node.used) < 2) return false;
+    for (LaneSet rest = node.used; rest != 0; rest = broad::without_first(rest)) {
+      const unsigned lane = broad::first_lane(rest);
+      const broad::Place place = index * broad::kWidth + lane;
+      const broad::Entry entry = node.entry(lane);
+      if ((node.branches >> lane & 1) != 0) {
+        if (tree.node(entry.child).parent != place) return false;
+        if (tree.summary(entry.child) != entry) return false;
+        pending.push_back(entry.child);
+        continue;
+      }
+      const std::uint32_t id = node.id(lane);
+      const Entry& proxy = proxies_[id];
+      const broad::Entry expected{proxy.bounds, proxy.change == kNone ? id : id | broad::kMark};
+      if (proxy.kind != kind || entry != expected || tree.place(id) != place) return false;
+      --unseen;
+    }
+  }
+  return unseen == 0;
+}
+
+}  // namespace skerry::internal::collision

@@ -1,0 +1,94 @@
+// Tracks which boxes overlap, at a cost that follows the boxes that changed.
+#pragma once
+
+#include <skerry/math.h>
+
+#include <compare>
+#include <cstddef>
+#include <cstdint>
+#include <vector>
+
+#include "core/base/function_ref.h"
+#include "core/collision/broadphase/tree.h"
+
+namespace skerry::internal::collision {
+
+struct ProxyPair {
+  std::uint32_t low = 0;  // low < high.
+  std::uint32_t high = 0;
+
+  friend auto operator<=>(const ProxyPair&, const ProxyPair&) = default;
+};
+
+// Callers choose the ids, which should be small. Boxes are finite. Two static proxies never pair.
+// It is plain data: a copy is a snapshot. Changes show in queries at once.
+class BroadPhase {
+ public:
+  // A new proxy has no pairs yet, even if its id was in use since the last `commit`.
+  void insert(std::uint32_t id, const Bounds& bounds, bool is_static);
+  // The proxy's pairs vanish without a report.
+  void remove(std::uint32_t id);
+  void move(std::uint32_t id, const Bounds& bounds);
+  [[nodiscard]] const Bounds& bounds(std::uint32_t id) const { return proxies_[id].bounds; }
+  // As they were at the last `commit`: kEmptyBounds if the proxy is new since.
+  [[nodiscard]] const Bounds& committed_bounds(std::uint32_t id) const {
+    const Entry& proxy = proxies_[id];
+    return proxy.change == broad::kNone ? proxy.bounds : changes_[proxy.change].before;
+  }
+
+  // How many entries have changed since the last `commit`.
+  [[nodiscard]] std::uint32_t changed_count() const { return changes_.size(); }
+  // Appends the pairs that began or ceased to overlap since the last `commit`, on account of the
+  // changed entries from `first` up to `last`. Over all entries, each comes once, in no fixed
+  // order. Threads may take different ranges at once.
+  void find_changes(std::uint32_t first, std::uint32_t last, std::vector<ProxyPair>& began,
+                    std::vector<ProxyPair>& ended) const;
+  void commit();
+  void release_spare_memory() { changes_.shrink_to_fit(); }
+
+  enum class Among : std::uint8_t { kStatic = 1, kMoving = 2, kAll = 3 };
+  void query(const Bounds& bounds, Among among, FunctionRef<void(std::uint32_t)> visit) const;
+  // Visits the proxies that `bounds` meets on its way along `translation`, roughly nearest first.
+  // `visit` returns the fraction of the way beyond which nothing more is wanted.
+  void cast(const Bounds& bounds, Vec3 translation, FunctionRef<float(std::uint32_t)> visit,
+            Among among = Among::kAll) const;
+
+  // Whether the structure is sound. For tests.
+  [[nodiscard]] bool is_valid() const;
+  // What a copy takes.
+  [[nodiscard]] std::size_t bytes() const;
+
+ private:
+  class ChangeFinder;
+
+  enum class Kind : std::uint8_t { kAbsent, kStatic, kMoving };
+
+  struct Entry {
+    Bounds bounds;
+    std::uint32_t change = broad::kNone;
+    Kind kind = Kind::kAbsent;
+  };
+
+  struct Change {
+    Bounds before;  // At the last commit. Empty for a new proxy.
+    std::uint32_t id = 0;
+    // How far the old box sticks out of the new one. Infinite once the proxy has left a ghost.
+    float shift = 0;
+  };
+
+  Change& change_of(std::uint32_t id);
+  broad::Tree& tree_of(const Entry& proxy) {
+    return proxy.kind == Kind::kStatic ? statics_ : movers_;
+  }
+  [[nodiscard]] bool is_valid(const broad::Tree& tree, Kind kind) const;
+
+  std::vector<Entry> proxies_;
+  std::vector<Change> changes_;
+  // Proxies that have changed are marked in these two.
+  broad::Tree statics_;
+  broad::Tree movers_;
+  // The old boxes of proxies that have jumped far since the last commit, by index of change.
+  broad::Tree ghosts_;
+};
+
+}  // namespace skerry::internal::collision

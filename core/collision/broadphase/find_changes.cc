@@ -1,0 +1,163 @@
+// Works out which pairs began and ended from the old and new boxes alone, with no set of pairs.
+//
+// Against a proxy that stayed, both boxes are simply tested. When both proxies changed, one of them
+// must report the pair:
+// - if it began, the lower id does;
+// - if it ended, the one with the larger shift does. The other's new box is within that shift of
+//   its old one, so a search that much wider finds it;
+// - if it ended and one jumped too far for that, the other finds its ghost.
+#include <algorithm>
+#include <span>
+
+#include "core/collision/broadphase/broad_phase.h"
+#include "core/collision/broadphase/search.h"
+#include "core/collision/broadphase/short_list.h"
+#include "core/math/bounds.h"
+
+namespace skerry::internal::collision {
+
+using broad::kInfinity;
+using broad::LaneSet;
+using broad::Node;
+using broad::WideBounds;
+
+namespace {
+
+// a && b, without a branch.
+bool all(bool a, bool b) { return (static_cast<int>(a) & static_cast<int>(b)) != 0; }
+
+}  // namespace
+
+// Finds the pairs that one change accounts for.
+class BroadPhase::ChangeFinder {
+ public:
+  ChangeFinder(const BroadPhase& owner, const Change& change, std::vector<ProxyPair>& began,
+               std::vector<ProxyPair>& ended)
+      : owner_(owner),
+        change_(change),
+        proxy_(owner.proxies_[change.id]),
+        before_(change.before),
+        now_(proxy_.bounds),
+        began_(began),
+        ended_(ended) {}
+
+  void run() const {
+    if (proxy_.kind == Kind::kAbsent) return;
+    if (change_.before == kEmptyBounds) {
+      compare_within(proxy_.bounds, Wanted::kBegan);
+      return;
+    }
+    if (change_.shift == kInfinity) {
+      compare_within(proxy_.bounds, Wanted::kBegan);
+      compare_within(change_.before, Wanted::kEnded);
+    } else {
+      constexpr float kRoundUp = 1.000001f;
+      compare_within(merge(inflate(change_.before, kRoundUp * change_.shift), proxy_.bounds),
+                     Wanted::kBoth);
+    }
+    search(owner_.ghosts_, change_.before,
+           [&](std::uint32_t change) { compare_with_ghost(owner_.changes_[change]); });
+  }
+
+ private:
+  enum class Wanted : std::uint8_t { kBegan, kEnded, kBoth };
+
+  // Those lanes of a node whose pairs have changed, or may have if they are marked.
+  struct Suspects {
+    const Node* node;
+    LaneSet lanes;
+    LaneSet now;
+  };
+  struct Suspect {
+    std::uint32_t id;
+    bool overlaps_now;
+  };
+  template <class Item>
+  using List = broad::ShortList<Item, broad::kBatch * broad::kWidth>;
+
+  void compare_within(const Bounds& bounds, Wanted wanted) const {
+    const WideBounds region(bounds);
+    for (const broad::Tree* tree : {&owner_.statics_, &owner_.movers_}) {
+      if (tree == &owner_.statics_ && proxy_.kind == Kind::kStatic) continue;
+      search_nodes(*tree, region, [&](std::span<const std::uint32_t> batch) {
+        broad::ShortList<Suspects, broad::kBatch> found;
+        for (const std::uint32_t index : batch) {
+          const Suspects suspects = suspects_in(tree->node(index), region, wanted);
+          found.add_if(suspects.lanes != 0, suspects);
+        }
+        report(found.items());
+      });
+    }
+  }
+
+  [[nodiscard]] Suspects suspects_in(const Node& node, const WideBounds& region,
+                                     Wanted wanted) const {
+    const LaneSet near = overlapping(node, region) & ~node.branches;
+    const LaneSet before = overlapping(node, before_);
+    const LaneSet now = overlapping(node, now_);
+    const LaneSet marked = node.marked();
+    LaneSet lanes = near & (marked | (before ^ now));
+    if (wanted == Wanted::kBegan) lanes &= now;
+    if (wanted == Wanted::kEnded) lanes &= ~now & ~marked;
+    return {&node, lanes, now};
+  }
+
+  void report(std::span<Suspects> nodes) const {
+    List<std::uint32_t> began;
+    List<std::uint32_t> ended;
+    List<Suspect> marked;
+    const auto add_if = [&](bool changed, Suspect suspect) {
+      began.add_if(all(changed, suspect.overlaps_now), suspect.id);
+      ended.add_if(all(changed, !suspect.overlaps_now), suspect.id);
+    };
+    // One flat loop over every node's lanes, so that it ends only once.
+    for (std::size_t i = 0; i < nodes.size(); i += nodes[i].lanes == 0 ? 1 : 0) {
+      auto& [node, lanes, now] = nodes[i];
+      const unsigned lane = broad::first_lane(lanes);
+      lanes = broad::without_first(lanes);
+      const Suspect suspect{node->id(lane), (now >> lane & 1) != 0};
+      const bool is_marked = (node->children[lane] & broad::kMark) != 0;
+      marked.add_if(is_marked, suspect);
+      add_if(!is_marked, suspect);
+    }
+    for (const Suspect suspect : marked.items()) add_if(is_ours_to_report(suspect), suspect);
+    for (const std::uint32_t id : began.items()) began_.push_back(pair_with(id));
+    for (const std::uint32_t id : ended.items()) ended_.push_back(pair_with(id));
+  }
+
+  // For a proxy that has changed too.
+  [[nodiscard]] bool is_ours_to_report(Suspect suspect) const {
+    const Change& other = owner_.changes_[owner_.proxies_[suspect.id].change];
+    const bool by_shift = all(!suspect.overlaps_now, other.shift != change_.shift);
+    const bool is_ours =
+        all(by_shift, other.shift < change_.shift) != all(!by_shift, change_.id < suspect.id);
+    return all(is_ours, overlaps(change_.before, other.before) != suspect.overlaps_now);
+  }
+
+  void compare_with_ghost(const Change& ghost) const {
+    if (ghost.shift != kInfinity) return;  // Its proxy has been removed since.
+    if (change_.shift == kInfinity && ghost.id <= change_.id) return;
+    const Entry& other = owner_.proxies_[ghost.id];
+    if (other.kind == Kind::kStatic && proxy_.kind == Kind::kStatic) return;
+    if (!overlaps(proxy_.bounds, other.bounds)) ended_.push_back(pair_with(ghost.id));
+  }
+
+  [[nodiscard]] ProxyPair pair_with(std::uint32_t id) const {
+    return {std::min(id, change_.id), std::max(id, change_.id)};
+  }
+
+  const BroadPhase& owner_;
+  const Change& change_;
+  const Entry& proxy_;
+  WideBounds before_;
+  WideBounds now_;
+  std::vector<ProxyPair>& began_;
+  std::vector<ProxyPair>& ended_;
+};
+
+void BroadPhase::find_changes(std::uint32_t first, std::uint32_t last,
+                              std::vector<ProxyPair>& began, std::vector<ProxyPair>& ended) const {
+  for (std::uint32_t i = first; i < last; ++i) ChangeFinder(*this, changes_[i], began, ended).run();
+}
+
+}  // namespace skerry::internal::collision

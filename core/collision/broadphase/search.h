@@ -1,0 +1,155 @@
+// Walks over a tree: for a box, and for a box on the move.
+#pragma once
+
+#include <skerry/math.h>
+
+#include <array>
+#include <cmath>
+#include <cstdint>
+#include <span>
+#include <utility>
+#include <vector>
+
+#include "core/collision/broadphase/node.h"
+#include "core/collision/broadphase/tree.h"
+
+namespace skerry::internal::collision::broad {
+
+inline constexpr std::size_t kBatch = 64;
+
+// Room for all that a depth-first walk can leave pending. Only freak trees (boxes spread over
+// dozens of orders of magnitude) are tall enough to need the heap.
+template <class Item>
+class WalkMemory {
+ public:
+  Item* reserve(const Tree& tree) {
+    const std::size_t needed = kWidth * (tree.node(tree.root()).height() + 1);
+    if (needed <= local_.size()) return local_.data();
+    heap_.resize(needed);
+    return heap_.data();
+  }
+
+ private:
+  std::array<Item, 256> local_;
+  std::vector<Item> heap_;
+};
+
+// Appends the children in `lanes` to a list with kWidth places to spare. It has no branch, because
+// none could be predicted.
+inline std::size_t append_children(const Node& node, LaneSet lanes, std::uint32_t* list,
+                                   std::size_t count) {
+  for (unsigned lane = 0; lane < kWidth; ++lane) {
+    list[count] = node.children[lane];
+    count += lanes >> lane & 1;
+  }
+  return count;
+}
+
+// Calls visit(nodes) with batches of indices, which take in every node that has an item
+// overlapping the box. The nodes of a batch can be tested without waiting for one another.
+template <class Visit>
+void search_nodes(const Tree& tree, const WideBounds& box, const Visit& visit) {
+  if (tree.empty()) return;
+  WalkMemory<std::uint32_t> memory;
+  std::uint32_t* const pending = memory.reserve(tree);
+  std::array<std::uint32_t, kBatch> batch;
+  std::size_t batched = 0;
+  pending[0] = tree.root();
+  for (std::size_t count = 1; count > 0;) {
+    const std::uint32_t index = pending[--count];
+    const Node& node = tree.node(index);
+    const LaneSet lanes = overlapping(node, box);
+    count = append_children(node, lanes & node.branches & ~node.leaves, pending, count);
+    batched = append_children(node, lanes & node.leaves, batch.data(), batched);
+    batch[batched] = index;
+    batched += (lanes & ~node.branches) != 0 ? 1 : 0;
+    if (batched + kWidth >= kBatch) visit(std::span(batch).first(std::exchange(batched, 0)));
+  }
+  if (batched > 0) visit(std::span(batch).first(batched));
+}
+
+// Calls visit(id) for the items that overlap the bounds.
+template <class Visit>
+void search(const Tree& tree, const Bounds& bounds, const Visit& visit) {
+  if (tree.empty()) return;
+  const WideBounds box(bounds);
+  search_nodes(tree, box, [&](std::span<const std::uint32_t> batch) {
+    for (const std::uint32_t index : batch) {
+      const Node& node = tree.node(index);
+      LaneSet items = overlapping(node, box) & ~node.branches;
+      for (; items != 0; items = without_first(items)) visit(node.id(first_lane(items)));
+    }
+  });
+}
+
+// A box on its way along a translation.
+class MovingBox {
+ public:
+  // Fractions are compared with this much to spare, which covers their rounding.
+  static constexpr float kAllowance = 1.000002f;
+
+  MovingBox(const Bounds& bounds, Vec3 translation) : box_(bounds) {
+    for (int axis = 0; axis < 3; ++axis) {
+      inverse_[axis] = splat4(1 / component(translation, axis));
+      backward_[axis] = std::signbit(component(translation, axis));
+    }
+  }
+
+  // The lanes that it meets before `limit`, and the fraction at which it meets each.
+  LaneSet meet(const Node& node, float limit, Node::Row& fractions) const {
+    LaneSet lanes = 0;
+    for (unsigned first = 0; first < kWidth; first += 4) {
+      Float4 enter = splat4(0);
+      Float4 leave = splat4(limit);
+      for (int axis = 0; axis < 3; ++axis) {
+        const Float4 low = (load4(&node.low[axis][first]) - box_.high[axis]) * inverse_[axis];
+        const Float4 high = (load4(&node.high[axis][first]) - box_.low[axis]) * inverse_[axis];
+        // Moving along a face gives NaN, for which min and max return their second argument.
+        enter = max(backward_[axis] ? high : low, enter);
+        leave = min(backward_[axis] ? low : high, leave);
+      }
+      std::memcpy(&fractions[first], &enter, sizeof enter);
+      lanes |= lane_bits(enter <= leave * kAllowance) << first;
+    }
+    return lanes & node.used;
+  }
+
+ private:
+  WideBounds box_;
+  std::array<Float4, 3> inverse_{};
+  std::array<bool, 3> backward_{};
+};
+
+// Calls visit(id), nearest branch first, and lowers `limit` to what it returns.
+template <class Visit>
+void sweep(const Tree& tree, const MovingBox& box, float& limit, const Visit& visit) {
+  struct Pending {
+    float fraction;
+    std::uint32_t child;  // Marked if it is an item.
+  };
+  if (tree.empty()) return;
+  WalkMemory<Pending> memory;
+  Pending* const pending = memory.reserve(tree);
+  pending[0] = {0, tree.root()};
+  for (std::size_t count = 1; count > 0;) {
+    const Pending next = pending[--count];
+    if (next.fraction > limit * MovingBox::kAllowance) continue;
+    if ((next.child & kMark) != 0) {
+      limit = min(visit(next.child & ~kMark), limit);
+      continue;
+    }
+    const Node& node = tree.node(next.child);
+    Node::Row fractions;
+    const std::size_t first = count;
+    for (LaneSet rest = box.meet(node, limit, fractions); rest != 0; rest = without_first(rest)) {
+      const unsigned lane = first_lane(rest);
+      std::size_t at = count++;
+      for (; at > first && pending[at - 1].fraction < fractions[lane]; --at) {
+        pending[at] = pending[at - 1];
+      }
+      pending[at] = {fractions[lane], node.children[lane] | (node.heights[lane] == 0 ? kMark : 0)};
+    }
+  }
+}
+
+}  // namespace skerry::internal::collision::broad

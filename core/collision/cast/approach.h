@@ -1,0 +1,70 @@
+// Follows the signed distance between two convex parts that move and turn.
+//
+// The gap from a plane that supports one part is a lower bound on the distance. So the search takes
+// the best plane, goes on until the gap is used up, and repeats (after Catto, "Continuous
+// collision", 2013). The gap is the least of smooth functions, so it cannot dip between two samples
+// by more than the paths bulge, and a wheel that rolls along a floor costs a few samples however
+// fast it turns.
+#pragma once
+
+#include <skerry/math.h>
+
+#include <optional>
+
+#include "core/collision/cast/parts.h"
+#include "core/collision/cast/sweep.h"
+#include "core/collision/distance/distance.h"
+
+namespace skerry::internal::collision {
+
+struct SweptPart {
+  const Sweep& sweep;
+  const Part& part;
+};
+
+// Everything is in the frame of the target's part.
+struct Moment {
+  float time = 0;
+  Pose pose;  // Of the mover's part.
+  Separation separation;
+};
+
+// A range of distances, from `least` up.
+struct Band {
+  float least = 0;
+  float width = 0;
+};
+
+// A plane that one part carries, in that part's frame. The part is behind it.
+struct Wall {
+  Vec3 normal;
+  Vec3 point;
+  bool on_mover = false;
+};
+
+class Approach {
+ public:
+  Approach(const SweptPart& mover, const SweptPart& target);
+
+  [[nodiscard]] Pose pose_at(float time) const;
+  Moment moment_at(float time);
+  // The first moment, up to `limit`, at which the distance has fallen into the band. It may
+  // overlook a dip that is below the band by less than its width.
+  std::optional<Moment> fall_to(Band band, Moment from, float limit);
+
+  // The same for the gap from a wall, as a time. One means never.
+  [[nodiscard]] float fall_to(const Wall& wall, Band band, float from) const;
+  [[nodiscard]] float gap(const Wall& wall, float time) const;
+
+ private:
+  [[nodiscard]] float find_crossing(const Wall& wall, Band band, float above, float below) const;
+  [[nodiscard]] float samples_for(bool on_mover, float dip) const;
+
+  SweptPart mover_;
+  SweptPart target_;
+  Pose first_;
+  Pose last_;
+  DistanceCache cache_;
+};
+
+}  // namespace skerry::internal::collision

@@ -1,0 +1,35 @@
+#include "core/collision/cast/center_guard.h"
+
+#include "core/collision/cast/cast.h"
+#include "core/collision/cast/parts.h"
+
+namespace skerry::internal::collision {
+namespace {
+
+constexpr float kClearance = 0.25f;  // Of the part's inner radius.
+
+Vec3 part_correction(Vec3 from, Vec3 to, float clearance, const PlacedShape& target) {
+  const float travel = length(to - from);
+  if (travel == 0) return {};
+  const auto hit = cast_ray({from, (1 + clearance / travel) * (to - from)}, target);
+  if (!hit || (hit->fraction == 0 && !is_surface(target.shape->type))) return {};
+  // A centre that began lower is not lifted, except clear of rounding.
+  const float height = clamp(dot(hit->normal, from - hit->point), 0.1f * clearance, clearance);
+  return max(height - dot(hit->normal, to - hit->point), 0) * hit->normal;
+}
+
+}  // namespace
+
+Vec3 center_correction(const Sweep& mover, const PlacedShape& target) {
+  Vec3 longest;
+  visit_all_parts(mover.shape(), [&](const Part& part) {
+    const Vec3 center = to_world(part.pose, part.solid->mass.center);
+    const Vec3 correction =
+        part_correction(to_world(mover.start(), center), to_world(mover.end(), center),
+                        kClearance * part.solid->inner_radius, target);
+    if (length_squared(correction) > length_squared(longest)) longest = correction;
+  });
+  return longest;
+}
+
+}  // namespace skerry::internal::collision

@@ -1,0 +1,80 @@
+// Under a translation, the distance between convex sets is a convex function of the fraction. So
+// Newton's method closes in from before the hit and never steps past it (van den Bergen, "Ray
+// casting against general convex objects", 2004).
+#include "core/collision/cast/cast.h"
+#include "core/collision/cast/parts.h"
+#include "core/collision/cast/stretch.h"
+#include "core/collision/distance/distance.h"
+#include "core/math/bounds.h"
+
+namespace skerry::internal::collision {
+namespace {
+
+constexpr int kMaxIterations = 32;  // The gap shrinks to a quarter or less on each.
+constexpr float kRounding = 3e-7f;  // Of a distance, relative to the coordinates.
+
+// A convex set on its way, in the frame of the whole target.
+struct Mover {
+  Convex convex;
+  Pose pose;
+  Vec3 translation;
+  float tolerance = 0;
+};
+
+// Whether it comes from behind the triangle, or stays on its plane or above.
+bool passes_triangle(const Mover& mover, const Part& triangle) {
+  const float rise = dot(triangle.front, mover.translation);
+  if (rise > kRounding * length(mover.translation)) return true;
+  const float height = -extent(mover.convex, mover.pose, -triangle.front) -
+                       dot(triangle.front, (*triangle.convex.corners)[0]);
+  return height + rise > (-rise < mover.tolerance ? -mover.tolerance : 0);
+}
+
+std::optional<ShapeHit> cast_at_part(const Mover& mover, const Part& part, float limit) {
+  if (part.solid == nullptr && passes_triangle(mover, part)) return {};
+  const Pose start = to_local(part.pose, mover.pose);
+  const Vec3 translation = unrotate(part.pose.rotation, mover.translation);
+  DistanceCache cache;
+  float fraction = 0;
+  for (int iteration = 1;; ++iteration) {
+    const Pose pose{start.position + fraction * translation, start.rotation};
+    const Separation gap = signed_distance(part.convex, mover.convex, pose, cache);
+    const float tolerance = mover.tolerance + kRounding * largest(abs(pose.position));
+    const float closing = -dot(gap.normal, translation);
+    // One that only touches at the start is free to slide or to leave.
+    const float room = iteration == 1 && gap.distance <= tolerance ? tolerance : gap.distance;
+    if (gap.distance >= -tolerance && closing * (1 - fraction) < room) return {};
+    if (gap.distance <= tolerance || iteration == kMaxIterations) {
+      return ShapeHit{fraction, to_world(part.pose, gap.point_a),
+                      rotate(part.pose.rotation, gap.normal), part.index};
+    }
+    fraction += (gap.distance - 0.5f * tolerance) / closing;
+    if (fraction > limit) return {};
+  }
+}
+
+}  // namespace
+
+std::optional<ShapeHit> cast_shape(const PlacedShape& mover, Vec3 translation,
+                                   const PlacedShape& target, float limit) {
+  const ShapeData& shape = *mover.shape;
+  const std::optional<Stretch> stretch =
+      stretch_near({mover.pose.position, translation},
+                   shape.outer_radius + length(shape.mass.center), target, limit);
+  if (!stretch) return {};
+  const Pose start{stretch->local.origin, conjugate(target.pose.rotation) * mover.pose.rotation};
+  std::optional<ShapeHit> best;
+  const auto local_limit = [&] { return best ? best->fraction : stretch->limit; };
+  visit_all_parts(shape, [&](const Part& own) {
+    const Mover local{own.convex, to_world(start, own.pose), stretch->local.translation,
+                      cast_tolerance(shape)};
+    const Bounds box = inflate(world_bounds({own.solid, local.pose}), local.tolerance);
+    visit_parts_along(*target.shape, box, local.translation, local_limit(), [&](const Part& part) {
+      if (const auto hit = cast_at_part(local, part, local_limit())) keep_first(best, *hit);
+      return local_limit();
+    });
+  });
+  return on_whole_path(best, *stretch, target.pose, limit);
+}
+
+}  // namespace skerry::internal::collision

@@ -1,0 +1,61 @@
+#include "core/collision/cast/stretch.h"
+
+#include <algorithm>
+#include <cmath>
+
+#include "core/math/rotation.h"
+
+namespace skerry::internal::collision {
+namespace {
+
+// origin + fraction * translation - base, rounded once.
+Vec3 point_from(Vec3 base, const Ray& path, double fraction) {
+  const auto along = [&](int axis) {
+    const double start = double{component(path.origin, axis)} - component(base, axis);
+    return static_cast<float>(start + fraction * component(path.translation, axis));
+  };
+  return {along(0), along(1), along(2)};
+}
+
+}  // namespace
+
+std::optional<Stretch> stretch_near(const Ray& path, float radius, const PlacedShape& target,
+                                    float limit) {
+  const Vec3 offset = rotate(target.pose.rotation, target.shape->mass.center);
+  double toward = 0;
+  double length_squared = 0;
+  for (int axis = 0; axis < 3; ++axis) {
+    const double step = component(path.translation, axis);
+    toward += step * (double{component(target.pose.position, axis)} - component(path.origin, axis) +
+                      component(offset, axis));
+    length_squared += step * step;
+  }
+  double first = 0;
+  double last = 1;
+  if (length_squared > 0) {
+    const double reach = 1.01 * (target.shape->outer_radius + radius) + 1e-6 * length(offset);
+    const double half = reach * std::sqrt(length_squared);
+    first = std::max((toward - half) / length_squared, first);
+    last = std::min((toward + half) / length_squared, last);
+  }
+  const double generous = limit * (1 + 2e-7);
+  if (first >= last || first > generous) return {};
+  const double span = last - first;
+  const Quat frame = target.pose.rotation;
+  return Stretch{{unrotate(frame, point_from(target.pose.position, path, first)),
+                  unrotate(frame, static_cast<float>(span) * path.translation)},
+                 first,
+                 span,
+                 static_cast<float>(std::min((generous - first) / span + 1e-6, 1.0))};
+}
+
+std::optional<ShapeHit> on_whole_path(const std::optional<ShapeHit>& hit, const Stretch& stretch,
+                                      const Pose& frame, float limit) {
+  if (!hit) return {};
+  const auto fraction = static_cast<float>(stretch.first + stretch.span * hit->fraction);
+  if (fraction > limit) return {};
+  return ShapeHit{fraction, to_world(frame, hit->point), rotate(frame.rotation, hit->normal),
+                  hit->part};
+}
+
+}  // namespace skerry::internal::collision

@@ -1,0 +1,101 @@
+// The vertices of a core that are near enough to the contact plane to bear load soon.
+#pragma once
+
+#include <skerry/math.h>
+
+#include <array>
+#include <bit>
+#include <cmath>
+#include <cstdint>
+#include <limits>
+
+#include "core/collision/distance/convex.h"
+#include "core/collision/shapes/hull.h"
+#include "core/math/float4.h"
+#include "core/math/vec3x4.h"
+
+namespace skerry::internal::collision {
+
+// A bit for each vertex id.
+class VertexSet {
+ public:
+  explicit VertexSet(std::uint64_t bits) : bits_(bits) {}
+  // Stands for a cylinder's rim, and for a hull with more vertices than there are bits.
+  static VertexSet many() { return VertexSet(~std::uint64_t{0}); }
+
+  // Four stands for any more.
+  [[nodiscard]] int count() const {
+    const std::uint64_t second = without_lowest(bits_);
+    const std::uint64_t third = without_lowest(second);
+    return (bits_ != 0 ? 1 : 0) + (second != 0 ? 1 : 0) + (third != 0 ? 1 : 0) +
+           (without_lowest(third) != 0 ? 1 : 0);
+  }
+
+  // The first three ids. The first also fills in for a missing third.
+  [[nodiscard]] std::array<std::uint8_t, 3> ids() const {
+    const std::uint64_t second = without_lowest(bits_);
+    const std::uint64_t third = without_lowest(second);
+    return {lowest(bits_), lowest(second), lowest(third != 0 ? third : bits_)};
+  }
+
+ private:
+  static std::uint64_t without_lowest(std::uint64_t bits) { return bits & (bits - 1); }
+  static std::uint8_t lowest(std::uint64_t bits) { return std::countr_zero(bits); }
+
+  std::uint64_t bits_;
+};
+
+struct Bearing {
+  float reach = 0;  // Of the core, along the direction.
+  VertexSet vertices = VertexSet::many();
+};
+
+inline float highest_lane(Float4 v) {
+  const Float4 pairs = max(v, __builtin_shufflevector(v, v, 2, 3, 0, 1));
+  return max(pairs[0], pairs[1]);
+}
+
+// Finds the vertices that reach `floor` along a direction.
+[[gnu::always_inline]] inline Bearing find_bearing(const Convex& convex, Vec3 direction,
+                                                   float floor) {
+  if (convex.hull != nullptr) {
+    const VectorLanes& lanes = convex.hull->vertex_lanes;
+    Float4 reach = splat4(-std::numeric_limits<float>::infinity());
+    std::uint64_t bits = 0;
+    std::size_t end = lanes.x.size();
+    do {
+      const Float4 high = lanes.dot4(end - 4, direction);
+      const Float4 low = lanes.dot4(end - 8, direction);
+      reach = max(reach, max(high, low));
+      bits = bits << 8 | lane_bits(high >= floor) << 4 | lane_bits(low >= floor);
+    } while ((end -= kHullPadding) != 0);
+    const std::size_t count = convex.hull->vertices.size();
+    return {highest_lane(reach),
+            count <= 64 ? VertexSet(bits & ~std::uint64_t{0} >> (64 - count)) : VertexSet::many()};
+  }
+  if (convex.core == Core::kTriangle) {
+    const TriangleCorners& c = *convex.corners;
+    const Float4 reach = dot(Vec3x4::of(c[0], c[1], c[2], c[0]), Vec3x4::all(direction));
+    return {highest_lane(reach), VertexSet(lane_bits(reach >= floor) & 7)};
+  }
+  const float top = convex.half_extents.y * direction.y;
+  switch (convex.core) {
+    case Core::kPoint:
+      return {0, VertexSet(1)};
+    case Core::kSegment:
+      return {std::abs(top), VertexSet((-top >= floor ? 1 : 0) | (top >= floor ? 4 : 0))};
+    default: {
+      // A rim point stands alone unless the side or the cap is nearly level.
+      const float rise = convex.half_extents.x * length({direction.x, 0, direction.z});
+      const float band = std::abs(top) + rise - floor;
+      const bool alone = 2 * std::abs(top) > band && rise > 3 * band;
+      return {std::abs(top) + rise, alone ? VertexSet(1) : VertexSet::many()};
+    }
+  }
+}
+
+inline float reach_along(const Convex& convex, Vec3 direction) {
+  return find_bearing(convex, direction, 0).reach;
+}
+
+}  // namespace skerry::internal::collision

@@ -1,0 +1,196 @@
+#include "core/collision/convex/collide_convex.h"
+
+#include <array>
+#include <bit>
+
+#include "core/collision/convex/box_box.h"
+#include "core/collision/convex/face_patch.h"
+#include "core/collision/convex/footing.h"
+#include "core/collision/convex/general.h"
+#include "core/collision/convex/rounded.h"
+#include "core/contact/reduce.h"
+#include "core/math/rotation.h"
+
+namespace skerry::internal::collision {
+namespace {
+
+// The routines take the simpler shape second or, of two with faces, the smaller. Unlike the poses,
+// that order never changes for a pair, so its cache and its feature ids keep their meaning.
+bool is_in_order(const ShapeData& a, const ShapeData& b) {
+  const bool both_have_faces = (a.type >= ShapeType::kBox) & (b.type >= ShapeType::kBox);
+  return (both_have_faces & (a.outer_radius >= b.outer_radius)) |
+         (!both_have_faces & (a.type >= b.type));
+}
+
+Vec3 axis_of(Quat q) {
+  return {2 * (q.x * q.y - q.w * q.z), 1 - 2 * (q.x * q.x + q.z * q.z),
+          2 * (q.y * q.z + q.w * q.x)};
+}
+
+Capsule capsule_of(const PlacedShape& placed) {
+  return {axis_of(placed.pose.rotation), placed.shape->half_height, placed.shape->radius};
+}
+
+[[gnu::always_inline]] inline ContactPair pair_of(const PlacedShape& a, const PlacedShape& b,
+                                                  const Mat3& axes,
+                                                  const CollideSettings& settings) {
+  const float size_a = a.shape->outer_radius;
+  const float size_b = b.shape->outer_radius;
+  return {{convex_of(*a.shape), convex_of(*b.shape),
+           to_matrix(conjugate(a.pose.rotation) * b.pose.rotation),
+           unrotate(axes, b.pose.position - a.pose.position)},
+          size_a,
+          size_b,
+          settings.margin,
+          settings.slop,
+          contact_tolerance(settings, min(size_a, size_b))};
+}
+
+// A pair that was far apart has only its axis cached. If that still shows a wide gap, nothing else
+// is needed. A narrow one is worth a search, since a wider may let the pair be skipped for longer.
+bool is_still_far(const PlacedShape& a, const PlacedShape& b, const DistanceCache& cache,
+                  float margin, ContactAxis& contact) {
+  if (cache.count != 0 || !(std::abs(length_squared(cache.axis) - 1) < 1e-6f)) return false;
+  const Convex first = convex_of(*a.shape);
+  const Convex second = convex_of(*b.shape);
+  const Vec3 axis = rotate(a.pose.rotation, cache.axis);
+  contact = {axis, dot(b.pose.position - a.pose.position, axis) - reach_along(first, cache.axis) -
+                       reach_along(second, unrotate(b.pose.rotation, -axis)) - second.radius};
+  return contact.separation > 2 * margin;
+}
+
+// Each routine below sets the manifold's points, with offsets from b along the world's axes, and
+// returns the axis in the world frame.
+
+[[gnu::noinline]] ContactAxis collide_in_frame(const PlacedShape& a, const PlacedShape& b,
+                                               const CollideSettings& settings, PairCache& words,
+                                               Manifold& manifold) {
+  const Mat3 axes = to_matrix(a.pose.rotation);
+  const ContactPair pair = pair_of(a, b, axes, settings);
+  auto cache = std::bit_cast<ContactCache>(words);
+  Patch patch;
+  ContactAxis contact;
+  if (pair.a.core == Core::kBox && pair.b.core == Core::kBox) {
+    contact = collide_boxes(pair, cache, patch);
+  } else {
+    // A pair that has come together by degrees should part the way it came.
+    const float shallow = 0.5f * min(a.shape->inner_radius, b.shape->inner_radius);
+    contact = collide_general(pair, shallow, cache, patch);
+  }
+  words = std::bit_cast<PairCache>(cache);
+
+  std::span<const ManifoldPoint> points =
+      patch.is_rough() ? find_footing(patch.points(), pair.tolerance) : patch.points();
+  if (points.size() > kMaxManifoldPoints) {
+    manifold = reduce(points, contact.normal, settings.reduction);
+    points = {manifold.points.data(), manifold.point_count};
+  }
+  manifold.point_count = points.size();
+  for (std::size_t i = 0; i < points.size(); ++i) {
+    manifold.points[i] = {rotate(axes, points[i].offset), points[i].separation, points[i].feature};
+  }
+  return {rotate(axes, contact.normal), contact.separation};
+}
+
+ContactAxis sphere_axis(const PlacedShape& a, Vec3 center, float radius) {
+  const ShapeData& shape = *a.shape;
+  if (shape.type == ShapeType::kSphere) return sphere_on_sphere(center, shape.radius + radius);
+  if (shape.type == ShapeType::kCapsule) return sphere_on_capsule(capsule_of(a), center, radius);
+  const Mat3 axes = to_matrix(a.pose.rotation);
+  const Vec3 local = unrotate(axes, center);
+  const ContactAxis contact =
+      shape.type == ShapeType::kBox
+          ? sphere_on_box(shape.half_extents, local, radius)
+          : sphere_on_cylinder(shape.radius, shape.half_height, local, radius);
+  return {rotate(axes, contact.normal), contact.separation};
+}
+
+// A cylinder's side is that of the capsule round it. So if the capsules are far apart, or meet
+// side to side and not so deeply that a cap might be the way out, their answer holds.
+bool meet_by_sides(const PlacedShape& a, const PlacedShape& b, const CollideSettings& settings,
+                   ContactAxis& contact, Manifold& manifold) {
+  const float size = min(a.shape->outer_radius, b.shape->outer_radius);
+  const LineLimits limits{settings.margin, contact_tolerance(settings, size)};
+  const Capsule first = capsule_of(a);
+  const Capsule second = capsule_of(b);
+  contact = capsule_on_capsule(first, b.pose.position - a.pose.position, second, limits, manifold);
+  const auto slant = [&](const Capsule& capsule) {
+    return std::abs(dot(capsule.axis, contact.normal)) * capsule.radius;
+  };
+  const float error = slant(first) + (b.shape->type == ShapeType::kCylinder ? slant(second) : 0);
+  const float shallow = min(2 * settings.slop, min(a.shape->inner_radius, b.shape->inner_radius));
+  return contact.separation > 2 * settings.margin ||
+         (error < 4 * limits.tolerance && contact.separation > -0.5f * shallow);
+}
+
+ContactAxis collide_in_order(const PlacedShape& a, const PlacedShape& b,
+                             const CollideSettings& settings, PairCache& cache,
+                             Manifold& manifold) {
+  const Vec3 center = b.pose.position - a.pose.position;
+  if (b.shape->type == ShapeType::kSphere && a.shape->type != ShapeType::kHull) {
+    const ContactAxis contact = sphere_axis(a, center, b.shape->radius);
+    manifold.points[0] = sphere_point(contact, b.shape->radius);
+    manifold.point_count = contact.separation <= settings.margin ? 1 : 0;
+    return contact;
+  }
+  if (b.shape->type == ShapeType::kCapsule && a.shape->type <= ShapeType::kBox) {
+    const LineLimits limits{settings.margin, contact_tolerance(settings, b.shape->outer_radius)};
+    Capsule capsule = capsule_of(b);
+    if (a.shape->type == ShapeType::kCapsule) {
+      return capsule_on_capsule(capsule_of(a), center, capsule, limits, manifold);
+    }
+    const Mat3 axes = to_matrix(a.pose.rotation);
+    capsule.axis = unrotate(axes, capsule.axis);
+    if (const auto contact = capsule_on_box(a.shape->half_extents, unrotate(axes, center), capsule,
+                                            limits, manifold)) {
+      for (std::uint32_t i = 0; i < manifold.point_count; ++i) {
+        manifold.points[i].offset = rotate(axes, manifold.points[i].offset);
+      }
+      return {rotate(axes, contact->normal), contact->separation};
+    }
+  }
+  ContactAxis contact;
+  if (is_still_far(a, b, std::bit_cast<ContactCache>(cache).search, settings.margin, contact)) {
+    manifold.point_count = 0;
+    return contact;
+  }
+  if (a.shape->type == ShapeType::kCylinder &&
+      (b.shape->type == ShapeType::kCylinder || b.shape->type == ShapeType::kCapsule) &&
+      meet_by_sides(a, b, settings, contact, manifold)) {
+    return contact;
+  }
+  return collide_in_frame(a, b, settings, cache, manifold);
+}
+
+}  // namespace
+
+Gap collide_convex(const PlacedShape& a, const PlacedShape& b, const CollideSettings& settings,
+                   PairCache& cache, Manifold& manifold) {
+  const std::array<const PlacedShape*, 2> shapes{&b, &a};
+  const int in_order = is_in_order(*a.shape, *b.shape) ? 1 : 0;
+  const PlacedShape& second = *shapes[1 - in_order];
+  const ContactAxis contact =
+      collide_in_order(*shapes[in_order], second, settings, cache, manifold);
+  const Vec3 normal = static_cast<float>(2 * in_order - 1) * contact.normal;
+  const Vec3 shift = second.pose.position - b.pose.position;
+  manifold.normal = normal;
+  manifold.id = 0;
+  for (std::uint32_t i = 0; i < manifold.point_count; ++i) manifold.points[i].offset += shift;
+  return {normal, contact.separation};
+}
+
+void convex_patch(const PlacedShape& a, const PlacedShape& b, Vec3 normal,
+                  const CollideSettings& settings, Patch& patch) {
+  const bool in_order = is_in_order(*a.shape, *b.shape);
+  const PlacedShape& first = in_order ? a : b;
+  const PlacedShape& second = in_order ? b : a;
+  const Mat3 axes = to_matrix(first.pose.rotation);
+  const ContactPair pair = pair_of(first, second, axes, settings);
+  const Vec3 local = unrotate(axes, in_order ? normal : -normal);
+  patch.clear();
+  add_face_patch(pair, face_off(pair, local, separation_along(pair, local)), patch);
+  const Vec3 shift = second.pose.position - b.pose.position;
+  for (ManifoldPoint& point : patch.points()) point.offset = rotate(axes, point.offset) + shift;
+}
+
+}  // namespace skerry::internal::collision

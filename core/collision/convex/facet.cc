@@ -1,0 +1,232 @@
+#include "core/collision/convex/facet.h"
+
+#include <algorithm>
+#include <array>
+#include <cmath>
+#include <limits>
+
+#include "core/collision/distance/support.h"
+#include "core/math/bounds.h"
+#include "core/math/double3.h"
+
+namespace skerry::internal::collision {
+namespace {
+
+constexpr std::uint32_t kRimPoints = 16;
+constexpr std::array<float, kRimPoints> kRimCosines{
+    1,  0.92387953f,  0.70710678f,  0.38268343f,  0, -0.38268343f, -0.70710678f, -0.92387953f,
+    -1, -0.92387953f, -0.70710678f, -0.38268343f, 0, 0.38268343f,  0.70710678f,  0.92387953f};
+// Points of a rim that crowd round one direction, as tangents of half their angle from it. These
+// are in units of the crowd's width; three more points close the loop.
+constexpr std::array<float, kRimPoints - 3> kCrowd{-2,   -1,   -0.8f, -0.6f, -0.4f, -0.2f, 0,
+                                                   0.2f, 0.4f, 0.6f,  0.8f,  1,     2};
+constexpr std::array<float, 3> kFarSide{1.5f, 1e3f, -1.5f};
+// Half the width of a strip, in radii. Its edges stand 0.0005 radii above the true side.
+constexpr float kStripWidth = 0.03f;
+
+constexpr std::uint8_t kBoxLoops[6][4] = {{1, 3, 7, 5}, {0, 4, 6, 2}, {2, 6, 7, 3},
+                                          {0, 1, 5, 4}, {4, 5, 7, 6}, {0, 2, 3, 1}};
+
+// The best aligned face at the top vertex might miss a ridge that is about to lie flat, so the
+// choice is between the two faces along the most level edge.
+CoreFacet hull_facet(const Hull& hull, Vec3 direction) {
+  const std::uint32_t top = support_vertex(hull, direction);
+  float least_slope = std::numeric_limits<float>::infinity();
+  std::uint32_t ridge = hull.vertex_edges(top)[0];
+  for (const std::uint32_t index : hull.vertex_edges(top)) {
+    const Vec3 edge = hull.vertices[hull.edges[index].head] - hull.vertices[hull.edges[index].tail];
+    const float slope = square(dot(edge, direction)) / length_squared(edge);
+    ridge = slope < least_slope ? index : ridge;
+    least_slope = min(slope, least_slope);
+  }
+  const HullEdge& edge = hull.edges[ridge];
+  const float left = dot(hull.planes[edge.left_face].normal, direction);
+  const float right = dot(hull.planes[edge.right_face].normal, direction);
+  const std::uint32_t face = left > right ? edge.left_face : edge.right_face;
+  return {hull.planes[face], max(left, right), face};
+}
+
+CoreFacet triangle_facet(const TriangleCorners& corners, Vec3 direction) {
+  // In floats, a sliver's normal would be noise.
+  const Double3 first = widen(corners[0]);
+  const Double3 area = cross(widen(corners[1]) - first, widen(corners[2]) - first);
+  if (!(length_squared(area) > 0)) return {};
+  const bool back = dot(area, widen(direction)) < 0;
+  const Double3 normal = normalized(back ? -area : area);
+  return {{narrow(normal), static_cast<float>(dot(normal, first))},
+          dot(narrow(normal), direction),
+          back ? 1U : 0U};
+}
+
+CoreFacet cylinder_facet(Vec3 half_extents, Vec3 direction) {
+  if (square(direction.y) > 0.5f) {
+    return {{{0, std::copysign(1.0f, direction.y), 0}, half_extents.y},
+            std::abs(direction.y),
+            direction.y > 0 ? kTopCap : kBottomCap};
+  }
+  return {{normalized(Vec3{direction.x, 0, direction.z}), half_extents.x}, 0, kSideLine};
+}
+
+// `corner` gives the point for an id.
+template <typename Corner>
+[[gnu::always_inline]] inline void fill(const std::uint8_t* ids, std::uint32_t count,
+                                        const FrameChange& placement, Polygon& polygon,
+                                        Corner corner) {
+  polygon.count = count;
+  for (std::uint32_t first = 0; first < count; first += 4) {
+    std::array<Vec3, 4> p;
+    for (std::uint32_t lane = 0; lane < 4; ++lane) {
+      const std::uint8_t id = ids[first + lane < count ? first + lane : 0];
+      polygon.ids[first + lane] = id;
+      p[lane] = corner(id);
+    }
+    polygon.blocks[first / 4] = rotate(
+        placement.rotation, Vec3x4::of(p[0], p[1], p[2], p[3]) - Vec3x4::all(placement.origin));
+  }
+  polygon.ids[count] = ids[0];
+}
+
+HullPlane place(const HullPlane& plane, const FrameChange& placement) {
+  return {rotate(placement.rotation, plane.normal),
+          plane.offset - dot(plane.normal, placement.origin)};
+}
+
+std::array<std::uint8_t, kRimPoints> rim_ids(const CoreFacet& cap) {
+  std::array<std::uint8_t, kRimPoints> ids;
+  for (std::uint32_t i = 0; i < kRimPoints; ++i) ids[i] = cap.index * kRimPoints + i;
+  return ids;
+}
+
+void outline_cap(Vec3 half_extents, const CoreFacet& cap, const FrameChange& placement, float level,
+                 Polygon& polygon) {
+  const float radius = half_extents.x;
+  const float side = cap.plane.normal.y;
+  // The rim's lowest point lies along the part of the contact normal that is in the cap's plane.
+  const Vec3 lean = std::copysign(1.0f, side * placement.rotation.y.z) *
+                    Vec3{placement.rotation.x.z, 0, placement.rotation.z.z};
+  const float tilt = length(lean);
+  const Vec3 first = tilt * radius > level ? (radius / tilt) * lean : Vec3{radius, 0, 0};
+  const Vec3 second = cross(cap.plane.normal, first);
+  fill(rim_ids(cap).data(), kRimPoints, placement, polygon, [&](std::uint32_t id) {
+    return kRimCosines[id % kRimPoints] * first +
+           kRimCosines[(id + 3 * kRimPoints / 4) % kRimPoints] * second +
+           Vec3{0, side * half_extents.y, 0};
+  });
+}
+
+void outline_line(Vec3 middle, float half_height, std::uint8_t first_id,
+                  const FrameChange& placement, Polygon& polygon) {
+  const std::uint8_t ids[2] = {first_id, static_cast<std::uint8_t>(first_id + 2)};
+  fill(ids, half_height > 0 ? 2 : 1, placement, polygon, [&](std::uint32_t id) {
+    return middle + Vec3{0, id == first_id ? -half_height : half_height, 0};
+  });
+}
+
+}  // namespace
+
+CoreFacet facet_towards(const Convex& convex, Vec3 direction) {
+  switch (convex.core) {
+    case Core::kHull:
+      return hull_facet(*convex.hull, direction);
+    case Core::kBox:
+      return box_facet(convex.half_extents, direction);
+    case Core::kTriangle:
+      return triangle_facet(*convex.corners, direction);
+    case Core::kCylinder:
+      return cylinder_facet(convex.half_extents, direction);
+    default:
+      return {};
+  }
+}
+
+void outline(const Convex& convex, const CoreFacet& facet, const FrameChange& placement,
+             float level, Polygon& polygon) {
+  polygon.plane = place(facet.plane, placement);
+  const Vec3 half = convex.half_extents;
+  if (convex.core == Core::kHull) {
+    const auto loop = convex.hull->face_vertices(facet.index);
+    const Vec3* vertices = convex.hull->vertices.data();
+    fill(loop.data(), loop.size(), placement, polygon,
+         [&](std::uint32_t id) { return vertices[id]; });
+  } else if (convex.core == Core::kBox) {
+    fill(kBoxLoops[facet.index], 4, placement, polygon,
+         [&](std::uint32_t id) { return box_vertex(half, id); });
+  } else if (convex.core == Core::kTriangle) {
+    static constexpr std::uint8_t kLoops[2][3] = {{0, 1, 2}, {0, 2, 1}};
+    fill(kLoops[facet.index], 3, placement, polygon,
+         [&](std::uint32_t id) { return (*convex.corners)[id]; });
+  } else if (convex.core != Core::kCylinder) {
+    outline_line({}, half.y, 0, placement, polygon);
+  } else if (facet.index == kSideLine) {
+    outline_line(half.x * facet.plane.normal, half.y, 2 * kRimPoints, placement, polygon);
+  } else {
+    outline_cap(half, facet, placement, level, polygon);
+  }
+}
+
+void refine_cap(const Convex& cylinder, const CoreFacet& cap, const FrameChange& placement,
+                const Polygon& guest, Polygon& polygon) {
+  Bounds around = kEmptyBounds;
+  for (std::uint32_t i = 0; i < guest.count; ++i) {
+    around = merge(around, guest.blocks[i / 4].lane(static_cast<int>(i % 4)));
+  }
+  const float radius = cylinder.half_extents.x;
+  const float size = length(half_extents(around));
+  const Vec3 middle = unrotate(placement.rotation, center(around)) + placement.origin;
+  const float out = length(Vec3{middle.x, 0, middle.z});
+  // An even outline holds all that is within 98% of the radius.
+  if (size > 0.45f * radius || out + size < 0.97f * radius) return;
+
+  const float width = 0.6f * max(size / radius, 0.02f);
+  const Vec3 first = (radius / out) * Vec3{middle.x, 0, middle.z};
+  const Vec3 second = cross(cap.plane.normal, first);
+  fill(rim_ids(cap).data(), kRimPoints, placement, polygon, [&](std::uint32_t id) {
+    const std::uint32_t i = id % kRimPoints;
+    const float t = i < kCrowd.size() ? width * kCrowd[i] : kFarSide[i - kCrowd.size()];
+    return ((1 - t * t) * first + (2 * t) * second) / (1 + t * t) +
+           cap.plane.offset * cap.plane.normal;
+  });
+}
+
+void outline_strip(const Convex& cylinder, const CoreFacet& side, const FrameChange& placement,
+                   Polygon& polygon) {
+  polygon.plane = place(side.plane, placement);
+  const Vec3 middle = cylinder.half_extents.x * side.plane.normal;
+  const Vec3 across = kStripWidth * cross(Vec3{0, 1, 0}, middle);
+  const Vec3 along{0, cylinder.half_extents.y, 0};
+  static constexpr std::uint8_t kLoop[4] = {2 * kRimPoints, 2 * kRimPoints + 1, 2 * kRimPoints + 3,
+                                            2 * kRimPoints + 2};
+  fill(kLoop, 4, placement, polygon, [&](std::uint32_t id) {
+    return middle + ((id & 1) != 0 ? across : -across) + ((id & 2) != 0 ? along : -along);
+  });
+}
+
+void outline_few(const Convex& convex, VertexSet vertices, const FrameChange& placement, float side,
+                 Polygon& polygon) {
+  const std::array<std::uint8_t, 3> ids = vertices.ids();
+  const Vec3 first = vertex_with_id(convex, ids[0]).point;
+  const Vec3x4 p =
+      rotate(placement.rotation, Vec3x4::of(first, vertex_with_id(convex, ids[1]).point,
+                                            vertex_with_id(convex, ids[2]).point, first) -
+                                     Vec3x4::all(placement.origin));
+  const Vec3 area = cross(p.lane(1) - p.lane(0), p.lane(2) - p.lane(0));
+  const int reversed = side * area.z < 0 ? 1 : 0;
+  const Int4 choice = Int4{} - reversed;
+  const auto wind = [&](Float4 v) {
+    return choice ? __builtin_shufflevector(v, v, 0, 2, 1, 3) : v;
+  };
+  polygon.blocks[0] = {wind(p.x), wind(p.y), wind(p.z)};
+  polygon.ids[0] = polygon.ids[3] = ids[0];
+  polygon.ids[1] = ids[1 + reversed];
+  polygon.ids[2] = ids[2 - reversed];
+  polygon.count = vertices.count();
+  const Vec3 normal = static_cast<float>(1 - 2 * reversed) * area;
+  polygon.plane = {normal, dot(normal, p.lane(0))};
+}
+
+void outline_vertex(const Hull& hull, std::uint8_t vertex, const FrameChange& placement,
+                    Polygon& polygon) {
+  fill(&vertex, 1, placement, polygon, [&](std::uint32_t id) { return hull.vertices[id]; });
+}
+
+}  // namespace skerry::internal::collision

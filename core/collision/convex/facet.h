@@ -1,0 +1,77 @@
+// The part of a core's surface that would meet a plane: a face, a line or a point.
+#pragma once
+
+#include <skerry/math.h>
+
+#include <cstdint>
+
+#include "core/collision/convex/bearing.h"
+#include "core/collision/convex/clip.h"
+#include "core/collision/distance/convex.h"
+#include "core/collision/shapes/hull.h"
+#include "core/math/rotation.h"
+
+namespace skerry::internal::collision {
+
+// In the core's own frame.
+struct CoreFacet {
+  HullPlane plane;
+  // The cosine between the plane's normal and the direction asked for; zero if it is not a face.
+  float alignment = 0;
+  std::uint32_t index = 0;
+};
+
+// An alignment that makes a face the reference, whatever it is up against.
+inline constexpr float kChosen = 2;
+
+// A cylinder's facets.
+inline constexpr std::uint32_t kBottomCap = 0;
+inline constexpr std::uint32_t kTopCap = 1;
+inline constexpr std::uint32_t kSideLine = 2;
+
+// Faces are +X, -X, +Y, -Y, +Z, -Z.
+inline CoreFacet box_facet(Vec3 half_extents, Vec3 direction) {
+  const float along[3] = {direction.x, direction.y, direction.z};
+  const float extents[3] = {half_extents.x, half_extents.y, half_extents.z};
+  static constexpr Vec3 kNormals[6] = {{1, 0, 0},  {-1, 0, 0}, {0, 1, 0},
+                                       {0, -1, 0}, {0, 0, 1},  {0, 0, -1}};
+  const Vec3 size = abs(direction);
+  std::uint32_t axis = size.y > size.x ? 1 : 0;
+  axis = size.z > max(size.x, size.y) ? 2 : axis;
+  const std::uint32_t face = 2 * axis + (along[axis] < 0 ? 1 : 0);
+  return {{kNormals[face], extents[axis]}, largest(size), face};
+}
+
+// The facet holds the core's farthest point along the unit direction.
+CoreFacet facet_towards(const Convex& convex, Vec3 direction);
+
+// Takes a core's points into the contact frame.
+struct FrameChange {
+  Mat3 rotation;
+  Vec3 origin;  // Of the contact frame, in the core's.
+};
+
+// A cylinder's cap becomes sixteen points of its rim. They are fixed to the cap while it is level
+// with the contact plane to within `level`; after that they turn to include the lowest.
+void outline(const Convex& convex, const CoreFacet& facet, const FrameChange& placement,
+             float level, Polygon& polygon);
+
+// Sixteen even points leave out 2% of a cap's radius, on which a small body can stand. If `guest`
+// is small and near the rim, this outlines the cap again with most of its points beside the guest.
+void refine_cap(const Convex& cylinder, const CoreFacet& cap, const FrameChange& placement,
+                const Polygon& guest, Polygon& polygon);
+
+// A cylinder's side line as a narrow face, on which a parallel line can rest.
+void outline_strip(const Convex& cylinder, const CoreFacet& side, const FrameChange& placement,
+                   Polygon& polygon);
+
+// Two or three vertices, wound so that they face along z times `side`. The plane's normal is not of
+// unit length.
+void outline_few(const Convex& convex, VertexSet vertices, const FrameChange& placement, float side,
+                 Polygon& polygon);
+
+// One vertex of a hull.
+void outline_vertex(const Hull& hull, std::uint8_t vertex, const FrameChange& placement,
+                    Polygon& polygon);
+
+}  // namespace skerry::internal::collision

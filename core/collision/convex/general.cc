@@ -1,0 +1,126 @@
+#include "core/collision/convex/general.h"
+
+#include "core/collision/convex/face_patch.h"
+#include "core/collision/convex/feature.h"
+#include "core/collision/convex/meeting.h"
+#include "core/collision/distance/support.h"
+
+namespace skerry::internal::collision {
+namespace {
+
+Vec3 edge_vector(const Convex& convex, std::uint32_t feature) {
+  return vertex_with_id(convex, first_vertex(feature)).point -
+         vertex_with_id(convex, second_vertex(feature)).point;
+}
+
+bool is_crossing(const ContactPair& pair, std::uint32_t feature) {
+  if (!is_edge(feature >> 16) || !is_edge(feature)) return false;
+  const Vec3 a = edge_vector(pair.a, feature >> 16);
+  const Vec3 b = rotate(pair.rotation, edge_vector(pair.b, feature));
+  return square(dot(a, b)) < 0.99f * length_squared(a) * length_squared(b);
+}
+
+// Most contacts in a pile are one corner or two crossed edges, with nothing else near.
+bool is_lone_point(const ContactPair& pair, const Meeting& meeting) {
+  const int on_a = meeting.near_a.count();
+  const int on_b = meeting.near_b.count();
+  return (on_a <= 1) | (on_b <= 1) ||
+         ((on_a == 2) & (on_b == 2) && is_crossing(pair, meeting.point.feature));
+}
+
+Vec3 face_normal(const ContactPair& pair, bool of_a, const CoreFacet& face) {
+  return of_a ? face.plane.normal : -rotate(pair.rotation, face.plane.normal);
+}
+
+// Finds the other shape's facet.
+void face_the_face(const ContactPair& pair, bool of_a, Facing& facing) {
+  if (of_a) {
+    facing.b = facet_towards(pair.b, unrotate(pair.rotation, -facing.normal));
+  } else {
+    facing.a = facet_towards(pair.a, facing.normal);
+  }
+}
+
+// Takes a face's own normal if it is nearly as good, because that holds still from step to step.
+bool try_face(const ContactPair& pair, bool of_a, Facing& facing) {
+  CoreFacet& own = of_a ? facing.a : facing.b;
+  if (own.alignment < (facing.separation < pair.tolerance ? 0.5f : 0.98f)) return false;
+  const Vec3 normal = face_normal(pair, of_a, own);
+  const float turn_squared = length_squared(normal - facing.normal);
+  // In deep overlap, even a slight turn would carry the closest point off the shapes.
+  if (square(min(facing.separation, 0)) * turn_squared > square(pair.slop)) return false;
+  const bool turns = turn_squared > 1e-11f;
+  const float separation = turns ? separation_along(pair, normal) : facing.separation;
+  if (separation < facing.separation - pair.tolerance) return false;
+  facing.normal = normal;
+  facing.separation = separation;
+  if (turns) face_the_face(pair, of_a, facing);
+  own.alignment = kChosen;
+  return true;
+}
+
+std::uint32_t prefer_face(const ContactPair& pair, Facing& facing) {
+  if (try_face(pair, true, facing)) return kFaceOfA;
+  return try_face(pair, false, facing) ? kFaceOfB : 0;
+}
+
+bool is_worth_keeping(const ContactPair& pair, const Patch& patch) {
+  return patch.points().size() > 2 || is_curved(pair);
+}
+
+// Where faces or curves lie on a face, the search is at its slowest, and it is not needed: the face
+// is still the answer if its patch is as deep as the other shape reaches.
+bool keep_face(const ContactPair& pair, float shallow, ContactCache& cache, ContactAxis& contact,
+               Patch& patch) {
+  const Vec3 axis = cache.search.axis;
+  if (!(std::abs(length_squared(axis) - 1) < 0.01f)) return false;
+  const bool of_a = cache.choice == kFaceOfA;
+  Facing facing;
+  CoreFacet& own = of_a ? facing.a : facing.b;
+  own = of_a ? facet_towards(pair.a, axis) : facet_towards(pair.b, unrotate(pair.rotation, -axis));
+  if (own.alignment < 0.98f) return false;
+  facing.normal = face_normal(pair, of_a, own);
+  facing.separation = separation_along(pair, facing.normal);
+  if (facing.separation > pair.margin || facing.separation < -shallow) return false;
+  face_the_face(pair, of_a, facing);
+  own.alignment = kChosen;
+  add_face_patch(pair, facing, patch);
+  if (least_separation(patch) > facing.separation + 2 * pair.tolerance) {
+    patch.clear();
+    return false;
+  }
+  cache.search.axis = facing.normal;
+  if (!is_worth_keeping(pair, patch)) cache.choice = 0;
+  contact = {facing.normal, facing.separation};
+  return true;
+}
+
+}  // namespace
+
+ContactAxis collide_general(const ContactPair& pair, float shallow, ContactCache& cache,
+                            Patch& patch) {
+  ContactAxis contact;
+  if (cache.choice != 0 && keep_face(pair, shallow, cache, contact, patch)) return contact;
+  cache.choice = 0;
+  // A face that is preferred below may be deeper by the tolerance, and must still be shallow.
+  Meeting meeting = find_meeting(pair, max(shallow - pair.tolerance, 0), cache.search);
+  contact = {meeting.normal, meeting.point.separation};
+  if (contact.separation > pair.margin) return contact;
+  if (is_lone_point(pair, meeting)) {
+    patch.add(meeting.point);
+    return contact;
+  }
+  if (add_small_patch(pair, meeting, patch)) {
+    include_closest(meeting.point, pair.tolerance, patch);
+    return contact;
+  }
+  Facing facing = face_off(pair, contact.normal, contact.separation);
+  const std::uint32_t face = prefer_face(pair, facing);
+  add_face_patch(pair, facing, patch);
+  meeting.point.separation = max(meeting.point.separation, facing.separation);
+  include_closest(meeting.point, pair.tolerance, patch);
+  if (is_worth_keeping(pair, patch)) cache.choice = face;
+  return {facing.normal, facing.separation};
+}
+
+}  // namespace skerry::internal::collision

@@ -1,0 +1,34 @@
+// Contact between any two convex sets: the best axis, and then the points along it.
+#pragma once
+
+#include <skerry/math.h>
+
+#include <cstdint>
+
+#include "core/collision/convex/contact_pair.h"
+#include "core/collision/convex/patch.h"
+#include "core/collision/distance/distance.h"
+
+namespace skerry::internal::collision {
+
+// What the words of a PairCache mean.
+struct ContactCache {
+  DistanceCache search;
+  std::uint32_t choice = 0;  // The face or axis that won last time, which wins a near tie again.
+};
+
+// Values of ContactCache::choice.
+inline constexpr std::uint32_t kFaceOfA = 1;
+inline constexpr std::uint32_t kFaceOfB = 2;
+inline constexpr std::uint32_t kCrossedEdges = 3;
+
+struct ContactAxis {
+  Vec3 normal;
+  float separation = 0;  // A lower bound, if there are no points.
+};
+
+// Adds points unless the separation is beyond the margin. `shallow` is as in SearchLimits.
+ContactAxis collide_general(const ContactPair& pair, float shallow, ContactCache& cache,
+                            Patch& patch);
+
+}  // namespace skerry::internal::collision

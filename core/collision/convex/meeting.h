@@ -1,0 +1,26 @@
+// Where two cores are closest or deepest, and which of their vertices are near there.
+#pragma once
+
+#include <skerry/math.h>
+
+#include <cstdint>
+
+#include "core/collision/convex/bearing.h"
+#include "core/collision/convex/contact_pair.h"
+#include "core/collision/distance/distance.h"
+#include "core/contact/manifold.h"
+
+namespace skerry::internal::collision {
+
+// Beyond the margin only the normal and the point's separation, a lower bound, are set.
+struct Meeting {
+  Vec3 normal;
+  ManifoldPoint point;
+  VertexSet near_a = VertexSet::many();
+  VertexSet near_b = VertexSet::many();
+};
+
+// `shallow` is as in SearchLimits.
+Meeting find_meeting(const ContactPair& pair, float shallow, DistanceCache& cache);
+
+}  // namespace skerry::internal::collision

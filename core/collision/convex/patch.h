@@ -1,0 +1,40 @@
+// The candidate points of one contact, before reduction.
+#pragma once
+
+#include <cstdint>
+#include <span>
+
+#include "core/contact/manifold.h"
+
+namespace skerry::internal::collision {
+
+class Patch {
+ public:
+  // Enough for two faces of the largest hulls.
+  static constexpr std::uint32_t kCapacity = 400;
+
+  // The points stay uninitialised: clearing them would cost more than a collision.
+  Patch() {}  // NOLINT(modernize-use-equals-default)
+
+  void clear() {
+    size_ = 0;
+    is_rough_ = false;
+  }
+  // Notes that the points come from more than one face of a hull.
+  void roughen() { is_rough_ = true; }
+  void add(const ManifoldPoint& point) { storage[size_++] = point; }
+
+  [[nodiscard]] bool is_rough() const { return is_rough_; }
+  [[nodiscard]] bool empty() const { return size_ == 0; }
+  [[nodiscard]] std::span<ManifoldPoint> points() { return {storage, size_}; }
+  [[nodiscard]] std::span<const ManifoldPoint> points() const { return {storage, size_}; }
+
+ private:
+  std::uint32_t size_ = 0;
+  bool is_rough_ = false;
+  union {
+    ManifoldPoint storage[kCapacity];
+  };
+};
+
+}  // namespace skerry::internal::collision

@@ -1,0 +1,203 @@
+#include "core/collision/convex/rounded.h"
+
+#include <array>
+#include <limits>
+
+#include "core/math/float4.h"
+
+namespace skerry::internal::collision {
+namespace {
+
+Vec3 outside_of(Vec3 half_extents, Vec3 point) {
+  return point - min(max(point, -half_extents), half_extents);
+}
+
+// A place on b's axis, and the way to it from the nearest point of a's core.
+struct Station {
+  float along = 0;
+  Vec3 between;
+};
+
+ManifoldPoint point_at(const Capsule& b, float along, Vec3 normal, float separation,
+                       std::uint32_t feature) {
+  return {along * b.axis - (b.radius + 0.5f * separation) * normal, separation,
+          pair_feature(kFaceFeature, feature)};
+}
+
+void set_closest(const Capsule& b, float along, const ContactAxis& contact, float margin,
+                 Manifold& manifold) {
+  const std::uint32_t feature =
+      edge_feature(along < b.half_height ? 0 : 2, along > -b.half_height ? 2 : 0);
+  manifold.points[0] = point_at(b, along, contact.normal, contact.separation, feature);
+  manifold.point_count = contact.separation <= margin ? 1 : 0;
+}
+
+// Whether a second point of the axis could bear load before the pair is collided again.
+bool is_level(const Capsule& b, const ContactAxis& contact, float margin) {
+  return contact.separation <= margin &&
+         (std::abs(dot(b.axis, contact.normal)) - 0.05f) * 2 * b.half_height <
+             margin - contact.separation;
+}
+
+// Adds the ends of the stretch of b that lies along a. If the stretch is flat, they replace the
+// closest point, which could be anywhere on it.
+void add_ends(const Capsule& b, float closest, const std::array<Station, 2>& ends, float radii,
+              const ContactAxis& contact, LineLimits limits, Manifold& manifold) {
+  const float apart = 0.25f * min(b.radius, b.half_height);
+  for (std::uint32_t i = 0; i < 2; ++i) {
+    const float distance = length(ends[i].between);
+    const float beyond = i == 0 ? closest - ends[i].along : ends[i].along - closest;
+    if (distance - radii <= limits.margin && beyond > apart &&
+        dot(ends[i].between, contact.normal) >= 0.99f * distance) {
+      manifold.points[manifold.point_count++] =
+          point_at(b, ends[i].along, contact.normal, distance - radii, vertex_feature(2 * i));
+    }
+  }
+  if (manifold.point_count == 3 &&
+      max(manifold.points[1].separation, manifold.points[2].separation) <
+          contact.separation + limits.tolerance) {
+    manifold.points[0] = manifold.points[--manifold.point_count];
+  }
+}
+
+// The square of the distance to a box is convex along a line, and its slope is linear between the
+// places where the line crosses the planes of the faces. The closest place is the slope's zero.
+float closest_place(Vec3 half, Vec3 center, const Capsule& b) {
+  const Float4 limit = splat4(b.half_height);
+  const Float4 start{center.x, center.y, center.z, 0};
+  const Float4 extent{half.x, half.y, half.z, b.half_height};
+  const Float4 pace = 1 / Float4{b.axis.x, b.axis.y, b.axis.z, 1};
+  const auto slope_at = [&](Float4 t) {
+    const auto term = [&](float from, float step, float bound) {
+      const Float4 place = from + t * step;
+      return step * (place - min(max(place, splat4(-bound)), splat4(bound)));
+    };
+    return term(center.x, b.axis.x, half.x) + term(center.y, b.axis.y, half.y) +
+           term(center.z, b.axis.z, half.z);
+  };
+  const auto highest = [](Float4 v) { return max(max(v[0], v[1]), max(v[2], v[3])); };
+  const auto lowest = [](Float4 v) { return min(min(v[0], v[1]), min(v[2], v[3])); };
+  const Float4 first = min(max((-extent - start) * pace, -limit), limit);
+  const Float4 second = min(max((extent - start) * pace, -limit), limit);
+  const Float4 first_slope = slope_at(first);
+  const Float4 second_slope = slope_at(second);
+  const Float4 endless = splat4(std::numeric_limits<float>::max());
+  const float before =
+      highest(max(first_slope <= 0 ? first : -limit, second_slope <= 0 ? second : -limit));
+  const float after =
+      lowest(min(first_slope > 0 ? first : limit, second_slope > 0 ? second : limit));
+  const float falling = highest(
+      max(first_slope <= 0 ? first_slope : -endless, second_slope <= 0 ? second_slope : -endless));
+  const float rising = lowest(
+      min(first_slope > 0 ? first_slope : endless, second_slope > 0 ? second_slope : endless));
+  return before + (after - before) * (falling / (falling - rising));
+}
+
+// The stretch of the axis that is over the face which the normal leaves by. Where the closest point
+// is off an edge, the face is taken to reach out that far again.
+std::array<Station, 2> stretch_over(Vec3 half, Vec3 center, const Capsule& b, Vec3 between) {
+  const Vec3 reach = half + 2 * abs(between);
+  const Float4 start{center.x, center.y, center.z, 0};
+  const Float4 extent{reach.x, reach.y, reach.z, b.half_height};
+  const Float4 pace = 1 / Float4{b.axis.x, b.axis.y, b.axis.z, 1};
+  const Float4 limit = splat4(b.half_height);
+  const Float4 first = min(max((-extent - start) * pace, -limit), limit);
+  const Float4 second = min(max((extent - start) * pace, -limit), limit);
+  const Float4 enter = min(first, second);
+  const Float4 leave = max(first, second);
+  const float from = max(max(enter[0], enter[1]), enter[2]);
+  const float to = min(min(leave[0], leave[1]), leave[2]);
+  return {{{from, outside_of(half, center + from * b.axis)},
+           {to, outside_of(half, center + to * b.axis)}}};
+}
+
+// Where a vector is as short as its rounding error, it can lean along the line it should be square
+// to, and then it is no separating axis.
+Vec3 square_to(Vec3 unit, Vec3 v) { return v - dot(v, unit) * unit; }
+
+Vec3 from_axis(const Capsule& a, Vec3 point) {
+  const float along = dot(point, a.axis);
+  const Vec3 between = point - clamp(along, -a.half_height, a.half_height) * a.axis;
+  return std::abs(along) < a.half_height ? square_to(a.axis, between) : between;
+}
+
+// Below this share of the lengths that it came from, a vector is rounding error.
+Vec3 unless_noise(Vec3 between, float size) {
+  return length_squared(between) > square(1e-5f * size) ? between : Vec3{};
+}
+
+}  // namespace
+
+ContactAxis sphere_on_capsule(const Capsule& a, Vec3 center, float radius) {
+  return axis_along(unless_noise(from_axis(a, center), a.half_height), a.radius + radius,
+                    [&] { return perpendicular(a.axis); });
+}
+
+ContactAxis sphere_on_box(Vec3 half_extents, Vec3 center, float radius) {
+  const Vec3 between = outside_of(half_extents, center);
+  if (length_squared(between) >= kLeastLengthSquared) return sphere_on_sphere(between, radius);
+  const Vec3 height = abs(center) - half_extents;
+  const float top = largest(height);
+  if (height.y == top) return {{0, std::copysign(1.0f, center.y), 0}, top - radius};
+  if (height.x == top) return {{std::copysign(1.0f, center.x), 0, 0}, top - radius};
+  return {{0, 0, std::copysign(1.0f, center.z)}, top - radius};
+}
+
+ContactAxis sphere_on_cylinder(float cylinder_radius, float half_height, Vec3 center,
+                               float radius) {
+  const ContactAxis side =
+      axis_along({center.x, 0, center.z}, cylinder_radius, [] { return Vec3{1, 0, 0}; });
+  const ContactAxis cap{{0, std::copysign(1.0f, center.y), 0}, std::abs(center.y) - half_height};
+  if (side.separation > 0 && cap.separation > 0) {
+    return sphere_on_sphere(side.separation * side.normal + cap.separation * cap.normal, radius);
+  }
+  const ContactAxis& nearer = side.separation > cap.separation ? side : cap;
+  return {nearer.normal, nearer.separation - radius};
+}
+
+ContactAxis capsule_on_capsule(const Capsule& a, Vec3 center, const Capsule& b, LineLimits limits,
+                               Manifold& manifold) {
+  // The closest places of the two lines, each clamped in turn. Parallel lines give an end.
+  const Vec3 across = cross(a.axis, b.axis);
+  const float cosine = dot(a.axis, b.axis);
+  const float on_b = dot(center, b.axis);
+  const float on_line = dot(cross(center, b.axis), across) / length_squared(across);
+  const float along_a = clamp(on_line, -a.half_height, a.half_height);
+  const float along = clamp(along_a * cosine - on_b, -b.half_height, b.half_height);
+
+  const float radii = a.radius + b.radius;
+  Vec3 between = from_axis(a, center + along * b.axis);
+  if (std::abs(along) < b.half_height) between = square_to(b.axis, between);
+  const ContactAxis contact =
+      axis_along(unless_noise(between, a.half_height + b.half_height), radii, [&] {
+        return length_squared(across) > 1e-10f ? normalized(square_to(a.axis, across))
+                                               : perpendicular(a.axis);
+      });
+  set_closest(b, along, contact, limits.margin, manifold);
+  if (std::abs(cosine) > 0.9f && is_level(b, contact, limits.margin)) {
+    const float reach = a.half_height * std::abs(cosine);
+    const float from = clamp(-on_b - reach, -b.half_height, b.half_height);
+    const float to = clamp(-on_b + reach, -b.half_height, b.half_height);
+    add_ends(
+        b, along,
+        {{{from, from_axis(a, center + from * b.axis)}, {to, from_axis(a, center + to * b.axis)}}},
+        radii, contact, limits, manifold);
+  }
+  return contact;
+}
+
+std::optional<ContactAxis> capsule_on_box(Vec3 half_extents, Vec3 center, const Capsule& b,
+                                          LineLimits limits, Manifold& manifold) {
+  const float along = closest_place(half_extents, center, b);
+  const Vec3 between = outside_of(half_extents, center + along * b.axis);
+  if (length_squared(between) < square(0.01f * b.radius)) return std::nullopt;
+  const ContactAxis contact = sphere_on_sphere(between, b.radius);
+  set_closest(b, along, contact, limits.margin, manifold);
+  if (is_level(b, contact, limits.margin)) {
+    add_ends(b, along, stretch_over(half_extents, center, b, between), b.radius, contact, limits,
+             manifold);
+  }
+  return contact;
+}
+
+}  // namespace skerry::internal::collision

@@ -1,0 +1,193 @@
+// GJK (Gilbert, Johnson and Keerthi, 1988) walks a simplex towards a target outside the Minkowski
+// difference. For sets that are apart, the target is the origin. In overlap the origin is inside,
+// so the target is put just beyond the nearest supporting plane found so far, and moves with it
+// (after Nordby, "Seeking the Tootbird", 2019). That ends at a local minimum of the depth, for the
+// price of a distance. Only deep overlap needs the expanding polytope.
+#include "core/collision/distance/closest.h"
+
+#include <algorithm>
+#include <cmath>
+
+#include "core/collision/distance/expand.h"
+#include "core/collision/distance/simplex.h"
+
+namespace skerry::internal::collision {
+namespace {
+
+constexpr int kMaxIterations = 96;
+// A lower bound will do for a far pair once it is this much of the upper bound.
+constexpr double kTightEnough = 0.8;
+
+enum class Outcome : std::uint8_t { kFound, kFar, kUndecided };
+
+struct Search {
+  Simplex simplex;
+  Double3 direction;  // Of unit length.
+  double reach;       // Of the difference, along the direction.
+};
+
+bool has_axis(const DistanceCache& cache) {
+  return std::abs(length_squared(cache.axis) - 1) < 0.5f;
+}
+
+void load_simplex(const ConvexPair& pair, const DistanceCache& cache, Simplex& simplex) {
+  simplex.count = cache.count <= 3 ? cache.count : 0;
+  for (std::uint32_t i = 0; i < simplex.count; ++i) {
+    simplex.vertices[i] = difference_of(pair, vertex_with_id(pair.a, cache.vertices_a[i]),
+                                        vertex_with_id(pair.b, cache.vertices_b[i]));
+  }
+}
+
+// The cached features say more about the new direction than the cached axis does, unless the two
+// disagree.
+[[gnu::always_inline]] inline void resume(const ConvexPair& pair, const DistanceCache& cache,
+                                          Search& search) {
+  Simplex& simplex = search.simplex;
+  if (!has_axis(cache)) {
+    simplex.count = 0;
+    const Double3 offset = widen(pair.position);
+    search.direction = length_squared(offset) > 0 ? normalized(offset) : Double3{0, 1, 0};
+    return;
+  }
+  const Double3 axis = widen(cache.axis);
+  Double3 direction = axis;
+  load_simplex(pair, cache, simplex);
+  if (simplex.count > 0) {
+    const auto& v = simplex.vertices;
+    const Double3 guess = simplex.count == 3
+                              ? cross(v[1].point - v[0].point, v[2].point - v[0].point)
+                              : shrink_towards(simplex, {});
+    const double agreement = dot(guess, axis);
+    if (agreement * agreement > 0.8 * length_squared(guess)) {
+      direction = std::copysign(1.0, agreement) * guess;
+    }
+  }
+  search.direction = normalized(direction);
+}
+
+double reach_of(const Simplex& simplex, const Double3& direction) {
+  double reach = -std::numeric_limits<double>::infinity();
+  for (std::uint32_t i = 0; i < simplex.count; ++i) {
+    reach = std::max(reach, dot(direction, simplex.vertices[i].point));
+  }
+  return reach;
+}
+
+// Without `kIntoOverlap`, touching and overlapping sets end undecided.
+template <bool kIntoOverlap>
+[[gnu::always_inline]] inline Outcome walk(const ConvexPair& pair, const SearchLimits& limits,
+                                           Search& search) {
+  Simplex& simplex = search.simplex;
+  const double precision = limits.precision + curve_tolerance(pair);
+  Double3 direction = search.direction;
+  Double3 target{};
+  double far = 2 * limits.far;
+  search.reach = std::numeric_limits<double>::infinity();
+  for (int iteration = 0; iteration < kMaxIterations; ++iteration) {
+    const DifferenceVertex vertex = difference_support(pair, direction);
+    const double reach = dot(direction, vertex.point);
+    const double tolerance = precision + rounding_error(vertex);
+    const bool settled = reach <= reach_of(simplex, direction) + tolerance;
+    if (reach < search.reach || settled) {
+      search.direction = direction;
+      search.reach = reach;
+      if (kIntoOverlap) target = std::max(1.25 * reach + 20 * tolerance, 0.0) * direction;
+    }
+    if (-search.reach > far) return Outcome::kFar;
+    if (!settled) simplex.vertices[simplex.count++] = vertex;
+    const Double3 onward = shrink_towards(simplex, target);
+    const double remaining = length_squared(onward);
+    if (simplex.count == 4 || remaining <= tolerance * tolerance) return Outcome::kUndecided;
+    if (settled) {
+      // The nearest point is on the supporting plane. Is it also straight along the direction?
+      const double allowed = 2 * tolerance + 1e-7 * std::abs(reach);
+      const Double3 miss = target - onward - reach * direction;
+      if (length_squared(miss) <= allowed * allowed && dot(onward, direction) > 0) {
+        return Outcome::kFound;
+      }
+    }
+    const double length = std::sqrt(remaining);
+    direction = (1 / length) * onward;
+    far = std::max<double>(limits.far, kTightEnough * length);
+  }
+  return Outcome::kUndecided;
+}
+
+Closest finish(const Search& search, DistanceCache& cache) {
+  const Simplex& simplex = search.simplex;
+  const Vec3 normal = narrow(search.direction);
+  cache = {.axis = normal, .count = static_cast<std::uint16_t>(simplex.count)};
+  for (std::uint32_t i = 0; i < simplex.count; ++i) {
+    cache.vertices_a[i] = static_cast<std::uint8_t>(simplex.vertices[i].id_a);
+    cache.vertices_b[i] = static_cast<std::uint8_t>(simplex.vertices[i].id_b);
+  }
+  return {normal, static_cast<float>(-search.reach),
+          simplex.count > 0 ? narrow(simplex.arm()) : Vec3{}};
+}
+
+Closest finish_far(Search& search, const SearchLimits& limits, DistanceCache& cache) {
+  // Next time the axis alone is likely to do, and then the simplex would be loaded in vain.
+  if (-search.reach > 2 * limits.far) search.simplex.count = 0;
+  search.simplex.weights = {};
+  return finish(search, cache);
+}
+
+// The origin is enclosed or touched, or else the walk ran out of iterations just short of its end.
+bool is_apart(const Search& search) { return search.reach < 0 && search.simplex.count < 4; }
+
+Outcome walk_to_origin(const ConvexPair& pair, const SearchLimits& limits,
+                       const DistanceCache& cache, Search& search) {
+  resume(pair, cache, search);
+  const Outcome outcome = walk<false>(pair, limits, search);
+  return outcome == Outcome::kUndecided && is_apart(search) ? Outcome::kFound : outcome;
+}
+
+Closest find_globally(const ConvexPair& pair, const SearchLimits& limits, DistanceCache& cache) {
+  Search search;
+  const Outcome outcome = walk_to_origin(pair, limits, cache, search);
+  if (outcome == Outcome::kFar) return finish_far(search, limits, cache);
+  if (outcome == Outcome::kUndecided) {
+    expand_to_surface(pair, limits.precision, search.simplex, search.direction, search.reach);
+  }
+  return finish(search, cache);
+}
+
+// Between polytopes, a depth across an edge or a vertex of the difference is only a saddle. And a
+// minimum far from the last axis may be on the far side of a sharp wedge.
+bool is_trusted(const ConvexPair& pair, const SearchLimits& limits, const DistanceCache& last,
+                const Search& search) {
+  if (search.reach <= 20 * limits.precision) return true;
+  const bool continues = dot(widen(last.axis), search.direction) > 0.7;
+  return search.reach <= (continues ? 1 : 0.01) * limits.shallow &&
+         (search.simplex.count == 3 || curve_tolerance(pair) > 0);
+}
+
+}  // namespace
+
+Closest find_closest(const ConvexPair& pair, const SearchLimits& limits, DistanceCache& cache) {
+  Search search;
+  const Outcome outcome = walk_to_origin(pair, limits, cache, search);
+  if (outcome == Outcome::kFar) return finish_far(search, limits, cache);
+  if (outcome == Outcome::kUndecided) {
+    search.reach = 0;
+    search.simplex.count = std::min(search.simplex.count, 3U);
+    shrink_towards(search.simplex, {});
+  }
+  return finish(search, cache);
+}
+
+Closest find_closest_or_deepest(const ConvexPair& pair, const SearchLimits& limits,
+                                DistanceCache& cache) {
+  if (limits.shallow > 0) {
+    Search search;
+    resume(pair, cache, search);
+    const Outcome outcome = walk<true>(pair, limits, search);
+    if (outcome == Outcome::kFar) return finish_far(search, limits, cache);
+    if (outcome == Outcome::kFound && is_trusted(pair, limits, cache, search)) {
+      return finish(search, cache);
+    }
+  }
+  return find_globally(pair, limits, cache);
+}
+
+}  // namespace skerry::internal::collision

@@ -1,0 +1,16 @@
+// The depth of an overlap, by the expanding polytope algorithm (van den Bergen, 2001).
+#pragma once
+
+#include "core/collision/distance/difference.h"
+#include "core/collision/distance/simplex.h"
+#include "core/math/double3.h"
+
+namespace skerry::internal::collision {
+
+// Takes any simplex, and a unit direction with the difference's reach along it. Replaces them with
+// the direction of least reach and the simplex, with weights, at the surface there. Should the
+// polytope fill up first, the reach is still true for its direction.
+void expand_to_surface(const ConvexPair& pair, double precision, Simplex& simplex,
+                       Double3& direction, double& reach);
+
+}  // namespace skerry::internal::collision

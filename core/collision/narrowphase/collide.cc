@@ -1,0 +1,229 @@
+#include "core/collision/narrowphase/collide.h"
+
+#include <algorithm>
+
+#include "core/collision/convex/collide_convex.h"
+#include "core/collision/narrowphase/pieces.h"
+#include "core/collision/narrowphase/seam.h"
+#include "core/math/bounds.h"
+
+namespace skerry::internal::collision {
+namespace {
+
+// The same contact as the other shape sees it. `shift` leads from the new b to the old.
+Manifold flipped(Manifold manifold, Vec3 shift) {
+  manifold.normal = -manifold.normal;
+  for (std::uint32_t i = 0; i < manifold.point_count; ++i) manifold.points[i].offset += shift;
+  return manifold;
+}
+
+// Ground that buries a feature may be a little farther from the body than the feature is.
+CollideSettings widened(CollideSettings settings) {
+  settings.margin += settings.slop;
+  return settings;
+}
+
+// Whether a shape meets a box square on a face, and lies wholly over that face. It then meets no
+// edge of the box, and only an edge could catch in a seam.
+bool is_within_face(const PlacedShape& box, const PlacedShape& shape, Vec3 normal, float border) {
+  if (box.shape->type != ShapeType::kBox) return false;
+  const Vec3 facing = abs(unrotate(box.pose.rotation, normal));
+  const Vec3 middle = to_local(box.pose, to_world(shape.pose, shape.shape->mass.center));
+  const Vec3 room = box.shape->half_extents - abs(middle);
+  for (int axis = 0; axis < 3; ++axis) {
+    const float along = component(facing, axis);
+    if (along > 0.5f) continue;
+    if (along > 1e-4f || component(room, axis) < shape.shape->outer_radius + border) return false;
+  }
+  return largest(facing) > 0.999f;
+}
+
+}  // namespace
+
+struct NarrowPhase::Pair {
+  const PlacedShape& a;
+  const PlacedShape& b;
+  const CollideSettings& settings;
+  NeighbourSearch neighbours;
+  float reach = 0;  // Pieces are looked for this far away.
+};
+
+Gap NarrowPhase::collide(const PlacedShape& a, const PlacedShape& b,
+                         const CollideSettings& settings, NeighbourSearch neighbours,
+                         PairCache& cache, std::vector<Manifold>& manifolds) {
+  if (!is_convex(a.shape->type) || !is_convex(b.shape->type)) {
+    // Looking far proves a useful gap, but is wasted on a pair that touched last time.
+    const bool touched = cache.words != PairCache{}.words;
+    const float size = min(a.shape->outer_radius, b.shape->outer_radius);
+    const float least = is_surface(a.shape->type) ? 0 : settings.slop;  // As in `widened`.
+    const float beyond = max(touched ? 0 : min(size, 10 * settings.margin), least);
+    return collide_pieces({a, b, settings, neighbours, settings.margin + beyond}, cache, manifolds);
+  }
+  manifolds.resize(1);
+  Manifold& manifold = manifolds[0];
+  Gap gap = collide_convex(a, b, settings, cache, manifold);
+  if (neighbours && manifold.point_count > 0) {
+    mend_against_surroundings({a, b, settings, neighbours}, {a}, b, manifold);
+    gap = {};
+  }
+  if (manifold.point_count == 0) manifolds.clear();
+  return gap;
+}
+
+Gap NarrowPhase::collide_pieces(const Pair& pair, PairCache& cache,
+                                std::vector<Manifold>& manifolds) {
+  float gap = pair.reach;
+  clusters_.clear();
+  near_pieces_.clear();
+  visit_pieces_near(pair.b, pair.a, pair.reach, [&](const PlacedShape& b, std::uint32_t child) {
+    gap = min(collide_with_piece(pair, {b, child}), gap);
+  });
+  for (const NearPieces& pieces : near_pieces_) {
+    if (pieces.manifold.point_count > 0) add_mended(pair, pieces);
+  }
+  manifolds.clear();
+  clusters_.make_manifolds(pair.settings, manifolds);
+  assign_ids(manifolds, pair.b.shape->outer_radius + length(pair.b.shape->mass.center), cache);
+  return {{}, manifolds.empty() ? gap : 0};
+}
+
+float NarrowPhase::collide_with_piece(const Pair& pair, const Piece& b) {
+  if (is_surface(pair.a.shape->type)) return collide_with_surface(pair, b);
+  float gap = pair.reach;
+  visit_pieces_near(pair.a, b.placed, pair.reach, [&](const PlacedShape& a, std::uint32_t child) {
+    gap = min(collide_convex_pieces(pair, {a, child}, b), gap);
+  });
+  return gap;
+}
+
+float NarrowPhase::collide_convex_pieces(const Pair& pair, const Piece& a, const Piece& b) {
+  PairCache cache;
+  Manifold manifold;
+  const Gap gap = collide_convex(a.placed, b.placed, pair.settings, cache, manifold);
+  if (manifold.point_count > 0 || gap.distance <= widened(pair.settings).margin) {
+    near_pieces_.push_back({a, b, manifold});
+  }
+  return manifold.point_count > 0 ? 0 : gap.distance;
+}
+
+void NarrowPhase::add_mended(const Pair& pair, const NearPieces& pieces) {
+  const Piece& a = pieces.a;
+  const Piece& b = pieces.b;
+  Manifold manifold = pieces.manifold;
+  // A contact can lie in a seam only if a sibling of one piece is near the other piece too.
+  const auto another = [&](const auto& test) {
+    constexpr std::size_t kMostToCompare = 32;
+    return near_pieces_.size() > kMostToCompare || std::ranges::count_if(near_pieces_, test) > 1;
+  };
+  const auto meets_a = [&](const NearPieces& other) { return other.a.child == a.child; };
+  const auto meets_b = [&](const NearPieces& other) { return other.b.child == b.child; };
+  if (pair.neighbours || (a.child != kWhole && another(meets_b))) {
+    mend_against_surroundings(pair, a, b.placed, manifold);
+  }
+  if (manifold.point_count > 0 && b.child != kWhole && another(meets_a)) {
+    mend_against_siblings_of_b(pair, a, b, manifold);
+  }
+  const Vec3 shift = b.placed.pose.position - pair.b.pose.position;
+  clusters_.begin_contact(manifold.normal);
+  for (const ManifoldPoint& point : std::span(manifold.points.data(), manifold.point_count)) {
+    clusters_.add({point.offset + shift, point.separation,
+                   piece_feature(piece_feature(a.child, b.child), point.feature)});
+  }
+}
+
+float NarrowPhase::collide_with_surface(const Pair& pair, const Piece& b) {
+  const ShapeData& shape = *b.placed.shape;
+  const Mat3 turn = to_matrix(pair.a.pose.rotation);
+  const Vec3 shift = b.placed.pose.position - pair.b.pose.position;
+  const auto add = [&](const ManifoldPoint& point) {
+    clusters_.add({rotate(turn, point.offset) + shift, point.separation,
+                   piece_feature(b.child, point.feature)});
+  };
+
+  if (shape.type == ShapeType::kSphere || shape.type == ShapeType::kCapsule) {
+    const RoundedBody body{unrotate(turn, b.placed.pose.position - pair.a.pose.position),
+                           unrotate(turn, shape.half_height * to_matrix(b.placed.pose.rotation).y),
+                           shape.radius};
+    if (rounded_contact_.find(*pair.a.shape->mesh, body, pair.settings.margin, pair.reach)) {
+      for (const RoundedContact::Point& contact : rounded_contact_.points()) {
+        clusters_.begin_contact(rotate(turn, contact.normal));
+        add(contact.point);
+      }
+      return rounded_contact_.gap();
+    }
+  }
+
+  const auto search = [&](const Bounds& bounds, TouchVisitor visit) {
+    pair.neighbours(bounds, [&](const PlacedShape& neighbour) {
+      visit_touches(neighbour, kWhole, b.placed, bounds, pair.settings, visit);
+    });
+  };
+  mesh_contact_.find(pair.a, b.placed, pair.settings, pair.reach,
+                     pair.neighbours ? TouchSearch(search) : TouchSearch());
+  for (const Facet& facet : mesh_contact_.facets()) {
+    if (facet.is_dropped) continue;
+    if (b.child != kWhole && facet.is_at_rim && facet.separation > -pair.settings.slop &&
+        faces_sibling(pair.b, b.child, facet.points, facet.normal, turn, pair.settings)) {
+      continue;
+    }
+    clusters_.begin_contact(rotate(turn, facet.normal));
+    for (const ManifoldPoint& point : facet.points) add(point);
+  }
+  return mesh_contact_.gap();
+}
+
+void NarrowPhase::mend_against_surroundings(const Pair& pair, const Piece& a, const PlacedShape& b,
+                                            Manifold& manifold) {
+  const auto search = [&](const Bounds& bounds, TouchVisitor visit) {
+    if (a.child != kWhole) visit_touches(pair.a, a.child, b, bounds, pair.settings, visit);
+    if (!pair.neighbours) return;
+    pair.neighbours(bounds, [&](const PlacedShape& neighbour) {
+      visit_touches(neighbour, kWhole, b, bounds, pair.settings, visit);
+    });
+  };
+  mend_seam(a.placed, b, pair.settings, search, manifold);
+}
+
+// A moving compound has seams too, for whatever slides over it.
+void NarrowPhase::mend_against_siblings_of_b(const Pair& pair, const Piece& a, const Piece& b,
+                                             Manifold& manifold) {
+  if (is_within_face(a.placed, b.placed, manifold.normal, border_width(pair.settings))) return;
+  const auto search = [&](Bounds bounds, TouchVisitor visit) {
+    // A large ball looks far for the piece that it stands on. A large flat shape need not.
+    if (a.placed.shape->type == ShapeType::kBox || a.placed.shape->type == ShapeType::kHull) {
+      const Bounds near = inflate(world_bounds(b.placed), 2 * border_width(pair.settings));
+      bounds = {max(bounds.min, near.min), min(bounds.max, near.max)};
+    }
+    visit_touches(pair.b, b.child, a.placed, bounds, pair.settings, visit);
+  };
+  const Vec3 shift = b.placed.pose.position - a.placed.pose.position;
+  Manifold seen_from_a = flipped(manifold, shift);
+  mend_seam(b.placed, a.placed, pair.settings, search, seen_from_a);
+  // Points lose precision on the way to a huge piece and back, so they go only if they must.
+  if (seen_from_a.normal != -manifold.normal) manifold = flipped(seen_from_a, -shift);
+}
+
+void NarrowPhase::visit_touches(const PlacedShape& owner, std::uint32_t except,
+                                const PlacedShape& body, const Bounds& bounds,
+                                const CollideSettings& settings, TouchVisitor visit) {
+  const CollideSettings wide = widened(settings);
+  if (is_convex(owner.shape->type)) {
+    // The search is free to offer more than was asked for, which must not change the result.
+    if (overlaps(world_bounds(owner), bounds)) visit_convex_touch(owner, body, wide, visit);
+    return;
+  }
+  const Bounds local = to_world(to_local(owner.pose, Pose{}), bounds);
+  if (!overlaps(world_bounds(owner), bounds) || !has_piece_in(*owner.shape, local)) return;
+  if (is_surface(owner.shape->type)) {
+    neighbour_contact_.find(owner, body, wide, wide.margin, {});
+    neighbour_contact_.visit_touches(visit);
+    return;
+  }
+  const Compound& compound = *owner.shape->compound;
+  visit_overlaps(compound.bvh, local, [&](std::uint32_t child) {
+    if (child == except) return;
+    visit_convex_touch(place_child(owner.pose, compound.children[child]), body, wide, visit);
+  });
+}
+
+}  // namespace skerry::internal::collision

@@ -1,0 +1,110 @@
+// The contacts of any convex body with a mesh, without ghosts.
+//
+// Contacts with faces, and with exposed edges and corners, are gathered by plane into facets.
+// Facets that others bury are dropped. A triangle whose own contact is with a buried feature is
+// touched along its normal instead, as long as that is no deeper than the body is known to have
+// sunk.
+#pragma once
+
+#include <skerry/math.h>
+
+#include <cstdint>
+#include <optional>
+#include <span>
+#include <vector>
+
+#include "core/collision/convex/collide_triangle.h"
+#include "core/collision/convex/pair.h"
+#include "core/collision/narrowphase/touch.h"
+#include "core/collision/shapes/mesh.h"
+#include "core/collision/shapes/shape_data.h"
+#include "core/contact/manifold.h"
+
+namespace skerry::internal::collision {
+
+// Contacts that share a plane. Vectors are along the mesh's axes, from the body's position.
+struct Facet {
+  Vec3 normal;
+  float height = 0;
+  float separation = 0;
+  bool is_face = false;
+  bool is_at_rim = false;
+  bool is_continued = false;  // By other ground, past the rim.
+  bool is_dropped = false;
+  std::vector<ManifoldPoint> points;
+  std::vector<std::uint32_t> members;  // Among the nearby triangles.
+};
+
+class MeshContact {
+ public:
+  // Looks as far as `reach` from the body. `search` may be empty.
+  void find(const PlacedShape& surface, const PlacedShape& body, const CollideSettings& settings,
+            float reach, TouchSearch search);
+
+  [[nodiscard]] std::span<const Facet> facets() const { return {facets_.data(), facet_count_}; }
+  // A lower bound of how far the body can move before any triangle pushes it.
+  [[nodiscard]] float gap() const { return gap_; }
+  // Visits the facets that are not dropped, along the world's axes.
+  void visit_touches(TouchVisitor visit) const;
+
+ private:
+  struct Nearby {
+    ContactTriangle triangle;
+    std::uint32_t index = 0;
+    float face_separation = 0;
+    bool is_under_body = false;  // Its lowest point, or its centre if that has sunk through.
+    Vec3 way_out;                // A far shorter one than along its normal, if it has been found.
+  };
+  struct Ghost {
+    std::uint32_t member = 0;
+    Vec3 normal;
+    float separation = 0;
+    ManifoldPoint deepest;
+  };
+
+  // Finding the contacts.
+  void gather_triangles(const Bounds& bounds, float reach);
+  void touch_from_above(std::uint32_t member);
+  bool extend_facet(std::uint32_t member);
+  void touch_freely(std::uint32_t member);
+  void add_contact(std::uint32_t member, Vec3 normal, float separation);
+  Facet& facet_at(Vec3 normal, float height);
+  void add_patch(Facet& facet, std::uint32_t member);
+  void add_patch_along(std::uint32_t member, Vec3 normal, float lowest);
+  [[nodiscard]] bool is_patch_at_rim(const Nearby& nearby, Vec3 normal) const;
+
+  // Settling which of them are real.
+  void drop_buried_facets(TouchSearch search);
+  void drop_buried_stand_ins(std::size_t first, TouchSearch search);
+  [[nodiscard]] Cover best_cover(const Facet& facet, TouchSearch search) const;
+  [[nodiscard]] Cover cover_within_mesh(const Facet& facet) const;
+  void offer_outside_covers(const Facet& facet, TouchSearch search, Cover& cover) const;
+  void replace(std::size_t facet, const Cover& cover);
+  void drop_facets_behind_ridges();
+  void settle_ghosts();
+  void keep_overlap(const Ghost& nearest);
+  [[nodiscard]] float reach_of(const Facet& facet, Vec3 direction) const;
+
+  const Mesh* mesh_ = nullptr;
+  PlacedShape body_;
+  Mat3 to_world_;
+  Vec3 position_;  // The body's, in the mesh's frame.
+  Quat rotation_;
+  std::optional<TurnedShape> turned_;
+  CollideSettings settings_;
+  float tolerance_ = 0;
+  float gap_ = 0;
+
+  std::vector<Nearby> nearby_;
+  std::vector<Ghost> ghosts_;
+  std::vector<Facet> facets_;  // Those past the count are kept for their memory.
+  std::size_t facet_count_ = 0;
+  Patch patch_;
+};
+
+inline float triangle_reach(const TriangleCorners& corners, Vec3 direction) {
+  return max(max(dot(corners[0], direction), dot(corners[1], direction)),
+             dot(corners[2], direction));
+}
+
+}  // namespace skerry::internal::collision

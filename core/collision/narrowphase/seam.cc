@@ -1,0 +1,251 @@
+#include "core/collision/narrowphase/seam.h"
+
+#include <algorithm>
+#include <cmath>
+#include <optional>
+
+#include "core/collision/convex/collide_convex.h"
+#include "core/collision/convex/face_patch.h"
+#include "core/collision/distance/distance.h"
+#include "core/collision/shapes/compound.h"
+#include "core/collision/shapes/hull.h"
+#include "core/contact/reduce.h"
+#include "core/math/rotation.h"
+
+namespace skerry::internal::collision {
+namespace {
+
+// How far a convex shape extends from an origin along a unit direction.
+struct Reach {
+  const PlacedShape& placed;
+  Vec3 origin;
+
+  float operator()(Vec3 direction) const {
+    const Convex convex = convex_of(*placed.shape);
+    const Vec3 local = unrotate(placed.pose.rotation, direction);
+    return dot(direction, placed.pose.position - origin) + dot(local, support(convex, local)) +
+           convex.radius;
+  }
+};
+
+float separation_along(const Reach& piece, const PlacedShape& body, Vec3 direction) {
+  return -Reach{body, body.pose.position}(-direction) - piece(direction);
+}
+
+Touch touch_of(const Manifold& manifold, const Reach& reach) {
+  Touch touch{manifold.normal, reach(manifold.normal), manifold.points[0].separation,
+              std::span(manifold.points.data(), manifold.point_count), reach};
+  for (const ManifoldPoint& point : touch.points) {
+    touch.separation = min(point.separation, touch.separation);
+  }
+  return touch;
+}
+
+// Visits the normals of the piece's other flat faces that all the points are near.
+template <class Visit>
+void visit_bordering_faces(const PlacedShape& piece, const PlacedShape& body,
+                           const Manifold& manifold, const CollideSettings& settings,
+                           const Visit& visit) {
+  // A body that lands at a glancing angle can sink this deep before it is stopped.
+  const float band = max(border_width(settings), 0.5f * body.shape->inner_radius + settings.margin);
+  const Mat3 turn = to_matrix(piece.pose.rotation);
+  const Vec3 normal = unrotate(turn, manifold.normal);
+  const Vec3 shift = body.pose.position - piece.pose.position;
+  const Vec3 first = unrotate(turn, on_ground(manifold.points[0], manifold.normal) + shift);
+  const auto test = [&](const HullPlane& face) {
+    if (dot(face.normal, first) < face.offset - band) return;
+    if (is_same_direction(face.normal, normal) || is_same_direction(-face.normal, normal)) return;
+    const Vec3 outward = rotate(turn, face.normal);
+    if (lie_behind({manifold.points.data(), manifold.point_count}, manifold.normal, -outward,
+                   dot(outward, shift) + band - face.offset)) {
+      visit(outward);
+    }
+  };
+  if (piece.shape->hull) {
+    for (const HullPlane& face : piece.shape->hull->planes) test(face);
+  } else if (piece.shape->type != ShapeType::kSphere) {
+    // The ends of a capsule's straight part border it as a cylinder's caps do.
+    test({{0, 1, 0}, piece.shape->half_height});
+    test({{0, -1, 0}, piece.shape->half_height});
+    // A cap is bordered by the side, for which its nearest tangent plane stands.
+    const Vec3 out{first.x, 0, first.z};
+    if (piece.shape->type == ShapeType::kCylinder && is_same_direction(abs(normal), {0, 1, 0}) &&
+        length(out) > 0.5f * piece.shape->radius) {
+      test({normalized(out), piece.shape->radius});
+    }
+  }
+}
+
+// A ball or capsule bears only straight under its core. Clipping to a piece's edge can leave a
+// point beside that, where fast rolling would seem to drive it into the ground.
+void put_under_core(const PlacedShape& body, Manifold& manifold) {
+  const ShapeData& shape = *body.shape;
+  if (shape.type != ShapeType::kSphere && shape.type != ShapeType::kCapsule) return;
+  const Vec3 axis = rotate(body.pose.rotation, {0, 1, 0});
+  for (ManifoldPoint& point : std::span(manifold.points.data(), manifold.point_count)) {
+    const Vec3 to_core = (shape.radius + 0.5f * point.separation) * manifold.normal;
+    const float along =
+        clamp(dot(axis, point.offset + to_core), -shape.half_height, shape.half_height);
+    point.offset = along * axis - to_core;
+  }
+}
+
+// A contact at the border of a piece, and what the ground around it says of it.
+class Seam {
+ public:
+  Seam(const PlacedShape& piece, const PlacedShape& body, const CollideSettings& settings,
+       Manifold& manifold)
+      : piece_(piece),
+        body_(body),
+        settings_(settings),
+        reach_{piece, body.pose.position},
+        tolerance_(flush_tolerance(settings, piece.pose.position, body.pose.position)),
+        manifold_(manifold) {}
+
+  // Returns whether it turned the contact.
+  bool mend(TouchSearch search) {
+    const Manifold inset = within_borders();
+    const Touch touch = touch_of(inset, reach_);
+    Cover cover;
+    Cover shared_face;
+    search(cover_bounds(touch.points, Mat3{}, body_, settings_), [&](const Touch& other) {
+      cover.offer(touch, other, tolerance_);
+      offer_shared_faces(touch, other, shared_face);
+    });
+
+    const bool is_held = cover.is_deeper_than(touch.separation, settings_);
+    std::optional<Vec3> normal;
+    if (shared_face.burial == Burial::kFlush &&
+        (cover.burial != Burial::kFlush ||
+         !cover.is_deeper_than(shared_face.separation, settings_))) {
+      normal = shared_face.normal;
+    } else if (cover.burial == Burial::kFlush) {
+      normal = cover.normal;
+    } else if (cover.burial == Burial::kInCorner) {
+      normal = face_nearest_to(cover.normal, min(cover.separation, touch.separation));
+    }
+    if (normal) turn(*normal, is_held && is_same_direction(*normal, cover.normal));
+    if (!normal && cover.is_continued) {
+      roll_to_lowest_line({manifold_.points.data(), manifold_.point_count}, touch.normal,
+                          touch.height, *body_.shape, body_.pose.rotation, tolerance_);
+    }
+    return normal.has_value();
+  }
+
+ private:
+  template <class Visit>
+  void visit_faces(const Visit& visit) const {
+    visit_bordering_faces(piece_, body_, manifold_, settings_, visit);
+  }
+
+  // Clipping may leave points a little outside the piece, where they would seem to be exposed.
+  Manifold within_borders() const {
+    Manifold inset = manifold_;
+    visit_faces([&](Vec3 face) {
+      const float height = reach_(face);
+      for (ManifoldPoint& point : std::span(inset.points.data(), inset.point_count)) {
+        point.offset -= max(dot(face, on_ground(point, inset.normal)) - height, 0) * face;
+      }
+    });
+    return inset;
+  }
+
+  // A corner that has sunk into a seam meets both pieces askew, so neither contact shows the plane
+  // that they share.
+  void offer_shared_faces(const Touch& touch, const Touch& other, Cover& best) const {
+    if (!lie_behind(touch.points, touch.normal, other.normal, other.height + tolerance_)) return;
+    visit_faces([&](Vec3 face) {
+      const float height = reach_(face);
+      if (std::abs(other.reach(face) - height) > tolerance_) return;
+      const float separation = separation_along(reach_, body_, face);
+      if (separation < deepest_credible(other.separation, tolerance_)) return;
+      best.offer(touch, {face, height, separation, {}, other.reach}, tolerance_);
+    });
+  }
+
+  std::optional<Vec3> face_nearest_to(Vec3 direction, float known_separation) const {
+    std::optional<Vec3> best;
+    float best_alignment = dot(manifold_.normal, direction);
+    visit_faces([&](Vec3 face) {
+      if (dot(face, direction) > best_alignment &&
+          separation_along(reach_, body_, face) >= deepest_credible(known_separation, tolerance_)) {
+        best_alignment = dot(face, direction);
+        best = face;
+      }
+    });
+    return best;
+  }
+
+  void turn(Vec3 normal, bool may_vanish) {
+    Patch patch;
+    convex_patch(piece_, body_, normal, settings_, patch);
+    if (!may_vanish) {
+      // Clipping along another normal may miss the points that were touching.
+      const float limit = min(least_separation(patch) - 0.5f * settings_.slop, settings_.margin);
+      const float height = reach_(normal);
+      for (std::uint32_t i = 0; i < manifold_.point_count; ++i) {
+        const ManifoldPoint point = redirect(manifold_.points[i], manifold_.normal, *body_.shape,
+                                             body_.pose.rotation, normal, height);
+        if (point.separation <= limit) patch.add(point);
+      }
+    }
+    manifold_ = reduce(patch.points(), normal, settings_.reduction);
+  }
+
+  const PlacedShape& piece_;
+  const PlacedShape& body_;
+  const CollideSettings& settings_;
+  Reach reach_;
+  float tolerance_;
+  Manifold& manifold_;
+};
+
+}  // namespace
+
+void mend_seam(const PlacedShape& piece, const PlacedShape& body, const CollideSettings& settings,
+               TouchSearch search, Manifold& manifold) {
+  // Where several pieces meet, the contact that buries this one may be a ghost too.
+  for (int turns = 0; turns < 3 && manifold.point_count > 0; ++turns) {
+    bool is_at_border = false;
+    visit_bordering_faces(piece, body, manifold, settings, [&](Vec3) { is_at_border = true; });
+    if (!is_at_border || !Seam(piece, body, settings, manifold).mend(search)) break;
+  }
+  put_under_core(body, manifold);
+}
+
+bool faces_sibling(const PlacedShape& compound, std::uint32_t child,
+                   std::span<const ManifoldPoint> points, Vec3 normal, const Mat3& to_world,
+                   const CollideSettings& settings) {
+  const Compound& parts = *compound.shape->compound;
+  const float tolerance = flush_tolerance(settings, {}, {});
+  return std::ranges::all_of(points, [&](const ManifoldPoint& point) {
+    const Vec3 outside = point.offset + (0.5f * point.separation - settings.slop) * normal;
+    const Vec3 probe = parts.children[child].pose.position +
+                       unrotate(compound.pose.rotation, rotate(to_world, outside));
+    bool covered = false;
+    visit_overlaps(parts.bvh, inflate({probe, probe}, tolerance), [&](std::uint32_t other) {
+      if (other == child || covered) return;
+      const PlacedShape sibling = place_child({}, parts.children[other]);
+      DistanceCache cache;
+      const Pose probe_pose{to_local(sibling.pose, probe)};
+      covered = distance(convex_of(*sibling.shape), {}, probe_pose, cache).distance <= tolerance;
+    });
+    return covered;
+  });
+}
+
+void visit_convex_touch(const PlacedShape& piece, const PlacedShape& body,
+                        const CollideSettings& settings, TouchVisitor visit) {
+  PairCache cache;
+  Manifold manifold;
+  collide_convex(piece, body, settings, cache, manifold);
+  if (manifold.point_count == 0) return;
+  const Reach reach{piece, body.pose.position};
+  const Touch touch = touch_of(manifold, reach);
+  // A plane that the body hangs far below shields nothing.
+  if (separation_along(reach, body, touch.normal) >= touch.separation - settings.margin) {
+    visit(touch);
+  }
+}
+
+}  // namespace skerry::internal::collision

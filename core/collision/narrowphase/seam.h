@@ -1,0 +1,29 @@
+// Mends a body's contact with a convex piece of ground, where it is with the seam between pieces.
+#pragma once
+
+#include <cstdint>
+#include <span>
+
+#include "core/collision/convex/pair.h"
+#include "core/collision/narrowphase/touch.h"
+#include "core/collision/shapes/shape_data.h"
+#include "core/contact/manifold.h"
+
+namespace skerry::internal::collision {
+
+// Turns a buried contact to face as the ground around it does, which may leave it with no points.
+// It searches only if all the points are at one border of the piece.
+void mend_seam(const PlacedShape& piece, const PlacedShape& body, const CollideSettings& settings,
+               TouchSearch search, Manifold& manifold);
+
+// Whether other children of a compound cover one child at all of these points, on the side that
+// the normal comes from. `to_world` turns the axes of the points and the normal to the world's.
+bool faces_sibling(const PlacedShape& compound, std::uint32_t child,
+                   std::span<const ManifoldPoint> points, Vec3 normal, const Mat3& to_world,
+                   const CollideSettings& settings);
+
+// Visits the contact between two convex shapes, if there is one.
+void visit_convex_touch(const PlacedShape& piece, const PlacedShape& body,
+                        const CollideSettings& settings, TouchVisitor visit);
+
+}  // namespace skerry::internal::collision

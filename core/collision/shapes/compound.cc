@@ -1,0 +1,90 @@
+#include "core/collision/shapes/compound.h"
+
+#include <cmath>
+#include <memory>
+#include <utility>
+
+#include "core/base/check.h"
+#include "core/base/float_mode.h"
+#include "core/collision/shapes/hull.h"
+#include "core/collision/shapes/input_limits.h"
+#include "core/collision/shapes/mass.h"
+#include "core/math/bounds.h"
+
+namespace skerry {
+
+using namespace internal;
+using namespace internal::collision;
+
+namespace {
+
+Result<void> check_child(const ChildShape& child) {
+  if (!child.shape) return invalid("shape", "is empty");
+  const ShapeType type = ShapeAccess::data(child.shape).type;
+  if (type == ShapeType::kCompound) {
+    return invalid("shape", "must be convex, not a compound: list its children here instead");
+  }
+  if (is_surface(type)) {
+    return invalid("shape", "must be convex, not a mesh or height field: use hulls of its parts");
+  }
+  SKERRY_TRY(check_point("position", child.position));
+  return check_rotation("rotation", child.rotation);
+}
+
+// Spheres and capsules are a point or a segment, padded by their radius.
+float padding(const ShapeData& shape) {
+  return shape.type == ShapeType::kCylinder ? 0 : shape.radius;
+}
+
+// From a point in a convex shape's frame to the farthest point of the shape, less its padding.
+float unpadded_reach(const ShapeData& shape, Vec3 from) {
+  if (!shape.hull) {
+    const float across = length(Vec3{from.x, 0, from.z}) + (shape.radius - padding(shape));
+    return std::sqrt(square(across) + square(std::abs(from.y) + shape.half_height));
+  }
+  float reach = 0;
+  for (const Vec3 vertex : shape.hull->vertices) reach = max(reach, length_squared(vertex - from));
+  return std::sqrt(reach);
+}
+
+ShapeData measure(std::span<const CompoundChild> children) {
+  ShapeData data;
+  data.type = ShapeType::kCompound;
+  data.bounds = kEmptyBounds;
+  data.mass = compound_mass(children);
+  data.inner_radius = kMaxSize;
+  for (const CompoundChild& child : children) {
+    const ShapeData& shape = ShapeAccess::data(child.shape);
+    const float reach = unpadded_reach(shape, to_local(child.pose, data.mass.center));
+    data.bounds = merge(data.bounds, child.bounds);
+    data.outer_radius = max(data.outer_radius, reach + padding(shape));
+    data.turning_radius = max(data.turning_radius, reach);
+    data.inner_radius = min(data.inner_radius, shape.inner_radius);
+  }
+  return data;
+}
+
+}  // namespace
+
+Result<Shape> Shape::compound(std::span<const ChildShape> children) {
+  const FloatMode mode;
+  if (children.empty()) return invalid("children", "must not be empty");
+  if (children.size() > kMaxChildren) return over_limit("children", children.size(), kMaxChildren);
+  Compound compound;
+  std::vector<Bounds> bounds;
+  for (std::size_t i = 0; i < children.size(); ++i) {
+    const ChildShape& child = children[i];
+    if (const Result<void> checked = check_child(child); !checked) {
+      return inside(indexed("children", i), checked.error());
+    }
+    const Pose pose{child.position, unit_rotation(child.rotation)};
+    bounds.push_back(world_bounds({&ShapeAccess::data(child.shape), pose}));
+    compound.children.push_back({child.shape, pose, bounds.back()});
+  }
+  compound.bvh = build_bvh(bounds);
+  ShapeData data = measure(compound.children);
+  data.compound = std::make_shared<const Compound>(std::move(compound));
+  return ShapeAccess::wrap(std::move(data));
+}
+
+}  // namespace skerry

@@ -1,0 +1,23 @@
+// What the shape factories accept. Sizes are limited in core/base/check.h.
+#pragma once
+
+#include <skerry/math.h>
+#include <skerry/result.h>
+
+#include <cstddef>
+#include <span>
+#include <string_view>
+
+namespace skerry::internal::collision {
+
+inline constexpr std::size_t kMaxHullPoints = 1 << 24;
+inline constexpr std::size_t kMaxChildren = 1 << 16;
+inline constexpr std::size_t kMaxTriangles = 1 << 24;
+inline constexpr std::size_t kMaxMeshVertices = 3 * kMaxTriangles;
+inline constexpr std::size_t kMaxHeights = kMaxTriangles / 2;
+
+// Every part of a shape is placed within kMaxSize of its origin, along each axis.
+Result<void> check_point(std::string_view field, Vec3 point);
+Result<void> check_points(std::string_view field, std::span<const Vec3> points, std::size_t limit);
+
+}  // namespace skerry::internal::collision

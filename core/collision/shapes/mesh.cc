@@ -1,0 +1,169 @@
+#include "core/collision/shapes/mesh.h"
+
+#include <algorithm>
+#include <bit>
+#include <cmath>
+#include <memory>
+#include <string>
+#include <utility>
+
+#include "core/base/check.h"
+#include "core/base/float_mode.h"
+#include "core/collision/shapes/input_limits.h"
+#include "core/collision/shapes/mesh_edges.h"
+#include "core/collision/shapes/shape_data.h"
+#include "core/math/double3.h"
+
+namespace skerry {
+
+using namespace internal;
+using namespace internal::collision;
+
+namespace {
+
+Result<void> check_triangles(std::span<const Triangle> triangles, std::size_t vertex_count) {
+  if (triangles.empty()) return invalid("triangles", "must not be empty");
+  if (triangles.size() > kMaxTriangles) {
+    return over_limit("triangles", triangles.size(), kMaxTriangles);
+  }
+  for (std::size_t i = 0; i < triangles.size(); ++i) {
+    const std::uint32_t highest = std::ranges::max(triangles[i]);
+    if (highest < vertex_count) continue;
+    return invalid(indexed("triangles", i), "refers to vertex " + std::to_string(highest) +
+                                                ", but the vertex count is " +
+                                                std::to_string(vertex_count));
+  }
+  return {};
+}
+
+Result<void> check_grid(std::span<const float> heights, std::uint32_t count_x,
+                        std::uint32_t count_z, float cell) {
+  if (count_x < 2) return invalid("count_x", "must be at least 2, not " + std::to_string(count_x));
+  if (count_z < 2) return invalid("count_z", "must be at least 2, not " + std::to_string(count_z));
+  if (heights.size() > kMaxHeights) return over_limit("heights", heights.size(), kMaxHeights);
+  if (heights.size() != std::uint64_t{count_x} * count_z) {
+    return invalid("heights", "must have " + std::to_string(count_x) + " by " +
+                                  std::to_string(count_z) + " entries, not " +
+                                  std::to_string(heights.size()));
+  }
+  const auto cells = static_cast<float>(std::max(count_x, count_z) - 1);
+  SKERRY_TRY(check_range("cell", cell, kMinSize, 2 * kMaxSize / cells));
+  for (std::size_t i = 0; i < heights.size(); ++i) {
+    if (std::abs(heights[i]) <= kMaxSize) continue;
+    return check_range(indexed("heights", i), heights[i], -kMaxSize, kMaxSize);
+  }
+  return {};
+}
+
+std::uint64_t hash_of(Vec3 point) {
+  std::uint64_t hash = 0;
+  for (const float coordinate : {point.x, point.y, point.z}) {
+    // Adding zero gives both zeros the same bits.
+    hash = (hash ^ std::bit_cast<std::uint32_t>(coordinate + 0.0f)) * 0x9e3779b97f4a7c15;
+    hash ^= hash >> 32;
+  }
+  return hash;
+}
+
+// For each vertex, the first one that is equal to it.
+std::vector<std::uint32_t> weld(std::span<const Vec3> vertices) {
+  constexpr std::uint32_t kFree = 0xffffffff;
+  std::vector<std::uint32_t> table(std::bit_ceil(2 * vertices.size()), kFree);
+  const std::size_t mask = table.size() - 1;
+  std::vector<std::uint32_t> first_equal(vertices.size());
+  for (std::uint32_t i = 0; i < vertices.size(); ++i) {
+    std::size_t slot = hash_of(vertices[i]) & mask;
+    while (table[slot] != kFree && vertices[table[slot]] != vertices[i]) slot = (slot + 1) & mask;
+    if (table[slot] == kFree) table[slot] = i;
+    first_equal[i] = table[slot];
+  }
+  return first_equal;
+}
+
+// Zero for a speck, and for a sliver no wider than the rounding of its corners.
+Vec3 normal_of(const std::array<Vec3, 3>& corners) {
+  constexpr double kSliverWidthOfLength = 1e-3;
+  const Double3 u = widen(corners[1]) - widen(corners[0]);
+  const Double3 v = widen(corners[2]) - widen(corners[0]);
+  const Double3 area = cross(u, v);
+  const double longest =
+      std::sqrt(std::max({length_squared(u), length_squared(v), length_squared(v - u)}));
+  const double least_width =
+      std::min(double{kVertexRounding * reach_of(corners)}, kSliverWidthOfLength * longest);
+  if (longest < kMinSize || length(area) <= least_width * longest) return {};
+  return narrow(normalized(area));
+}
+
+// Completes a mesh that has only its vertices and their indices.
+Result<Shape> finish_surface(ShapeType type, Mesh mesh) {
+  for (std::uint32_t i = 0; i < mesh.triangles.size(); ++i) {
+    mesh.triangles[i].normal = normal_of(mesh.corners(i));
+  }
+  if (std::ranges::all_of(mesh.triangles, is_ignored)) {
+    return invalid(type == ShapeType::kMesh ? "triangles" : "heights",
+                   "make no surface: every triangle is degenerate");
+  }
+  link_shared_edges(mesh);
+
+  ShapeData data;
+  data.type = type;
+  data.bounds = kEmptyBounds;
+  data.mass = {.mass = 0, .moments = {}};
+  std::vector<Bounds> bounds(mesh.triangles.size(), kEmptyBounds);
+  float reach_squared = 0;
+  for (std::uint32_t i = 0; i < mesh.triangles.size(); ++i) {
+    if (is_ignored(mesh.triangles[i])) continue;
+    for (const Vec3 corner : mesh.corners(i)) {
+      bounds[i] = merge(bounds[i], corner);
+      reach_squared = max(reach_squared, length_squared(corner));
+    }
+    data.bounds = merge(data.bounds, bounds[i]);
+  }
+  data.outer_radius = data.turning_radius = std::sqrt(reach_squared);
+
+  mesh.bvh = build_bvh(bounds);
+  link_seams(mesh);
+  data.mesh = std::make_shared<const Mesh>(std::move(mesh));
+  return ShapeAccess::wrap(std::move(data));
+}
+
+}  // namespace
+
+Result<Shape> Shape::mesh(std::span<const Vec3> vertices, std::span<const Triangle> triangles) {
+  const FloatMode mode;
+  SKERRY_TRY(check_points("vertices", vertices, kMaxMeshVertices));
+  SKERRY_TRY(check_triangles(triangles, vertices.size()));
+  Mesh mesh;
+  mesh.vertices.assign(vertices.begin(), vertices.end());
+  mesh.triangles.reserve(triangles.size());
+  const std::vector<std::uint32_t> welded = weld(vertices);
+  for (const auto& [a, b, c] : triangles) {
+    mesh.triangles.push_back({.vertices = {welded[a], welded[b], welded[c]}});
+  }
+  return finish_surface(ShapeType::kMesh, std::move(mesh));
+}
+
+Result<Shape> Shape::height_field(std::span<const float> heights, std::uint32_t count_x,
+                                  std::uint32_t count_z, float cell) {
+  const FloatMode mode;
+  SKERRY_TRY(check_grid(heights, count_x, count_z, cell));
+  const auto coordinate = [cell](std::uint32_t index, std::uint32_t count) {
+    return static_cast<float>((index - 0.5 * (count - 1)) * cell);
+  };
+  Mesh mesh{.count_x = count_x, .count_z = count_z, .cell = cell};
+  mesh.vertices.reserve(heights.size());
+  mesh.triangles.reserve(2 * (count_x - 1) * (count_z - 1));
+  for (std::uint32_t i = 0; i < count_x; ++i) {
+    for (std::uint32_t k = 0; k < count_z; ++k) {
+      const std::uint32_t here = i * count_z + k;
+      const std::uint32_t next = here + count_z;
+      mesh.vertices.push_back({coordinate(i, count_x), heights[here], coordinate(k, count_z)});
+      if (i + 1 == count_x || k + 1 == count_z) continue;
+      mesh.triangles.push_back({.vertices = {here, here + 1, next}});
+      mesh.triangles.push_back({.vertices = {next, here + 1, next + 1}});
+    }
+  }
+  return finish_surface(ShapeType::kHeightField, std::move(mesh));
+}
+
+}  // namespace skerry

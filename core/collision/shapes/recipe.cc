@@ -1,0 +1,81 @@
+#include "core/collision/shapes/recipe.h"
+
+#include <algorithm>
+#include <string>
+#include <tuple>
+#include <utility>
+
+#include "core/base/check.h"
+#include "core/collision/shapes/hull_shape.h"
+#include "core/collision/shapes/mesh.h"
+#include "core/collision/shapes/shape_data.h"
+
+namespace skerry::internal::collision {
+namespace {
+
+ShapeRecipe height_field_recipe(const Mesh& mesh) {
+  ShapeRecipe recipe{.type = ShapeType::kHeightField,
+                     .count_x = mesh.count_x,
+                     .count_z = mesh.count_z,
+                     .cell = mesh.cell};
+  recipe.heights.reserve(mesh.vertices.size());
+  for (const Vec3 vertex : mesh.vertices) recipe.heights.push_back(vertex.y);
+  return recipe;
+}
+
+}  // namespace
+
+ShapeRecipe recipe_of(const Shape& shape) {
+  const ShapeData& data = ShapeAccess::data(shape);
+  if (data.type == ShapeType::kHeightField) return height_field_recipe(*data.mesh);
+  ShapeGeometry geometry = shape.geometry();
+  if (data.type == ShapeType::kHull) geometry.triangles.clear();
+  return {.type = data.type,
+          .radius = data.radius,
+          .half_height = data.half_height,
+          .half_extents = data.half_extents,
+          .points = std::move(geometry.vertices),
+          .triangles = std::move(geometry.triangles),
+          .children = std::move(geometry.children)};
+}
+
+bool same_geometry(const Shape& a, const Shape& b) {
+  if (a == b) return true;
+  if (a.bounds() != b.bounds()) return false;
+  const auto own_parts = [](const ShapeRecipe& r) {
+    return std::tie(r.type, r.radius, r.half_height, r.half_extents, r.points, r.triangles,
+                    r.heights, r.count_x, r.count_z, r.cell);
+  };
+  const auto same_child = [](const ChildShape& x, const ChildShape& y) {
+    return x.position == y.position && x.rotation == y.rotation && same_geometry(x.shape, y.shape);
+  };
+  const ShapeRecipe first = recipe_of(a);
+  const ShapeRecipe second = recipe_of(b);
+  return own_parts(first) == own_parts(second) &&
+         std::ranges::equal(first.children, second.children, same_child);
+}
+
+Result<Shape> build(const ShapeRecipe& recipe) {
+  switch (recipe.type) {
+    case ShapeType::kSphere:
+      return Shape::sphere(recipe.radius);
+    case ShapeType::kCapsule:
+      return Shape::capsule(recipe.radius, recipe.half_height);
+    case ShapeType::kBox:
+      return Shape::box(recipe.half_extents);
+    case ShapeType::kCylinder:
+      return Shape::cylinder(recipe.radius, recipe.half_height);
+    case ShapeType::kHull:
+      return hull_from_vertices(recipe.points);
+    case ShapeType::kCompound:
+      return Shape::compound(recipe.children);
+    case ShapeType::kMesh:
+      return Shape::mesh(recipe.points, recipe.triangles);
+    case ShapeType::kHeightField:
+      return Shape::height_field(recipe.heights, recipe.count_x, recipe.count_z, recipe.cell);
+  }
+  return invalid("type",
+                 "must be a type of shape, not " + std::to_string(static_cast<int>(recipe.type)));
+}
+
+}  // namespace skerry::internal::collision

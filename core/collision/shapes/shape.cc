@@ -1,0 +1,61 @@
+// What users can ask of a shape.
+#include <skerry/shape.h>
+
+#include "core/base/check.h"
+#include "core/collision/shapes/compound.h"
+#include "core/collision/shapes/hull.h"
+#include "core/collision/shapes/mesh.h"
+#include "core/collision/shapes/shape_data.h"
+
+namespace skerry {
+
+using namespace internal;
+using namespace internal::collision;
+
+namespace {
+
+const ShapeData& required_data(const Shape& shape) {
+  if (!shape) abort_with(invalid("shape", "is empty"));
+  return ShapeAccess::data(shape);
+}
+
+void describe(const Hull& hull, ShapeGeometry& geometry) {
+  geometry.vertices = hull.vertices;
+  for (std::size_t face = 0; face < hull.planes.size(); ++face) {
+    const auto loop = hull.face_vertices(face);
+    for (std::size_t i = 2; i < loop.size(); ++i) {
+      geometry.triangles.push_back({loop[0], loop[i - 1], loop[i]});
+    }
+  }
+}
+
+void describe(const Mesh& mesh, ShapeGeometry& geometry) {
+  geometry.vertices = mesh.vertices;
+  geometry.triangles.reserve(mesh.triangles.size());
+  for (const MeshTriangle& triangle : mesh.triangles) {
+    geometry.triangles.push_back(triangle.vertices);
+  }
+}
+
+void describe(const Compound& compound, ShapeGeometry& geometry) {
+  for (const CompoundChild& child : compound.children) {
+    geometry.children.push_back({child.shape, child.pose.position, child.pose.rotation});
+  }
+}
+
+}  // namespace
+
+Bounds Shape::bounds() const { return required_data(*this).bounds; }
+
+MassProperties Shape::mass_properties() const { return required_data(*this).mass; }
+
+ShapeGeometry Shape::geometry() const {
+  const ShapeData& data = required_data(*this);
+  ShapeGeometry geometry{data.type, data.radius, data.half_height, data.half_extents};
+  if (data.type == ShapeType::kHull) describe(*data.hull, geometry);
+  if (data.mesh) describe(*data.mesh, geometry);
+  if (data.compound) describe(*data.compound, geometry);
+  return geometry;
+}
+
+}  // namespace skerry

@@ -1,0 +1,268 @@
+#include "core/dynamics/contacts.h"
+
+#include <algorithm>
+#include <array>
+#include <tuple>
+#include <utility>
+
+#include "core/base/tolerances.h"
+#include "core/dynamics/constraints.h"
+#include "core/math/rotation.h"
+
+namespace skerry::internal {
+namespace {
+
+// Forces are dropped when the normal has turned further than this cosine allows.
+constexpr float kSameNormal = 0.9f;
+
+using Point = simd::PointFields<simd::InRow>;
+
+// Each new point takes over from the old one with its feature or, failing that, the nearest left.
+void inherit(std::span<Point> points, std::span<const Point> old) {
+  std::uint32_t taken = 0;
+  std::uint32_t orphans = 0;
+  const auto take = [&](Point& heir, std::uint32_t k) {
+    heir.force = old[k].force;
+    heir.impulse = old[k].impulse;
+    taken |= 1U << k;
+  };
+  for (std::uint32_t i = 0; i < points.size(); ++i) {
+    std::uint32_t k = 0;
+    while (k < old.size() && (old[k].feature != points[i].feature || (taken >> k & 1) != 0)) ++k;
+    if (k < old.size() && points[i].feature != 0) {
+      take(points[i], k);
+    } else {
+      orphans |= 1U << i;
+    }
+  }
+  while (orphans != 0 && taken != (1U << old.size()) - 1) {
+    std::tuple<float, std::uint32_t, std::uint32_t> nearest{0, kNone, kNone};
+    for (std::uint32_t i = 0; i < points.size(); ++i) {
+      for (std::uint32_t k = 0; k < old.size(); ++k) {
+        if ((orphans >> i & 1) == 0 || (taken >> k & 1) != 0) continue;
+        const float distance = length_squared(points[i].arm - old[k].arm);
+        if (std::get<1>(nearest) == kNone || distance < std::get<0>(nearest)) {
+          nearest = {distance, i, k};
+        }
+      }
+    }
+    const auto [distance, i, k] = nearest;
+    take(points[i], k);
+    orphans &= ~(1U << i);
+  }
+}
+
+// Writes a manifold over a row, which is blank or holds the one that it replaces.
+void overwrite(const Dynamics& dynamics, std::uint32_t pair, const Manifold& manifold, Vec3 origin,
+               simd::ContactRow& row) {
+  const auto [a, b] = dynamics.pair_links.ends(pair);
+  const simd::PoseRecord& pose_a = dynamics.poses[a];
+  const simd::PoseRecord& pose_b = dynamics.poses[b];
+  const Vec3 shift = origin - pose_b.center;
+  std::array<Point, kMaxManifoldPoints> points{};
+  for (std::uint32_t i = 0; i < manifold.point_count; ++i) {
+    const ManifoldPoint& point = manifold.points[i];
+    points[i] = {.arm = point.offset + shift,
+                 .separation = point.separation,
+                 .feature = static_cast<std::int32_t>(point.feature)};
+  }
+  if (dot(row.normal, manifold.normal) > kSameNormal) {
+    inherit({points.data(), manifold.point_count},
+            {row.points.data(), static_cast<std::size_t>(row.point_count)});
+  } else {
+    row.friction_force = {};
+    row.twist_torque = 0;
+  }
+  row.friction = dynamics.pairs[pair].friction;
+  row.restitution = dynamics.pairs[pair].restitution;
+  row.tolerance = min(dynamics.bodies[a].tolerance, dynamics.bodies[b].tolerance);
+  row.normal = manifold.normal;
+  row.offset = pose_b.center - pose_a.center;
+  row.rotation_a = pose_a.rotation;
+  row.rotation_b = pose_b.rotation;
+  row.point_count = static_cast<float>(manifold.point_count);
+  row.points = points;
+}
+
+simd::Kind kind_of(const simd::ContactRow& row) {
+  return simd::contact_kind(static_cast<std::uint32_t>(row.point_count));
+}
+
+void remove_contact(Dynamics& dynamics, std::uint32_t constraint) {
+  const Constraint& entry = dynamics.constraints[constraint];
+  std::uint32_t* link = &dynamics.pairs[entry.owner].first_contact;
+  while (*link != constraint) link = &dynamics.constraints[*link].sibling;
+  *link = entry.sibling;
+  if (entry.touching) note_touch_change(dynamics, entry.owner);
+  remove_constraint(dynamics, constraint);
+}
+
+void add_contact(Dynamics& dynamics, const ContactChanges::Addition& addition) {
+  const auto [a, b] = dynamics.pair_links.ends(addition.pair);
+  simd::ContactRow row = addition.row;
+  const std::uint32_t constraint = link_constraint(dynamics, a, b, kind_of(row), addition.pair);
+  // A pair that touches goes on touching until the solver says otherwise. Sleepers are not solved,
+  // and must not find that they touch only on waking.
+  bool touching = dynamics.pairs[addition.pair].reported_touching;
+  if (!dynamics.is_moving(a) && !dynamics.is_moving(b)) {
+    for (std::size_t i = 0; i < static_cast<std::size_t>(row.point_count); ++i) {
+      touching |= row.points[i].separation < kSlop * dynamics.settings.length_unit;
+    }
+  }
+  row.touching = touching ? 1 : 0;
+  adopt_contact(dynamics, constraint, addition.part, row);
+  if (touching) note_touch_change(dynamics, addition.pair);
+}
+
+Vec3 turn_between(Quat from, Quat to) {
+  const Quat turn = to * conjugate(from);
+  return (turn.w < 0 ? -2.0f : 2.0f) * vector_part(turn);
+}
+
+}  // namespace
+
+std::uint32_t add_pair(Dynamics& dynamics, std::uint32_t a, std::uint32_t b, float friction,
+                       float restitution) {
+  const std::uint32_t pair = dynamics.pairs.acquire();
+  dynamics.pairs[pair] = {.friction = friction,
+                          .restitution = restitution,
+                          .alive = true,
+                          .listed = dynamics.pairs[pair].listed};
+  dynamics.pair_links.add_edge(pair, a, b);
+  return pair;
+}
+
+void remove_pair(Dynamics& dynamics, std::uint32_t pair) {
+  clear_pair(dynamics, pair);
+  if (std::exchange(dynamics.pairs[pair].reported_touching, false)) {
+    dynamics.parted.push_back(handles_of_pair(dynamics, pair));
+  }
+  dynamics.pair_links.remove_edge(pair);
+  dynamics.pairs[pair].alive = false;
+  dynamics.pairs.release(pair);
+}
+
+void clear_pair(Dynamics& dynamics, std::uint32_t pair) {
+  while (dynamics.pairs[pair].first_contact != kNone) {
+    remove_contact(dynamics, dynamics.pairs[pair].first_contact);
+  }
+}
+
+void replace_manifolds(Dynamics& dynamics, std::uint32_t pair, std::span<const Manifold> manifolds,
+                       Vec3 origin, ContactChanges& changes) {
+  const Pool<Constraint>& constraints = dynamics.constraints;
+  const std::uint32_t first = dynamics.pairs[pair].first_contact;
+  for (std::uint32_t old = first; old != kNone; old = constraints[old].sibling) {
+    if (std::ranges::find(manifolds, constraints[old].part, &Manifold::id) == manifolds.end()) {
+      changes.removals.push_back(old);
+    }
+  }
+  for (const Manifold& manifold : manifolds) {
+    std::uint32_t old = first;
+    while (old != kNone && constraints[old].part != manifold.id) old = constraints[old].sibling;
+    replace_manifold(dynamics, pair, old, manifold, origin, changes);
+  }
+}
+
+void replace_manifold(Dynamics& dynamics, std::uint32_t pair, std::uint32_t old,
+                      const Manifold& manifold, Vec3 origin, ContactChanges& changes) {
+  simd::ContactRow row =
+      old == kNone ? simd::ContactRow{} : dynamics.storage.read<simd::ContactRow>(old);
+  overwrite(dynamics, pair, manifold, origin, row);
+  if (old == kNone) {
+    changes.additions.push_back({pair, manifold.id, row});
+  } else if (kind_of(row) == dynamics.constraints[old].kind) {
+    dynamics.storage.write(row);
+  } else {
+    changes.resized.push_back(row);
+  }
+}
+
+void apply_changes(Dynamics& dynamics, std::span<ContactChanges> changes) {
+  std::vector<ContactChanges::Order>& order = changes[0].order;
+  recycle(order);
+  for (const ContactChanges& some : changes) {
+    for (const std::uint32_t constraint : some.removals) remove_contact(dynamics, constraint);
+    for (const simd::ContactRow& row : some.resized) {
+      Constraint& entry = dynamics.constraints[row.link.id];
+      const std::uint32_t group = dynamics.storage.group_of_constraint(row.link.id);
+      dynamics.storage.drop(row.link.id, std::exchange(entry.kind, kind_of(row)));
+      dynamics.storage.put(row, entry.kind, entry.colour, group);
+    }
+    for (const ContactChanges::Addition& addition : some.additions) {
+      const auto [a, b] = dynamics.pair_links.ends(addition.pair);
+      order.push_back(
+          {dynamics.bodies[b].creation_index, dynamics.bodies[a].creation_index, &addition});
+    }
+  }
+  std::ranges::sort(order, [](const ContactChanges::Order& x, const ContactChanges::Order& y) {
+    return std::tie(x.index_b, x.index_a, x.addition->part) <
+           std::tie(y.index_b, y.index_a, y.addition->part);
+  });
+  for (const ContactChanges::Order& next : order) add_contact(dynamics, *next.addition);
+  for (ContactChanges& some : changes) {
+    recycle(some.additions);
+    some.resized.clear();
+    some.removals.clear();
+  }
+}
+
+void adopt_contact(Dynamics& dynamics, std::uint32_t constraint, std::uint32_t part,
+                   const simd::ContactRow& row) {
+  Constraint& entry = dynamics.constraints[constraint];
+  entry.part = part;
+  entry.touching = row.touching > 0;
+  entry.sibling = std::exchange(dynamics.pairs[entry.owner].first_contact, constraint);
+  store_constraint(dynamics, constraint, row);
+}
+
+void note_touch_change(Dynamics& dynamics, std::uint32_t pair) {
+  if (!std::exchange(dynamics.pairs[pair].listed, true)) dynamics.touch_changed.push_back(pair);
+}
+
+Contact read_contact(const Dynamics& dynamics, std::uint32_t constraint) {
+  const auto row = dynamics.storage.read<simd::ContactRow>(constraint);
+  const simd::PoseRecord& a = dynamics.poses[row.link.body_a];
+  const simd::PoseRecord& b = dynamics.poses[row.link.body_b];
+  const BodyPair handles = handles_of_pair(dynamics, dynamics.constraints[constraint].owner);
+  const float sign = handles.a == dynamics.id_of(row.link.body_a) ? 1 : -1;
+  Contact contact{.a = handles.a,
+                  .b = handles.b,
+                  .normal = sign * row.normal,
+                  .friction_impulse = sign * row.friction_impulse,
+                  .touching = row.touching > 0,
+                  .point_count = static_cast<std::uint32_t>(row.point_count)};
+  const Vec3 offset = b.center - a.center;
+  const Vec3 turn_a = turn_between(row.rotation_a, a.rotation);
+  const Vec3 turn_b = turn_between(row.rotation_b, b.rotation);
+  for (std::uint32_t i = 0; i < contact.point_count; ++i) {
+    const Point& point = row.points[i];
+    const Vec3 shift =
+        offset - row.offset + cross(turn_b, point.arm) - cross(turn_a, offset + point.arm);
+    contact.points[i] = {b.center + point.arm, point.separation + dot(row.normal, shift),
+                         point.impulse, static_cast<std::uint32_t>(point.feature)};
+  }
+  return contact;
+}
+
+void read_contacts(const Dynamics& dynamics, std::uint32_t body, std::vector<Contact>& contacts) {
+  std::vector<std::tuple<std::uint64_t, std::uint32_t, std::uint32_t>> found;
+  for (const Adjacency::Link link : dynamics.graph.edges().links(body)) {
+    const Constraint& entry = dynamics.constraints[link.edge];
+    if (!is_contact(entry.kind)) continue;
+    found.emplace_back(dynamics.bodies[link.other].creation_index, entry.part, link.edge);
+  }
+  std::ranges::sort(found);
+  contacts.clear();
+  for (const auto& [creation_index, part, constraint] : found) {
+    contacts.push_back(read_contact(dynamics, constraint));
+  }
+}
+
+BodyPair handles_of_pair(const Dynamics& dynamics, std::uint32_t pair) {
+  auto [a, b] = dynamics.pair_links.ends(pair);
+  if (dynamics.bodies[a].creation_index > dynamics.bodies[b].creation_index) std::swap(a, b);
+  return {dynamics.id_of(a), dynamics.id_of(b)};
+}
+
+}  // namespace skerry::internal

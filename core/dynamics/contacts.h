@@ -1,0 +1,63 @@
+// Pairs and their manifolds. A manifold stays until it is replaced or removed.
+#pragma once
+
+#include <skerry/events.h>
+
+#include <cstdint>
+#include <span>
+#include <vector>
+
+#include "core/contact/manifold.h"
+#include "core/dynamics/dynamics.h"
+
+namespace skerry::internal {
+
+// The edits that one thread has put off, because they change which lanes exist.
+struct ContactChanges {
+  struct Addition {
+    std::uint32_t pair;
+    std::uint32_t part;
+    simd::ContactRow row;
+  };
+  struct Order {
+    std::uint64_t index_b;
+    std::uint64_t index_a;
+    const Addition* addition;
+  };
+  std::vector<Addition> additions;
+  std::vector<simd::ContactRow> resized;  // Rows that need lanes of another kind.
+  std::vector<std::uint32_t> removals;
+  std::vector<Order> order;
+};
+
+std::uint32_t add_pair(Dynamics& dynamics, std::uint32_t a, std::uint32_t b, float friction,
+                       float restitution);
+void remove_pair(Dynamics& dynamics, std::uint32_t pair);
+// Removes only its manifolds.
+void clear_pair(Dynamics& dynamics, std::uint32_t pair);
+
+// Replaces a pair's manifolds, whose offsets are measured from `origin`. Threads may do this at
+// once for different pairs. It takes full effect at `apply_changes`.
+void replace_manifolds(Dynamics& dynamics, std::uint32_t pair, std::span<const Manifold> manifolds,
+                       Vec3 origin, ContactChanges& changes);
+// The same for one of them, leaving the others be. `old` is its constraint, or kNone to add it.
+void replace_manifold(Dynamics& dynamics, std::uint32_t pair, std::uint32_t old,
+                      const Manifold& manifold, Vec3 origin, ContactChanges& changes);
+
+// Applies and empties all threads' changes, in an order that does not depend on who made which.
+void apply_changes(Dynamics& dynamics, std::span<ContactChanges> changes);
+
+// Gives a pair a constraint that is linked, with its row.
+void adopt_contact(Dynamics& dynamics, std::uint32_t constraint, std::uint32_t part,
+                   const simd::ContactRow& row);
+void note_touch_change(Dynamics& dynamics, std::uint32_t pair);
+
+// With the older body as a, and the points where the present poses put them.
+Contact read_contact(const Dynamics& dynamics, std::uint32_t constraint);
+// In a canonical order.
+void read_contacts(const Dynamics& dynamics, std::uint32_t body, std::vector<Contact>& contacts);
+
+// A pair's bodies, the older first, as events name them.
+BodyPair handles_of_pair(const Dynamics& dynamics, std::uint32_t pair);
+
+}  // namespace skerry::internal

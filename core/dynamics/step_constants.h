@@ -1,0 +1,30 @@
+// The solver's settings, and the constants that follow from them.
+#pragma once
+
+#include <skerry/result.h>
+#include <skerry/settings.h>
+
+#include "core/dynamics/dynamics.h"
+#include "simd/kernels.h"
+
+namespace skerry::internal {
+
+Result<void> check_settings(const Settings& settings);
+Result<void> check_sleep_rule(const SleepRule& rule);
+Result<void> check_time_step(float time_step);
+
+// Checks them first, and wakes whatever they could set moving.
+Result<void> change_settings(Dynamics& dynamics, const Settings& settings);
+
+Vec3 gravity_of(const Settings& settings);
+simd::StepConstants step_constants(const Settings& settings, float time_step);
+
+// A body's sleep rule with every default filled in. Negative speeds mean never.
+struct SleepLimits {
+  float linear = 0;
+  float angular = 0;
+  float time = 0;
+};
+SleepLimits sleep_limits(const Settings& settings, const BodySpec& spec);
+
+}  // namespace skerry::internal

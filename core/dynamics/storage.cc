@@ -1,0 +1,138 @@
+#include "core/dynamics/storage.h"
+
+#include <algorithm>
+#include <tuple>
+
+#include "simd/kernels.h"
+
+namespace skerry::internal {
+namespace {
+
+std::size_t lookup_index(Colour colour, simd::Kind kind) {
+  return colour * simd::kKindCount + static_cast<std::size_t>(kind);
+}
+
+// Once nothing rests, snapshots need not copy the empty rows.
+template <class Row>
+void release_row(Pool<Row>& rows, std::uint32_t index) {
+  rows.release(index);
+  if (rows.count() > 0) return;
+  rows.items.clear();
+  rows.free.clear();
+}
+
+}  // namespace
+
+Storage::Storage() { groups_.acquire(); }
+
+std::uint32_t Storage::new_group() {
+  const std::uint32_t group = groups_.acquire();
+  groups_[group].batch_of.fill(kNone);
+  groups_[group].live = true;
+  live_groups_.push_back(group);
+  return group;
+}
+
+void Storage::tidy() {
+  std::erase_if(live_groups_, [this](std::uint32_t index) {
+    Group& group = groups_[index];
+    if (!group.tidy) tidy_group(group);
+    if (!group.bodies.empty()) return false;
+    group.live = false;
+    groups_.release(index);
+    return true;
+  });
+}
+
+void Storage::tidy_group(Group& group) {
+  std::erase_if(group.batches, [&](std::uint32_t index) {
+    const Batch& batch = batches_[index];
+    if (!batch.lanes.empty()) return false;
+    if (batch.colour < kSharedColours) {
+      group.batch_of[lookup_index(batch.colour, batch.kind)] = kNone;
+    }
+    free_batches_[static_cast<std::size_t>(batch.kind)].push_back(index);
+    return true;
+  });
+  std::ranges::sort(group.batches, {}, [this](std::uint32_t index) {
+    return std::tuple(batches_[index].colour, batches_[index].kind);
+  });
+  group.tidy = true;
+}
+
+void Storage::place_body(std::uint32_t body, Place place) {
+  reach(body_places_, body) = place;
+  const auto lane = static_cast<std::int32_t>(place.index);
+  std::int32_t& slot = reach(slots_, body);
+  slot = place.table == kKinematicGroup ? simd::kStillSlot - 1 - lane : lane;
+  if (place.table == kResting) slot = simd::kStillSlot;
+}
+
+void Storage::put_body(const simd::BodyRow& row, std::uint32_t group) {
+  if (group != kResting) return place_body(row.id, {group, groups_[group].bodies.append(row)});
+  const std::uint32_t index = resting_bodies_.acquire();
+  resting_bodies_[index] = row;
+  place_body(row.id, {kResting, index});
+}
+
+simd::BodyRow Storage::take_body(std::uint32_t body) {
+  const simd::BodyRow row = read_body(body);
+  const Place place = body_places_[body];
+  body_places_[body] = {};
+  if (place.table == kResting) {
+    release_row(resting_bodies_, place.index);
+    return row;
+  }
+  simd::LaneTable& lanes = groups_[place.table].bodies;
+  lanes.remove(place.index);
+  if (place.index < lanes.size()) place_body(lanes.read<std::uint32_t>(place.index), place);
+  return row;
+}
+
+std::uint32_t Storage::find_batch(std::uint32_t group_index, Colour colour, simd::Kind kind) {
+  Group& group = groups_[group_index];
+  std::uint32_t unshared = kNone;
+  std::uint32_t& index =
+      colour < kSharedColours ? group.batch_of[lookup_index(colour, kind)] : unshared;
+  if (index != kNone) return index;
+
+  std::vector<std::uint32_t>& spare = free_batches_[static_cast<std::size_t>(kind)];
+  if (spare.empty()) {
+    spare.push_back(static_cast<std::uint32_t>(batches_.size()));
+    batches_.push_back({.lanes = simd::LaneTable(words_of(kind)), .kind = kind});
+  }
+  index = spare.back();
+  spare.pop_back();
+  batches_[index].colour = colour;
+  batches_[index].group = group_index;
+  group.batches.push_back(index);
+  group.tidy = false;
+  return index;
+}
+
+void Storage::drop(std::uint32_t constraint, simd::Kind kind) {
+  const Place place = constraint_places_[constraint];
+  if (place.table == kResting) {
+    if (is_contact(kind)) return release_row(resting_contacts_, place.index);
+    return release_row(resting_joints_, place.index);
+  }
+  Batch& batch = batches_[place.table];
+  batch.lanes.remove(place.index);
+  if (place.index < batch.lanes.size()) {
+    constraint_places_[batch.lanes.read<std::uint32_t>(place.index)] = place;
+  }
+  Group& group = groups_[batch.group];
+  --group.constraints;
+  if (batch.lanes.empty()) group.tidy = false;
+}
+
+void Storage::move(std::uint32_t constraint, simd::Kind kind, Colour colour, std::uint32_t group) {
+  const auto carry = [&](const auto& row) {
+    drop(constraint, kind);
+    put(row, kind, colour, group);
+  };
+  if (is_contact(kind)) return carry(read<simd::ContactRow>(constraint));
+  carry(read<simd::JointRow>(constraint));
+}
+
+}  // namespace skerry::internal

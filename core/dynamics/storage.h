@@ -1,0 +1,167 @@
+// Where the rows of bodies and constraints live: in the lanes of a group while they are awake, and
+// in plain rows while they rest. Nothing here can change a result.
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <cstring>
+#include <vector>
+
+#include "core/base/pool.h"
+#include "simd/lane_table.h"
+#include "simd/layout.h"
+
+namespace skerry::internal {
+
+// Constraints of one colour share no dynamic body. A constraint that finds none of these free gets
+// a colour all to itself, above them and in order of age.
+using Colour = std::uint64_t;
+inline constexpr Colour kSharedColours = 32;
+
+inline constexpr std::uint32_t kResting = kNone;  // In place of a group.
+inline constexpr std::uint32_t kKinematicGroup = 0;
+
+// The constraints of one group, colour and kind.
+struct Batch {
+  simd::LaneTable lanes;
+  Colour colour = 0;
+  std::uint32_t group = kNone;
+  simd::Kind kind = simd::Kind::kOnePoint;
+};
+
+// The unit of solving: some whole awake islands.
+struct Group {
+  simd::LaneTable bodies{sizeof(simd::BodyRow) / 4};
+  std::vector<std::uint32_t> batches;  // By colour, when tidy.
+  std::array<std::uint32_t, kSharedColours * simd::kKindCount> batch_of{};
+  std::uint32_t constraints = 0;
+  bool live = false;
+  bool tidy = true;
+
+  // Roughly in proportion to the time and cache that it takes.
+  [[nodiscard]] std::uint32_t weight() const { return bodies.size() + constraints; }
+};
+
+class Storage {
+ public:
+  Storage();
+
+  std::uint32_t new_group();
+  // Frees empty groups and batches, and puts each group's batches in order of colour.
+  void tidy();
+  // The groups of dynamic bodies.
+  [[nodiscard]] const std::vector<std::uint32_t>& groups() const { return live_groups_; }
+  [[nodiscard]] Group& group(std::uint32_t index) { return groups_[index]; }
+  [[nodiscard]] const Group& group(std::uint32_t index) const { return groups_[index]; }
+  [[nodiscard]] Batch& batch(std::uint32_t index) { return batches_[index]; }
+  [[nodiscard]] const Batch& batch(std::uint32_t index) const { return batches_[index]; }
+  [[nodiscard]] const std::int32_t* slots() const { return slots_.data(); }
+
+  void put_body(const simd::BodyRow& row, std::uint32_t group);
+  simd::BodyRow take_body(std::uint32_t body);
+  [[nodiscard]] std::uint32_t group_of_body(std::uint32_t body) const {
+    return body_places_[body].table;
+  }
+
+  // A body's row, or the part of it that starts `offset` bytes in.
+  template <class Part = simd::BodyRow>
+  [[nodiscard]] Part read_body(std::uint32_t body, std::size_t offset = 0) const {
+    const Place place = body_places_[body];
+    if (place.table != kResting) return groups_[place.table].bodies.read<Part>(place.index, offset);
+    return part_of<Part>(resting_bodies_[place.index], offset);
+  }
+  template <class Part>
+  void write_body(std::uint32_t body, const Part& part, std::size_t offset = 0) {
+    const Place place = body_places_[body];
+    if (place.table != kResting)
+      return groups_[place.table].bodies.write(place.index, part, offset);
+    std::memcpy(reinterpret_cast<std::byte*>(&resting_bodies_[place.index]) + offset, &part,
+                sizeof part);
+  }
+
+  // Row is ContactRow or JointRow, to match the kind.
+  template <class Row>
+  void put(const Row& row, simd::Kind kind, Colour colour, std::uint32_t group) {
+    Place& place = reach(constraint_places_, row.link.id);
+    if (group == kResting) {
+      place = {kResting, resting<Row>(*this).acquire()};
+      resting<Row>(*this)[place.index] = row;
+      return;
+    }
+    place.table = find_batch(group, colour, kind);
+    place.index = batches_[place.table].lanes.append(row);
+    ++groups_[group].constraints;
+  }
+  void drop(std::uint32_t constraint, simd::Kind kind);
+  void move(std::uint32_t constraint, simd::Kind kind, Colour colour, std::uint32_t group);
+  [[nodiscard]] std::uint32_t group_of_constraint(std::uint32_t constraint) const {
+    const std::uint32_t batch = constraint_places_[constraint].table;
+    return batch == kResting ? kResting : batches_[batch].group;
+  }
+
+  // Asks the CPU for a constraint's whole block ahead of time.
+  void prefetch(std::uint32_t constraint) const {
+    const Place place = constraint_places_[constraint];
+    if (place.table != kResting) batches_[place.table].lanes.prefetch(place.index);
+  }
+  [[nodiscard]] bool share_block(std::uint32_t first, std::uint32_t second) const {
+    const Place a = constraint_places_[first];
+    const Place b = constraint_places_[second];
+    return a.table == b.table && (a.index ^ b.index) < simd::kBlockLanes;
+  }
+
+  // Threads may read and write different constraints at once.
+  template <class Row>
+  [[nodiscard]] Row read(std::uint32_t constraint) const {
+    const Place place = constraint_places_[constraint];
+    if (place.table == kResting) return resting<Row>(*this)[place.index];
+    return batches_[place.table].lanes.read<Row>(place.index);
+  }
+  template <class Row>
+  void write(const Row& row) {
+    const Place place = constraint_places_[row.link.id];
+    if (place.table != kResting) return batches_[place.table].lanes.write(place.index, row);
+    resting<Row>(*this)[place.index] = row;
+  }
+
+ private:
+  struct Place {
+    std::uint32_t table = kResting;  // A group for a body, a batch for a constraint.
+    std::uint32_t index = 0;         // A lane, or a resting row.
+  };
+
+  template <class Part>
+  static Part part_of(const simd::BodyRow& row, std::size_t offset) {
+    Part part{};
+    std::memcpy(static_cast<void*>(&part), reinterpret_cast<const std::byte*>(&row) + offset,
+                sizeof part);
+    return part;
+  }
+
+  template <class Row, class Self>
+  static auto& resting(Self& self) {
+    if constexpr (std::is_same_v<Row, simd::JointRow>) {
+      return self.resting_joints_;
+    } else {
+      return self.resting_contacts_;
+    }
+  }
+
+  void place_body(std::uint32_t body, Place place);
+  std::uint32_t find_batch(std::uint32_t group, Colour colour, simd::Kind kind);
+  void tidy_group(Group& group);
+
+  std::vector<Place> body_places_;
+  std::vector<std::int32_t> slots_;
+  std::vector<Place> constraint_places_;
+  Pool<simd::BodyRow> resting_bodies_;
+  Pool<simd::ContactRow> resting_contacts_;
+  Pool<simd::JointRow> resting_joints_;
+  Pool<Group> groups_;
+  std::vector<std::uint32_t> live_groups_;
+  std::vector<Batch> batches_;
+  std::array<std::vector<std::uint32_t>, simd::kKindCount>
+      free_batches_;  // They keep their memory.
+};
+
+}  // namespace skerry::internal

@@ -1,0 +1,306 @@
+#include "core/dynamics/substeps.h"
+
+#include <algorithm>
+#include <array>
+#include <cstddef>
+#include <span>
+#include <utility>
+
+#include "core/dynamics/bodies.h"
+
+namespace skerry::internal {
+namespace {
+
+using Phase = Workspace::Phase;
+using Task = Workspace::Task;
+
+// A lighter group is not worth the barriers between its colours.
+constexpr std::uint32_t kMinSharedWeight = 2000;
+// A shared group is cut into items of this many blocks: about a microsecond of work.
+constexpr std::uint32_t kBlocksPerItem = 8;
+
+// About a core's own cache. Fetching scratch ahead saves a fifth of the time on a group that is far
+// larger, and costs a twentieth on one that fits.
+constexpr std::size_t kCacheBytes = std::size_t{2} << 20;
+
+// Each item has a spare velocity record of its own, two cache lines from the next.
+constexpr std::int32_t kSpareSpacing = 4;
+
+class GroupSolver {
+ public:
+  GroupSolver(Dynamics& dynamics, const simd::Kernels& kernels,
+              const simd::StepConstants& constants, Workspace& workspace)
+      : dynamics_(dynamics), kernels_(kernels), constants_(constants), space_(workspace) {}
+
+  void solve_alone(Group& group) {
+    plan(group, kNone);
+    const simd::Pass pass = pass_for(space_);
+    const Scheduler::Stage bodies = space_.colours[0];
+    const Scheduler::Stage constraints{bodies.count, item_count() - bodies.count};
+    for_each_phase([&](Phase phase, bool of_bodies) {
+      const Scheduler::Stage stage = of_bodies ? bodies : constraints;
+      run(pass, phase, stage.first, stage.first + stage.count);
+    });
+  }
+
+  void solve_together(Group& group, Scheduler& scheduler, std::vector<Workspace>& workspaces) {
+    plan(group, kBlocksPerItem);
+    space_.stages.clear();
+    space_.phases.clear();
+    const auto add_stage = [&](Phase phase, Scheduler::Stage stage) {
+      space_.stages.push_back(stage);
+      space_.phases.push_back(phase);
+    };
+    const Scheduler::Stage bodies = space_.colours[0];
+    for_each_phase([&](Phase phase, bool of_bodies) {
+      if (of_bodies) return add_stage(phase, bodies);
+      // The last phase writes to no body, so its colours need not take turns.
+      if (phase == Phase::kFinish)
+        return add_stage(phase, {bodies.count, item_count() - bodies.count});
+      for (std::size_t i = 1; i < space_.colours.size(); ++i) add_stage(phase, space_.colours[i]);
+    });
+    scheduler.run(space_.stages,
+                  [&](std::uint32_t stage, std::uint32_t item, std::uint32_t worker) {
+                    run(pass_for(workspaces[worker]), space_.phases[stage], item, item + 1);
+                  });
+  }
+
+ private:
+  template <class Visit>
+  void for_each_phase(const Visit& visit) const {
+    constexpr bool kBodies = true;
+    constexpr bool kConstraints = false;
+    visit(Phase::kBegin, kBodies);
+    visit(Phase::kBegin, kConstraints);
+    for (int substep = 0; substep < dynamics_.settings.substeps; ++substep) {
+      if (substep > 0) visit(Phase::kAccelerate, kBodies);
+      visit(Phase::kSolve, kConstraints);
+      visit(Phase::kMove, kBodies);
+      visit(Phase::kRelax, kConstraints);
+    }
+    visit(Phase::kBounce, kConstraints);
+    visit(Phase::kFinish, kBodies);
+    visit(Phase::kFinish, kConstraints);
+  }
+
+  [[nodiscard]] simd::Kernel kernel_for(const Task& task, Phase phase) const {
+    const simd::BodyKernels& bodies = kernels_.bodies;
+    const simd::ConstraintKernels* constraints = task.kernels;
+    switch (phase) {
+      case Phase::kBegin:
+        return constraints != nullptr ? constraints->begin : bodies.begin;
+      case Phase::kAccelerate:
+        return bodies.accelerate;
+      case Phase::kSolve:
+        return constraints->solve;
+      case Phase::kMove:
+        return bodies.move;
+      case Phase::kRelax:
+        return constraints->relax;
+      case Phase::kBounce:
+        return constraints->bounce;
+      case Phase::kFinish:
+        break;
+    }
+    return constraints != nullptr ? constraints->finish : bodies.finish;
+  }
+
+  void run(const simd::Pass& pass, Phase phase, std::uint32_t first_item,
+           std::uint32_t last_item) const {
+    for (std::uint32_t i = space_.items[first_item]; i < space_.items[last_item]; ++i) {
+      const Task& task = space_.tasks[i];
+      if (phase == Phase::kBegin && i + 1 < space_.items[last_item]) prefetch(space_.tasks[i + 1]);
+      if (const simd::Kernel kernel = kernel_for(task, phase)) kernel(pass, task.lanes);
+    }
+  }
+
+  // A kernel fetches ahead within its lanes, but cannot know where the next task's begin.
+  static void prefetch(const Task& task) {
+    for (std::uint32_t i = 0; i < task.home_words; ++i) __builtin_prefetch(task.lanes.home + i);
+  }
+
+  [[nodiscard]] std::uint32_t item_count() const {
+    return static_cast<std::uint32_t>(space_.items.size()) - 1;
+  }
+
+  // How many records lie below slot zero: the still one and the kinematics', to an even number so
+  // that blocks start on a cache line.
+  [[nodiscard]] std::uint32_t shared_records() const {
+    return (dynamics_.storage.group(kKinematicGroup).bodies.size() + 2) & ~1U;
+  }
+
+  // Records come from this solver's workspace, and the outputs are the given worker's own.
+  [[nodiscard]] simd::Pass pass_for(Workspace& worker) const {
+    const std::uint32_t zero = shared_records();
+    return {.constants = constants_,
+            .poses = dynamics_.poses.data(),
+            .slots = dynamics_.storage.slots(),
+            .contact_counts = dynamics_.contact_counts.data(),
+            .velocities = space_.velocities.data() + zero,
+            .motions = space_.motions.data() + zero,
+            .responses = space_.responses.data() + zero,
+            .reports = &worker.reports};
+  }
+
+  void prepare_records() {
+    const std::uint32_t zero = shared_records();
+    const std::size_t size = std::size_t{zero} + spare_slot_ + 1;
+    for (std::vector<simd::Record>* records :
+         {&space_.velocities, &space_.motions, &space_.responses}) {
+      if (records->size() < size) records->resize(size);
+    }
+    if (std::exchange(space_.has_kinematics, true)) return;
+    const simd::LaneTable& kinematics = dynamics_.storage.group(kKinematicGroup).bodies;
+    for (std::uint32_t depth = 0; depth <= kinematics.size(); ++depth) {
+      const auto [v, w] =
+          depth == 0 ? Twist{}
+                     : kinematics.read<Twist>(depth - 1, offsetof(simd::BodyRow, velocity));
+      const std::uint32_t at = zero + simd::kStillSlot - depth;
+      space_.velocities[at] = space_.motions[at] = {v.x, v.y, v.z, 0, w.x, w.y, w.z, 0};
+      space_.responses[at] = {};
+    }
+  }
+
+  // A table's lanes, with the scratch memory that they have been given.
+  struct Sheet {
+    simd::LaneTable* table = nullptr;
+    const simd::ConstraintKernels* kernels = nullptr;
+    simd::Line* scratch = nullptr;
+    std::uint32_t words = 0;  // Lines of scratch for each block.
+
+    [[nodiscard]] std::size_t lines() const {
+      return std::size_t{simd::blocks_for(table->size())} * words;
+    }
+  };
+
+  [[nodiscard]] Sheet sheet_of(Group& group) const {
+    return {.table = &group.bodies, .words = kernels_.bodies.scratch_words};
+  }
+
+  [[nodiscard]] Sheet sheet_of(Batch& batch) const {
+    const simd::Kernels* table = &kernels_;
+    while (table->narrower != nullptr && batch.lanes.size() <= table->narrower->width) {
+      table = table->narrower;
+    }
+    const simd::ConstraintKernels& kernels = table->of(batch.kind);
+    const std::uint32_t lanes = table == &kernels_ ? simd::kBlockLanes : table->width;
+    return {.table = &batch.lanes,
+            .kernels = &kernels,
+            .words = simd::blocks_for(kernels.scratch_words * lanes)};
+  }
+
+  Sheet with_scratch(Sheet sheet) {
+    sheet.scratch = free_scratch_;
+    free_scratch_ += sheet.lines();
+    return sheet;
+  }
+
+  void add_task(const Sheet& sheet, std::uint64_t part, std::uint64_t parts) {
+    const std::uint32_t blocks = simd::blocks_for(sheet.table->size());
+    const auto block = static_cast<std::uint32_t>(blocks * part / parts);
+    const auto end = static_cast<std::uint32_t>(blocks * (part + 1) / parts);
+    if (block == end) return;
+    const std::uint32_t first = block * simd::kBlockLanes;
+    const simd::Lanes lanes{.home = sheet.table->block(block),
+                            .scratch = sheet.scratch + std::size_t{block} * sheet.words,
+                            .first = first,
+                            .count = std::min(sheet.table->size(), end * simd::kBlockLanes) - first,
+                            .spare_slot = spare_slot_,
+                            .outgrow_cache = outgrows_cache_};
+    space_.tasks.push_back({lanes, sheet.kernels, sheet.table->words()});
+  }
+
+  // Each item takes the same part of every sheet, so that a thread meets the same bodies in all.
+  void add_colour(std::span<const Sheet> sheets, std::uint32_t blocks_per_item) {
+    std::uint32_t blocks = 0;
+    for (const Sheet& sheet : sheets) blocks += simd::blocks_for(sheet.table->size());
+    const std::uint32_t parts = std::max(blocks / blocks_per_item, 1U);
+    // Colours of one item each need no barrier between them: they become one longer item.
+    if (parts == 1 && space_.colours.size() > 1 && space_.colours.back().count == 1) {
+      space_.items.pop_back();
+      spare_slot_ -= kSpareSpacing;
+    } else {
+      space_.colours.push_back({item_count(), parts});
+    }
+    for (std::uint32_t part = 0; part < parts; ++part) {
+      for (const Sheet& sheet : sheets) add_task(sheet, part, parts);
+      space_.items.push_back(static_cast<std::uint32_t>(space_.tasks.size()));
+      spare_slot_ += kSpareSpacing;
+    }
+  }
+
+  // Cuts a group into tasks, and gives each its scratch memory.
+  void plan(Group& group, std::uint32_t blocks_per_item) {
+    Storage& storage = dynamics_.storage;
+    spare_slot_ =
+        static_cast<std::int32_t>(simd::blocks_for(group.bodies.size()) * simd::kBlockLanes);
+    std::size_t lines = sheet_of(group).lines();
+    for (const std::uint32_t index : group.batches) lines += sheet_of(storage.batch(index)).lines();
+    if (space_.scratch.size() < lines) {
+      space_.scratch = LargeVector<simd::Line>();  // First, or both would be held at once.
+      space_.scratch.resize(lines + lines / 8);
+    }
+    free_scratch_ = space_.scratch.data();
+    outgrows_cache_ = lines * sizeof(simd::Line) > kCacheBytes;
+
+    space_.tasks.clear();
+    space_.colours.clear();
+    space_.items.assign(1, 0);
+    std::array<Sheet, simd::kKindCount> sheets{with_scratch(sheet_of(group))};
+    add_colour({sheets.data(), 1}, blocks_per_item);
+    for (auto next = group.batches.begin(); next != group.batches.end();) {
+      const Colour colour = storage.batch(*next).colour;
+      std::size_t count = 0;
+      for (; next != group.batches.end() && storage.batch(*next).colour == colour; ++next) {
+        sheets[count++] = with_scratch(sheet_of(storage.batch(*next)));
+      }
+      add_colour({sheets.data(), count}, blocks_per_item);
+    }
+    prepare_records();
+  }
+
+  Dynamics& dynamics_;
+  const simd::Kernels& kernels_;
+  const simd::StepConstants& constants_;
+  Workspace& space_;
+  simd::Line* free_scratch_ = nullptr;
+  std::int32_t spare_slot_ = 0;
+  bool outgrows_cache_ = false;
+};
+
+}  // namespace
+
+void solve_groups(Dynamics& dynamics, const simd::Kernels& kernels,
+                  const simd::StepConstants& constants, Scheduler& scheduler,
+                  std::vector<Workspace>& workspaces) {
+  Storage& storage = dynamics.storage;
+  storage.tidy();
+  for (Workspace& workspace : workspaces) workspace.has_kinematics = false;
+  const auto solver = [&](std::uint32_t worker) {
+    return GroupSolver(dynamics, kernels, constants, workspaces[worker]);
+  };
+
+  std::uint64_t total = 0;
+  for (const std::uint32_t index : storage.groups()) total += storage.group(index).weight();
+  const auto is_shared = [&](const Group& group) {
+    return scheduler.size() > 1 && group.weight() >= kMinSharedWeight &&
+           group.weight() > total / (4 * scheduler.size());
+  };
+
+  scheduler.for_ranges(storage.groups().size(), 1,
+                       [&](std::uint32_t first, std::uint32_t last, std::uint32_t worker) {
+                         for (std::uint32_t i = first; i < last; ++i) {
+                           Group& group = storage.group(storage.groups()[i]);
+                           if (!is_shared(group)) solver(worker).solve_alone(group);
+                         }
+                       });
+  for (const std::uint32_t index : storage.groups()) {
+    Group& group = storage.group(index);
+    if (is_shared(group)) solver(0).solve_together(group, scheduler, workspaces);
+  }
+  // Last, because the others read the poses with which these began the step.
+  Group& kinematics = storage.group(kKinematicGroup);
+  if (!kinematics.bodies.empty()) solver(0).solve_alone(kinematics);
+}
+
+}  // namespace skerry::internal

@@ -1,0 +1,45 @@
+// Runs the kernels over the groups: all substeps on one group, while it is in the cache.
+#pragma once
+
+#include <cstdint>
+#include <vector>
+
+#include "core/base/huge_pages.h"
+#include "core/base/scheduler.h"
+#include "core/dynamics/dynamics.h"
+#include "simd/kernels.h"
+
+namespace skerry::internal {
+
+// One thread's scratch memory. Nothing in it outlasts a step.
+struct alignas(64) Workspace {
+  enum class Phase : std::uint8_t { kBegin, kAccelerate, kSolve, kMove, kRelax, kBounce, kFinish };
+
+  // Lanes that one thread takes together.
+  struct Task {
+    simd::Lanes lanes;
+    const simd::ConstraintKernels* kernels = nullptr;  // Null for bodies.
+    std::uint32_t home_words = 0;
+  };
+
+  std::vector<simd::Record> velocities;
+  std::vector<simd::Record> motions;
+  std::vector<simd::Record> responses;
+  LargeVector<simd::Line> scratch;
+  bool has_kinematics = false;  // Whether this step's are in the records yet.
+
+  std::vector<Task> tasks;                // The bodies', then the constraints' by colour.
+  std::vector<std::uint32_t> items;       // Item i is the tasks from items[i] up to items[i + 1].
+  std::vector<Scheduler::Stage> colours;  // The bodies' items, then each colour's.
+  std::vector<Scheduler::Stage> stages;
+  std::vector<Phase> phases;  // One for each stage.
+  simd::Reports reports;
+};
+
+// Advances every moving body by one step, and leaves what needs attention in the workspaces'
+// reports. Groups that are small go side by side; a large one is shared, colour by colour.
+void solve_groups(Dynamics& dynamics, const simd::Kernels& kernels,
+                  const simd::StepConstants& constants, Scheduler& scheduler,
+                  std::vector<Workspace>& workspaces);
+
+}  // namespace skerry::internal

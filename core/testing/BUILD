@@ -1,0 +1,186 @@
+load("//tools/build:defs.bzl", "skerry_library")
+
+# The helpers, oracles and validators that only tests use. Being test-only keeps them out of the
+# product, whoever can see them.
+package(
+    default_testonly = True,
+    default_visibility = ["//:__subpackages__"],
+)
+
+skerry_library(
+    name = "serial_executor",
+    hdrs = ["serial_executor.h"],
+    deps = ["//core/include:skerry_headers"],
+)
+
+skerry_library(
+    name = "expect",
+    hdrs = ["expect.h"],
+)
+
+skerry_library(
+    name = "cases",
+    hdrs = ["cases.h"],
+    deps = ["@toolchain//:rapidcheck"],
+)
+
+skerry_library(
+    name = "lab",
+    hdrs = ["lab.h"],
+    deps = [
+        "//:skerry",
+        "//core/base",
+        "//core/math",
+        "@toolchain//:gtest",
+    ],
+)
+
+skerry_library(
+    name = "yard",
+    hdrs = ["yard.h"],
+    deps = [
+        "//:skerry",
+        "@toolchain//:gtest",
+    ],
+)
+
+skerry_library(
+    name = "patch_area",
+    hdrs = ["patch_area.h"],
+    deps = ["//core/contact"],
+)
+
+skerry_library(
+    name = "sample_shapes",
+    hdrs = ["sample_shapes.h"],
+    deps = [
+        "//core/include:skerry_headers",
+        "//core/math",
+    ],
+)
+
+skerry_library(
+    name = "shape_validator",
+    srcs = ["shape_validator.cc"],
+    hdrs = ["shape_validator.h"],
+    deps = ["//core/collision:shapes"],
+)
+
+skerry_library(
+    name = "distance_oracle",
+    srcs = ["distance_oracle.cc"],
+    hdrs = ["distance_oracle.h"],
+    deps = [
+        "//core/collision:distance",
+        "//core/collision:shapes",
+    ],
+)
+
+skerry_library(
+    name = "convex_case",
+    srcs = [
+        "convex_case.cc",
+        "convex_case_source.cc",
+        "convex_case_source.h",
+    ],
+    hdrs = ["convex_case.h"],
+    deps = [
+        ":distance_oracle",
+        "//core/base",
+        "//core/collision:convex",
+        "//core/collision:distance",
+        "//core/math",
+    ],
+)
+
+skerry_library(
+    name = "grounds",
+    hdrs = ["grounds.h"],
+    deps = [
+        "//core/collision:shapes",
+        "//core/include:skerry_headers",
+        "//core/math",
+    ],
+)
+
+skerry_library(
+    name = "implicit_shapes",
+    srcs = ["implicit_shapes.cc"],
+    hdrs = ["implicit_shapes.h"],
+    deps = [
+        "//core/collision:shapes",
+        "//core/math",
+    ],
+)
+
+skerry_library(
+    name = "kernel_case",
+    srcs = [
+        "kernel_case.cc",
+        "kernel_reference.cc",
+        "rigid_pair.h",
+    ],
+    hdrs = ["kernel_case.h"],
+    deps = [
+        "//core/math",
+        "//simd:layout",
+    ],
+)
+
+skerry_library(
+    name = "world_validator",
+    srcs = [
+        "dynamics_validator.cc",
+        "world_validator.cc",
+    ],
+    hdrs = ["world_validator.h"],
+    deps = [
+        "//core/api",
+        "//core/dynamics",
+        "//core/world",
+    ],
+)
+
+skerry_library(
+    name = "sample_worlds",
+    srcs = ["sample_worlds.cc"],
+    hdrs = ["sample_worlds.h"],
+    deps = [
+        "//:skerry",
+        "//core/snapshot",
+    ],
+)
+
+skerry_library(
+    name = "edit",
+    srcs = [
+        "dice.cc",
+        "dice.h",
+        "edit.cc",
+        "fingerprint.cc",
+    ],
+    hdrs = ["edit.h"],
+    deps = [
+        "//:skerry",
+        "//core/base",
+        "//core/math",
+    ],
+)
+
+skerry_library(
+    name = "audit",
+    srcs = [
+        "audit.cc",
+        "audit_events.cc",
+        "audit_sleep.cc",
+        "view.cc",
+    ],
+    hdrs = [
+        "audit.h",
+        "view.h",
+    ],
+    deps = [
+        ":edit",
+        ":world_validator",
+    ],
+)

@@ -1,0 +1,39 @@
+// Turns arbitrary bytes into shapes and poses, for trial.h.
+#pragma once
+
+#include <skerry/math.h>
+#include <skerry/shape.h>
+
+#include <cstdint>
+#include <span>
+
+#include "core/collision/distance/convex.h"
+
+namespace skerry::internal {
+
+// Reads zeros once the bytes run out.
+class TrialSource {
+ public:
+  explicit TrialSource(std::span<const std::uint8_t> bytes) : bytes_(bytes) {}
+
+  std::uint8_t byte();
+  float signed_unit();
+  Vec3 vector();
+  Vec3 direction();
+  Quat rotation();
+  Shape shape();
+  collision::TriangleCorners triangle();
+
+  template <typename T>
+  T pick(std::initializer_list<T> choices) {
+    return choices.begin()[byte() % choices.size()];
+  }
+
+ private:
+  float size();
+  Shape hull();
+
+  std::span<const std::uint8_t> bytes_;
+};
+
+}  // namespace skerry::internal

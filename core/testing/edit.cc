@@ -1,0 +1,300 @@
+#include "core/testing/edit.h"
+
+#include <algorithm>
+#include <bit>
+#include <cstring>
+#include <optional>
+#include <string_view>
+
+#include "core/math/vector.h"
+#include "core/testing/dice.h"
+
+namespace skerry::internal {
+namespace {
+
+// Past these, hubs and crowds are not added, so that no script takes long.
+constexpr std::uint32_t kRoomForHub = 60;
+constexpr std::uint32_t kRoomForCrowd = 700;
+
+// Carries out one edit that is not a step.
+class Editor {
+ public:
+  Editor(World& world, const Edit& edit) : world_(world), dice_(world, edit), call_{edit.action} {}
+
+  Call run() {
+    call_.ok = dispatch().ok();
+    return call_;
+  }
+
+ private:
+  Result<void> dispatch() {
+    switch (call_.action) {
+      case Action::kAddBody:
+        return add(dice_.body_def());
+      case Action::kWake:
+        return on_bodies(false);
+      case Action::kSleep:
+        return on_bodies(true);
+      case Action::kAddJoint:
+        return add(dice_.joint_def());
+      case Action::kRemoveJoint:
+        return world_.remove_joint(name(dice_.joint()));
+      case Action::kTuneJoint:
+        return tune(name(dice_.joint()));
+      case Action::kSetGravity:
+        return world_.set_gravity({dice_.number({0, 0, 2}), dice_.number({-5, -9.81f, -20, 0}), 0});
+      case Action::kSetSettings:
+        return world_.set_settings(dice_.settings());
+      case Action::kAddGround:
+        return add_ground();
+      case Action::kAddStack:
+        return add_stack();
+      case Action::kAddHub:
+        return add_hub();
+      case Action::kAddCrowd:
+        return add_crowd();
+      default:
+        return on_body(name(dice_.body()));
+    }
+  }
+
+  Result<void> on_body(BodyId body) {
+    switch (call_.action) {
+      case Action::kRemoveBody:
+        return world_.remove_body(body);
+      case Action::kSetPose:
+        return world_.set_pose(body, new_pose(body));
+      case Action::kSetVelocity: {
+        if (dice_.one_in(4)) return world_.set_velocity(body, {}, {});
+        const Vec3 linear = dice_.vector(2);
+        return world_.set_velocity(body, linear, dice_.one_in(3) ? dice_.vector(2) : Vec3{});
+      }
+      case Action::kPush:
+        return push(body);
+      case Action::kSetShape:
+        return world_.set_shape(body, dice_.shape());
+      case Action::kSetType:
+        return world_.set_type(body, dice_.body_type());
+      case Action::kRedefine:
+        return redefine(body);
+      default:
+        return change_nothing(body);
+    }
+  }
+
+  BodyId name(BodyId body) {
+    call_.bodies.push_back(body);
+    return body;
+  }
+
+  JointId name(JointId joint) {
+    if (const Result<JointState> state = world_.joint(joint)) {
+      call_.bodies = {state.value().a, state.value().b};
+    }
+    return joint;
+  }
+
+  [[nodiscard]] BodyDef def_of(BodyId body) const {
+    const Result<BodyDef> def = world_.body_def(body);
+    return def ? def.value() : BodyDef{};
+  }
+
+  Result<void> add(const BodyDef& def) {
+    const Result<BodyId> body = world_.add_body(def);
+    if (!body) return body.error();
+    name(body.value());
+    return {};
+  }
+
+  Result<void> add(const JointDef& def) {
+    call_.bodies = {def.a, def.b};
+    const Result<JointId> joint = world_.add_joint(def);
+    return joint ? Result<void>{} : joint.error();
+  }
+
+  Pose new_pose(BodyId body) {
+    if (dice_.one_in(2)) return {dice_.position(), dice_.rotation()};
+    const BodyDef def = def_of(body);
+    return {def.position + dice_.vector(0.1f), def.rotation};
+  }
+
+  Result<void> push(BodyId body) {
+    const std::size_t kind = dice_.below(4);
+    const Vec3 amount = dice_.vector(kind < 2 ? 2000 : 1e5f);
+    const auto point = dice_.one_in(2) ? std::optional(dice_.position()) : std::nullopt;
+    if (kind == 0) return world_.apply_impulse(body, amount, point);
+    if (kind == 1) return world_.apply_angular_impulse(body, amount);
+    return kind == 2 ? world_.apply_force(body, amount, point) : world_.apply_torque(body, amount);
+  }
+
+  Result<void> redefine(BodyId body) {
+    BodyDef def = def_of(body);
+    const bool was_asleep = def.asleep;
+    if (dice_.one_in(8)) {
+      def = dice_.body_def();
+    } else {
+      dice_.vary(def);
+      if (dice_.one_in(3)) dice_.vary(def);
+    }
+    call_.forces_sleep = def.asleep && !was_asleep;
+    return world_.set_body_def(body, def);
+  }
+
+  Result<void> on_bodies(bool sleep) {
+    call_.forces_sleep = sleep;
+    for (std::size_t left = 1 + dice_.below(3); left > 0; --left) name(dice_.body());
+    if (call_.bodies.size() > 1)
+      return sleep ? world_.sleep(call_.bodies) : world_.wake(call_.bodies);
+    return sleep ? world_.sleep(call_.bodies[0]) : world_.wake(call_.bodies[0]);
+  }
+
+  Result<void> tune(JointId joint) {
+    const Result<JointState> state = world_.joint(joint);
+    return world_.tune_joint(joint, dice_.tuning(state ? state.value().type : JointType::kFixed));
+  }
+
+  Result<void> change_nothing(BodyId body) {
+    const BodyDef def = def_of(body);
+    switch (dice_.below(9)) {
+      case 0:
+        return world_.set_body_def(body, def);
+      case 1:
+        return world_.set_pose(body, {def.position, def.rotation});
+      case 2:
+        return world_.set_velocity(body, def.linear_velocity, def.angular_velocity);
+      case 3:
+        return world_.set_shape(body, def.shape);
+      case 4:
+        return world_.set_type(body, def.type);
+      case 5:
+        return world_.apply_force(body, {}, dice_.position());
+      case 6:
+        return world_.apply_impulse(body, {}, dice_.position());
+      case 7:
+        return world_.set_settings(world_.settings());
+      default:
+        break;
+    }
+    const JointId joint = dice_.joint();
+    const Result<JointState> state = world_.joint(joint);
+    return state ? world_.tune_joint(joint, state.value().tuning) : state.error();
+  }
+
+  Result<void> add_ground() {
+    return add(BodyDef{.shape = dice_.ground(),
+                       .type = dice_.one_in(4) ? BodyType::kKinematic : BodyType::kStatic,
+                       .position = {dice_.number({0, 2, -2}), -0.5f, 0}});
+  }
+
+  Result<void> add_stack() {
+    BodyDef def{.shape = dice_.shape(), .position = dice_.position(), .asleep = dice_.one_in(4)};
+    def.position.y = 0.5f;
+    for (std::size_t left = 2 + dice_.below(3); left > 0; --left, def.position.y += 1) {
+      if (Result<void> added = add(def); !added) return added;
+    }
+    return {};
+  }
+
+  // A tray of 36 balls, which lie on it or hang from it.
+  Result<void> add_hub() {
+    if (world_.statistics().bodies > kRoomForHub) return {};
+    const bool jointed = dice_.one_in(2);
+    const bool asleep = dice_.one_in(4);
+    const BodyId tray = name(world_
+                                 .add_body({.shape = Shape::box({1.5f, 0.25f, 1.5f}).value(),
+                                            .position = {-4, 0.25f, 0},
+                                            .asleep = asleep})
+                                 .value());
+    const Shape ball = Shape::sphere(0.2f).value();
+    for (int i = 0; i < 36; ++i) {
+      const Vec3 at = Vec3{-5.25f, jointed ? 1 : 0.7f, -1.25f} + 0.5f * cell(i, 6);
+      const BodyId body =
+          name(world_.add_body({.shape = ball, .position = at, .asleep = asleep}).value());
+      if (!jointed) continue;
+      world_.add_joint({.type = static_cast<JointType>(i % 2), .a = tray, .b = body, .anchor = at})
+          .value();
+    }
+    return {};
+  }
+
+  // A carpet of balls that touch, or as many separate piles of two boxes.
+  Result<void> add_crowd() {
+    const std::size_t count = world_.statistics().bodies;
+    if (count > kRoomForCrowd) return {};
+    const bool carpet = !dice_.one_in(2);
+    const int side = 14 + static_cast<int>(dice_.below(carpet ? 14 : 8));
+    BodyDef def{.shape = (carpet ? Shape::sphere(0.5f) : Shape::box(splat(0.5f))).value(),
+                .asleep = dice_.one_in(4)};
+    const Vec3 corner{3, 0.5f, count > 14 * 14 ? -34.0f : 0};
+    for (int i = 0; i < side * side; ++i) {
+      def.position = corner + (carpet ? 1 : 1.5f) * cell(i, side);
+      add(def).value();
+      def.position.y += 1;
+      if (!carpet) add(def).value();
+    }
+    return {};
+  }
+
+  static Vec3 cell(int index, int side) {
+    const int row = index / side;
+    return {static_cast<float>(index % side), 0, static_cast<float>(row)};
+  }
+
+  World& world_;
+  Dice dice_;
+  Call call_;
+};
+
+}  // namespace
+
+World make_playground() {
+  World world;
+  world.set_settings({.sleep_when = {.time = 0.1f}}).value();
+  apply(world, {.action = Action::kAddGround});
+  return world;
+}
+
+void apply(World& world, const Edit& edit, FunctionRef<void(const Call&)> after,
+           Executor* executor) {
+  if (edit.action != Action::kStep) return after(Editor(world, edit).run());
+  Dice dice(world, edit);
+  const int steps = std::array{1, 1, 2, 4, 8, 12, 20}[dice.below(7)];
+  const float time_step = dice.number({1 / 60.0f, 1 / 60.0f, 1 / 60.0f, 1 / 30.0f, 1 / 144.0f});
+  for (int i = 0; i < steps; ++i) {
+    const bool ok = world.step(time_step, executor).ok();
+    after({.ok = ok, .time_step = time_step});
+  }
+}
+
+void apply(World& world, const Edit& edit) {
+  apply(world, edit, [](const Call& /*call*/) {});
+}
+
+std::vector<Edit> decode_edits(std::span<const std::uint8_t> bytes) {
+  std::vector<Edit> edits;
+  while (!bytes.empty()) {
+    std::array<std::uint8_t, sizeof(Edit)> some{};
+    const std::size_t count = std::min(bytes.size(), some.size());
+    std::memcpy(some.data(), bytes.data(), count);
+    bytes = bytes.subspan(count);
+    some[0] %= kActionCount;
+    edits.push_back(std::bit_cast<Edit>(some));
+  }
+  return edits;
+}
+
+std::string describe(const Edit& edit) {
+  constexpr std::array<std::string_view, kActionCount> kNames{
+      "step",         "add_body",   "remove_body", "set_pose",     "set_velocity",   "push",
+      "set_shape",    "set_type",   "redefine",    "wake",         "sleep",          "add_joint",
+      "remove_joint", "tune_joint", "set_gravity", "set_settings", "change_nothing", "add_ground",
+      "add_stack",    "add_hub",    "add_crowd"};
+  const auto bytes = std::bit_cast<std::array<std::uint8_t, sizeof(Edit)>>(edit);
+  std::size_t count = bytes.size();
+  while (count > 1 && bytes[count - 1] == 0) --count;
+  std::string text(kNames[bytes[0]]);
+  for (std::size_t i = 0; i < count; ++i) text += " " + std::to_string(bytes[i]);
+  return text;
+}
+
+}  // namespace skerry::internal

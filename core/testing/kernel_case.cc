@@ -1,0 +1,255 @@
+#include "core/testing/kernel_case.h"
+
+#include <cmath>
+#include <vector>
+
+#include "core/math/rotation.h"
+
+namespace skerry::internal {
+namespace {
+
+using namespace simd;
+
+class Dice {
+ public:
+  explicit Dice(std::mt19937& random) : random_(random) {}
+
+  bool one_in(std::uint32_t count) { return random_() % count == 0; }
+  float between(float low, float high) {
+    return low + (high - low) * static_cast<float>(random_() >> 8) * 0x1p-24f;
+  }
+  Vec3 vector(float low, float high) {
+    return {between(low, high), between(low, high), between(low, high)};
+  }
+  Vec3 vector(float size) { return vector(-size, size); }
+  Quat rotation() {
+    return normalized(Quat{between(-1, 1), between(-1, 1), between(-1, 1), between(-1, 1)});
+  }
+
+ private:
+  std::mt19937& random_;
+};
+
+Quat turn(Vec3 unit, float angle) {
+  const Vec3 part = std::sin(angle / 2) * unit;
+  return {part.x, part.y, part.z, std::cos(angle / 2)};
+}
+
+Vec3 only(Vec3 vector, float set) {
+  const int axes = static_cast<int>(set);
+  return {axes & 1 ? vector.x : 0, axes & 2 ? vector.y : 0, axes & 4 ? vector.z : 0};
+}
+
+BodyRow random_body(Dice& dice, bool locked) {
+  const float linear_axes = locked ? std::floor(dice.between(0, 8)) : kAllAxes;
+  const float angular_axes = locked ? std::floor(dice.between(0, 8)) : kAllAxes;
+  return {.velocity = {only(dice.vector(1), linear_axes), only(dice.vector(1), angular_axes)},
+          .load = {dice.vector(10), dice.vector(10)},
+          .inverse_mass = dice.between(0.5f, 2),
+          .inverse_moments = dice.one_in(4) ? splat(2) : dice.vector(1.5f, 3),
+          .principal_axes = dice.rotation(),
+          .free_linear_axes = linear_axes,
+          .free_angular_axes = angular_axes,
+          .linear_damping = dice.between(0, 2),
+          .angular_damping = dice.between(0, 2),
+          .gravity_scale = dice.between(0, 2),
+          .sleep_linear_speed = dice.between(0, 2),
+          .sleep_angular_speed = dice.between(0, 4)};
+}
+
+ContactRow random_contact(const TrialSetup& setup, const Trial& trial, Dice& dice) {
+  const Mat3 axes = to_matrix(dice.rotation());
+  int count = setup.kind == Kind::kOnePoint ? 1 : 2;
+  if (setup.kind == Kind::kFourPoints) count = dice.one_in(3) ? 3 : 4;
+  ContactRow row{.friction = dice.between(0, 1.5f),
+                 .tolerance = 1,  // So that all points count alike for the centre of friction.
+                 .friction_force = dice.between(-20, 20) * axes.x,
+                 .twist_torque = count > 1 ? dice.between(-5, 5) : 0,
+                 .normal = axes.z,
+                 .offset = trial.poses[1].center - trial.poses[0].center,
+                 .rotation_a = trial.poses[0].rotation,
+                 .rotation_b = trial.poses[1].rotation,
+                 .point_count = static_cast<float>(count)};
+  for (int i = 0; i < count; ++i) {
+    row.points[i] = {.arm = rotate(axes, scale(dice.vector(0.6f), {1, 1, 0})) - 0.4f * axes.z,
+                     .separation = dice.between(-0.2f, -0.1f),
+                     .force = dice.between(0, 40)};
+    if (setup.gaps && !dice.one_in(4)) row.points[i].separation = dice.between(-0.004f, 0.004f);
+  }
+  return row;
+}
+
+// Makes the drive and the cone act near the joint's present coordinate and swing.
+void tune(const TrialSetup& setup, float coordinate, float swing, Dice& dice, JointRow& row) {
+  const auto room = [&] {
+    if (dice.one_in(3)) return 0.3f;
+    return setup.gaps ? dice.between(-0.004f, 0.004f) : dice.between(-0.02f, -0.01f);
+  };
+  const bool low = dice.one_in(2);
+  row.drive = {.low = coordinate - (low ? room() : 0.3f),
+               .high = coordinate + (low ? 0.3f : room())};
+  row.cone = swing + room();
+  row.forces = {dice.vector(10), dice.vector(10)};
+  (low ? row.forces.low : row.forces.high) = dice.between(0, 10);
+  row.forces.cone = dice.between(0, 10);
+  row.break_force = dice.between(0, 300);
+  row.break_torque = dice.between(0, 300);
+  if (setup.kind == Kind::kLimitedBall) return;
+  if (dice.one_in(2)) {
+    row.drive.spring_frequency = dice.between(1, 8);
+    row.drive.spring_damping_ratio = dice.between(0, 1);
+    row.drive.spring_target = coordinate + dice.between(-0.1f, 0.1f);
+    row.forces.spring = dice.between(-10, 10);
+  }
+  if (dice.one_in(2) && setup.kind != Kind::kDistance) {
+    row.drive.motor_speed = dice.between(-1, 1);
+    row.drive.motor_max_force = dice.between(10, 100);
+    row.forces.motor = dice.between(-10, 10);
+  }
+}
+
+// A joint anywhere in its freedom, with small errors in the rest.
+JointRow random_joint(const TrialSetup& setup, const Trial& trial, Dice& dice) {
+  const Kind kind = setup.kind;
+  const bool turns = kind != Kind::kFixed && kind != Kind::kSlider;
+  const float coordinate =
+      turns && kind != Kind::kDistance ? dice.between(-2.5f, 2.5f) : dice.between(0.5f, 1);
+  const float swing = turns && kind != Kind::kHinge ? dice.between(0.3f, 1.8f) : 1e-3f;
+  const Pose a{lerp(trial.poses[0].center, trial.poses[1].center, 0.5f), dice.rotation()};
+  const float travel = kind == Kind::kSlider || kind == Kind::kDistance ? coordinate : 0;
+  const Pose b =
+      to_world(a, Pose{Vec3{0, 0, travel} + dice.vector(5e-4f),
+                       turn({0.6f, 0.8f, 0}, swing) * turn({0, 0, 1}, turns ? coordinate : 0)});
+  const auto frame_on = [](const PoseRecord& body, const Pose& frame) {
+    return JointFrame<InRow>{conjugate(body.rotation) * frame.rotation,
+                             unrotate(frame.rotation, frame.position - body.center)};
+  };
+  JointRow row{.frame_a = frame_on(trial.poses[0], a), .frame_b = frame_on(trial.poses[1], b)};
+  tune(setup, coordinate, swing, dice, row);
+  // Two rows across an axis keep no third force.
+  if (kind == Kind::kHinge) row.forces.angular.z = 0;
+  if (kind == Kind::kSlider) row.forces.linear.z = 0;
+  return row;
+}
+
+// A table with its scratch memory, which starts full of NaNs.
+struct Run {
+  LaneTable table;
+  std::vector<Line> scratch{};
+
+  Lanes lanes(std::uint32_t scratch_words, std::uint32_t spare_slot) {
+    Line poison{};
+    poison.bytes.fill(std::byte{0xff});
+    scratch.assign(blocks_for(table.size()) * scratch_words, poison);
+    return {table.block(0), scratch.data(), 0, table.size(), static_cast<std::int32_t>(spare_slot)};
+  }
+};
+
+void run_phases(const Kernels& kernels, const TrialSetup& setup, const Pass& pass, Run& body_run,
+                Run& constraint_run) {
+  const ConstraintKernels& constraints = kernels.of(setup.kind);
+  const std::uint32_t spare_slot = blocks_for(body_run.table.size()) * kBlockLanes;
+  const Lanes bodies = body_run.lanes(kernels.bodies.scratch_words, spare_slot);
+  const Lanes lanes = constraint_run.lanes(constraints.scratch_words, spare_slot);
+  const auto constrain = [&](Kernel kernel) {
+    if (kernel != nullptr && setup.linked) kernel(pass, lanes);
+  };
+  for (int substep = 0; substep < setup.substeps; ++substep) {
+    (substep == 0 ? kernels.bodies.begin : kernels.bodies.accelerate)(pass, bodies);
+    if (substep == 0) constrain(constraints.begin);
+    constrain(constraints.solve);
+    kernels.bodies.move(pass, bodies);
+    constrain(constraints.relax);
+  }
+  constrain(constraints.bounce);
+  kernels.bodies.finish(pass, bodies);
+  constrain(constraints.finish);
+}
+
+}  // namespace
+
+StepConstants TrialSetup::constants() const {
+  return {.step = static_cast<float>(substeps) / 240,
+          .substep = 1.0f / 240,
+          .gravity = {1, -9, 2},
+          .contact = {8, 0.8f},
+          .static_contact = {20, 0.9f},
+          .joint = {30, 0.95f},
+          .slop = 0.005f,
+          .max_push_speed = 3,
+          .min_bounce_speed = 0.3f};
+}
+
+Trial random_trial(const TrialSetup& setup, std::mt19937& random) {
+  Dice dice(random);
+  Trial trial;
+  const bool anchored = dice.one_in(4);
+  if (!anchored) {
+    trial.poses[0] = {dice.rotation(), dice.vector(0.5f), 1};
+    trial.bodies[0] = random_body(dice, false);
+  }
+  trial.poses[1] = {dice.rotation(), dice.vector(0.5f), 1};
+  trial.bodies[1] = random_body(dice, !anchored && dice.one_in(2));
+  if (is_contact(setup.kind)) {
+    trial.contact = random_contact(setup, trial, dice);
+  } else {
+    trial.joint = random_joint(setup, trial, dice);
+  }
+  return trial;
+}
+
+// Trial i has the constraint i and the bodies 2i + 1 and 2i + 2.
+Reports step_in_lanes(const Kernels& kernels, const TrialSetup& setup, std::span<Trial> trials) {
+  Run bodies{LaneTable(sizeof(BodyRow) / 4)};
+  Run constraints{LaneTable(words_of(setup.kind))};
+  std::vector<PoseRecord> poses(1);
+  std::vector<std::int32_t> slots{kStillSlot};
+  for (Trial trial : trials) {
+    for (const int side : {0, 1}) {
+      BodyRow& row = trial.bodies[side];
+      row.id = row.inverse_mass > 0 ? static_cast<std::int32_t>(poses.size()) : kWorldBody;
+      poses.push_back(trial.poses[side]);
+      slots.push_back(row.id == kWorldBody ? kStillSlot
+                                           : static_cast<std::int32_t>(bodies.table.append(row)));
+    }
+    trial.contact.link = trial.joint.link = {static_cast<std::int32_t>(constraints.table.size()),
+                                             trial.bodies[0].id, trial.bodies[1].id};
+    is_contact(setup.kind) ? constraints.table.append(trial.contact)
+                           : constraints.table.append(trial.joint);
+  }
+
+  // Two records lie below slot zero, and the spare one above the last block.
+  const std::size_t size = 2 + blocks_for(bodies.table.size()) * kBlockLanes + 1;
+  std::vector<Record> records(3 * size);
+  const std::vector<std::uint32_t> contact_counts(poses.size());
+  Reports reports;
+  run_phases(kernels, setup,
+             {.constants = setup.constants(),
+              .poses = poses.data(),
+              .slots = slots.data(),
+              .contact_counts = contact_counts.data(),
+              .velocities = &records[2],
+              .motions = &records[2 + size],
+              .responses = &records[2 + 2 * size],
+              .reports = &reports},
+             bodies, constraints);
+
+  for (std::uint32_t i = 0; i < trials.size(); ++i) {
+    Trial& trial = trials[i];
+    for (const int side : {0, 1}) {
+      const std::uint32_t id = 2 * i + 1 + side;
+      trial.poses[side] = poses[slots[id] == kStillSlot ? kWorldBody : id];
+      if (slots[id] != kStillSlot) trial.bodies[side] = bodies.table.read<BodyRow>(slots[id]);
+      trial.bodies[side].id = 0;
+    }
+    if (is_contact(setup.kind)) {
+      trial.contact = constraints.table.read<ContactRow>(i);
+    } else {
+      trial.joint = constraints.table.read<JointRow>(i);
+    }
+    trial.contact.link = trial.joint.link = {};
+  }
+  return reports;
+}
+
+}  // namespace skerry::internal

@@ -1,0 +1,153 @@
+#include "core/world/proxies.h"
+
+#include <optional>
+
+#include "core/base/tolerances.h"
+#include "core/dynamics/bodies.h"
+#include "core/dynamics/step_constants.h"
+#include "core/math/bounds.h"
+#include "core/math/rotation.h"
+#include "core/world/continuous.h"
+#include "core/world/pairs.h"
+
+namespace skerry::internal {
+namespace {
+
+// Fat bounds leave this much room all round (in metres, or as a share of a small body's radius),
+// and reach this many steps ahead, though not more than this many radii.
+constexpr float kPadding = 0.05f;
+constexpr float kPaddingShare = 0.25f;
+constexpr float kStepsAhead = 3;
+constexpr float kRadiiAhead = 2;
+constexpr std::uint32_t kBodiesPerItem = 256;
+
+// Those of two bodies overlap whenever the bodies are within the contact margin.
+Bounds tight_bounds(const WorldState& state, const Proxy& proxy) {
+  return inflate(world_bounds(proxy.placed),
+                 0.5f * kContactMargin * state.dynamics.settings.length_unit);
+}
+
+float padding_of(const WorldState& state, std::uint32_t body) {
+  const BodySpec& spec = state.dynamics.specs[body];
+  if (spec.type == BodyType::kStatic) return 0;
+  return min(kPadding * state.dynamics.settings.length_unit, kPaddingShare * spec.outer_radius);
+}
+
+// Renews the slack. Returns new fat bounds if the old no longer hold the body, or are far too big.
+std::optional<Bounds> refit(WorldState& state, std::uint32_t body, Vec3 displacement) {
+  Proxy& proxy = state.proxies[body];
+  const Bounds tight = tight_bounds(state, proxy);
+  const float padding = padding_of(state, body);
+  const Vec3 reach = splat(kRadiiAhead * proxy.placed.shape->outer_radius);
+  const Vec3 ahead = max(min(kStepsAhead * displacement, reach), -reach);
+  const Bounds& old = state.broad_phase.bounds(body);
+  proxy.slack = clearance(old, tight);
+  if (proxy.slack >= 0 &&
+      clearance(inflate(tight, 4 * padding + 2 * largest(abs(ahead))), old) >= 0) {
+    return std::nullopt;
+  }
+  const Bounds fat = extrude(inflate(tight, padding), ahead);
+  proxy.slack = clearance(fat, tight);
+  return fat;
+}
+
+void follow(WorldState& state, std::uint32_t body, WorkerOutput& output) {
+  Proxy& proxy = state.proxies[body];
+  const simd::PoseRecord& now = state.dynamics.poses[body];
+  const Pose from = proxy.placed.pose;
+  if (now.center == proxy.center && now.rotation == from.rotation) return;
+
+  const ShapeData& shape = *proxy.placed.shape;
+  const Vec3 displacement = now.center - proxy.center;
+  const float turn = now.turning_radius * chord(from.rotation, now.rotation);
+  const float travel = length(displacement) + turn;
+  proxy.placed.pose = {now.center - rotate(now.rotation, shape.mass.center), now.rotation};
+  proxy.center = now.center;
+  proxy.turned += turn;
+  proxy.slack -= travel;
+  if (proxy.slack < 0) {
+    if (const std::optional<Bounds> fat = refit(state, body, displacement)) {
+      output.new_bounds.push_back({body, *fat});
+    }
+  }
+  if (is_fast(shape, travel, state.dynamics.settings.length_unit)) {
+    output.fast_bodies.push_back({body, from, proxy.placed.pose});
+  }
+}
+
+// A stopped body keeps its velocity, with two exceptions.
+void mend_velocity(WorldState& state, const FastBody& fast, float time_step) {
+  constexpr float kStalled = 0.02f;
+  Dynamics& dynamics = state.dynamics;
+  if (fast.static_time == 1) return;
+  Twist velocity = velocity_of(dynamics, fast.body);
+  if (dynamics.graph.edges().degree(fast.body) == 0) {
+    // It did not fall for the rest of the step, and would bounce higher for the speed of that fall.
+    const float time = (1 - fast.static_time) * time_step * dynamics.specs[fast.body].gravity_scale;
+    velocity.linear -= time * gravity_of(dynamics.settings);
+  } else if (length(to_world(fast.to, dynamics.specs[fast.body].mass.center) -
+                    to_world(fast.from, dynamics.specs[fast.body].mass.center)) <
+             kStalled * time_step * length(velocity.linear)) {
+    // Its spin hides its approach from the contacts, so it would hang there until that is gone.
+    velocity.angular = 0.5f * velocity.angular;
+  }
+  set_velocity(dynamics, fast.body, velocity);
+}
+
+void bring_back(WorldState& state, const FastBody& fast) {
+  simd::PoseRecord& pose = state.dynamics.poses[fast.body];
+  pose.rotation = fast.to.rotation;
+  pose.center = to_world(fast.to, state.dynamics.specs[fast.body].mass.center);
+  place_shape(state, fast.body, fast.to);
+  update_bounds(state, fast.body);
+  queue_pairs_of(state, fast.body);
+}
+
+}  // namespace
+
+void place_shape(WorldState& state, std::uint32_t body, const Pose& pose) {
+  Proxy& proxy = reach(state.proxies, body);
+  proxy.placed = {&ShapeAccess::data(state.colliders[body].shape), pose};
+  proxy.center = state.dynamics.poses[body].center;
+}
+
+void insert_bounds(WorldState& state, std::uint32_t body) {
+  Proxy& proxy = state.proxies[body];
+  const Bounds tight = tight_bounds(state, proxy);
+  const Bounds fat = inflate(tight, padding_of(state, body));
+  proxy.slack = clearance(fat, tight);
+  state.broad_phase.insert(body, fat, state.dynamics.specs[body].type == BodyType::kStatic);
+}
+
+void update_bounds(WorldState& state, std::uint32_t body) {
+  if (const std::optional<Bounds> fat = refit(state, body, {})) state.broad_phase.move(body, *fat);
+}
+
+void follow_bodies(WorldState& state, float time_step, Scratch& scratch) {
+  const std::vector<std::uint32_t>& moving = state.dynamics.moving;
+  Scheduler& scheduler = scratch.solver.scheduler;
+  scheduler.for_ranges(moving.size(), kBodiesPerItem,
+                       [&](std::uint32_t first, std::uint32_t last, std::uint32_t worker) {
+                         for (std::uint32_t i = first; i < last; ++i) {
+                           follow(state, moving[i], scratch.outputs[worker]);
+                         }
+                       });
+  std::vector<FastBody>& fast = scratch.outputs[0].fast_bodies;
+  for (WorkerOutput& output : scratch.outputs) {
+    for (const auto& [body, bounds] : output.new_bounds) state.broad_phase.move(body, bounds);
+    output.new_bounds.clear();
+    if (&output.fast_bodies == &fast) continue;
+    fast.insert(fast.end(), output.fast_bodies.begin(), output.fast_bodies.end());
+    output.fast_bodies.clear();
+  }
+  if (fast.empty()) return;
+  sweep_fast_bodies(state, fast, scheduler);
+  for (const FastBody& body : fast) {
+    if (!body.stopped) continue;
+    bring_back(state, body);
+    mend_velocity(state, body, time_step);
+  }
+  fast.clear();
+}
+
+}  // namespace skerry::internal

@@ -1,0 +1,105 @@
+// A world's whole state: the solver's, and what collision detection adds to it. A copy is a
+// snapshot.
+#pragma once
+
+#include <skerry/body.h>
+#include <skerry/events.h>
+#include <skerry/shape.h>
+
+#include <cstdint>
+#include <optional>
+#include <vector>
+
+#include "core/collision/broadphase/broad_phase.h"
+#include "core/collision/convex/pair.h"
+#include "core/collision/shapes/shape_data.h"
+#include "core/dynamics/dynamics.h"
+#include "core/dynamics/snapshot_content.h"
+
+namespace skerry::internal {
+
+// What collision reads of a body: one cache line.
+struct alignas(64) Proxy {
+  collision::PlacedShape placed;
+  Vec3 center;      // Of mass.
+  float slack = 0;  // How much farther it can move and surely stay in its fat bounds.
+  // How far all its turning has carried its surface. It only grows.
+  double turned = 0;
+};
+
+// The parts of a body's definition that the solver does not keep.
+struct Collider {
+  Shape shape;
+  std::optional<float> density;
+  std::optional<float> mass;
+  float friction = 0;
+  float restitution = 0;
+  Filter filter;
+  bool sensor = false;
+  bool bullet = false;
+  std::uint64_t user_data = 0;
+};
+
+// Two bodies have a pair while their fat bounds overlap and their filters agree. Its body a is the
+// one that is not dynamic, if there is one, and else the older.
+struct BroadPhasePair {
+  collision::PairCache cache;
+  std::uint32_t watch = kNone;
+  bool queued = false;
+  bool muted = false;  // By a joint.
+  bool against_static = false;
+  bool sensing = false;
+  bool overlapping = false;  // If sensing.
+};
+
+// The solver says when a manifold is out of date. A pair with none is watched instead, until its
+// bodies could have used up the gap that was last proved between them.
+struct Watch {
+  std::uint32_t pair = kNone;
+  std::uint32_t a = kNone;
+  std::uint32_t b = kNone;
+  float allowance = -1;  // Negative if it is due whatever happens.
+  Vec3 axis;             // Of the gap; zero if it holds in every direction.
+  Vec3 offset;           // From a's centre to b's, at the time.
+  double turned = 0;     // The sum of both bodies', at the time.
+};
+
+struct WorldState {
+  static constexpr Client kClient = Client::kWorld;
+
+  Dynamics dynamics;
+  std::vector<Proxy> proxies;       // By body.
+  std::vector<Collider> colliders;  // By body.
+  collision::BroadPhase broad_phase;
+  std::vector<BroadPhasePair> broad_phase_pairs;  // By pair.
+  std::vector<Watch> watches;
+  std::uint32_t kinematic_surfaces = 0;  // How many bodies pass `is_kinematic_surface`.
+
+  // What edits have left for the next update of contacts.
+  std::vector<std::uint32_t> queue;  // Pairs to collide.
+  std::vector<std::uint32_t>
+      edited_statics;  // Bodies that are not dynamic, and were added or changed.
+
+  // Sensor events: those still to be reported, and the last step's.
+  std::vector<BodyPair> entered;
+  std::vector<BodyPair> exited;
+  std::vector<BodyPair> sensor_enters;
+  std::vector<BodyPair> sensor_exits;
+};
+
+inline bool is_kinematic_surface(const WorldState& state, std::uint32_t body) {
+  return collision::is_surface(state.proxies[body].placed.shape->type) &&
+         state.dynamics.specs[body].type == BodyType::kKinematic;
+}
+
+inline bool filters_agree(const Filter& a, const Filter& b) {
+  return (a.layers & b.mask) != 0 && (b.layers & a.mask) != 0 &&
+         (a.group == 0 || a.group != b.group);
+}
+
+// Whether two bodies stand in each other's way, whatever their types.
+inline bool are_solid_to_each_other(const Collider& a, const Collider& b) {
+  return !a.sensor && !b.sensor && filters_agree(a.filter, b.filter);
+}
+
+}  // namespace skerry::internal

@@ -1,0 +1,228 @@
+#include "formats/scene/reader.h"
+
+#include <algorithm>
+#include <array>
+#include <utility>
+
+#include "formats/scene/definitions.h"
+#include "formats/scene/read_file.h"
+#include "formats/scene/refusal.h"
+#include "formats/scene/roster.h"
+#include "formats/scene/scene_limits.h"
+#include "formats/scene/shape_reader.h"
+#include "formats/scene/text.h"
+#include "formats/scene/value.h"
+
+namespace skerry::scene {
+namespace {
+
+constexpr std::array<std::string_view, std::variant_size_v<Edit>> kVerbs = {
+    "add_body",     "remove_body",   "wake",         "sleep",    "set_pose",
+    "set_velocity", "apply_impulse", "apply_force",  "set_type", "set_shape",
+    "set_gravity",  "add_joint",     "remove_joint", "set_motor"};
+
+// An optional list of the scene.
+Value::Items list_of(Value root, const Document& document, std::string_view key) {
+  const std::optional<Value> list = root.find(key);
+  if (!list) return {document, nullptr, 0};
+  if (list->items().size() > kMaxItems) {
+    list->refuse("has more than the limit of " + counted(kMaxItems, "", key));
+  }
+  return list->items();
+}
+
+// Before all else, since another version may have other fields.
+void check_version(Value root) {
+  if (root.kind() != Kind::kObject) root.refuse_as_not("a scene, which is a JSON object");
+  const Value version = root.tag("version");
+  if (version.kind() != Kind::kNumber || version.number() != 1) {
+    version.refuse_as_not("1, the only version that this release reads");
+  }
+}
+
+// Follows the actions in the order in which they will run, to know what each name means then.
+class SceneReader {
+ public:
+  SceneReader(const Document& document, const ModelLoader& load_model)
+      : document_(document), root_(document), shapes_(load_model) {}
+
+  Scene read() && {
+    check_version(root_);
+    root_.expect_fields("a scene",
+                        {"version", "steps", "settings", "shapes", "bodies", "joints", "actions"});
+    scene_.steps = root_["steps"].integer(0, kMaxSteps);
+    if (!root_.find("bodies")) refuse("bodies", "is required but missing");
+    const Value::Items bodies = list_of(root_, document_, "bodies");
+    const Value::Items joints = list_of(root_, document_, "joints");
+    const Value::Items actions = list_of(root_, document_, "actions");
+    if (const std::optional<Value> value = root_.find("settings")) read_settings(*value, scene_);
+    if (const std::optional<Value> value = root_.find("shapes")) shapes_.define(*value);
+
+    scene_.bodies.reserve(bodies.size() + actions.size());
+    bodies_.reserve(bodies.size());
+    for (const Value body : bodies) add_body(body);
+    for (const Value joint : joints) add_joint(joint);
+    scene_.initial_bodies = scene_.bodies.size();
+    scene_.initial_joints = scene_.joints.size();
+    read_actions(actions);
+    return std::move(scene_);
+  }
+
+ private:
+  BodyNumber add_body(Value value) {
+    BodyDef def = read_body_def(value, shapes_);
+    const BodyNumber number = bodies_.add(value["name"]);
+    histories_.push_back({.shape = def.shape});
+    scene_.bodies.push_back({std::string(value["name"].name()), std::move(def)});
+    return number;
+  }
+
+  std::optional<BodyNumber> joint_end(Value value, JointNumber joint) {
+    if (value.kind() == Kind::kNull) return std::nullopt;
+    const BodyNumber body = bodies_.find(value);
+    histories_[body].joints.push_back(joint);
+    return body;
+  }
+
+  JointNumber add_joint(Value value) {
+    Joint joint{.def = read_joint_def(value)};
+    const JointNumber number = joints_.add(value["name"]);
+    joint.name = value["name"].name();
+    joint.a = joint_end(value["a"], number);
+    joint.b = joint_end(value["b"], number);
+    if (joint.a == joint.b) value["b"].refuse("must differ from \"a\"");
+    scene_.joints.push_back(std::move(joint));
+    return number;
+  }
+
+  void read_actions(const Value::Items& items) {
+    std::vector<Value> values;
+    for (const Value value : items) {
+      const Value after = value.tag("after");
+      const auto step = static_cast<std::uint32_t>(after.integer(0, kMaxSteps));
+      if (step > scene_.steps) {
+        after.refuse(std::to_string(step) + " is past the end of a scene of " +
+                     counted(scene_.steps, "step", "steps"));
+      }
+      scene_.actions.push_back({step, static_cast<std::uint32_t>(values.size())});
+      values.push_back(value);
+    }
+    std::ranges::sort(scene_.actions, {},
+                      [](const Action& action) { return std::pair(action.after, action.place); });
+    for (Action& action : scene_.actions) action.edit = read_edit(values[action.place]);
+  }
+
+  Edit read_edit(Value value) {
+    const std::string_view verb = kVerbs[value.tag("do").choice(kVerbs, "action")];
+    if (verb == "set_gravity") {
+      value.expect_fields(verb, {"after", "do", "gravity"});
+      return SetGravity{value["gravity"].vec3()};
+    }
+    if (verb == "set_motor") return read_set_motor(value);
+    if (verb == "add_joint" || verb == "remove_joint") {
+      value.expect_fields(verb, {"after", "do", "joint"});
+      if (verb == "add_joint") return AddJoint{add_joint(value["joint"])};
+      const JointNumber joint = joints_.find(value["joint"]);
+      joints_.remove(joint, value);
+      return RemoveJoint{joint};
+    }
+    if (verb == "set_pose") return read_set_pose(value);
+    if (verb == "set_velocity") return read_either<SetVelocity>(value, verb, "linear", "angular");
+    if (verb == "apply_force") return read_either<ApplyForce>(value, verb, "force", "torque");
+    if (verb == "set_shape") return read_set_shape(value);
+    if (verb == "apply_impulse") {
+      value.expect_fields(verb, {"after", "do", "body", "impulse"});
+      return ApplyImpulse{body_of(value), value["impulse"].vec3()};
+    }
+    if (verb == "set_type") {
+      value.expect_fields(verb, {"after", "do", "body", "type"});
+      return SetType{body_of(value), read_body_type(value["type"])};
+    }
+    value.expect_fields(verb, {"after", "do", "body"});
+    if (verb == "add_body") return AddBody{add_body(value["body"])};
+    if (verb == "wake") return Wake{body_of(value)};
+    if (verb == "sleep") return Sleep{body_of(value)};
+    return read_remove_body(value);
+  }
+
+  [[nodiscard]] BodyNumber body_of(Value action) const { return bodies_.find(action["body"]); }
+
+  RemoveBody read_remove_body(Value value) {
+    const BodyNumber body = body_of(value);
+    bodies_.remove(body, value);
+    for (const JointNumber joint : histories_[body].joints) joints_.remove(joint, value);
+    return {body};
+  }
+
+  [[nodiscard]] SetPose read_set_pose(Value value) const {
+    value.expect_fields("set_pose", {"after", "do", "body", "position", "rotation"});
+    SetPose edit{body_of(value), value["position"].vec3()};
+    value.read("rotation", edit.rotation);
+    return edit;
+  }
+
+  // An edit of two vectors, of which one may be left out.
+  template <class TwoVectors>
+  [[nodiscard]] TwoVectors read_either(Value value, std::string_view verb, std::string_view first,
+                                       std::string_view second) const {
+    value.expect_fields(verb, {"after", "do", "body", first, second});
+    std::array<std::optional<Vec3>, 2> vectors;
+    value.read(first, vectors[0]);
+    value.read(second, vectors[1]);
+    if (!vectors[0] && !vectors[1]) {
+      value.refuse("needs " + quote(first) + ", " + quote(second) + " or both");
+    }
+    return {body_of(value), vectors[0], vectors[1]};
+  }
+
+  SetShape read_set_shape(Value value) {
+    value.expect_fields("set_shape", {"after", "do", "body", "shape"});
+    const BodyNumber body = body_of(value);
+    const Shape shape = shapes_.read(value["shape"]);
+    if (std::exchange(histories_[body].shape, shape) == shape) return {body};
+    return {body, shape};
+  }
+
+  [[nodiscard]] SetMotor read_set_motor(Value value) const {
+    value.expect_fields("set_motor", {"after", "do", "joint", "speed", "max_force"});
+    const JointNumber number = joints_.find(value["joint"]);
+    const Joint& joint = scene_.joints[number];
+    if (joint.def.type != JointType::kHinge && joint.def.type != JointType::kSlider) {
+      value["joint"].refuse(quote(joint.name) + " can have no motor; only hinges and sliders can");
+    }
+    return {number, {value["speed"].number(), value["max_force"].number()}};
+  }
+
+  // What the actions so far have left a body with.
+  struct History {
+    Shape shape{};
+    std::vector<JointNumber> joints{};
+  };
+
+  const Document& document_;
+  Value root_;
+  ShapeReader shapes_;
+  Roster bodies_{"body"};
+  Roster joints_{"joint"};
+  std::vector<History> histories_;
+  Scene scene_;
+};
+
+}  // namespace
+
+Result<Scene> parse_scene(std::string_view text, const ModelLoader& load_model) {
+  try {
+    const Document document = parse_json(text);
+    return SceneReader(document, load_model).read();
+  } catch (const Refusal& refusal) {
+    return refusal.error;
+  }
+}
+
+Result<Scene> read_scene(const std::string& path, const ModelLoader& load_model) {
+  const Result<std::string> text = read_file(path, kMaxFileBytes);
+  if (!text) return text.error();
+  return parse_scene(text.value(), load_model);
+}
+
+}  // namespace skerry::scene

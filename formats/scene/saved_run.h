@@ -1,0 +1,30 @@
+// A run that was stopped, as bytes from which it continues bit for bit. docs/cli.md has the layout.
+#pragma once
+
+#include <skerry/result.h>
+
+#include <map>
+#include <string>
+#include <string_view>
+
+#include "formats/scene/model.h"
+#include "formats/scene/player.h"
+
+namespace skerry::scene {
+
+// All that a scene was read from. A saved run carries this rather than a second encoding of names
+// and actions, because every release reads old scenes anyway.
+struct Source {
+  std::string text{};
+  std::map<std::string, Model> models{};  // By the names that the text gives them.
+};
+
+// Whether it starts like a saved run, even one that is cut short.
+bool is_saved_run(std::string_view bytes);
+// Looks only into regular files, since a pipe can be read once.
+bool is_saved_run_file(const std::string& path);
+
+Result<std::string> save_run(const Player& player, const Source& source);
+Result<Player> load_run(std::string_view bytes, Source& source);
+
+}  // namespace skerry::scene

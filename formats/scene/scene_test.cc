@@ -1,0 +1,342 @@
+// Reading, playing and saving scenes.
+
+#include <gtest/gtest.h>
+
+#include <cstring>
+#include <string>
+#include <utility>
+#include <vector>
+
+#include "formats/scene/player.h"
+#include "formats/scene/reader.h"
+#include "formats/scene/saved_run.h"
+#include "formats/scene/text.h"
+
+namespace skerry::scene {
+namespace {
+
+using Cases = std::vector<std::pair<std::string, std::string>>;
+
+// A scene of ten steps with a shape "ball" and these fields.
+std::string with(const std::string& fields) {
+  return R"({"version": 1, "steps": 10, "shapes": {"ball": {"type": "sphere", "radius": 0.5}}, )" +
+         fields + "}";
+}
+
+std::string with_body(const std::string& fields) {
+  return with(R"("bodies": [{"name": "a", )" + fields + "}]");
+}
+
+std::string with_shape(const std::string& shape) { return with_body(R"("shape": )" + shape); }
+
+std::string with_pair(const std::string& fields) {
+  return with(R"("bodies": [{"name": "left", "shape": "ball"},
+                            {"name": "right", "shape": "ball", "position": [2, 0, 0]}], )" +
+              fields);
+}
+
+std::string with_joint(const std::string& fields) {
+  return with_pair(R"("joints": [{"name": "j", "a": "left", "b": "right", )" + fields + "}]");
+}
+
+std::string with_actions(const std::string& actions) {
+  return with_pair(R"("settings": {"gravity": [0, 0, 0]},
+      "joints": [{"name": "pin", "type": "hinge", "a": null, "b": "right", "anchor": [2, 0, 0],
+                  "axis": [0, 1, 0]}], "actions": [)" +
+                   actions + "]");
+}
+
+Player start(const std::string& text) { return Player::start(parse_scene(text).value()).value(); }
+
+std::string refusal_of(const std::string& text) {
+  Result<Scene> scene = parse_scene(text);
+  if (!scene) return scene.error().message();
+  const Result<Player> player = Player::start(std::move(scene).value());
+  return player ? "accepted" : player.error().message();
+}
+
+// Each text must be refused with a message that starts as given.
+void expect_refusals(const Cases& cases) {
+  for (const auto& [text, start] : cases) {
+    EXPECT_EQ(refusal_of(text).substr(0, start.size()), start) << text;
+  }
+}
+
+TEST(Reader, ReadsEveryBodyField) {
+  const Scene scene = parse_scene(with_body(R"("shape": "ball", "type": "kinematic",
+      "position": [1, 2, 3], "rotation": [0, 1, 0, 0], "linear_velocity": [4, 5, 6],
+      "angular_velocity": [7, 8, 9], "density": 10, "mass": 11, "friction": 0.25,
+      "restitution": 0.5, "linear_damping": 12, "angular_damping": 13, "gravity_scale": -2,
+      "lock": ["z", "rx"], "group": -3, "layers": 4294967295, "mask": 6, "sensor": true,
+      "bullet": true, "can_sleep": false, "asleep": true, "sleep_when": {"angular": 14, "time": 15})"))
+                          .value();
+  const BodyDef& def = scene.bodies[0].def;
+  EXPECT_EQ(def.shape.geometry().radius, 0.5f);
+  EXPECT_EQ(def.type, BodyType::kKinematic);
+  EXPECT_EQ((Pose{def.position, def.rotation}), (Pose{{1, 2, 3}, {0, 1, 0, 0}}));
+  EXPECT_EQ(def.linear_velocity, (Vec3{4, 5, 6}));
+  EXPECT_EQ(def.angular_velocity, (Vec3{7, 8, 9}));
+  EXPECT_EQ((std::vector{*def.density, *def.mass, def.friction, def.restitution, def.linear_damping,
+                         def.angular_damping, def.gravity_scale}),
+            (std::vector<float>{10, 11, 0.25f, 0.5f, 12, 13, -2}));
+  EXPECT_EQ(def.lock, (AxisLocks{.z = true, .rx = true}));
+  EXPECT_EQ(def.filter, (Filter{0xffffffff, 6, -3}));
+  EXPECT_TRUE(def.sensor && def.bullet && !def.can_sleep && def.asleep);
+  EXPECT_EQ(def.sleep_when, (SleepRule{.angular = 14.0f, .time = 15.0f}));
+}
+
+TEST(Reader, ReadsSettingsAndLeavesDefaultsToTheEngine) {
+  const Scene scene = parse_scene(with(R"("bodies": [], "settings": {"time_step": 0.01,
+      "substeps": 8, "sleep": false, "length_unit": 100, "reduction": "scored",
+      "optimize_islands": false})"))
+                          .value();
+  EXPECT_EQ(scene.time_step, 0.01f);
+  EXPECT_EQ(scene.settings, (Settings{.substeps = 8,
+                                      .length_unit = 100,
+                                      .sleep_when = {.linear = -1.0f},
+                                      .reduction = Reduction::kScored,
+                                      .optimize_islands = false}));
+}
+
+TEST(Reader, ReadsEveryJointField) {
+  const Scene scene = parse_scene(with_joint(R"("type": "slider", "anchor": [1, 2, 3],
+      "axis": [0, 0, 1], "limits": [-1, 2], "motor": {"speed": 3, "max_force": 4},
+      "spring": {"frequency": 5, "damping_ratio": 6, "target": 7}, "break_force": 8,
+      "break_torque": 9, "collide": true)"))
+                          .value();
+  const Joint& joint = scene.joints[0];
+  EXPECT_EQ(std::pair(*joint.a, *joint.b), std::pair(0u, 1u));
+  EXPECT_EQ(joint.def.anchor, (Vec3{1, 2, 3}));
+  EXPECT_EQ(joint.def.axis, (Vec3{0, 0, 1}));
+  EXPECT_EQ(joint.def.tuning, (JointTuning{.limits = Limits{-1, 2},
+                                           .motor = Motor{3, 4},
+                                           .spring = Spring{5, 6, 7.0f},
+                                           .break_force = 8.0f,
+                                           .break_torque = 9.0f,
+                                           .collide = true}));
+}
+
+TEST(Reader, TakesTextAsEditorsSaveIt) {
+  const std::u16string wide =
+      u"\ufeff{\"version\": 1, // one\r\n\"steps\": 1e1, /* ten */ \"bodies\": [{\"name\": "
+      u"\"ö箱\U0001f9ca\", \"shape\": {\"type\": \"sphere\", \"radius\": 1}}]}\r\n";
+  std::string little(2 * wide.size(), '\0');
+  std::memcpy(little.data(), wide.data(), little.size());
+  std::string big = little;
+  for (std::size_t i = 0; i < big.size(); i += 2) std::swap(big[i], big[i + 1]);
+  const std::string utf8 =
+      "\ufeff// note\r\n" + with(R"("bodies": [{"name": "ö箱🧊", "shape": "ball"}])");
+  for (const std::string& text : {utf8, little, big, little.substr(2), big.substr(2)}) {
+    const Scene scene = parse_scene(text).value();
+    EXPECT_EQ(scene.steps, 10u);
+    EXPECT_EQ(scene.bodies[0].name, "ö箱🧊");
+  }
+}
+
+TEST(Reader, PlacesBadSyntaxByLineAndColumn) {
+  expect_refusals({
+      {" \n", "is empty"},
+      {"{\n  \"é\": [1,]}", "line 2, column 11: JSON allows no comma before this ']'"},
+      {R"({"a": NaN})", "line 1, column 7: numbers must be finite"},
+      {R"({"a": 1e999})", "line 1, column 11: the number is too large"},
+      {R"({"a": [1)", "line 1, column 9: the text ends too soon"},
+      {"{\"a\": \"\xe9t\"}", "line 1, column 9: this is not UTF-8"},
+      {std::string("{}\n\0x", 5), "line 2, column 1: a zero byte"},
+      {"{} {}", "line 1, column 4: unexpected '{'"},
+      {std::string("\xff\xfe{\0\0\xd8", 6), "starts like UTF-16"},
+      {std::string(100'000, '['), "nests deeper than the limit of 32 levels"},
+  });
+}
+
+TEST(Reader, SuggestsWhatWasMeant) {
+  expect_refusals({
+      {with_body(R"("shape": "ball", "postion": [0, 0, 0])"),
+       R"(bodies[0].postion: is not a field of a body; did you mean "position"?)"},
+      {with_shape(R"("bal")"),
+       R"(bodies[0].shape: "shapes" has none named "bal"; did you mean "ball"?)"},
+      {with_shape(R"({"type": "Sphere"})"),
+       R"(bodies[0].shape.type: unknown shape type "Sphere"; did you mean "sphere"?)"},
+      {with_shape(R"({"tpye": "box"})"),
+       R"(bodies[0].shape.tpye: is not a field; did you mean "type"?)"},
+      {with_actions(R"({"after": 1, "do": "remove_bdy"})"),
+       R"(actions[0].do: unknown action "remove_bdy"; did you mean "remove_body"?)"},
+      {with_actions(R"({"after": 1, "do": "wake", "body": "rihgt"})"),
+       R"(actions[0].body: no body named "rihgt" exists by then; did you mean "right"?)"},
+  });
+}
+
+TEST(Reader, IgnoresNothing) {
+  expect_refusals({
+      {R"({"version": 2, "novelty": 0})", "version: must be 1, the only version"},
+      {R"({"version": 1, "bodies": []})", "steps: is required"},
+      {R"({"version": 1, "steps": 1e8})", "steps: must be a whole number from 0 to 10000000"},
+      {with_body(R"("shape": "ball", "mass": 1, "mass": 2)"), "bodies[0].mass: is given twice"},
+      {with_body(R"("shape": "ball", "mass": 1e39)"), "bodies[0].mass: must be within the range"},
+      {with_body(R"("shape": "ball", "mass": 1e-60)"), "bodies[0].mass: must be"},
+      {with_body(R"("shape": "ball", "mass": "1")"), "bodies[0].mass: must be a number, not the"},
+      {with_body(R"("shape": "ball", "group": 0.5)"), "bodies[0].group: must be a whole number"},
+      {with_body(R"("shape": "ball", "position": [1, 2])"), "bodies[0].position: must be three"},
+      {with_body(R"("shape": "ball"}, {"name": "a", "shape": "ball")"),
+       R"(bodies[1].name: "a" is taken by bodies[0].name)"},
+      {with_shape(R"({"type": "box", "radius": 1})"),
+       "bodies[0].shape.radius: is not a field of a box; expected type or half_extents"},
+      {with_shape(R"({"type": "hull", "points": [], "scale": 2})"), "bodies[0].shape.scale: goes"},
+      {with_shape(R"({"type": "mesh", "vertices": [[0, 0, 0]], "triangles": [[0, 0, 1]]})"),
+       "bodies[0].shape.triangles[0][2]: must be a whole number from 0 to 0, not 1"},
+      {with_shape(R"({"type": "height_field", "cell": 1, "heights": [[0, 0], [0]]})"),
+       "bodies[0].shape.heights[1]: must be a list of 2 heights"},
+      {R"({"version": 1, "steps": 1, "bodies": [], "shapes": {"a b": "c", "c": "a b"}})",
+       R"(shapes.c: shapes name each other in a circle)"},
+      {with_joint(R"("type": "fixed", "anchor": [0, 0, 0], "limits": [0, 1])"),
+       "joints[0].limits: is not a field of a fixed joint"},
+      {with_joint(R"("type": "ball", "anchor": [0, 0, 0], "cone": 1)"),
+       "joints[0].axis: is required"},
+  });
+}
+
+TEST(Reader, FollowsActionsInTheOrderInWhichTheyRun) {
+  expect_refusals({
+      {with_actions(R"({"after": 11, "do": "wake", "body": "left"})"),
+       "actions[0].after: 11 is past the end of a scene of 10 steps"},
+      {with_actions(R"({"after": 5, "do": "wake", "body": "left"},
+                       {"after": 2, "do": "remove_body", "body": "left"})"),
+       R"(actions[0].body: "left" was already removed by actions[1])"},
+      {with_actions(R"({"after": 2, "do": "remove_body", "body": "right"},
+                       {"after": 2, "do": "remove_joint", "joint": "pin"})"),
+       R"(actions[1].joint: "pin" was already removed by actions[0])"},
+      {with_actions(R"({"after": 2, "do": "add_body", "body": {"name": "c", "shape": "ball"}},
+                       {"after": 1, "do": "wake", "body": "c"})"),
+       R"(actions[1].body: no body named "c" exists by then)"},
+      {with_actions(R"({"after": 1, "do": "set_velocity", "body": "left"})"), "actions[0]: needs"},
+  });
+}
+
+TEST(Reader, MirroredModelsStillFaceOutwards) {
+  int loads = 0;
+  const ModelLoader loader = [&](const std::string& /*file*/) -> Result<Model> {
+    ++loads;
+    return Model{{{0, 0, 0}, {0, 0, 1}, {1, 0, 0}}, {{0, 1, 2}}};  // It faces up.
+  };
+  const Scene scene =
+      parse_scene(with_shape(R"({"type": "mesh", "file": "m.obj", "scale": [-2, 1, 3]}},
+          {"name": "b", "shape": {"type": "mesh", "file": "m.obj"})"),
+                  loader)
+          .value();
+  const ShapeGeometry mesh = scene.bodies[0].def.shape.geometry();
+  const auto corner = [&](int k) { return mesh.vertices[mesh.triangles[0][k]]; };
+  const auto [a, b, c] = std::tuple(corner(0), corner(1), corner(2));
+  EXPECT_EQ((b.z - a.z) * (c.x - a.x) - (b.x - a.x) * (c.z - a.z), 6);
+  EXPECT_EQ(loads, 1);
+}
+
+TEST(Text, StaysOnOneLineAndValid) {
+  EXPECT_EQ(quote("a\"\\\n\x1b\u2028é\xff"), R"("a\"\\\n\u001b\u2028é\ufffd")");
+  EXPECT_EQ(quote(std::string(79, 'x') + "é"), "\"" + std::string(79, 'x') + "\"...");
+}
+
+TEST(Player, RefusesWhatTheEngineWouldBeforeTheFirstStep) {
+  expect_refusals({
+      {with_shape(R"({"type": "sphere", "radius": -1})"),
+       "bodies[0].shape.radius: must be positive, not -1"},
+      {with_body(R"("shape": "ball", "restitution": 2)"), "bodies[0].restitution: "},
+      {with(R"("bodies": [], "settings": {"substeps": 0})"), "settings.substeps: "},
+      {with_joint(R"("type": "hinge", "anchor": [0, 0, 0], "axis": [0, 1, 0], "limits": [1, -1])"),
+       "joints[0].limits"},
+      {with_actions(R"({"after": 9, "do": "set_pose", "body": "left", "position": [0, 0, 0],
+                        "rotation": [0, 0, 0, 0]})"),
+       "actions[0].rotation: "},
+      {with_actions(
+           R"({"after": 9, "do": "set_velocity", "body": "left", "linear": [1e30, 0, 0]})"),
+       "actions[0].linear: "},
+      {with_actions(R"({"after": 9, "do": "set_motor", "joint": "pin", "speed": 1,
+                        "max_force": -1})"),
+       "actions[0].max_force: "},
+      {with_actions(R"({"after": 9, "do": "add_body",
+                        "body": {"name": "c", "shape": "ball", "mass": 0}})"),
+       "actions[0].body.mass: "},
+  });
+}
+
+TEST(Player, KeepsWhatAnActionLeavesOut) {
+  Player player = start(with_actions(R"(
+      {"after": 0, "do": "set_pose", "body": "left", "position": [0, 5, 0], "rotation": [1, 0, 0, 0]},
+      {"after": 0, "do": "set_pose", "body": "left", "position": [0, 9, 0]},
+      {"after": 1, "do": "set_velocity", "body": "left", "linear": [6, 0, 0]},
+      {"after": 1, "do": "set_velocity", "body": "left", "angular": [0, 2, 0]})"));
+  const auto left = [&] { return player.world().body(player.body("left")).value(); };
+  player.step().value();
+  EXPECT_EQ((Pose{left().position, left().rotation}), (Pose{{0, 9, 0}, {1, 0, 0, 0}}));
+  player.step().value();
+  EXPECT_NEAR(left().linear_velocity.x, 6, 1e-5);
+  EXPECT_NEAR(left().angular_velocity.y, 2, 1e-5);
+}
+
+TEST(Player, KnowsBodiesThatAreGoneFromThoseThatTookTheirPlace) {
+  Player player = start(with_actions(R"({"after": 1, "do": "remove_body", "body": "left"},
+      {"after": 1, "do": "add_body", "body": {"name": "left", "shape": "ball"}})"));
+  const BodyId old = player.body("left");
+  EXPECT_EQ(player.number(old), 0u);
+  player.run().value();
+  EXPECT_EQ(player.number(old), 0u);
+  EXPECT_EQ(player.number(player.body("left")), 2u);
+}
+
+TEST(Player, NamesAJointThatBrokeBeforeItsAction) {
+  Player player = start(with_pair(R"("joints": [{"name": "weak", "type": "fixed", "a": null,
+      "b": "left", "anchor": [0, 0, 0], "break_force": 1}],
+      "actions": [{"after": 5, "do": "remove_joint", "joint": "weak"}])"));
+  EXPECT_EQ(player.run().error().message(),
+            R"(actions[0]: "weak" had broken, or lost a body, by step 5)");
+}
+
+// Has actions of each kind that keeps state, on both sides of any step at which it is saved.
+Source busy_source() {
+  return {
+      with_actions(R"({"after": 0, "do": "apply_impulse", "body": "left", "impulse": [9e3, 9, 0]},
+      {"after": 2, "do": "add_body", "body": {"name": "c", "shape": "ball", "position": [0, 5, 0]}},
+      {"after": 3, "do": "sleep", "body": "c"},
+      {"after": 4, "do": "set_motor", "joint": "pin", "speed": 3, "max_force": 500},
+      {"after": 6, "do": "set_shape", "body": "c", "shape": "ball"},
+      {"after": 7, "do": "remove_body", "body": "left"},
+      {"after": 8, "do": "add_body", "body": {"name": "d", "shape": "ball", "position": [3, 0, 0]}},
+      {"after": 9, "do": "remove_joint", "joint": "pin"})")};
+}
+
+TEST(SavedRun, ContinuesBitForBitFromEveryStep) {
+  const Source source = busy_source();
+  Player whole = start(source.text);
+  std::vector<std::string> saves;
+  for (int step = 0; step < 10; ++step) {
+    saves.push_back(save_run(whole, source).value());
+    whole.step().value();
+  }
+  for (const std::string& bytes : saves) {
+    Source loaded;
+    Player rest = load_run(bytes, loaded).value();
+    rest.run().value();
+    EXPECT_EQ(rest.world().state_hash(), whole.world().state_hash());
+    EXPECT_EQ(loaded.text, source.text);
+  }
+}
+
+TEST(SavedRun, RefusesEveryTruncationAndEveryChangedByte) {
+  Source source = busy_source();
+  const std::string bytes = save_run(start(source.text), source).value();
+  for (std::size_t at = 0; at < bytes.size(); ++at) {
+    std::string changed = bytes;
+    changed[at] ^= 4;
+    ASSERT_FALSE(load_run(changed, source)) << at;
+    ASSERT_FALSE(load_run(bytes.substr(0, at), source)) << at;
+  }
+  EXPECT_FALSE(load_run(bytes + "\n", source));
+}
+
+TEST(SavedRun, RefusesAWorldThatIsNotItsScenes) {
+  Source other = {with_shape(R"("ball")")};
+  const std::string bytes = save_run(start(busy_source().text), other).value();
+  EXPECT_EQ(load_run(bytes, other).error().message(),
+            "the saved run is damaged: its world does not match its scene");
+}
+
+}  // namespace
+}  // namespace skerry::scene

@@ -1,0 +1,216 @@
+#include "formats/scene/shape_reader.h"
+
+#include <string>
+#include <utility>
+#include <vector>
+
+#include "formats/scene/scene_limits.h"
+#include "formats/scene/text.h"
+
+namespace skerry::scene {
+namespace {
+
+// In the order of ShapeType.
+constexpr std::array<std::string_view, 8> kShapeTypes = {
+    "sphere", "capsule", "box", "cylinder", "hull", "compound", "mesh", "height_field"};
+
+std::vector<Vec3> read_points(Value list) {
+  std::vector<Vec3> points;
+  points.reserve(list.items().size());
+  for (const Value point : list.items()) points.push_back(point.vec3());
+  return points;
+}
+
+Triangle read_triangle(Value value, std::size_t vertex_count) {
+  if (value.kind() != Kind::kArray || value.items().size() != 3) {
+    value.refuse_as_not("three indices of vertices");
+  }
+  Triangle triangle{};
+  std::uint32_t* next = triangle.data();
+  for (const Value index : value.items()) {
+    *next++ = index.integer(0, static_cast<std::int64_t>(vertex_count) - 1);
+  }
+  return triangle;
+}
+
+Result<Shape> build_mesh(Value value) {
+  const std::vector<Vec3> vertices = read_points(value["vertices"]);
+  if (vertices.empty()) value["vertices"].refuse("must not be empty");
+  const Value::Items items = value["triangles"].items();
+  std::vector<Triangle> triangles;
+  triangles.reserve(items.size());
+  for (const Value item : items) triangles.push_back(read_triangle(item, vertices.size()));
+  return Shape::mesh(vertices, triangles);
+}
+
+Result<Shape> build_height_field(Value value) {
+  const Value::Items rows = value["heights"].items();
+  const std::size_t count_z = rows.size() == 0 ? 0 : (*rows).items().size();
+  if (rows.size() < 2 || count_z < 2) {
+    value["heights"].refuse("must have at least two rows of at least two heights");
+  }
+  std::vector<float> heights;
+  for (const Value row : rows) {
+    if (row.items().size() != count_z) {
+      row.refuse_as_not("a list of " + counted(count_z, "", "heights") + " like the first row");
+    }
+    for (const Value height : row.items()) heights.push_back(height.number());
+  }
+  return Shape::height_field(heights, rows.size(), count_z, value["cell"].number());
+}
+
+// One factor, or one for each axis. A negative one mirrors.
+std::array<float, 3> read_scale(Value shape) {
+  std::array<float, 3> scale = {1, 1, 1};
+  const std::optional<Value> value = shape.find("scale");
+  if (!value) return scale;
+  if (value->kind() == Kind::kNumber) {
+    scale.fill(value->number());
+  } else {
+    value->numbers(scale, "a number, or three numbers [x, y, z]");
+  }
+  if (scale[0] == 0 || scale[1] == 0 || scale[2] == 0) value->refuse("must not be zero");
+  return scale;
+}
+
+Model scaled(Model model, const std::array<float, 3>& scale) {
+  for (Vec3& v : model.vertices) v = {v.x * scale[0], v.y * scale[1], v.z * scale[2]};
+  const bool mirrored = ((scale[0] < 0) != (scale[1] < 0)) != (scale[2] < 0);
+  if (mirrored) {
+    for (Triangle& triangle : model.triangles) std::swap(triangle[1], triangle[2]);
+  }
+  return model;
+}
+
+// Whether a hull or a mesh comes from a file, in place of its `own_field`.
+bool names_a_file(Value value, std::string_view own_field) {
+  const bool from_file = value.find("file").has_value();
+  if (from_file && value.find(own_field)) value[own_field].refuse("cannot go with \"file\"");
+  if (!from_file && value.find("scale")) value["scale"].refuse("goes only with \"file\"");
+  return from_file;
+}
+
+}  // namespace
+
+void ShapeReader::define(Value shapes) {
+  const std::vector<Field> fields = shapes.fields();
+  if (fields.size() > kMaxItems) {
+    shapes.refuse("has more than the limit of " + counted(kMaxItems, "", "shapes"));
+  }
+  for (const auto& [name, source] : fields) {
+    if (!named_.emplace(name, Named{source}).second) source.refuse("is given twice");
+  }
+  for (const auto& [name, source] : fields) read_named(source, name);
+}
+
+Shape ShapeReader::read(Value value) {
+  if (value.kind() == Kind::kString) return read_named(value, value.string());
+  if (value.kind() != Kind::kObject) value.refuse_as_not("a shape, or the name of one");
+  Result<Shape> shape = build(value);
+  if (!shape) value.refuse(shape.error());
+  return std::move(shape).value();
+}
+
+Shape ShapeReader::read_named(Value reference, std::string_view name) {
+  const auto found = named_.find(name);
+  if (found == named_.end()) {
+    Speller speller(name);
+    for (const auto& entry : named_) speller.consider(entry.first);
+    reference.refuse("\"shapes\" has none named " + quote(name) + speller.hint());
+  }
+  Named& named = found->second;
+  if (named.shape) return named.shape;
+  if (++depth_ > kMaxNesting) {
+    reference.refuse("shapes name each other in a circle, or more than " +
+                     std::to_string(kMaxNesting) + " deep");
+  }
+  named.shape = read(named.source);
+  --depth_;
+  return named.shape;
+}
+
+Result<Shape> ShapeReader::build(Value value) {
+  const auto type = static_cast<ShapeType>(value.tag("type").choice(kShapeTypes, "shape type"));
+  switch (type) {
+    case ShapeType::kSphere:
+      value.expect_fields("a sphere", {"type", "radius"});
+      return build_primitive(type, {value["radius"].number()});
+    case ShapeType::kCapsule:
+    case ShapeType::kCylinder:
+      value.expect_fields(type == ShapeType::kCapsule ? "a capsule" : "a cylinder",
+                          {"type", "radius", "half_height"});
+      return build_primitive(type, {value["radius"].number(), value["half_height"].number()});
+    case ShapeType::kBox: {
+      value.expect_fields("a box", {"type", "half_extents"});
+      const Vec3 half = value["half_extents"].vec3();
+      return build_primitive(type, {half.x, half.y, half.z});
+    }
+    case ShapeType::kHull:
+      value.expect_fields("a hull", {"type", "points", "file", "scale"});
+      if (names_a_file(value, "points")) return build_from_file(value, type);
+      return Shape::hull(read_points(value["points"]));
+    case ShapeType::kMesh:
+      value.expect_fields("a mesh", {"type", "vertices", "triangles", "file", "scale"});
+      if (names_a_file(value, "vertices") && names_a_file(value, "triangles")) {
+        return build_from_file(value, type);
+      }
+      return build_mesh(value);
+    case ShapeType::kCompound:
+      value.expect_fields("a compound", {"type", "children"});
+      return build_compound(value);
+    case ShapeType::kHeightField:
+      break;
+  }
+  value.expect_fields("a height field", {"type", "heights", "cell"});
+  return build_height_field(value);
+}
+
+Result<Shape> ShapeReader::build_primitive(ShapeType type, std::array<float, 3> sizes) {
+  Shape& shared = shared_[{type, sizes, {}}];
+  if (shared) return shared;
+  Result<Shape> shape = type == ShapeType::kSphere    ? Shape::sphere(sizes[0])
+                        : type == ShapeType::kCapsule ? Shape::capsule(sizes[0], sizes[1])
+                        : type == ShapeType::kBox     ? Shape::box({sizes[0], sizes[1], sizes[2]})
+                                                      : Shape::cylinder(sizes[0], sizes[1]);
+  if (shape) shared = shape.value();
+  return shape;
+}
+
+Result<Shape> ShapeReader::build_compound(Value value) {
+  std::vector<ChildShape> children;
+  for (const Value item : value["children"].items()) {
+    item.expect_fields("a compound's child", {"shape", "position", "rotation"});
+    ChildShape child{.shape = read(item["shape"])};
+    item.read("position", child.position);
+    item.read("rotation", child.rotation);
+    children.push_back(std::move(child));
+  }
+  return Shape::compound(children);
+}
+
+Result<Shape> ShapeReader::build_from_file(Value value, ShapeType type) {
+  const Value file = value["file"];
+  const std::array<float, 3> scale = read_scale(value);
+  Shape& shared = shared_[{type, scale, file.name()}];
+  if (shared) return shared;
+  const Model source = scaled(model(file), scale);
+  if (type == ShapeType::kMesh && source.triangles.empty()) {
+    file.refuse(quote(file.name()) + " has points but no faces, so it can only be a hull");
+  }
+  Result<Shape> shape = type == ShapeType::kHull ? Shape::hull(source.vertices)
+                                                 : Shape::mesh(source.vertices, source.triangles);
+  if (!shape) file.refuse(quote(file.name()) + ": " + shape.error().message());
+  shared = shape.value();
+  return shape;
+}
+
+const Model& ShapeReader::model(Value file) {
+  const std::string_view name = file.name();
+  if (const auto found = models_.find(name); found != models_.end()) return found->second;
+  if (!load_model_) file.refuse("this program does not read model files");
+  Result<Model> loaded = load_model_(std::string(name));
+  if (!loaded) file.refuse(quote(name) + ": " + loaded.error().message());
+  return models_.emplace(name, std::move(loaded).value()).first->second;
+}
+
+}  // namespace skerry::scene

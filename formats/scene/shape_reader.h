@@ -1,0 +1,48 @@
+// Builds the shapes of a scene, each once.
+#pragma once
+
+#include <skerry/shape.h>
+
+#include <array>
+#include <map>
+#include <string_view>
+#include <tuple>
+
+#include "formats/scene/model.h"
+#include "formats/scene/value.h"
+
+namespace skerry::scene {
+
+class ShapeReader {
+ public:
+  explicit ShapeReader(const ModelLoader& load_model) : load_model_(load_model) {}
+
+  // Reads the scene's `shapes`, which may name each other in any order.
+  void define(Value shapes);
+
+  // Takes a name or an object.
+  Shape read(Value value);
+
+ private:
+  struct Named {
+    Value source;
+    Shape shape{};
+  };
+  // A type with its sizes, or with a file and its scale. Bodies that spell out equal ones share.
+  using Recipe = std::tuple<ShapeType, std::array<float, 3>, std::string_view>;
+
+  Shape read_named(Value reference, std::string_view name);
+  Result<Shape> build(Value value);
+  Result<Shape> build_primitive(ShapeType type, std::array<float, 3> sizes);
+  Result<Shape> build_compound(Value value);
+  Result<Shape> build_from_file(Value value, ShapeType type);
+  const Model& model(Value file);
+
+  const ModelLoader& load_model_;
+  std::map<std::string_view, Named> named_;
+  std::map<Recipe, Shape> shared_;
+  std::map<std::string_view, Model> models_;
+  std::size_t depth_ = 0;
+};
+
+}  // namespace skerry::scene

@@ -1,0 +1,229 @@
+#include "simd/kernels.h"
+
+#include <gtest/gtest.h>
+#include <skerry/version.h>
+
+#include <algorithm>
+#include <bit>
+#include <cstdlib>
+#include <numeric>
+#include <string>
+#include <vector>
+
+#include "core/math/rotation.h"
+#include "core/testing/kernel_case.h"
+#include "simd/lane_table.h"
+
+namespace skerry::internal::simd {
+namespace {
+
+std::vector<Trial> random_trials(const TrialSetup& setup, std::size_t count) {
+  std::mt19937 random(1);
+  std::vector<Trial> trials(count);
+  for (Trial& trial : trials) trial = random_trial(setup, random);
+  return trials;
+}
+
+std::vector<Kernels> all_tables() {
+  std::vector<Kernels> tables = highway_kernels();
+  tables.push_back(xsimd_kernels().at(0));
+  return tables;
+}
+
+// What is compared with the reference, each scaled to be of the size of a speed.
+std::vector<Vec3> outcome(const Trial& trial, const StepConstants& constants) {
+  std::vector<Vec3> parts;
+  for (const int i : {0, 1}) {
+    const Mat3 axes = to_matrix(trial.poses[i].rotation);
+    parts.insert(parts.end(), {trial.bodies[i].velocity.linear, trial.bodies[i].velocity.angular});
+    for (const Vec3 place : {trial.poses[i].center, axes.x, axes.y}) parts.push_back(60 * place);
+  }
+  const auto& points = trial.contact.points;
+  const JointForces<InRow>& joint = trial.joint.forces;
+  for (const Vec3 force :
+       {Vec3{points[0].force, points[1].force, points[2].force},
+        Vec3{points[3].force, trial.contact.twist_torque, 0}, trial.contact.friction_force,
+        joint.linear, joint.angular, Vec3{joint.motor, joint.spring, joint.cone},
+        Vec3{joint.low, joint.high, 0}}) {
+    parts.push_back(constants.substep * force);
+  }
+  return parts;
+}
+
+void expect_reference(const TrialSetup& setup, float tolerance) {
+  std::vector<Trial> expected = random_trials(setup, 100);
+  std::vector<Trial> actual = expected;
+  step_in_lanes(highway_kernels().at(0), setup, actual);
+  for (std::size_t i = 0; i < actual.size(); ++i) {
+    step_in_doubles(setup, expected[i]);
+    const std::vector<Vec3> found = outcome(actual[i], setup.constants());
+    const std::vector<Vec3> wanted = outcome(expected[i], setup.constants());
+    for (std::size_t part = 0; part < found.size(); ++part) {
+      ASSERT_LT(length(found[part] - wanted[part]), tolerance)
+          << "part " << part << " of trial " << i << ", " << setup.substeps << " substeps";
+    }
+  }
+}
+
+TEST(BodyKernels, MatchTheReference) { expect_reference({.linked = false}, 1e-4f); }
+
+class EachKind : public testing::TestWithParam<std::size_t> {
+ public:
+  static Kind kind() { return static_cast<Kind>(GetParam()); }
+};
+INSTANTIATE_TEST_SUITE_P(Kernels, EachKind, testing::Range<std::size_t>(0, kKindCount));
+
+// A gap that has just been closed is zero give or take rounding, and its sign picks a branch. So
+// gaps get one substep.
+TEST_P(EachKind, MatchesTheReference) {
+  // The kernels' angular rows are exact only where the joint has no error, which here is about
+  // 1e-3.
+  const bool linearised =
+      kind() == Kind::kFixed || kind() == Kind::kHinge || kind() == Kind::kSlider;
+  const float tolerance = linearised ? 5e-3f : 2e-4f;
+  expect_reference({.kind = kind(), .gaps = true, .substeps = 1}, tolerance);
+  expect_reference({.kind = kind(), .gaps = false, .substeps = 4}, tolerance);
+}
+
+using Words = std::vector<std::uint32_t>;
+
+template <class Part>
+void append_words(Words& words, const Part& part) {
+  const auto more = std::bit_cast<std::array<std::uint32_t, sizeof(Part) / 4>>(part);
+  words.insert(words.end(), more.begin(), more.end());
+}
+
+// Every bit of each trial after three steps, and what was reported of it.
+std::vector<Words> play(const Kernels& kernels, const TrialSetup& setup,
+                        std::vector<Trial> trials) {
+  std::vector<Words> results(trials.size());
+  for (int step = 0; step < 3; ++step) {
+    const Reports reports = step_in_lanes(kernels, setup, trials);
+    std::uint32_t mark = 0;
+    for (const Words& list :
+         {reports.stale, reports.touch_changed, reports.driving, reports.broken}) {
+      ++mark;
+      for (const std::uint32_t constraint : list) results.at(constraint).push_back(mark);
+    }
+    for (Words list : {reports.readiness_changed, reports.lost}) {
+      mark += 2;
+      std::ranges::sort(list);
+      for (const std::uint32_t id : list) results.at((id - 1) / 2).push_back(mark + id % 2);
+    }
+    for (std::size_t i = 0; i < trials.size(); ++i) {
+      append_words(results[i], trials[i].poses);
+      append_words(results[i], trials[i].bodies);
+      append_words(results[i], trials[i].contact);
+      append_words(results[i], trials[i].joint);
+    }
+  }
+  return results;
+}
+
+// Adds what makes a kernel take or skip a shortcut for a whole register, and zeros of both signs.
+std::vector<Trial> varied_trials(const TrialSetup& setup) {
+  std::vector<Trial> trials = random_trials(setup, 83);
+  for (std::size_t i = 0; i < trials.size(); ++i) {
+    Trial& trial = trials[i];
+    BodyRow& body = trial.bodies[1];
+    trial.contact.tolerance = 0.005f;
+    if (i % 5 == 0) trial.contact.restitution = 0.7f;
+    if (i % 4 == 0) trial.joint.cone_damping = 3;
+    if (i % 7 == 0) body.velocity = body.load = {{-0.0f, 0, -0.0f}, {0, -0.0f, -0.0f}};
+    if (i % 11 == 0) body.free_linear_axes = body.free_angular_axes = 0;
+    if (i % 29 == 0) body.load.linear = splat(3e38f);
+  }
+  return trials;
+}
+
+TEST_P(EachKind, GivesTheSameBitsOnEveryTargetAndInAnyLane) {
+  const TrialSetup setup{.kind = kind()};
+  const std::vector<Trial> trials = varied_trials(setup);
+  const std::vector<Words> expected = play(highway_kernels().at(0), setup, trials);
+  std::vector<std::size_t> order(trials.size());
+  std::iota(order.begin(), order.end(), 0);
+  std::mt19937 random(2);
+  for (const Kernels& table : all_tables()) {
+    for (const std::size_t count : {83, 1, 1, 1, 2, 3, 5, 8, 9, 15, 16, 17, 32, 33}) {
+      std::ranges::shuffle(order, random);
+      std::vector<Trial> some(count);
+      for (std::size_t i = 0; i < count; ++i) some[i] = trials[order[i]];
+      const std::vector<Words> found = play(table, setup, some);
+      for (std::size_t i = 0; i < count; ++i) {
+        ASSERT_TRUE(found[i] == expected[order[i]])
+            << table.name << ": trial " << order[i] << " in lane " << i << " of " << count;
+      }
+    }
+  }
+}
+
+TEST(FindKernels, TakesANameInAnyCaseOrElseTheFirst) {
+  const std::vector<Kernels> tables{{.name = "AVX2"}, {.name = "SSE4"}};
+  EXPECT_EQ(find_kernels(tables, "").value().name, "AVX2");
+  EXPECT_EQ(find_kernels(tables, "sSe4").value().name, "SSE4");
+  const Error error = find_kernels(tables, "AVX").error();
+  EXPECT_EQ(error.code, ErrorCode::kUnsupported);
+  EXPECT_EQ(error.message(),
+            "SKERRY_SIMD: \"AVX\" is not a target that runs here; those are AVX2, SSE4");
+}
+
+// The choice is made once, so each case needs a new process.
+[[noreturn]] void print_target(const std::string& name) {
+  setenv("SKERRY_SIMD", name.c_str(), 1);
+  const Result<std::string_view> target = simd_target();
+  std::fputs((target ? std::string(target.value()) : target.error().message()).c_str(), stderr);
+  std::_Exit(target ? 0 : 1);
+}
+
+TEST(SimdTargetDeathTest, FollowsTheEnvironment) {
+  GTEST_FLAG_SET(death_test_style, "threadsafe");
+  EXPECT_EXIT(print_target("abacus"), testing::ExitedWithCode(1), "SKERRY_SIMD: \"abacus\" is not");
+#ifndef SKERRY_USE_XSIMD
+  const std::string last(highway_kernels().back().name);
+  EXPECT_EXIT(print_target(last), testing::ExitedWithCode(0), last);
+#endif
+}
+
+using Triple = std::array<std::uint32_t, 3>;
+
+TEST(LaneTable, ActsAsAnArrayAndKeepsUnusedLanesZero) {
+  std::mt19937 random(3);
+  LaneTable table(3);
+  std::vector<Triple> model;
+  for (std::uint32_t i = 1; i < 2000; ++i) {
+    const auto lane = static_cast<std::uint32_t>(random() % (model.size() + 1));
+    if (lane == model.size() || random() % 10 < (i % 400 < 150 ? 8U : 1U)) {
+      ASSERT_EQ(table.append(Triple{i, i + 1, i + 2}), model.size());
+      model.push_back({i, i + 1, i + 2});
+    } else if (i % 4 == 0) {
+      table.write(lane, i, 8);
+      model[lane][2] = i;
+    } else {
+      table.remove(lane);
+      model[lane] = model.back();
+      model.pop_back();
+    }
+    ASSERT_EQ(table.size(), model.size());
+    for (std::uint32_t k = 0; k < blocks_for(table.size()) * kBlockLanes; ++k) {
+      Triple stored{};
+      for (const int field : {0, 1, 2}) {
+        stored[field] = std::bit_cast<std::array<std::uint32_t, kBlockLanes>>(
+            table.block(k / kBlockLanes)[field])[k % kBlockLanes];
+      }
+      ASSERT_TRUE(stored == (k < model.size() ? model[k] : Triple{}));
+      ASSERT_TRUE(k >= model.size() || table.read<Triple>(k) == model[k]);
+    }
+  }
+}
+
+TEST(LaneTable, CutsOffWhatLiesPastARecordsEnd) {
+  LaneTable table(2);
+  for (std::uint32_t i = 0; i < 17; ++i) table.append(Triple{i, 7, 9});
+  table.write(0, Triple{4, 5, 6}, 4);
+  EXPECT_TRUE(table.read<Triple>(0) == (Triple{0, 4, 0}));
+  EXPECT_TRUE(table.read<Triple>(16) == (Triple{16, 7, 0}));
+  EXPECT_TRUE(table.read<Triple>(1, 4) == (Triple{7, 0, 0}));
+}
+
+}  // namespace
+}  // namespace skerry::internal::simd
