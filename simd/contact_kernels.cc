@@ -16,7 +16,7 @@ template <std::size_t kPoints>
 using Contacts = Cursor<ContactHome<kPoints>, Patch<kPoints>>;
 
 constexpr float kFarAway = 1e9f;  // The separation of a point that is absent.
-constexpr int kBounceRounds = 6;
+constexpr int kRestitutionRounds = 6;
 
 template <std::size_t kPoints>
 Mask has_point(const ContactHome<kPoints>& home, std::size_t index) {
@@ -87,7 +87,7 @@ void excuse_idle_pairs(const StepConstants& constants, Mask bouncy, Patch<kPoint
   for (std::size_t i = 0; i < kPoints; ++i) {
     const Point& point = patch.points[i];
     idle = idle & (point.impulse <= 0) & (point.separation > 0.1f * constants.slop) &
-           (patch.first_speed[i] > -0.05f * constants.min_bounce_speed);
+           (patch.first_speed[i] > -0.05f * constants.restitution_threshold);
   }
   for (Point& point : patch.points) point.mass = select(idle, 0, point.mass);
 }
@@ -109,9 +109,10 @@ SKERRY_KERNEL void begin(const Pass& pass, const Lanes& lanes) {
     const Vec3 inverse_mass_b = patch.b.inverse_mass;
     const Mask anchored = min(inverse_mass_a.x + inverse_mass_a.y + inverse_mass_a.z,
                               inverse_mass_b.x + inverse_mass_b.y + inverse_mass_b.z) <= 0;
-    patch.rate = select(anchored, constants.static_contact.rate, constants.contact.rate);
-    patch.rigidity =
-        select(anchored, constants.static_contact.rigidity, constants.contact.rigidity);
+    patch.bias_rate =
+        select(anchored, constants.static_contact.bias_rate, constants.contact.bias_rate);
+    patch.mass_scale =
+        select(anchored, constants.static_contact.mass_scale, constants.contact.mass_scale);
     patch.friction = load(home.friction);
 
     const Vec3 arriving = patch.modes(patch.a.motion(pass), patch.b.motion(pass)).pressing;
@@ -155,9 +156,9 @@ SKERRY_KERNEL void solve(const Pass& pass, const Lanes& lanes) {
     for (Point& point : patch.points) {
       const Mask apart = point.separation > 0;
       const Float bias = select(apart, point.separation * per_substep,
-                                max(point.separation * patch.rate, -max_push_speed));
+                                max(point.separation * patch.bias_rate, -max_push_speed));
       const Float rigid = point.impulse - point.mass * (point.speed(pressing) + bias);
-      press(point, select(apart, 1, patch.rigidity) * rigid, pressing, pressed);
+      press(point, select(apart, 1, patch.mass_scale) * rigid, pressing, pressed);
     }
     patch.apply_pressing(pressed, a, b);
     patch.a.set_velocity(pass, a);
@@ -216,7 +217,7 @@ void grip(Patch<kPoints>& patch, const std::array<Point, kPoints>& points, Mask 
 // surface, so both speeds are carried there by v² = v₀² + 2 g s. Otherwise the height of a bounce
 // would depend on where in a step it fell.
 template <std::size_t kPoints>
-SKERRY_KERNEL void bounce(const Pass& pass, const Lanes& lanes) {
+SKERRY_KERNEL void apply_restitution(const Pass& pass, const Lanes& lanes) {
   for (Contacts<kPoints> at(lanes); at; ++at) {
     const Float restitution = load(at.home().restitution);
     if (!any(restitution > 0)) continue;
@@ -231,8 +232,8 @@ SKERRY_KERNEL void bounce(const Pass& pass, const Lanes& lanes) {
     Float struck_points = 0;
     for (std::size_t i = 0; i < kPoints; ++i) {
       const Float speed = patch.first_speed[i];
-      const Mask struck =
-          (restitution > 0) & (speed < -pass.constants.min_bounce_speed) & (points[i].total > 0);
+      const Mask struck = (restitution > 0) & (speed < -pass.constants.restitution_threshold) &
+                          (points[i].total > 0);
       const Float impact = (speed - lag) * (speed - lag) + 2 * fall * patch.first_separation[i];
       leaving[i] =
           lag + sqrt(max(restitution * restitution * impact - 2 * fall * points[i].separation, 0));
@@ -251,7 +252,7 @@ SKERRY_KERNEL void bounce(const Pass& pass, const Lanes& lanes) {
       if (half == 1) grip(patch, points, struck_points >= 3, bounced_a, bounced_b);
       Vec3 pressing = patch.modes(bounced_a, bounced_b).pressing;
       Vec3 pressed = zero_vector();
-      for (int round = 0; round < (kPoints == 1 ? 1 : kBounceRounds); ++round) {
+      for (int round = 0; round < (kPoints == 1 ? 1 : kRestitutionRounds); ++round) {
         for (std::size_t i = 0; i < kPoints; ++i) {
           Point& point = points[i];
           press(point, point.impulse + point.mass * (leaving[i] - point.speed(pressing)), pressing,
@@ -315,7 +316,7 @@ simd::ConstraintKernels contact_kernels() {
           .begin = begin<kPoints>,
           .solve = solve<kPoints>,
           .relax = relax<kPoints>,
-          .bounce = bounce<kPoints>,
+          .apply_restitution = apply_restitution<kPoints>,
           .finish = finish<kPoints>};
 }
 

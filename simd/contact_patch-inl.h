@@ -40,7 +40,7 @@ struct Patch {
   Side a, b;
   Mat3 axes;
   Vec3 arm_a, arm_b;  // To the centre.
-  Float rate, rigidity;
+  Float bias_rate, mass_scale;
   std::array<Point, kPoints> points;
 
   Mat3 coupling;  // What a pressing impulse adds to `sliding`.

@@ -78,8 +78,12 @@ Float cone_damping(const Pass& pass, const JointHome& home) {
 
 Sweep open_sweep(const Pass& pass, Ends& ends, bool relaxing) {
   const simd::Softness softness = relaxing ? simd::Softness{} : pass.constants.joint;
-  return {ends,          ends.a.velocity(pass), ends.b.velocity(pass),
-          softness.rate, softness.rigidity,     pass.constants.substep,
+  return {ends,
+          ends.a.velocity(pass),
+          ends.b.velocity(pass),
+          softness.bias_rate,
+          softness.mass_scale,
+          pass.constants.substep,
           relaxing};
 }
 

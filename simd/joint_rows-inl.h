@@ -41,11 +41,11 @@ struct Ends {
   }
 };
 
-// One pass over a joint. A relax pass has a rate of zero and a rigidity of one.
+// One pass over a joint. A relax pass has a rate of zero and a mass_scale of one.
 struct Sweep {
   Ends& ends;
   Twist a, b;
-  Float rate, rigidity;
+  Float bias_rate, mass_scale;
   Float substep;
   bool relaxing;
 
@@ -100,14 +100,14 @@ struct Equalities {
 
   // Returns the change of impulse.
   Vec3 solve(const Sweep& sweep, const Vec3& speed) {
-    Vec3 r = sweep.relaxing ? speed : speed + sweep.rate * error;
+    Vec3 r = sweep.relaxing ? speed : speed + sweep.bias_rate * error;
     r.y -= xy * r.x;
     r.z -= xz * r.x + yz * r.y;
     r = scale(inverse_pivots, r);
     r.y -= yz * r.z;
     r.x -= xy * r.y + xz * r.z;
     const Vec3 before = impulse;
-    impulse = sweep.relaxing ? before - r : sweep.rigidity * (before - r);
+    impulse = sweep.relaxing ? before - r : sweep.mass_scale * (before - r);
     return impulse - before;
   }
 };
@@ -160,9 +160,9 @@ struct WeldRows {
 // Returns the change of impulse.
 inline Float solve_limit(const Sweep& sweep, Float room, Float speed, Float mass, Float& impulse) {
   const Mask free = room > 0;
-  const Float bias = room * select(free, 1 / sweep.substep, sweep.rate);
+  const Float bias = room * select(free, 1 / sweep.substep, sweep.bias_rate);
   const Float before = impulse;
-  impulse = max(select(free, 1, sweep.rigidity) * (before - mass * (speed + bias)), 0);
+  impulse = max(select(free, 1, sweep.mass_scale) * (before - mass * (speed + bias)), 0);
   return impulse - before;
 }
 

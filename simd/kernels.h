@@ -16,10 +16,10 @@ namespace skerry::internal::simd {
 
 // A constraint that acts as a damped spring, integrated implicitly (Catto, "Soft Constraints",
 // 2011). For an error e and a speed v it wants the further impulse
-//   -mass * rigidity * (v + rate * e) - (1 - rigidity) * impulse so far.
+//   -mass * mass_scale * (v + rate * e) - (1 - mass_scale) * impulse so far.
 struct Softness {
-  float rate = 0;
-  float rigidity = 1;
+  float bias_rate = 0;
+  float mass_scale = 1;
 };
 
 // The same for every group in a step.
@@ -34,8 +34,8 @@ struct StepConstants {
   // little: its impacts are huge as forces, and a longer step would apply them for too long.
   float renewal = 1;
   float slop = 0;
-  float max_push_speed = 0;    // At which overlap is undone.
-  float min_bounce_speed = 0;  // Slower impacts do not bounce.
+  float max_push_speed = 0;         // At which overlap is undone.
+  float restitution_threshold = 0;  // Slower impacts do not bounce.
 };
 
 // The ids of whatever needs attention after a step, in no fixed order.
@@ -95,7 +95,7 @@ struct ConstraintKernels {
   Kernel begin = nullptr;  // Prepares, and warm-starts the first substep.
   Kernel solve = nullptr;
   Kernel relax = nullptr;
-  Kernel bounce = nullptr;  // Contacts only.
+  Kernel apply_restitution = nullptr;  // Contacts only.
   Kernel finish = nullptr;
 };
 

@@ -6,6 +6,7 @@
 #include <utility>
 #include <vector>
 
+#include "core/base/hash.h"
 #include "core/base/pool.h"
 
 namespace skerry::internal {
@@ -46,12 +47,7 @@ class KeyTable {
   [[nodiscard]] std::size_t wrap(std::uint64_t place) const { return place & (slots_.size() - 1); }
 
   // Keys are often addresses, or two small numbers side by side, so every bit must count.
-  [[nodiscard]] std::size_t home_of(std::uint64_t key) const {
-    constexpr std::uint64_t kGoldenRatio = 0x9e3779b97f4a7c15;
-    key = (key ^ key >> 32) * kGoldenRatio;
-    key = (key ^ key >> 32) * kGoldenRatio;
-    return wrap(key >> 32);
-  }
+  [[nodiscard]] std::size_t home_of(std::uint64_t key) const { return wrap(mix(0, key)); }
 
   [[nodiscard]] std::size_t place_of(std::uint64_t key) const {
     std::size_t at = home_of(key);

@@ -1,10 +1,9 @@
 #include "core/dynamics/advance.h"
 
 #include <algorithm>
-#include <array>
-#include <bit>
 #include <utility>
 
+#include "core/base/hash.h"
 #include "core/dynamics/bodies.h"
 #include "core/dynamics/joints.h"
 #include "core/dynamics/optimizer.h"
@@ -62,22 +61,6 @@ void take_reports(Dynamics& dynamics, const std::vector<Workspace>& workspaces) 
       for (const std::uint32_t body : dynamics.graph.edges().ends(constraint)) wake(dynamics, body);
     }
   }
-}
-
-// The finaliser of SplitMix64 (Steele, Lea and Flood, 2014).
-std::uint64_t mix(std::uint64_t hash, std::uint32_t word) {
-  hash = (hash ^ word) + 0x9e3779b97f4a7c15;
-  hash = (hash ^ hash >> 30) * 0xbf58476d1ce4e5b9;
-  hash = (hash ^ hash >> 27) * 0x94d049bb133111eb;
-  return hash ^ hash >> 31;
-}
-
-template <class Value>
-std::uint64_t mix_words(std::uint64_t hash, const Value& value) {
-  for (const auto word : std::bit_cast<std::array<std::uint32_t, sizeof(Value) / 4>>(value)) {
-    hash = mix(hash, word);
-  }
-  return hash;
 }
 
 }  // namespace

@@ -16,7 +16,7 @@ constexpr int kMaxSubsteps = 64;
 // In metres and seconds.
 constexpr float kGravity = 9.81f;
 constexpr float kMaxPushSpeed = 3;
-constexpr float kMinBounceSpeed = 1;
+constexpr float kRestitutionThreshold = 1;
 constexpr float kSleepSpeed = 0.05f;
 constexpr float kMaxSleepSpin = 0.5f;
 constexpr float kSleepTime = 0.5f;
@@ -39,7 +39,7 @@ simd::Softness softness(Stiffness stiffness, int substeps, float time_step) {
   const float omega = 2 * kPi * frequency;
   const float phase = omega * time_step / static_cast<float>(substeps);
   const float damping = 2 * stiffness.damping_ratio + phase;
-  return {.rate = omega / damping, .rigidity = phase * damping / (1 + phase * damping)};
+  return {.bias_rate = omega / damping, .mass_scale = phase * damping / (1 + phase * damping)};
 }
 
 }  // namespace
@@ -97,7 +97,7 @@ simd::StepConstants step_constants(const Settings& settings, float time_step) {
           .renewal = min(1, 60 * time_step * max(4 / static_cast<float>(settings.substeps), 1)),
           .slop = kSlop * settings.length_unit,
           .max_push_speed = kMaxPushSpeed * settings.length_unit,
-          .min_bounce_speed = kMinBounceSpeed * settings.length_unit};
+          .restitution_threshold = kRestitutionThreshold * settings.length_unit};
 }
 
 SleepLimits sleep_limits(const Settings& settings, const BodySpec& spec) {

@@ -78,7 +78,7 @@ class GroupSolver {
       visit(Phase::kMove, kBodies);
       visit(Phase::kRelax, kConstraints);
     }
-    visit(Phase::kBounce, kConstraints);
+    visit(Phase::kRestitution, kConstraints);
     visit(Phase::kFinish, kBodies);
     visit(Phase::kFinish, kConstraints);
   }
@@ -97,8 +97,8 @@ class GroupSolver {
         return bodies.move;
       case Phase::kRelax:
         return constraints->relax;
-      case Phase::kBounce:
-        return constraints->bounce;
+      case Phase::kRestitution:
+        return constraints->apply_restitution;
       case Phase::kFinish:
         break;
     }

@@ -13,7 +13,15 @@ namespace skerry::internal {
 
 // One thread's scratch memory. Nothing in it outlasts a step.
 struct alignas(64) Workspace {
-  enum class Phase : std::uint8_t { kBegin, kAccelerate, kSolve, kMove, kRelax, kBounce, kFinish };
+  enum class Phase : std::uint8_t {
+    kBegin,
+    kAccelerate,
+    kSolve,
+    kMove,
+    kRelax,
+    kRestitution,
+    kFinish
+  };
 
   // Lanes that one thread takes together.
   struct Task {

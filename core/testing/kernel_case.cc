@@ -161,7 +161,7 @@ void run_phases(const Kernels& kernels, const TrialSetup& setup, const Pass& pas
     kernels.bodies.move(pass, bodies);
     constrain(constraints.relax);
   }
-  constrain(constraints.bounce);
+  constrain(constraints.apply_restitution);
   kernels.bodies.finish(pass, bodies);
   constrain(constraints.finish);
 }
@@ -177,7 +177,7 @@ StepConstants TrialSetup::constants() const {
           .joint = {30, 0.95f},
           .slop = 0.005f,
           .max_push_speed = 3,
-          .min_bounce_speed = 0.3f};
+          .restitution_threshold = 0.3f};
 }
 
 Trial random_trial(const TrialSetup& setup, std::mt19937& random) {

@@ -39,8 +39,9 @@ struct Row {
   // Keeps the error from going negative.
   void limit(RigidPair& pair, double substep, Softness softness, double max_push = 1e30) {
     const double whole =
-        error > 0 ? wanted(pair, -error / substep)
-                  : softness.rigidity * wanted(pair, std::min(-error * softness.rate, max_push));
+        error > 0
+            ? wanted(pair, -error / substep)
+            : softness.mass_scale * wanted(pair, std::min(-error * softness.bias_rate, max_push));
     set(pair, std::max(whole, 0.0));
   }
 };
@@ -234,11 +235,12 @@ class Joint {
     const std::span<Row> block = std::span(rows).subspan(first, 3);
     for (int round = 0; round < 200; ++round) {
       for (Row& row : block) {
-        if (std::isfinite(row.mass())) row.set(pair, row.wanted(pair, -softness.rate * row.error));
+        if (std::isfinite(row.mass()))
+          row.set(pair, row.wanted(pair, -softness.bias_rate * row.error));
       }
     }
     for (Row& row : block) {
-      if (std::isfinite(row.mass())) row.set(pair, softness.rigidity * row.impulse);
+      if (std::isfinite(row.mass())) row.set(pair, softness.mass_scale * row.impulse);
     }
   }
 
