@@ -80,6 +80,7 @@ skerry_benchmark(
         ":worlds",
         "//core/api",
         "//core/dynamics",
+        "//core/testing:dynamics_access",
     ],
 )
 

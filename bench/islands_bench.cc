@@ -8,11 +8,13 @@
 #include "core/api/simulation.h"
 #include "core/dynamics/optimizer.h"
 #include "core/dynamics/sleep.h"
+#include "core/testing/dynamics_access.h"
 
 namespace skerry::bench {
 namespace {
 
 using namespace internal;
+using namespace internal::dynamics;
 
 constexpr int kCubesInSmallPyramid = 10;
 
@@ -52,7 +54,7 @@ BENCHMARK(all_asleep)
 class Rebuilder {
  public:
   // Finds one body of each island, by a flood fill.
-  void find_islands(const Dynamics& dynamics) {
+  void find_islands(const State& dynamics) {
     seen_.assign(dynamics.bodies.extent(), 0);
     roots_.clear();
     for (const std::uint32_t root : dynamics.moving) {
@@ -73,7 +75,7 @@ class Rebuilder {
   }
 
   // Packs them into new lanes.
-  void fill_lanes(Dynamics& dynamics) {
+  void fill_lanes(State& dynamics) {
     dynamics.optimizer.open_group = kNone;
     for (const std::uint32_t root : roots_) {
       move_island(dynamics, dynamics.graph.island_of(root), open_group(dynamics));
@@ -97,7 +99,7 @@ void small_islands(benchmark::State& state, bool optimizer, Rebuild rebuild) {
       add_pyramids(world, {.count = static_cast<int>(state.range(0))});
   const std::vector<Pose> start = poses_of(world, bodies);
   take_steps(world, 20);
-  Dynamics& dynamics = WorldAccess::simulation(world).state.dynamics;
+  State& dynamics = DynamicsAccess::state(WorldAccess::simulation(world).state.dynamics);
   Rebuilder rebuilder;
   while (state.KeepRunning()) {
     if (rebuild != Rebuild::kNothing) rebuilder.find_islands(dynamics);

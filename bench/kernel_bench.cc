@@ -77,7 +77,7 @@ void contact_passes(benchmark::State& state, const Kernels& kernels) {
   std::vector<Record> velocities(kBodies + 1);
   std::vector<Record> motions(kBodies);
   std::vector<Record> responses(kBodies);
-  const Pass pass{.constants = step_constants({}, 1.0f / 60),
+  const Pass pass{.constants = dynamics::step_constants({}, 1.0f / 60),
                   .poses = poses.data(),
                   .slots = slots.data(),
                   .velocities = velocities.data(),

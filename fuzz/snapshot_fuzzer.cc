@@ -23,7 +23,7 @@ void require(bool holds, const std::string& claim) {
 }
 
 // Saved contacts need not be true to the shapes, so geometry is not judged.
-void require_sound(const Dynamics& dynamics) {
+void require_sound(const dynamics::Dynamics& dynamics) {
   Verdict verdict;
   validate(dynamics, verdict);
   require(verdict.ok(), verdict.fault());
@@ -32,7 +32,9 @@ void require_sound(World& world) {
   require_sound(WorldAccess::state(world).dynamics);
   require(WorldAccess::state(world).broad_phase.is_valid(), "the broad phase is sound");
 }
-void require_sound(Solver& solver) { require_sound(BackendAccess::backend(solver).state.dynamics); }
+void require_sound(Solver& solver) {
+  require_sound(BackendAccess::simulation(solver).state.dynamics);
+}
 
 template <class Simulation>
 void exercise(const Snapshot& snapshot) {

@@ -13,6 +13,8 @@
 namespace skerry::internal {
 namespace {
 
+using namespace dynamics;
+
 constexpr std::uint32_t kNodes = 12;
 using Nodes = std::set<std::uint32_t>;
 using Reach = std::map<std::string_view, int>;

@@ -46,9 +46,8 @@ TEST(SavedWorldProperty, AWorldThatIsReloadedAfterEveryEditIsTheSameWorld) {
       apply(original, edit);
       apply(reloaded, edit);
       const samples::Bytes bytes = bytes_of(reloaded);
-      // The rest can differ in which shapes are shared, since edits bring shapes from outside.
-      const bool same_caches = samples::caches_of(bytes) == samples::caches_of(bytes_of(original));
-      RC_ASSERT(same_caches);
+      const bool same_bytes = bytes == bytes_of(original);
+      RC_ASSERT(same_bytes);
       const Result<Snapshot> snapshot = Snapshot::from_bytes(bytes);
       if (!snapshot) RC_FAIL(snapshot.error().message());
       reloaded.restore(snapshot.value()).value();
@@ -56,11 +55,12 @@ TEST(SavedWorldProperty, AWorldThatIsReloadedAfterEveryEditIsTheSameWorld) {
       RC_ASSERT(saves_alike);
       RC_ASSERT(fingerprint(reloaded) == fingerprint(original));
 
-      const WorldState& state = WorldAccess::state(original);
+      const world::WorldState& state = WorldAccess::state(original);
+      const dynamics::State& solver = dynamics::DynamicsAccess::state(state.dynamics);
       reach["bounds pending"] += state.broad_phase.changed_count() > 0 ? 1 : 0;
       reach["pairs queued"] += state.queue.empty() ? 0 : 1;
-      reach["ends due"] += state.dynamics.parted.empty() ? 0 : 1;
-      reach["free handles"] += state.dynamics.bodies.free.empty() ? 0 : 1;
+      reach["ends due"] += solver.parted.empty() ? 0 : 1;
+      reach["free handles"] += solver.bodies.free.empty() ? 0 : 1;
     }
     assert_sound(reloaded);
   });

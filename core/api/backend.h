@@ -1,27 +1,26 @@
 // What a Solver holds.
 #pragma once
 
-#include <skerry/events.h>
 #include <skerry/result.h>
 #include <skerry/solver.h>
 
-#include <array>
-
 #include "core/backend/backend_state.h"
+#include "core/backend/backend_step.h"
 #include "core/backend/keyed_pairs.h"
 #include "simd/kernels.h"
 
 namespace skerry::internal {
 
 struct Backend {
-  BackendState state;
-  BackendScratch scratch;
-  std::array<PhaseTime, 2> times{{{"solver"}, {"islands"}}};       // Of the last step.
+  backend::BackendState state;
+  backend::BackendScratch scratch;
+  backend::BackendTimes times;                                     // Of the last step.
   const Result<simd::Kernels>* kernels = &simd::chosen_kernels();  // Tests choose others.
 };
 
 struct BackendAccess {
-  static Backend& backend(Solver& solver) { return *solver.backend_; }
+  static Backend& simulation(Solver& engine) { return *engine.backend_; }
+  static const Backend& simulation(const Solver& engine) { return *engine.backend_; }
 };
 
 }  // namespace skerry::internal

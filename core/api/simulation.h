@@ -13,9 +13,9 @@
 namespace skerry::internal {
 
 struct Simulation {
-  WorldState state;
-  Scratch scratch;
-  StepTimes times;                                                 // Of the last step.
+  world::WorldState state;
+  world::Scratch scratch;
+  world::StepTimes times;                                          // Of the last step.
   const Result<simd::Kernels>* kernels = &simd::chosen_kernels();  // Tests choose others.
 
   // For `step_worlds`.
@@ -24,8 +24,9 @@ struct Simulation {
 };
 
 struct WorldAccess {
-  static Simulation& simulation(World& world) { return *world.simulation_; }
-  static const WorldState& state(const World& world) { return world.simulation_->state; }
+  static Simulation& simulation(World& engine) { return *engine.simulation_; }
+  static const Simulation& simulation(const World& engine) { return *engine.simulation_; }
+  static const world::WorldState& state(const World& engine) { return engine.simulation_->state; }
 };
 
 }  // namespace skerry::internal

@@ -368,7 +368,7 @@ TEST(Solver, GivesTheSameBitsWhateverTheOrderTheThreadsAndTheReloads) {
 }
 
 TEST(KeyTable, AgreesWithAMap) {
-  KeyTable table;
+  internal::backend::KeyTable table;
   std::map<std::uint64_t, std::uint32_t> map;
   std::mt19937_64 random(1);
   for (std::uint32_t i = 0; i < 50000; ++i) {

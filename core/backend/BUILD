@@ -15,5 +15,6 @@ engine_library(
         "//core/contact",
         "//core/dynamics",
         "//core/math",
+        "//core/schema",
     ],
 )

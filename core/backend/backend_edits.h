@@ -1,4 +1,4 @@
-// Edits of a Solver's bodies and joints. Those that return a Result check their input first.
+// A Solver's part in the calls that it shares with World: see core/api/shared_calls-inl.h.
 #pragma once
 
 #include <skerry/result.h>
@@ -8,20 +8,33 @@
 
 #include "core/backend/backend_state.h"
 
-namespace skerry::internal {
+namespace skerry::internal::backend {
 
-// What must hold of mass properties and a radius, whatever the body's type.
-Result<void> check_extent(const MassProperties& mass, float radius);
-Result<void> check_def(const Dynamics& dynamics, const SolverBodyDef& def);
+// Checks each field of a definition, and derives what the solver is told.
+Result<BodySpec> spec_from(const SolverBodyDef& def, const Settings& settings);
 
-BodyId create_body(BackendState& state, const SolverBodyDef& def);
+// A Solver keeps nothing of its own for a body.
+inline void attach_body(BackendState& /*state*/, std::uint32_t /*body*/,
+                        const SolverBodyDef& /*def*/, const Pose& /*pose*/) {}
 void destroy_body(BackendState& state, std::uint32_t body);
-SolverBodyDef def_of(const BackendState& state, std::uint32_t body);
-Result<void> redefine_body(BackendState& state, std::uint32_t body, const SolverBodyDef& def);
+// Applies the differences from `old` in the spec and the pose.
+void redefine_body(BackendState& state, std::uint32_t body, const SolverBodyDef& old,
+                   const SolverBodyDef& def, const BodySpec& spec);
 // Does nothing if the body is there already.
 void teleport_body(BackendState& state, std::uint32_t body, Pose pose);
 
-// Removes the pairs between a joint's bodies, if they must not collide.
-void mute_joined(BackendState& state, std::uint32_t joint);
+// Fills in the fields that stand in for a shape.
+void describe_body(const BackendState& state, std::uint32_t body, SolverBodyDef& def);
 
-}  // namespace skerry::internal
+inline Pose pose_of(const BackendState& state, std::uint32_t body) {
+  return state.dynamics.pose(body);
+}
+
+inline BodyState state_of(const BackendState& state, std::uint32_t body) {
+  return state.dynamics.body_state(body);
+}
+
+// After a change to the joints between two bodies: removes their pair, if they must not collide.
+void refilter_pair(BackendState& state, std::uint32_t a, std::uint32_t b);
+
+}  // namespace skerry::internal::backend

@@ -9,15 +9,15 @@
 
 #include "core/backend/key_table.h"
 #include "core/dynamics/dynamics.h"
-#include "core/dynamics/snapshot_content.h"
 
-namespace skerry::internal {
+namespace skerry::internal::backend {
+
+using dynamics::BodySpec;
+using dynamics::Dynamics;
+using dynamics::Ends;
 
 struct BackendState {
-  static constexpr Client kClient = Client::kBackend;
-
   Dynamics dynamics;
-  std::vector<std::uint64_t> user_data;  // By body.
   KeyTable constraints;
   std::vector<std::uint64_t> keys;   // By constraint.
   std::vector<std::uint64_t> stale;  // Keys, as of the last step.
@@ -28,4 +28,4 @@ struct BackendState {
   }
 };
 
-}  // namespace skerry::internal
+}  // namespace skerry::internal::backend

@@ -1,26 +1,22 @@
 #include "core/backend/keyed_pairs.h"
 
 #include <algorithm>
-#include <array>
 #include <cmath>
 #include <tuple>
 
 #include "core/base/check.h"
 #include "core/base/tolerances.h"
 #include "core/contact/reduce.h"
-#include "core/dynamics/contacts.h"
-#include "core/dynamics/joints.h"
-#include "core/dynamics/sleep.h"
 #include "core/math/vector.h"
 
-namespace skerry::internal {
+namespace skerry::internal::backend {
 namespace {
 
 constexpr std::uint32_t kPairsPerItem = 256;
 // A resting contact whose normal turns further than this cosine allows may no longer hold.
 constexpr float kSameSlope = 0.99f;
 
-using Ends = std::array<std::uint32_t, 2>;
+dynamics::Material material_of(const PairDef& def) { return {def.friction, def.restitution}; }
 
 Ends ends_of(const Dynamics& dynamics, const PairDef& def) {
   const std::uint32_t a = def.a.index;
@@ -41,15 +37,14 @@ float least_separation(const Points& points) {
 // Whether an entry for resting bodies says something that could set them moving. Mere touch cannot,
 // and so a client may go on sending, and finding, the contacts of sleepers.
 bool disturbs(const Dynamics& dynamics, const PairDef& def, std::uint32_t old) {
-  const float slop = kSlop * dynamics.settings.length_unit;
+  const float slop = kSlop * dynamics.settings().length_unit;
   const float separation = least_separation(def.points);
   if (old == kNone) return separation < -slop;
-  const Contact was = read_contact(dynamics, old);
-  const auto row = dynamics.storage.read<simd::ContactRow>(old);
+  const Contact was = dynamics.read_contact(old);
   const float before = least_separation(std::span(was.points).first(was.point_count));
   if (!was.touching) return separation < min(before, 0) - slop;
   const float slope = dot(was.normal, normalized(def.a == was.a ? def.normal : -def.normal));
-  return def.friction != row.friction || def.restitution != row.restitution || slope < kSameSlope ||
+  return material_of(def) != dynamics.contact_material(old) || slope < kSameSlope ||
          std::abs(separation - before) > slop;
 }
 
@@ -59,27 +54,26 @@ void plan_entry(const Dynamics& dynamics, const PairDef& def, std::uint32_t entr
   std::uint32_t& old = plan.constraints[entry];
   const bool kept = !def.points.empty() && can_push(dynamics, def.a.index, def.b.index);
   const Ends ends = kept ? ends_of(dynamics, def) : Ends{kNone, kNone};
-  if (old != kNone && dynamics.graph.edges().ends(old) != ends) {
+  if (old != kNone && dynamics.ends_of_contact(old) != ends) {
     plan.removed.push_back(std::exchange(old, kNone));
   }
   if (!kept) return;
   if (overlap == Overlap::kWakes && is_resting(dynamics, ends) && disturbs(dynamics, def, old)) {
     // Those that were only just added asleep were meant to lie so.
     for (const std::uint32_t body : ends) {
-      if (!dynamics.bodies[body].born_asleep) plan.disturbed.push_back(body);
+      if (!dynamics.is_born_asleep(body)) plan.disturbed.push_back(body);
     }
   }
   if (old == kNone) return plan.added.push_back(entry);
-  const Pair& pair = dynamics.pairs[dynamics.constraints[old].owner];
-  const bool same_material = pair.friction == def.friction && pair.restitution == def.restitution;
+  const bool same_material = dynamics.pair_material(dynamics.pair_of(old)) == material_of(def);
   (same_material ? plan.refreshed : plan.remixed).push_back(entry);
 }
 
 // Hands one entry to the solver, with its pair's material. `old` is its constraint, or kNone.
 void send(Dynamics& dynamics, const PairDef& def, std::uint32_t pair, std::uint32_t old,
           std::uint32_t part, BackendScratch& scratch, std::uint32_t worker) {
-  const auto [a, b] = dynamics.pair_links.ends(pair);
-  const Vec3 origin = dynamics.poses[b].center;
+  const auto [a, b] = dynamics.ends_of_pair(pair);
+  const Vec3 origin = dynamics.center_pose(b).center;
   std::vector<ManifoldPoint>& points = scratch.points[worker];
   points.clear();
   for (const PairPoint& point : def.points) {
@@ -87,24 +81,18 @@ void send(Dynamics& dynamics, const PairDef& def, std::uint32_t pair, std::uint3
   }
   // Adding zero makes the signs of zeros the same for either order of the bodies.
   const Vec3 normal = normalized(def.a.index == a ? def.normal : -def.normal) + Vec3{};
-  Manifold manifold = reduce(points, normal, dynamics.settings.reduction);
+  Manifold manifold = reduce(points, normal, dynamics.settings().reduction);
   manifold.id = part;
-  replace_manifold(dynamics, pair, old, manifold, origin, scratch.solver.changes[worker]);
-}
-
-void set_material(Pair& pair, const PairDef& def) {
-  pair.friction = def.friction;
-  pair.restitution = def.restitution;
+  dynamics.replace_manifold(pair, old, manifold, origin, scratch.solver, worker);
 }
 
 void replace_points(Dynamics& dynamics, std::span<const PairDef> defs, BackendScratch& scratch) {
   const PairPlan& plan = scratch.plan;
   const auto replace = [&](std::uint32_t entry, std::uint32_t worker) {
     const std::uint32_t old = plan.constraints[entry];
-    const Constraint& constraint = dynamics.constraints[old];
-    send(dynamics, defs[entry], constraint.owner, old, constraint.part, scratch, worker);
+    send(dynamics, defs[entry], dynamics.pair_of(old), old, dynamics.part_of(old), scratch, worker);
   };
-  scratch.solver.scheduler.for_ranges(
+  scratch.solver.scheduler().for_ranges(
       plan.refreshed.size(), kPairsPerItem,
       [&](std::uint32_t first, std::uint32_t last, std::uint32_t worker) {
         for (std::uint32_t i = first; i < last; ++i) {
@@ -112,7 +100,7 @@ void replace_points(Dynamics& dynamics, std::span<const PairDef> defs, BackendSc
         }
       });
   for (const std::uint32_t entry : plan.remixed) {
-    set_material(dynamics.pairs[dynamics.constraints[plan.constraints[entry]].owner], defs[entry]);
+    dynamics.set_pair_material(dynamics.pair_of(plan.constraints[entry]), material_of(defs[entry]));
     replace(entry, 0);
   }
 }
@@ -130,19 +118,19 @@ void add_manifolds(Dynamics& dynamics, std::span<const PairDef> defs, BackendScr
   std::uint32_t part = 0;
   for (const std::uint32_t entry : plan.added) {
     const Ends ends = ends_of(dynamics, defs[entry]);
-    if (pair == kNone || dynamics.pair_links.ends(pair) != ends) {
-      pair = find_pair_of(dynamics, ends[0], ends[1]);
-      if (pair == kNone) pair = add_pair(dynamics, ends[0], ends[1], 0, 0);
+    if (pair == kNone || dynamics.ends_of_pair(pair) != ends) {
+      pair = dynamics.find_pair(ends[0], ends[1]);
+      if (pair == kNone) pair = dynamics.add_pair(ends[0], ends[1]);
       part = 0;
       taken.clear();
-      for (std::uint32_t contact = dynamics.pairs[pair].first_contact; contact != kNone;
-           contact = dynamics.constraints[contact].sibling) {
-        taken.push_back(dynamics.constraints[contact].part);
+      for (std::uint32_t contact = dynamics.first_contact(pair); contact != kNone;
+           contact = dynamics.next_contact(contact)) {
+        taken.push_back(dynamics.part_of(contact));
       }
       std::ranges::sort(taken);
     }
     while (std::ranges::binary_search(taken, part)) ++part;
-    set_material(dynamics.pairs[pair], defs[entry]);
+    dynamics.set_pair_material(pair, material_of(defs[entry]));
     send(dynamics, defs[entry], pair, kNone, part, scratch, 0);
     plan.constraints[entry] = part++;
   }
@@ -154,11 +142,11 @@ void name_manifolds(BackendState& state, std::span<const PairDef> defs, const Pa
   std::uint32_t contact = kNone;
   for (auto entry = plan.added.rbegin(); entry != plan.added.rend(); ++entry) {
     const Ends ends = ends_of(dynamics, defs[*entry]);
-    if (contact == kNone || dynamics.graph.edges().ends(contact) != ends) {
-      contact = dynamics.pairs[find_pair_of(dynamics, ends[0], ends[1])].first_contact;
+    if (contact == kNone || dynamics.ends_of_contact(contact) != ends) {
+      contact = dynamics.first_contact(dynamics.find_pair(ends[0], ends[1]));
     }
-    while (dynamics.constraints[contact].part != plan.constraints[*entry]) {
-      contact = dynamics.constraints[contact].sibling;
+    while (dynamics.part_of(contact) != plan.constraints[*entry]) {
+      contact = dynamics.next_contact(contact);
     }
     state.name(contact, defs[*entry].key);
   }
@@ -168,28 +156,28 @@ void name_manifolds(BackendState& state, std::span<const PairDef> defs, const Pa
 void remove_manifolds(BackendState& state, BackendScratch& scratch) {
   Dynamics& dynamics = state.dynamics;
   std::vector<std::uint32_t>& removed = scratch.plan.removed;
-  std::vector<std::uint32_t>& removals = scratch.solver.changes[0].removals;
   scratch.sleepers.clear();
   scratch.emptied.clear();
   std::erase_if(removed, [&](std::uint32_t constraint) {
     state.constraints.erase(state.keys[constraint]);
-    scratch.emptied.push_back(dynamics.constraints[constraint].owner);
-    const Ends ends = dynamics.graph.edges().ends(constraint);
-    if (dynamics.constraints[constraint].touching || !is_resting(dynamics, ends)) return false;
-    removals.push_back(constraint);
+    scratch.emptied.push_back(dynamics.pair_of(constraint));
+    const Ends ends = dynamics.ends_of_contact(constraint);
+    if (dynamics.is_touching(constraint) || !is_resting(dynamics, ends)) return false;
+    dynamics.remove_contact(constraint, scratch.solver, 0);
     scratch.sleepers.insert(scratch.sleepers.end(), ends.begin(), ends.end());
     return true;
   });
-  apply_changes(dynamics, scratch.solver.changes);
-  for (const std::uint32_t body : scratch.sleepers) force_sleep(dynamics, body);
-  removals.assign(removed.begin(), removed.end());
-  apply_changes(dynamics, scratch.solver.changes);
+  dynamics.commit_contacts(scratch.solver);
+  for (const std::uint32_t body : scratch.sleepers) dynamics.force_sleep(body);
+  for (const std::uint32_t constraint : removed)
+    dynamics.remove_contact(constraint, scratch.solver, 0);
+  dynamics.commit_contacts(scratch.solver);
 }
 
 void remove_empty_pairs(Dynamics& dynamics, const std::vector<std::uint32_t>& pairs) {
   for (const std::uint32_t pair : pairs) {
-    if (dynamics.pairs[pair].alive && dynamics.pairs[pair].first_contact == kNone) {
-      remove_pair(dynamics, pair);
+    if (dynamics.is_live_pair(pair) && !dynamics.has_contacts(pair)) {
+      dynamics.remove_pair(pair);
     }
   }
 }
@@ -205,13 +193,13 @@ Result<void> set_pairs(BackendState& state, std::span<const PairDef> defs, Backe
     list->clear();
   }
   for (std::uint32_t i = 0; i < defs.size(); ++i) plan_entry(dynamics, defs[i], i, overlap, plan);
-  reach(scratch.points, scratch.solver.scheduler.size() - 1);
+  reach(scratch.points, scratch.solver.scheduler().size() - 1);
 
   remove_manifolds(state, scratch);
-  for (const std::uint32_t body : plan.disturbed) wake(dynamics, body);
+  for (const std::uint32_t body : plan.disturbed) dynamics.wake(body);
   replace_points(dynamics, defs, scratch);
   add_manifolds(dynamics, defs, scratch);
-  apply_changes(dynamics, scratch.solver.changes);
+  dynamics.commit_contacts(scratch.solver);
   name_manifolds(state, defs, plan);
   // Only now, so that two bodies go on touching when one key gives way to another.
   remove_empty_pairs(dynamics, scratch.emptied);
@@ -235,30 +223,25 @@ void remove_pairs(BackendState& state, std::span<const std::uint64_t> keys,
 
 void drop_pair(BackendState& state, std::uint32_t pair) {
   Dynamics& dynamics = state.dynamics;
-  for (std::uint32_t contact = dynamics.pairs[pair].first_contact; contact != kNone;
-       contact = dynamics.constraints[contact].sibling) {
+  for (std::uint32_t contact = dynamics.first_contact(pair); contact != kNone;
+       contact = dynamics.next_contact(contact)) {
     state.constraints.erase(state.keys[contact]);
   }
-  remove_pair(dynamics, pair);
+  dynamics.remove_pair(pair);
 }
 
 void drop_pairs_of(BackendState& state, std::uint32_t body) {
-  for (const Adjacency::Link link : state.dynamics.pair_links.links(body))
-    drop_pair(state, link.edge);
-}
-
-std::uint32_t find_pair_of(const Dynamics& dynamics, std::uint32_t a, std::uint32_t b) {
-  return dynamics.pair_links.find(a, b, [](std::uint32_t /*pair*/) { return true; });
+  for (const Adjacency::Link link : state.dynamics.pairs_of(body)) drop_pair(state, link.edge);
 }
 
 bool leads(const Dynamics& dynamics, std::uint32_t a, std::uint32_t b) {
   if (dynamics.is_dynamic(a) != dynamics.is_dynamic(b)) return dynamics.is_dynamic(b);
-  return dynamics.bodies[a].creation_index < dynamics.bodies[b].creation_index;
+  return dynamics.creation_index(a) < dynamics.creation_index(b);
 }
 
 bool can_push(const Dynamics& dynamics, std::uint32_t a, std::uint32_t b) {
   return (dynamics.is_dynamic(a) || dynamics.is_dynamic(b)) &&
-         !joint_forbids_contact(dynamics, a, b);
+         !dynamics.joint_forbids_contact(a, b);
 }
 
-}  // namespace skerry::internal
+}  // namespace skerry::internal::backend

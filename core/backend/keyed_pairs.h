@@ -10,9 +10,9 @@
 
 #include "core/backend/backend_state.h"
 #include "core/contact/manifold.h"
-#include "core/dynamics/advance.h"
+#include "core/dynamics/step_scratch.h"
 
-namespace skerry::internal {
+namespace skerry::internal::backend {
 
 // What one call of `set_pairs` has to do, as indices of its entries.
 struct PairPlan {
@@ -26,7 +26,7 @@ struct PairPlan {
 
 // What a Solver's calls work in. It is not state.
 struct BackendScratch {
-  SolverScratch solver;
+  dynamics::StepScratch solver;
   PairPlan plan;
   std::vector<std::vector<ManifoldPoint>> points;  // One for each worker.
   std::vector<std::uint64_t> new_keys;
@@ -35,6 +35,8 @@ struct BackendScratch {
   std::vector<std::uint32_t> emptied;  // Pairs that may have no manifold left.
   std::vector<std::uint32_t> parts;
   std::vector<std::uint32_t> sleepers;
+
+  void bind(Executor* executor) { solver.bind(executor); }
 };
 
 // Checks all entries, and finds the constraint that each one's key names.
@@ -52,10 +54,8 @@ void remove_pairs(BackendState& state, std::span<const std::uint64_t> keys,
 void drop_pair(BackendState& state, std::uint32_t pair);
 void drop_pairs_of(BackendState& state, std::uint32_t body);
 
-// kNone if they have none.
-std::uint32_t find_pair_of(const Dynamics& dynamics, std::uint32_t a, std::uint32_t b);
 // Whether `a` comes first in a pair: as in a World, if it alone is not dynamic, or else is older.
 bool leads(const Dynamics& dynamics, std::uint32_t a, std::uint32_t b);
 bool can_push(const Dynamics& dynamics, std::uint32_t a, std::uint32_t b);
 
-}  // namespace skerry::internal
+}  // namespace skerry::internal::backend

@@ -1,50 +1,34 @@
 // Checks a whole call of `set_pairs`, before anything changes.
 
 #include <algorithm>
-#include <cmath>
 #include <string>
 #include <utility>
 
 #include "core/backend/keyed_pairs.h"
 #include "core/base/check.h"
-#include "core/dynamics/bodies.h"
 #include "core/math/vector.h"
+#include "core/schema/check_fields.h"
+#include "core/schema/pair_fields.h"
 
-namespace skerry::internal {
+namespace skerry::internal::backend {
 namespace {
 
 constexpr std::size_t kMaxEntries = 1U << 28;
-
-// False for NaN.
-bool is_within(float value, float low, float high) { return value >= low && value <= high; }
-
-bool is_sound(const PairPoint& point) {
-  const auto in_range = [](float value) { return std::abs(value) <= kMaxCoordinate; };
-  return in_range(point.position.x) && in_range(point.position.y) && in_range(point.position.z) &&
-         in_range(point.separation);
-}
-
-Result<void> check_point(const PairPoint& point) {
-  SKERRY_TRY(check_coordinates("position", point.position));
-  return check_range("separation", point.separation, -kMaxCoordinate, kMaxCoordinate);
-}
 
 Result<void> check_pair(const Dynamics& dynamics, const PairDef& def) {
   if (def.points.empty()) return {};
   if (def.points.size() > kMaxPairPoints) {
     return over_limit("points", def.points.size(), kMaxPairPoints);
   }
-  SKERRY_TRY(check_body(dynamics, def.a, "a"));
-  SKERRY_TRY(check_body(dynamics, def.b, "b"));
+  SKERRY_TRY(dynamics.check_body(def.a, "a"));
+  SKERRY_TRY(dynamics.check_body(def.b, "b"));
   if (def.a == def.b) return invalid("b", "must differ from a");
-  if (!is_within(length_squared(def.normal), 0.8f, 1.25f)) {
+  if (const float square = length_squared(def.normal); !(square >= 0.8f && square <= 1.25f)) {
     return invalid("normal", "must be of length near 1, not " + to_text(def.normal));
   }
-  SKERRY_TRY(check_range("friction", def.friction, 0, 1e6f));
-  SKERRY_TRY(check_range("restitution", def.restitution, 0, 1));
+  SKERRY_TRY(schema::check_fields(def));
   for (std::size_t i = 0; i < def.points.size(); ++i) {
-    if (is_sound(def.points[i])) continue;
-    return inside(indexed("points", i), check_point(def.points[i]).error());
+    SKERRY_TRY_ENTRY("points", i, schema::check_fields(def.points[i]));
   }
   return {};
 }
@@ -83,4 +67,4 @@ Result<void> check_pairs(const BackendState& state, std::span<const PairDef> def
   return {};
 }
 
-}  // namespace skerry::internal
+}  // namespace skerry::internal::backend

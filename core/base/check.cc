@@ -61,10 +61,10 @@ Result<void> check_size(std::string_view field, float value) {
   return check_range(field, value, kMinSize, kMaxSize);
 }
 
-Result<void> check_coordinates(std::string_view field, Vec3 value) {
+Result<void> check_coordinates(std::string_view field, Vec3 value, float limit) {
   SKERRY_TRY(check_finite(field, value));
-  if (largest(abs(value)) <= kMaxCoordinate) return {};
-  return invalid(field, "must be within ±" + to_text(kMaxCoordinate) + ", not " + to_text(value));
+  if (largest(abs(value)) <= limit) return {};
+  return invalid(field, "must be within ±" + to_text(limit) + ", not " + to_text(value));
 }
 
 Result<void> check_rotation(std::string_view field, Quat value) {
@@ -80,11 +80,30 @@ Result<void> check_pose(const Pose& pose) {
   return check_rotation("rotation", pose.rotation);
 }
 
+Result<void> check_time_step(float time_step) {
+  return check_range("time_step", time_step, 1e-6f, 1);
+}
+
 Result<void> check_same_size(std::string_view field, std::size_t size, std::string_view other,
                              std::size_t other_size) {
   if (size == other_size) return {};
   return invalid(field, "must have as many entries as " + std::string(other) + ", " +
                             std::to_string(other_size) + ", not " + std::to_string(size));
+}
+
+Result<void> check_reach(std::string_view field, Vec3 value) {
+  if (largest(abs(value)) <= kMaxReach) return {};
+  return invalid(field, "is out of range: " + to_text(value));
+}
+
+Result<void> check_unit(std::string_view field, Quat rotation) {
+  if (std::abs(dot(rotation, rotation) - 1) < 1e-4f) return {};
+  return invalid(field, "must be of length 1, not " + to_text(std::sqrt(dot(rotation, rotation))));
+}
+
+Result<void> check_unit(std::string_view field, Vec3 normal) {
+  if (std::abs(length_squared(normal) - 1) < 1e-2f) return {};
+  return invalid(field, "must be of length 1, not " + to_text(length(normal)));
 }
 
 Quat unit_rotation(Quat rotation) {

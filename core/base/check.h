@@ -16,6 +16,14 @@
     }                                                    \
   } while (false)
 
+// As SKERRY_TRY, for one entry of a list. It spells the entry's name only on failure.
+#define SKERRY_TRY_ENTRY(list, index, result)               \
+  do {                                                      \
+    if (const auto& outcome = (result); !outcome.ok()) {    \
+      return inside(indexed(list, index), outcome.error()); \
+    }                                                       \
+  } while (false)
+
 namespace skerry::internal::inline base {
 
 // Within these limits, products of lengths, speeds and masses stay inside a float's range.
@@ -40,11 +48,19 @@ Result<void> check_finite(std::string_view field, float value);
 Result<void> check_finite(std::string_view field, Vec3 value);
 Result<void> check_range(std::string_view field, float value, float low, float high);
 Result<void> check_size(std::string_view field, float value);
-Result<void> check_coordinates(std::string_view field, Vec3 value);
+Result<void> check_coordinates(std::string_view field, Vec3 value, float limit = kMaxCoordinate);
 Result<void> check_rotation(std::string_view field, Quat value);
 Result<void> check_pose(const Pose& pose);
+Result<void> check_time_step(float time_step);
 Result<void> check_same_size(std::string_view field, std::size_t size, std::string_view other,
                              std::size_t other_size);
+
+// For what the engine worked out itself and saved. A body's origin, centre and bounds differ, so
+// each can lie a little past the limit on another.
+inline constexpr float kMaxReach = 8 * kMaxCoordinate;
+Result<void> check_reach(std::string_view field, Vec3 value);
+Result<void> check_unit(std::string_view field, Quat rotation);
+Result<void> check_unit(std::string_view field, Vec3 normal);
 
 // Normalises a checked rotation. One that is of unit length already keeps its bits.
 Quat unit_rotation(Quat rotation);

@@ -10,8 +10,6 @@ engine_library(
         "//core/backend:__pkg__",
         "//core/collision:__pkg__",
         "//core/dynamics:__pkg__",
-        "//core/snapshot:__pkg__",
-        "//core/world:__pkg__",
     ],
     deps = [
         "//core/include:skerry_headers",

@@ -15,6 +15,7 @@ engine_library(
         "//core/base",
         "//core/contact",
         "//core/math",
+        "//core/schema",
         "//simd:layout",
     ],
 )

@@ -9,7 +9,7 @@
 #include "core/dynamics/constraints.h"
 #include "core/math/rotation.h"
 
-namespace skerry::internal {
+namespace skerry::internal::dynamics {
 namespace {
 
 // Forces are dropped when the normal has turned further than this cosine allows.
@@ -53,11 +53,11 @@ void inherit(std::span<Point> points, std::span<const Point> old) {
 }
 
 // Writes a manifold over a row, which is blank or holds the one that it replaces.
-void overwrite(const Dynamics& dynamics, std::uint32_t pair, const Manifold& manifold, Vec3 origin,
+void overwrite(const State& state, std::uint32_t pair, const Manifold& manifold, Vec3 origin,
                simd::ContactRow& row) {
-  const auto [a, b] = dynamics.pair_links.ends(pair);
-  const simd::PoseRecord& pose_a = dynamics.poses[a];
-  const simd::PoseRecord& pose_b = dynamics.poses[b];
+  const auto [a, b] = state.pair_links.ends(pair);
+  const simd::PoseRecord& pose_a = state.poses[a];
+  const simd::PoseRecord& pose_b = state.poses[b];
   const Vec3 shift = origin - pose_b.center;
   std::array<Point, kMaxManifoldPoints> points{};
   for (std::uint32_t i = 0; i < manifold.point_count; ++i) {
@@ -73,9 +73,9 @@ void overwrite(const Dynamics& dynamics, std::uint32_t pair, const Manifold& man
     row.friction_force = {};
     row.twist_torque = 0;
   }
-  row.friction = dynamics.pairs[pair].friction;
-  row.restitution = dynamics.pairs[pair].restitution;
-  row.tolerance = min(dynamics.bodies[a].tolerance, dynamics.bodies[b].tolerance);
+  row.friction = state.pairs[pair].material.friction;
+  row.restitution = state.pairs[pair].material.restitution;
+  row.tolerance = min(state.bodies[a].tolerance, state.bodies[b].tolerance);
   row.normal = manifold.normal;
   row.offset = pose_b.center - pose_a.center;
   row.rotation_a = pose_a.rotation;
@@ -88,30 +88,30 @@ simd::Kind kind_of(const simd::ContactRow& row) {
   return simd::contact_kind(static_cast<std::uint32_t>(row.point_count));
 }
 
-void remove_contact(Dynamics& dynamics, std::uint32_t constraint) {
-  const Constraint& entry = dynamics.constraints[constraint];
-  std::uint32_t* link = &dynamics.pairs[entry.owner].first_contact;
-  while (*link != constraint) link = &dynamics.constraints[*link].sibling;
+void remove_contact(State& state, std::uint32_t constraint) {
+  const Constraint& entry = state.constraints[constraint];
+  std::uint32_t* link = &state.pairs[entry.owner].first_contact;
+  while (*link != constraint) link = &state.constraints[*link].sibling;
   *link = entry.sibling;
-  if (entry.touching) note_touch_change(dynamics, entry.owner);
-  remove_constraint(dynamics, constraint);
+  if (entry.touching) note_touch_change(state, entry.owner);
+  remove_constraint(state, constraint);
 }
 
-void add_contact(Dynamics& dynamics, const ContactChanges::Addition& addition) {
-  const auto [a, b] = dynamics.pair_links.ends(addition.pair);
+void add_contact(State& state, const ContactChanges::Addition& addition) {
+  const auto [a, b] = state.pair_links.ends(addition.pair);
   simd::ContactRow row = addition.row;
-  const std::uint32_t constraint = link_constraint(dynamics, a, b, kind_of(row), addition.pair);
+  const std::uint32_t constraint = link_constraint(state, a, b, kind_of(row), addition.pair);
   // A pair that touches goes on touching until the solver says otherwise. Sleepers are not solved,
   // and must not find that they touch only on waking.
-  bool touching = dynamics.pairs[addition.pair].reported_touching;
-  if (!dynamics.is_moving(a) && !dynamics.is_moving(b)) {
+  bool touching = state.pairs[addition.pair].reported_touching;
+  if (!state.is_moving(a) && !state.is_moving(b)) {
     for (std::size_t i = 0; i < static_cast<std::size_t>(row.point_count); ++i) {
-      touching |= row.points[i].separation < kSlop * dynamics.settings.length_unit;
+      touching |= row.points[i].separation < kSlop * state.settings.length_unit;
     }
   }
   row.touching = touching ? 1 : 0;
-  adopt_contact(dynamics, constraint, addition.part, row);
-  if (touching) note_touch_change(dynamics, addition.pair);
+  adopt_contact(state, constraint, addition.part, row);
+  if (touching) note_touch_change(state, addition.pair);
 }
 
 Vec3 turn_between(Quat from, Quat to) {
@@ -121,37 +121,33 @@ Vec3 turn_between(Quat from, Quat to) {
 
 }  // namespace
 
-std::uint32_t add_pair(Dynamics& dynamics, std::uint32_t a, std::uint32_t b, float friction,
-                       float restitution) {
-  const std::uint32_t pair = dynamics.pairs.acquire();
-  dynamics.pairs[pair] = {.friction = friction,
-                          .restitution = restitution,
-                          .alive = true,
-                          .listed = dynamics.pairs[pair].listed};
-  dynamics.pair_links.add_edge(pair, a, b);
+std::uint32_t add_pair(State& state, std::uint32_t a, std::uint32_t b) {
+  const std::uint32_t pair = state.pairs.acquire();
+  state.pairs[pair] = {.alive = true, .listed = state.pairs[pair].listed};
+  state.pair_links.add_edge(pair, a, b);
   return pair;
 }
 
-void remove_pair(Dynamics& dynamics, std::uint32_t pair) {
-  clear_pair(dynamics, pair);
-  if (std::exchange(dynamics.pairs[pair].reported_touching, false)) {
-    dynamics.parted.push_back(handles_of_pair(dynamics, pair));
+void remove_pair(State& state, std::uint32_t pair) {
+  clear_pair(state, pair);
+  if (std::exchange(state.pairs[pair].reported_touching, false)) {
+    state.parted.push_back(handles_of_pair(state, pair));
   }
-  dynamics.pair_links.remove_edge(pair);
-  dynamics.pairs[pair].alive = false;
-  dynamics.pairs.release(pair);
+  state.pair_links.remove_edge(pair);
+  state.pairs[pair].alive = false;
+  state.pairs.release(pair);
 }
 
-void clear_pair(Dynamics& dynamics, std::uint32_t pair) {
-  while (dynamics.pairs[pair].first_contact != kNone) {
-    remove_contact(dynamics, dynamics.pairs[pair].first_contact);
+void clear_pair(State& state, std::uint32_t pair) {
+  while (state.pairs[pair].first_contact != kNone) {
+    remove_contact(state, state.pairs[pair].first_contact);
   }
 }
 
-void replace_manifolds(Dynamics& dynamics, std::uint32_t pair, std::span<const Manifold> manifolds,
+void replace_manifolds(State& state, std::uint32_t pair, std::span<const Manifold> manifolds,
                        Vec3 origin, ContactChanges& changes) {
-  const Pool<Constraint>& constraints = dynamics.constraints;
-  const std::uint32_t first = dynamics.pairs[pair].first_contact;
+  const Pool<Constraint>& constraints = state.constraints;
+  const std::uint32_t first = state.pairs[pair].first_contact;
   for (std::uint32_t old = first; old != kNone; old = constraints[old].sibling) {
     if (std::ranges::find(manifolds, constraints[old].part, &Manifold::id) == manifolds.end()) {
       changes.removals.push_back(old);
@@ -160,46 +156,45 @@ void replace_manifolds(Dynamics& dynamics, std::uint32_t pair, std::span<const M
   for (const Manifold& manifold : manifolds) {
     std::uint32_t old = first;
     while (old != kNone && constraints[old].part != manifold.id) old = constraints[old].sibling;
-    replace_manifold(dynamics, pair, old, manifold, origin, changes);
+    replace_manifold(state, pair, old, manifold, origin, changes);
   }
 }
 
-void replace_manifold(Dynamics& dynamics, std::uint32_t pair, std::uint32_t old,
-                      const Manifold& manifold, Vec3 origin, ContactChanges& changes) {
+void replace_manifold(State& state, std::uint32_t pair, std::uint32_t old, const Manifold& manifold,
+                      Vec3 origin, ContactChanges& changes) {
   simd::ContactRow row =
-      old == kNone ? simd::ContactRow{} : dynamics.storage.read<simd::ContactRow>(old);
-  overwrite(dynamics, pair, manifold, origin, row);
+      old == kNone ? simd::ContactRow{} : state.storage.read<simd::ContactRow>(old);
+  overwrite(state, pair, manifold, origin, row);
   if (old == kNone) {
     changes.additions.push_back({pair, manifold.id, row});
-  } else if (kind_of(row) == dynamics.constraints[old].kind) {
-    dynamics.storage.write(row);
+  } else if (kind_of(row) == state.constraints[old].kind) {
+    state.storage.write(row);
   } else {
     changes.resized.push_back(row);
   }
 }
 
-void apply_changes(Dynamics& dynamics, std::span<ContactChanges> changes) {
+void apply_changes(State& state, std::span<ContactChanges> changes) {
   std::vector<ContactChanges::Order>& order = changes[0].order;
   recycle(order);
   for (const ContactChanges& some : changes) {
-    for (const std::uint32_t constraint : some.removals) remove_contact(dynamics, constraint);
+    for (const std::uint32_t constraint : some.removals) remove_contact(state, constraint);
     for (const simd::ContactRow& row : some.resized) {
-      Constraint& entry = dynamics.constraints[row.link.id];
-      const std::uint32_t group = dynamics.storage.group_of_constraint(row.link.id);
-      dynamics.storage.drop(row.link.id, std::exchange(entry.kind, kind_of(row)));
-      dynamics.storage.put(row, entry.kind, entry.colour, group);
+      Constraint& entry = state.constraints[row.link.id];
+      const std::uint32_t group = state.storage.group_of_constraint(row.link.id);
+      state.storage.drop(row.link.id, std::exchange(entry.kind, kind_of(row)));
+      state.storage.put(row, entry.kind, entry.colour, group);
     }
     for (const ContactChanges::Addition& addition : some.additions) {
-      const auto [a, b] = dynamics.pair_links.ends(addition.pair);
-      order.push_back(
-          {dynamics.bodies[b].creation_index, dynamics.bodies[a].creation_index, &addition});
+      const auto [a, b] = state.pair_links.ends(addition.pair);
+      order.push_back({state.bodies[b].creation_index, state.bodies[a].creation_index, &addition});
     }
   }
   std::ranges::sort(order, [](const ContactChanges::Order& x, const ContactChanges::Order& y) {
-    return std::tie(x.index_b, x.index_a, x.addition->part) <
-           std::tie(y.index_b, y.index_a, y.addition->part);
+    return std::tie(x.creation_b, x.creation_a, x.addition->part) <
+           std::tie(y.creation_b, y.creation_a, y.addition->part);
   });
-  for (const ContactChanges::Order& next : order) add_contact(dynamics, *next.addition);
+  for (const ContactChanges::Order& next : order) add_contact(state, *next.addition);
   for (ContactChanges& some : changes) {
     recycle(some.additions);
     some.resized.clear();
@@ -207,25 +202,25 @@ void apply_changes(Dynamics& dynamics, std::span<ContactChanges> changes) {
   }
 }
 
-void adopt_contact(Dynamics& dynamics, std::uint32_t constraint, std::uint32_t part,
+void adopt_contact(State& state, std::uint32_t constraint, std::uint32_t part,
                    const simd::ContactRow& row) {
-  Constraint& entry = dynamics.constraints[constraint];
+  Constraint& entry = state.constraints[constraint];
   entry.part = part;
   entry.touching = row.touching > 0;
-  entry.sibling = std::exchange(dynamics.pairs[entry.owner].first_contact, constraint);
-  store_constraint(dynamics, constraint, row);
+  entry.sibling = std::exchange(state.pairs[entry.owner].first_contact, constraint);
+  store_constraint(state, constraint, row);
 }
 
-void note_touch_change(Dynamics& dynamics, std::uint32_t pair) {
-  if (!std::exchange(dynamics.pairs[pair].listed, true)) dynamics.touch_changed.push_back(pair);
+void note_touch_change(State& state, std::uint32_t pair) {
+  if (!std::exchange(state.pairs[pair].listed, true)) state.touch_changed.push_back(pair);
 }
 
-Contact read_contact(const Dynamics& dynamics, std::uint32_t constraint) {
-  const auto row = dynamics.storage.read<simd::ContactRow>(constraint);
-  const simd::PoseRecord& a = dynamics.poses[row.link.body_a];
-  const simd::PoseRecord& b = dynamics.poses[row.link.body_b];
-  const BodyPair handles = handles_of_pair(dynamics, dynamics.constraints[constraint].owner);
-  const float sign = handles.a == dynamics.id_of(row.link.body_a) ? 1 : -1;
+Contact read_contact(const State& state, std::uint32_t constraint) {
+  const auto row = state.storage.read<simd::ContactRow>(constraint);
+  const simd::PoseRecord& a = state.poses[row.link.body_a];
+  const simd::PoseRecord& b = state.poses[row.link.body_b];
+  const BodyPair handles = handles_of_pair(state, state.constraints[constraint].owner);
+  const float sign = handles.a == state.id_of(row.link.body_a) ? 1 : -1;
   Contact contact{.a = handles.a,
                   .b = handles.b,
                   .normal = sign * row.normal,
@@ -245,24 +240,24 @@ Contact read_contact(const Dynamics& dynamics, std::uint32_t constraint) {
   return contact;
 }
 
-void read_contacts(const Dynamics& dynamics, std::uint32_t body, std::vector<Contact>& contacts) {
+void read_contacts(const State& state, std::uint32_t body, std::vector<Contact>& contacts) {
   std::vector<std::tuple<std::uint64_t, std::uint32_t, std::uint32_t>> found;
-  for (const Adjacency::Link link : dynamics.graph.edges().links(body)) {
-    const Constraint& entry = dynamics.constraints[link.edge];
+  for (const Adjacency::Link link : state.graph.edges().links(body)) {
+    const Constraint& entry = state.constraints[link.edge];
     if (!is_contact(entry.kind)) continue;
-    found.emplace_back(dynamics.bodies[link.other].creation_index, entry.part, link.edge);
+    found.emplace_back(state.bodies[link.other].creation_index, entry.part, link.edge);
   }
   std::ranges::sort(found);
   contacts.clear();
   for (const auto& [creation_index, part, constraint] : found) {
-    contacts.push_back(read_contact(dynamics, constraint));
+    contacts.push_back(read_contact(state, constraint));
   }
 }
 
-BodyPair handles_of_pair(const Dynamics& dynamics, std::uint32_t pair) {
-  auto [a, b] = dynamics.pair_links.ends(pair);
-  if (dynamics.bodies[a].creation_index > dynamics.bodies[b].creation_index) std::swap(a, b);
-  return {dynamics.id_of(a), dynamics.id_of(b)};
+BodyPair handles_of_pair(const State& state, std::uint32_t pair) {
+  auto [a, b] = state.pair_links.ends(pair);
+  if (state.bodies[a].creation_index > state.bodies[b].creation_index) std::swap(a, b);
+  return {state.id_of(a), state.id_of(b)};
 }
 
-}  // namespace skerry::internal
+}  // namespace skerry::internal::dynamics

@@ -8,9 +8,9 @@
 #include <vector>
 
 #include "core/contact/manifold.h"
-#include "core/dynamics/dynamics.h"
+#include "core/dynamics/state.h"
 
-namespace skerry::internal {
+namespace skerry::internal::dynamics {
 
 // The edits that one thread has put off, because they change which lanes exist.
 struct ContactChanges {
@@ -20,8 +20,8 @@ struct ContactChanges {
     simd::ContactRow row;
   };
   struct Order {
-    std::uint64_t index_b;
-    std::uint64_t index_a;
+    std::uint64_t creation_b;
+    std::uint64_t creation_a;
     const Addition* addition;
   };
   std::vector<Addition> additions;
@@ -30,34 +30,30 @@ struct ContactChanges {
   std::vector<Order> order;
 };
 
-std::uint32_t add_pair(Dynamics& dynamics, std::uint32_t a, std::uint32_t b, float friction,
-                       float restitution);
-void remove_pair(Dynamics& dynamics, std::uint32_t pair);
+std::uint32_t add_pair(State& state, std::uint32_t a, std::uint32_t b);
+void remove_pair(State& state, std::uint32_t pair);
 // Removes only its manifolds.
-void clear_pair(Dynamics& dynamics, std::uint32_t pair);
+void clear_pair(State& state, std::uint32_t pair);
 
-// Replaces a pair's manifolds, whose offsets are measured from `origin`. Threads may do this at
-// once for different pairs. It takes full effect at `apply_changes`.
-void replace_manifolds(Dynamics& dynamics, std::uint32_t pair, std::span<const Manifold> manifolds,
+void replace_manifolds(State& state, std::uint32_t pair, std::span<const Manifold> manifolds,
                        Vec3 origin, ContactChanges& changes);
-// The same for one of them, leaving the others be. `old` is its constraint, or kNone to add it.
-void replace_manifold(Dynamics& dynamics, std::uint32_t pair, std::uint32_t old,
-                      const Manifold& manifold, Vec3 origin, ContactChanges& changes);
+void replace_manifold(State& state, std::uint32_t pair, std::uint32_t old, const Manifold& manifold,
+                      Vec3 origin, ContactChanges& changes);
 
 // Applies and empties all threads' changes, in an order that does not depend on who made which.
-void apply_changes(Dynamics& dynamics, std::span<ContactChanges> changes);
+void apply_changes(State& state, std::span<ContactChanges> changes);
 
 // Gives a pair a constraint that is linked, with its row.
-void adopt_contact(Dynamics& dynamics, std::uint32_t constraint, std::uint32_t part,
+void adopt_contact(State& state, std::uint32_t constraint, std::uint32_t part,
                    const simd::ContactRow& row);
-void note_touch_change(Dynamics& dynamics, std::uint32_t pair);
+void note_touch_change(State& state, std::uint32_t pair);
 
 // With the older body as a, and the points where the present poses put them.
-Contact read_contact(const Dynamics& dynamics, std::uint32_t constraint);
+Contact read_contact(const State& state, std::uint32_t constraint);
 // In a canonical order.
-void read_contacts(const Dynamics& dynamics, std::uint32_t body, std::vector<Contact>& contacts);
+void read_contacts(const State& state, std::uint32_t body, std::vector<Contact>& contacts);
 
 // A pair's bodies, the older first, as events name them.
-BodyPair handles_of_pair(const Dynamics& dynamics, std::uint32_t pair);
+BodyPair handles_of_pair(const State& state, std::uint32_t pair);
 
-}  // namespace skerry::internal
+}  // namespace skerry::internal::dynamics

@@ -1,141 +1,256 @@
-// The solver's whole state. It knows nothing of shapes, and is plain data: a copy is a snapshot.
+// The solver, as its clients see it: World, Solver and the snapshot code. Its state is private, so
+// every write to it is one of these calls.
 //
-// No result depends on the index of a pair, constraint, island or group, nor on the order of any
-// list here. Where order matters it is by age, which bodies far away cannot disturb.
+// Bodies, joints, pairs and contacts go by index here. A pair is two bodies that may touch, and a
+// contact is one of a pair's manifolds. Calls that return no Result trust their input.
 #pragma once
 
 #include <skerry/body.h>
 #include <skerry/events.h>
 #include <skerry/joint.h>
+#include <skerry/result.h>
 #include <skerry/settings.h>
 
+#include <array>
 #include <cstdint>
-#include <utility>
+#include <optional>
+#include <span>
+#include <string_view>
 #include <vector>
 
 #include "core/base/adjacency.h"
-#include "core/base/pool.h"
-#include "core/dynamics/island_graph.h"
-#include "core/dynamics/storage.h"
+#include "core/base/function_ref.h"
+#include "core/contact/manifold.h"
+#include "core/dynamics/body_spec.h"
+#include "core/dynamics/saved_dynamics.h"
+#include "core/dynamics/state.h"
+#include "core/dynamics/step_scratch.h"
+#include "core/math/vector.h"
+#include "simd/kernels.h"
 
-namespace skerry::internal {
+namespace skerry::internal::dynamics {
 
-// Everything about a body that only an edit changes.
-struct BodySpec {
-  BodyType type = BodyType::kStatic;
-  AxisLocks lock;
-  bool can_sleep = true;
-  MassProperties mass;
-  float outer_radius = 0;    // From the centre of mass to the farthest point.
-  float turning_radius = 0;  // A turn moves the surface no more than a point this far out.
-  float linear_damping = 0;
-  float angular_damping = 0;
-  float gravity_scale = 1;
-  SleepRule sleep_when;
+using Ends = std::array<std::uint32_t, 2>;  // The two bodies of a joint, pair or contact.
 
-  friend bool operator==(const BodySpec&, const BodySpec&) = default;
-};
+// A copy is a snapshot.
+class Dynamics {
+ public:
+  // ---- The whole ----
 
-struct Body {
-  std::uint64_t creation_index =
-      0;  // Its place in the order of creation. Zero while the index is free.
-  std::uint32_t generation = 0;
-  std::uint32_t colours = 0;  // One bit for each shared colour among its constraints.
-  std::uint32_t joint_count = 0;
-  float tolerance = 0;           // The motion after which its contacts need new points.
-  bool born_asleep = false;      // And no step has begun since.
-  bool reported_asleep = false;  // What its events have said so far.
-  bool listed = false;           // In `moving` or `newly_moving`.
-  bool teleported = false;       // Since the last step.
-};
+  [[nodiscard]] const Settings& settings() const { return state_.settings; }
+  // Wakes whatever the change could set moving.
+  Result<void> set_settings(const Settings& settings);
+  [[nodiscard]] Vec3 gravity() const;
+  [[nodiscard]] Events events() const;
+  [[nodiscard]] Statistics statistics() const;
+  [[nodiscard]] std::uint64_t state_hash() const;
 
-struct Constraint {
-  Colour colour = 0;
-  std::uint32_t owner = kNone;    // A pair or a joint.
-  std::uint32_t part = 0;         // A manifold's id within its pair.
-  std::uint32_t sibling = kNone;  // The pair's next manifold.
-  simd::Kind kind = simd::Kind::kOnePoint;
-  bool touching = false;
-};
+  // ---- A step. Between its halves the client removes what was lost or broken, and may correct
+  // poses and send new manifolds. ----
 
-// Two bodies that may have manifolds.
-struct Pair {
-  std::uint32_t first_contact = kNone;
-  float friction = 0;
-  float restitution = 0;
-  bool alive = false;
-  bool reported_touching = false;
-  bool listed = false;  // In `touch_changed`.
-};
+  // Moves the bodies, and reports contacts, lost bodies and broken joints.
+  void advance(const simd::Kernels& kernels, float time_step, StepScratch& scratch);
+  // Puts quiet islands to sleep, balances the groups, and reports who slept and woke.
+  void conclude();
+  // What `advance` moved, in rising order.
+  [[nodiscard]] std::span<const std::uint32_t> moved_bodies() const { return state_.moving; }
+  // Bodies that have begun to move since the client last cleared the list. Some may be gone.
+  [[nodiscard]] std::span<const std::uint32_t> activated() const { return state_.activated; }
+  void clear_activated() { state_.activated.clear(); }
+  // Gives back the memory of lists that an unusual step made long.
+  void release_spare_memory(StepScratch& scratch);
 
-struct Joint {
-  std::uint64_t creation_index = 0;  // Zero while the index is free.
-  std::uint32_t generation = 0;
-  std::uint32_t constraint = kNone;
-  JointType type = JointType::kFixed;
-  float first_length = 0;  // Of a distance joint.
-  JointTuning tuning;
-};
+  // ---- Reading bodies ----
 
-// What the last step reported.
-struct StepEvents {
-  std::vector<ContactBegin> contact_begins;
-  std::vector<BodyPair> contact_ends;
-  std::vector<BodyId> slept;
-  std::vector<BodyId> woke;
-  std::vector<BodyId> moved;
-  std::vector<BodyId> lost;
-  std::vector<JointId> broken_joints;
-};
-
-struct OptimizerState {
-  std::uint32_t open_group = kNone;  // Takes new and woken islands.
-  std::uint32_t cursor = 0;          // Goes round the lanes of groups that are too big.
-  std::int64_t split_credit = 0;     // In bodies. Negative after a large island.
-  std::int64_t move_credit = 0;
-};
-
-struct Dynamics {
-  Dynamics();
-
-  Settings settings;
-  std::uint64_t steps = 0;
-  std::uint64_t last_creation_index = 0;  // Shared by bodies, joints and unshared colours.
-
-  Pool<Body> bodies;
-  std::vector<BodySpec> specs;
-  std::vector<simd::PoseRecord> poses;
-  Pool<Joint> joints;
-  Pool<Pair> pairs;
-  Adjacency pair_links;
-  Pool<Constraint> constraints;
-  IslandGraph graph;
-  Storage storage;
-  OptimizerState optimizer;
-
-  std::uint32_t born_asleep_count = 0;
-  std::vector<std::uint32_t> contact_counts;  // By body.
-
-  std::vector<std::uint32_t> moving;  // What the last step moved, by index.
-  std::vector<std::uint32_t> newly_moving;
-  bool moving_is_current = true;
-  std::vector<std::uint32_t> activated;  // Bodies that began to move. The client empties it.
-
-  // What the next report will be made from.
-  std::vector<std::uint32_t> sleep_changed;  // Bodies.
-  std::vector<std::uint32_t> touch_changed;  // Pairs.
-  std::vector<BodyPair> parted;              // Pairs that were removed while touching.
-  StepEvents events;
-
-  void set_born_asleep(std::uint32_t body, bool value) {
-    born_asleep_count += int{value} - int{std::exchange(bodies[body].born_asleep, value)};
+  Result<void> check_body(BodyId body, std::string_view field = "body") const;
+  Result<void> check_bodies(std::span<const BodyId> bodies) const;
+  Result<void> check_room_for_bodies(std::size_t count) const;
+  [[nodiscard]] std::vector<BodyId> bodies() const;  // Oldest first.
+  // All indices are below this. Index 0 is the world, to which joints can be fixed.
+  [[nodiscard]] std::uint32_t body_extent() const { return state_.bodies.extent(); }
+  [[nodiscard]] bool is_live(std::uint32_t body) const { return state_.is_live(body); }
+  [[nodiscard]] BodyId id_of(std::uint32_t body) const { return state_.id_of(body); }
+  // Decides every order that can change a result, since no other body can disturb it.
+  [[nodiscard]] std::uint64_t creation_index(std::uint32_t body) const {
+    return state_.bodies[body].creation_index;
   }
-  [[nodiscard]] BodyId id_of(std::uint32_t body) const { return {body, bodies[body].generation}; }
-  [[nodiscard]] bool is_dynamic(std::uint32_t body) const { return graph.island_of(body) != kNone; }
+  [[nodiscard]] const BodySpec& spec(std::uint32_t body) const { return state_.specs[body]; }
+  [[nodiscard]] std::uint64_t user_data(std::uint32_t body) const { return state_.user_data[body]; }
+  [[nodiscard]] bool is_dynamic(std::uint32_t body) const { return state_.is_dynamic(body); }
   // An awake dynamic body, or a kinematic one with a velocity.
-  [[nodiscard]] bool is_moving(std::uint32_t body) const {
-    return storage.group_of_body(body) != kResting;
+  [[nodiscard]] bool is_moving(std::uint32_t body) const { return state_.is_moving(body); }
+  // A dynamic body that is asleep.
+  [[nodiscard]] bool is_sleeper(std::uint32_t body) const { return state_.is_sleeper(body); }
+  // Added asleep, with no step since. Such a body was meant to lie against whatever it touches.
+  [[nodiscard]] bool is_born_asleep(std::uint32_t body) const {
+    return state_.bodies[body].born_asleep;
   }
+  [[nodiscard]] bool has_born_asleep() const { return state_.born_asleep_count > 0; }
+  // How far two bodies' surfaces may shift before their contacts need new points.
+  [[nodiscard]] float tolerance(std::uint32_t a, std::uint32_t b) const {
+    return min(state_.bodies[a].tolerance, state_.bodies[b].tolerance);
+  }
+  // Of its centre of mass, exactly as it is kept.
+  [[nodiscard]] const simd::PoseRecord& center_pose(std::uint32_t body) const {
+    return state_.poses[body];
+  }
+  // Of its own frame, worked out from that.
+  [[nodiscard]] Pose pose(std::uint32_t body) const;
+  [[nodiscard]] Twist velocity(std::uint32_t body) const;
+  [[nodiscard]] BodyState body_state(std::uint32_t body) const;
+  // Its contacts and joints, in no fixed order. Only each link's `other` body is of use.
+  [[nodiscard]] Adjacency::Iterator neighbours(std::uint32_t body) const {
+    return state_.graph.edges().links(body);
+  }
+  [[nodiscard]] bool has_constraints(std::uint32_t body) const {
+    return state_.graph.edges().degree(body) > 0;
+  }
+
+  // ---- Editing bodies. Each edit wakes what it could set moving. Poses are of the body's own
+  // frame, with a unit rotation. ----
+
+  // A body that may not sleep starts awake, whatever was asked.
+  std::uint32_t add_body(const BodySpec& spec, const Pose& pose, const Twist& velocity,
+                         bool asleep);
+  void remove_body(std::uint32_t body);  // With its joints and pairs.
+  // `pose` is its present one. A change of type removes its contacts, though not its pairs.
+  void set_spec(std::uint32_t body, const BodySpec& spec, const Pose& pose);
+  void set_user_data(std::uint32_t body, std::uint64_t value) { state_.user_data[body] = value; }
+  void set_pose(std::uint32_t body, const Pose& pose);
+  // Amends where a step or a load has left a body. It is no teleport, and wakes nothing.
+  void correct_pose(std::uint32_t body, const Pose& pose);
+  void set_velocity(std::uint32_t body, const Twist& velocity);
+  // `point` defaults to the centre of mass.
+  Result<void> apply_load(BodyId body, const Twist& load, std::optional<Vec3> point);
+  Result<void> apply_impulse(BodyId body, const Twist& impulse, std::optional<Vec3> point);
+
+  // Wakes a dynamic body's island, and restarts that body's timer. Does nothing to other bodies.
+  void wake(std::uint32_t body);
+  // The same, and for every body that shares a constraint with it.
+  void wake_around(std::uint32_t body);
+  // Puts a dynamic body's component to sleep, ready or not.
+  void force_sleep(std::uint32_t body);
+
+  // ---- Joints ----
+
+  Result<void> check_joint(JointId joint) const;
+  [[nodiscard]] std::vector<JointId> joints() const;  // Oldest first.
+  [[nodiscard]] JointState joint_state(std::uint32_t joint) const;
+  [[nodiscard]] Ends ends_of_joint(std::uint32_t joint) const;
+  // Whether some joint keeps two bodies from colliding.
+  [[nodiscard]] bool joint_forbids_contact(std::uint32_t a, std::uint32_t b) const;
+  Result<JointId> add_joint(const JointDef& def);
+  void remove_joint(std::uint32_t joint);
+  Result<void> tune_joint(JointId joint, const JointTuning& tuning);
+
+  // ---- Pairs ----
+
+  [[nodiscard]] std::uint32_t pair_count() const { return state_.pairs.count(); }
+  [[nodiscard]] std::uint32_t pair_extent() const { return state_.pairs.extent(); }
+  [[nodiscard]] bool is_live_pair(std::uint32_t pair) const { return state_.pairs[pair].alive; }
+  [[nodiscard]] Ends ends_of_pair(std::uint32_t pair) const { return state_.pair_links.ends(pair); }
+  // In no fixed order. Each link's `edge` is a pair, which may be removed on the way.
+  [[nodiscard]] Adjacency::Iterator pairs_of(std::uint32_t body) const {
+    return state_.pair_links.links(body);
+  }
+  // kNone if the bodies have none.
+  [[nodiscard]] std::uint32_t find_pair(std::uint32_t a, std::uint32_t b) const {
+    return state_.pair_links.find(a, b, [](std::uint32_t /*pair*/) { return true; });
+  }
+  // What the pair's manifolds will have when they are next replaced.
+  [[nodiscard]] Material pair_material(std::uint32_t pair) const {
+    return state_.pairs[pair].material;
+  }
+  void set_pair_material(std::uint32_t pair, Material material) {
+    state_.pairs[pair].material = material;
+  }
+  std::uint32_t add_pair(std::uint32_t a, std::uint32_t b);
+  void remove_pair(std::uint32_t pair);
+  void clear_pair(std::uint32_t pair);  // Removes only its contacts.
+
+  // ---- Contacts ----
+
+  // A pair's contacts are a list, newest first, that ends in kNone.
+  [[nodiscard]] std::uint32_t first_contact(std::uint32_t pair) const {
+    return state_.pairs[pair].first_contact;
+  }
+  [[nodiscard]] std::uint32_t next_contact(std::uint32_t contact) const {
+    return state_.constraints[contact].sibling;
+  }
+  [[nodiscard]] bool has_contacts(std::uint32_t pair) const { return first_contact(pair) != kNone; }
+  [[nodiscard]] std::vector<std::uint32_t> contacts_by_part(std::uint32_t pair) const;
+  // kNone if the contact has been removed.
+  [[nodiscard]] std::uint32_t pair_of(std::uint32_t contact) const {
+    return state_.constraints[contact].owner;
+  }
+  // Its manifold's id.
+  [[nodiscard]] std::uint32_t part_of(std::uint32_t contact) const {
+    return state_.constraints[contact].part;
+  }
+  [[nodiscard]] Ends ends_of_contact(std::uint32_t contact) const {
+    return state_.graph.edges().ends(contact);
+  }
+  [[nodiscard]] bool is_touching(std::uint32_t contact) const {
+    return state_.constraints[contact].touching;
+  }
+  [[nodiscard]] Material contact_material(std::uint32_t contact) const;
+  // With the older body as a, and the points where the present poses put them.
+  [[nodiscard]] Contact read_contact(std::uint32_t contact) const;
+  void read_contacts(std::uint32_t body, std::vector<Contact>& contacts) const;
+
+  // Workers may make the next three calls at once, for different contacts. They take full effect at
+  // `commit_contacts`. Manifolds' offsets are measured from `origin`.
+  void replace_manifolds(std::uint32_t pair, std::span<const Manifold> manifolds, Vec3 origin,
+                         StepScratch& scratch, std::uint32_t worker);
+  // Leaves the pair's others be. With kNone for `contact`, it adds one.
+  void replace_manifold(std::uint32_t pair, std::uint32_t contact, const Manifold& manifold,
+                        Vec3 origin, StepScratch& scratch, std::uint32_t worker);
+  void remove_contact(std::uint32_t contact, StepScratch& scratch, std::uint32_t worker);
+  // Applies all workers' changes, in an order that does not depend on who made which.
+  void commit_contacts(StepScratch& scratch);
+
+  // Each asks the CPU ahead of time for what replacing a manifold will read.
+  void prefetch_body(std::uint32_t body) const {
+    __builtin_prefetch(&state_.poses[body]);
+    __builtin_prefetch(&state_.bodies[body]);
+  }
+  void prefetch_pair(std::uint32_t pair) const {
+    __builtin_prefetch(&state_.pairs[pair]);
+    state_.pair_links.prefetch(pair);
+  }
+  void prefetch_contact(std::uint32_t contact) const {
+    __builtin_prefetch(&state_.constraints[contact]);
+  }
+  // Does nothing if asking for `previous` has fetched the same block of lanes.
+  void prefetch_points(std::uint32_t contact, std::uint32_t previous = kNone) const {
+    if (previous != kNone && state_.storage.share_block(contact, previous)) return;
+    state_.storage.prefetch(contact);
+  }
+
+  // ---- Saving and loading. Loading starts from a new Dynamics, takes these calls in order, and
+  // trusts nothing. After an error, the Dynamics is fit only to be destroyed. ----
+
+  // Returns the index of each pair in `cached.pairs`.
+  std::vector<std::uint32_t> save(SavedDynamics& saved, CachedDynamics& cached) const;
+  // The settings have been checked, and each body's spec is complete. `cached` may be null.
+  Result<void> load_bodies_and_joints(const SavedDynamics& saved, const CachedDynamics* cached);
+  // The indices have been checked.
+  void load_activated(const std::vector<std::uint32_t>& bodies) { state_.activated = bodies; }
+  // Gives a pair, which has none, its contacts.
+  Result<void> load_contacts(const CachedPair& cached, std::uint32_t pair);
+  // The last step's events, and those that are due.
+  Result<void> load_reports(const SavedDynamics& saved, const CachedDynamics& cached);
+  // In place of those two, once contacts have been found anew: makes them agree with what has been
+  // reported, so that only a real change makes an event.
+  Result<void> reconcile_reports(const SavedDynamics& saved,
+                                 FunctionRef<bool(std::uint32_t pair)> can_touch);
+  // For a client's own events: pairs of handles must be in rising order, with indices that exist.
+  Result<void> check_reports(std::string_view field, std::span<const BodyPair> pairs) const;
+
+ private:
+  friend struct DynamicsAccess;  // Only core/testing defines it.
+
+  State state_;
 };
 
-}  // namespace skerry::internal
+}  // namespace skerry::internal::dynamics

@@ -3,7 +3,7 @@
 #include <cassert>
 #include <utility>
 
-namespace skerry::internal {
+namespace skerry::internal::dynamics {
 
 void IslandGraph::add_node(std::uint32_t node) {
   edges_.add_node(node);
@@ -186,4 +186,4 @@ std::uint32_t IslandGraph::lift_found(bool awake) {
   return island;
 }
 
-}  // namespace skerry::internal
+}  // namespace skerry::internal::dynamics

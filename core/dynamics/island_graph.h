@@ -9,7 +9,7 @@
 #include "core/base/function_ref.h"
 #include "core/base/pool.h"
 
-namespace skerry::internal {
+namespace skerry::internal::dynamics {
 
 // A search for sleepers that would cross more edges than this is put off...
 inline constexpr std::uint32_t kSearchBudget = 1024;
@@ -99,4 +99,4 @@ class IslandGraph {
   std::vector<std::uint32_t> found_;  // By the current search. Empty between calls.
 };
 
-}  // namespace skerry::internal
+}  // namespace skerry::internal::dynamics

@@ -1,16 +1,18 @@
+// Checks of users' joints.
 #pragma once
 
 #include <skerry/joint.h>
 #include <skerry/result.h>
 
-#include "core/dynamics/dynamics.h"
+#include "core/dynamics/state.h"
 
-namespace skerry::internal {
+namespace skerry::internal::dynamics {
 
 inline constexpr std::uint32_t kMaxJoints = 1U << 26;
 
-Result<void> check_joint(const Dynamics& dynamics, JointId joint);
+Result<void> check_joint(const State& state, JointId joint);
+// The type has been checked.
 Result<void> check_tuning(JointType type, const JointTuning& tuning);
-Result<void> check_new_joint(const Dynamics& dynamics, const JointDef& def);
+Result<void> check_new_joint(const State& state, const JointDef& def);
 
-}  // namespace skerry::internal
+}  // namespace skerry::internal::dynamics

@@ -8,7 +8,7 @@
 #include "core/dynamics/sleep.h"
 #include "core/math/rotation.h"
 
-namespace skerry::internal {
+namespace skerry::internal::dynamics {
 namespace {
 
 constexpr float kConeDamping = 3;
@@ -41,28 +41,28 @@ Limits with_gap(Limits angles) {
   return {angles.low + excess / 2, angles.high - excess / 2};
 }
 
-void wake_ends(Dynamics& dynamics, std::uint32_t joint) {
-  for (const std::uint32_t body : ends_of_joint(dynamics, joint)) wake(dynamics, body);
+void wake_ends(State& state, std::uint32_t joint) {
+  for (const std::uint32_t body : ends_of_joint(state, joint)) wake(state, body);
 }
 
-void count_joint(Dynamics& dynamics, const simd::JointRow& row, int change) {
+void count_joint(State& state, const simd::JointRow& row, int change) {
   for (const std::uint32_t body : {row.link.body_a, row.link.body_b}) {
-    const std::uint32_t count = dynamics.bodies[body].joint_count += change;
-    if (count <= 1 && dynamics.is_dynamic(body)) refresh_row(dynamics, body);
+    const std::uint32_t count = state.bodies[body].joint_count += change;
+    if (count <= 1 && state.is_dynamic(body)) refresh_row(state, body);
   }
 }
 
 // A rig that is being built asleep stays asleep, unless it has somewhere to go.
-bool stays_asleep(const Dynamics& dynamics, const JointDef& def) {
+bool stays_asleep(const State& state, const JointDef& def) {
   const auto undisturbed = [&](BodyId body) {
-    return !dynamics.is_dynamic(body.index) || dynamics.bodies[body.index].born_asleep;
+    return !state.is_dynamic(body.index) || state.bodies[body.index].born_asleep;
   };
   return undisturbed(def.a) && undisturbed(def.b) && def.tuning.motor.value_or(Motor{}).speed == 0;
 }
 
 }  // namespace
 
-simd::Kind kind_of(const Joint& joint) {
+simd::Kind kind_of(const JointEntry& joint) {
   switch (joint.type) {
     case JointType::kFixed:
       return simd::Kind::kFixed;
@@ -79,7 +79,7 @@ simd::Kind kind_of(const Joint& joint) {
   return simd::Kind::kDistance;
 }
 
-void write_tuning(const Joint& joint, simd::JointRow& row) {
+void write_tuning(const JointEntry& joint, simd::JointRow& row) {
   const JointTuning& tuning = joint.tuning;
   const bool rod = joint.type == JointType::kDistance && !tuning.spring;
   Limits limits = tuning.limits.value_or(rod ? Limits{joint.first_length, joint.first_length}
@@ -104,11 +104,11 @@ void write_tuning(const Joint& joint, simd::JointRow& row) {
   row.break_torque = tuning.break_torque.value_or(kUnbreakable);
 }
 
-std::uint32_t add_joint(Dynamics& dynamics, const JointDef& def) {
+std::uint32_t add_joint(State& state, const JointDef& def) {
   const Vec3 anchor_b = def.anchor_b.value_or(def.anchor);
-  const std::uint32_t joint = dynamics.joints.acquire();
-  Joint& entry = dynamics.joints[joint];
-  entry = {.creation_index = ++dynamics.last_creation_index,
+  const std::uint32_t joint = state.joints.acquire();
+  JointEntry& entry = state.joints[joint];
+  entry = {.creation_index = ++state.last_creation_index,
            .generation = entry.generation + 1,
            .type = def.type,
            .first_length = length(anchor_b - def.anchor),
@@ -116,73 +116,73 @@ std::uint32_t add_joint(Dynamics& dynamics, const JointDef& def) {
   const Quat frame = frame_around(def.axis);
   simd::JointRow row{.link = {.body_a = static_cast<std::int32_t>(def.a.index),
                               .body_b = static_cast<std::int32_t>(def.b.index)},
-                     .frame_a = frame_on(dynamics.poses[def.a.index], frame, def.anchor),
-                     .frame_b = frame_on(dynamics.poses[def.b.index], frame, anchor_b)};
+                     .frame_a = frame_on(state.poses[def.a.index], frame, def.anchor),
+                     .frame_b = frame_on(state.poses[def.b.index], frame, anchor_b)};
   write_tuning(entry, row);
-  const bool asleep = stays_asleep(dynamics, def);
-  attach_joint(dynamics, joint, row);
-  if (!asleep) wake_ends(dynamics, joint);
+  const bool asleep = stays_asleep(state, def);
+  attach_joint(state, joint, row);
+  if (!asleep) wake_ends(state, joint);
   return joint;
 }
 
-void remove_joint(Dynamics& dynamics, std::uint32_t joint) {
-  detach_joint(dynamics, joint);
-  dynamics.joints[joint].creation_index = 0;
-  dynamics.joints.release(joint);
+void remove_joint(State& state, std::uint32_t joint) {
+  detach_joint(state, joint);
+  state.joints[joint].creation_index = 0;
+  state.joints.release(joint);
 }
 
-void tune_joint(Dynamics& dynamics, std::uint32_t joint, const JointTuning& tuning) {
-  Joint& entry = dynamics.joints[joint];
+void tune_joint(State& state, std::uint32_t joint, const JointTuning& tuning) {
+  JointEntry& entry = state.joints[joint];
   if (tuning == entry.tuning) return;
-  wake_ends(dynamics, joint);
+  wake_ends(state, joint);
   entry.tuning = tuning;
-  auto row = dynamics.storage.read<simd::JointRow>(entry.constraint);
+  auto row = state.storage.read<simd::JointRow>(entry.constraint);
   write_tuning(entry, row);
-  if (kind_of(entry) == dynamics.constraints[entry.constraint].kind) {
-    return dynamics.storage.write(row);
+  if (kind_of(entry) == state.constraints[entry.constraint].kind) {
+    return state.storage.write(row);
   }
-  detach_joint(dynamics, joint);
+  detach_joint(state, joint);
   row.forces = {};
-  attach_joint(dynamics, joint, row);
+  attach_joint(state, joint, row);
 }
 
-simd::JointRow detach_joint(Dynamics& dynamics, std::uint32_t joint) {
-  wake_ends(dynamics, joint);
-  const std::uint32_t constraint = dynamics.joints[joint].constraint;
-  auto row = dynamics.storage.read<simd::JointRow>(constraint);
+simd::JointRow detach_joint(State& state, std::uint32_t joint) {
+  wake_ends(state, joint);
+  const std::uint32_t constraint = state.joints[joint].constraint;
+  auto row = state.storage.read<simd::JointRow>(constraint);
   row.forces = {};
   row.reaction = {};
-  count_joint(dynamics, row, -1);
-  remove_constraint(dynamics, constraint);
+  count_joint(state, row, -1);
+  remove_constraint(state, constraint);
   return row;
 }
 
-void attach_joint(Dynamics& dynamics, std::uint32_t joint, const simd::JointRow& row,
+void attach_joint(State& state, std::uint32_t joint, const simd::JointRow& row,
                   std::optional<Colour> colour) {
-  Joint& entry = dynamics.joints[joint];
+  JointEntry& entry = state.joints[joint];
   const auto [id, a, b] = row.link;
-  entry.constraint = colour ? link_constraint(dynamics, a, b, kind_of(entry), joint, *colour)
-                            : link_constraint(dynamics, a, b, kind_of(entry), joint);
-  store_constraint(dynamics, entry.constraint, row);
-  count_joint(dynamics, row, 1);
+  entry.constraint = colour ? link_constraint(state, a, b, kind_of(entry), joint, *colour)
+                            : link_constraint(state, a, b, kind_of(entry), joint);
+  store_constraint(state, entry.constraint, row);
+  count_joint(state, row, 1);
 }
 
-void shift_anchors(Dynamics& dynamics, std::uint32_t body, Vec3 shift) {
-  for (const Adjacency::Link link : dynamics.graph.edges().links(body)) {
-    if (is_contact(dynamics.constraints[link.edge].kind)) continue;
-    auto row = dynamics.storage.read<simd::JointRow>(link.edge);
+void shift_anchors(State& state, std::uint32_t body, Vec3 shift) {
+  for (const Adjacency::Link link : state.graph.edges().links(body)) {
+    if (is_contact(state.constraints[link.edge].kind)) continue;
+    auto row = state.storage.read<simd::JointRow>(link.edge);
     simd::JointFrame<simd::InRow>& frame =
         static_cast<std::uint32_t>(row.link.body_a) == body ? row.frame_a : row.frame_b;
     frame.anchor += unrotate(frame.rotation, shift);
-    dynamics.storage.write(row);
+    state.storage.write(row);
   }
 }
 
-JointState joint_state(const Dynamics& dynamics, std::uint32_t joint) {
-  const Joint& entry = dynamics.joints[joint];
-  const auto row = dynamics.storage.read<simd::JointRow>(entry.constraint);
-  const simd::PoseRecord& a = dynamics.poses[row.link.body_a];
-  const simd::PoseRecord& b = dynamics.poses[row.link.body_b];
+JointState joint_state(const State& state, std::uint32_t joint) {
+  const JointEntry& entry = state.joints[joint];
+  const auto row = state.storage.read<simd::JointRow>(entry.constraint);
+  const simd::PoseRecord& a = state.poses[row.link.body_a];
+  const simd::PoseRecord& b = state.poses[row.link.body_b];
   const Quat frame_a = a.rotation * row.frame_a.rotation;
   const Quat frame_b = b.rotation * row.frame_b.rotation;
   const Vec3 arm_a = rotate(frame_a, row.frame_a.anchor);
@@ -190,8 +190,8 @@ JointState joint_state(const Dynamics& dynamics, std::uint32_t joint) {
   const Vec3 gap = (b.center - a.center) + arm_b - arm_a;
   const Quat relative = conjugate(frame_a) * frame_b;
   return {.type = entry.type,
-          .a = dynamics.id_of(row.link.body_a),
-          .b = dynamics.id_of(row.link.body_b),
+          .a = state.id_of(row.link.body_a),
+          .b = state.id_of(row.link.body_b),
           .anchor_a = a.center + arm_a,
           .anchor_b = b.center + arm_b,
           .angle = twice_angle(relative.w < 0 ? -relative.z : relative.z, std::abs(relative.w)),
@@ -201,12 +201,12 @@ JointState joint_state(const Dynamics& dynamics, std::uint32_t joint) {
           .tuning = entry.tuning};
 }
 
-bool joint_forbids_contact(const Dynamics& dynamics, std::uint32_t a, std::uint32_t b) {
-  if (dynamics.bodies[a].joint_count == 0 || dynamics.bodies[b].joint_count == 0) return false;
-  return dynamics.graph.edges().find(a, b, [&](std::uint32_t edge) {
-    const Constraint& constraint = dynamics.constraints[edge];
-    return !is_contact(constraint.kind) && !dynamics.joints[constraint.owner].tuning.collide;
+bool joint_forbids_contact(const State& state, std::uint32_t a, std::uint32_t b) {
+  if (state.bodies[a].joint_count == 0 || state.bodies[b].joint_count == 0) return false;
+  return state.graph.edges().find(a, b, [&](std::uint32_t edge) {
+    const Constraint& constraint = state.constraints[edge];
+    return !is_contact(constraint.kind) && !state.joints[constraint.owner].tuning.collide;
   }) != kNone;
 }
 
-}  // namespace skerry::internal
+}  // namespace skerry::internal::dynamics

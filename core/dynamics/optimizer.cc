@@ -4,7 +4,7 @@
 
 #include "core/dynamics/sleep.h"
 
-namespace skerry::internal {
+namespace skerry::internal::dynamics {
 namespace {
 
 // Each step earns credit for this many bodies, and a share of those awake. An island is never left
@@ -21,35 +21,36 @@ std::uint32_t expected_weight(const Group& group) {
 
 void earn(std::int64_t& credit, std::int64_t income) { credit = std::min(credit + income, income); }
 
-void move_island_at(Dynamics& dynamics, const Group& from, std::uint32_t lane, std::uint32_t to) {
-  const std::uint32_t island = dynamics.graph.island_of(from.bodies.read<std::uint32_t>(lane));
-  dynamics.optimizer.move_credit -= dynamics.graph.size_of(island);
-  move_island(dynamics, island, to);
+void move_island_at(State& state, const Group& from, std::uint32_t lane, std::uint32_t to) {
+  const std::uint32_t island = state.graph.island_of(from.bodies.read<std::uint32_t>(lane));
+  state.optimizer.move_credit -= state.graph.size_of(island);
+  move_island(state, island, to);
 }
 
 // Sheds islands until the group is of a good size, or only its largest island is left.
-void shrink(Dynamics& dynamics, std::uint32_t index) {
-  OptimizerState& state = dynamics.optimizer;
-  const auto group = [&]() -> const Group& { return dynamics.storage.group(index); };
-  for (std::uint32_t looks = 1; state.move_credit > 0 && group().weight() > kFullWeight; ++looks) {
+void shrink(State& state, std::uint32_t index) {
+  OptimizerState& optimizer = state.optimizer;
+  const auto group = [&]() -> const Group& { return state.storage.group(index); };
+  for (std::uint32_t looks = 1; optimizer.move_credit > 0 && group().weight() > kFullWeight;
+       ++looks) {
     const std::uint32_t count = group().bodies.size();
-    const std::uint32_t lane = state.cursor % count;
+    const std::uint32_t lane = optimizer.cursor % count;
     const auto body = group().bodies.read<std::uint32_t>(lane);
-    const std::uint32_t size = dynamics.graph.size_of(dynamics.graph.island_of(body));
+    const std::uint32_t size = state.graph.size_of(state.graph.island_of(body));
     if (size == count) return;
     if (2 * size <= count) {
-      const std::uint32_t target = open_group(dynamics);
-      move_island_at(dynamics, group(), lane, target);
+      const std::uint32_t target = open_group(state);
+      move_island_at(state, group(), lane, target);
     } else {
-      ++state.cursor;
-      if (looks % kLooksPerCredit == 0) --state.move_credit;
+      ++optimizer.cursor;
+      if (looks % kLooksPerCredit == 0) --optimizer.move_credit;
     }
   }
 }
 
 // Pours the lightest group into the next lightest, if it is too light and there is room.
-void merge_lightest(Dynamics& dynamics) {
-  const Storage& storage = dynamics.storage;
+void merge_lightest(State& state) {
+  const Storage& storage = state.storage;
   std::uint32_t lightest = kNone;
   std::uint32_t next = kNone;
   const auto weight = [&](std::uint32_t index) {
@@ -63,17 +64,17 @@ void merge_lightest(Dynamics& dynamics) {
   if (next == kNone || weight(lightest) >= kMinWeight) return;
   if (weight(lightest) + weight(next) > kFullWeight + kMinWeight) return;
   const Group& from = storage.group(lightest);
-  while (dynamics.optimizer.move_credit > 0 && !from.bodies.empty()) {
-    move_island_at(dynamics, from, from.bodies.size() - 1, next);
+  while (state.optimizer.move_credit > 0 && !from.bodies.empty()) {
+    move_island_at(state, from, from.bodies.size() - 1, next);
   }
 }
 
 }  // namespace
 
-std::uint32_t open_group(Dynamics& dynamics) {
-  Storage& storage = dynamics.storage;
-  if (!dynamics.settings.optimize_islands && !storage.groups().empty()) return storage.groups()[0];
-  std::uint32_t& open = dynamics.optimizer.open_group;
+std::uint32_t open_group(State& state) {
+  Storage& storage = state.storage;
+  if (!state.settings.optimize_islands && !storage.groups().empty()) return storage.groups()[0];
+  std::uint32_t& open = state.optimizer.open_group;
   if (open == kNone || !storage.group(open).live ||
       expected_weight(storage.group(open)) >= kFullWeight) {
     open = storage.new_group();
@@ -81,25 +82,25 @@ std::uint32_t open_group(Dynamics& dynamics) {
   return open;
 }
 
-void optimize(Dynamics& dynamics) {
-  if (!dynamics.settings.optimize_islands) return;
-  OptimizerState& state = dynamics.optimizer;
-  const auto awake = static_cast<std::int64_t>(dynamics.moving.size());
-  earn(state.split_credit, kBaseCredit + awake / kSplitShare);
-  earn(state.move_credit, kBaseCredit + awake / kMoveShare);
+void optimize(State& state) {
+  if (!state.settings.optimize_islands) return;
+  OptimizerState& optimizer = state.optimizer;
+  const auto awake = static_cast<std::int64_t>(state.moving.size());
+  earn(optimizer.split_credit, kBaseCredit + awake / kSplitShare);
+  earn(optimizer.move_credit, kBaseCredit + awake / kMoveShare);
 
-  while (state.split_credit > 0) {
-    const std::uint32_t visited = dynamics.graph.split_one();
+  while (optimizer.split_credit > 0) {
+    const std::uint32_t visited = state.graph.split_one();
     if (visited == 0) break;
-    state.split_credit -= visited;
+    optimizer.split_credit -= visited;
   }
-  merge_lightest(dynamics);
+  merge_lightest(state);
   // Starting at another group each step keeps one giant from using up all the credit.
-  const std::size_t count = dynamics.storage.groups().size();
+  const std::size_t count = state.storage.groups().size();
   for (std::size_t i = 0; i < count; ++i) {
-    const std::uint32_t index = dynamics.storage.groups()[(dynamics.steps + i) % count];
-    if (dynamics.storage.group(index).weight() > kMaxWeight) shrink(dynamics, index);
+    const std::uint32_t index = state.storage.groups()[(state.steps + i) % count];
+    if (state.storage.group(index).weight() > kMaxWeight) shrink(state, index);
   }
 }
 
-}  // namespace skerry::internal
+}  // namespace skerry::internal::dynamics

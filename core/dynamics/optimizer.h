@@ -4,9 +4,9 @@
 
 #include <cstdint>
 
-#include "core/dynamics/dynamics.h"
+#include "core/dynamics/state.h"
 
-namespace skerry::internal {
+namespace skerry::internal::dynamics {
 
 // Weights count bodies and constraints. Each takes about 400 bytes in a step, so a full group fits
 // a 512 KiB cache.
@@ -15,9 +15,9 @@ inline constexpr std::uint32_t kMinWeight = kFullWeight / 3;
 inline constexpr std::uint32_t kMaxWeight = 2 * kFullWeight;
 
 // The group that should take a new or woken island. With the optimizer off, one group takes all.
-std::uint32_t open_group(Dynamics& dynamics);
+std::uint32_t open_group(State& state);
 
 // Does one step's share of splitting islands, and of splitting and merging groups.
-void optimize(Dynamics& dynamics);
+void optimize(State& state);
 
-}  // namespace skerry::internal
+}  // namespace skerry::internal::dynamics

@@ -1,32 +1,33 @@
 #include "core/dynamics/report.h"
 
+#include <algorithm>
 #include <tuple>
 #include <utility>
 
 #include "core/dynamics/contacts.h"
 #include "core/math/vector.h"
 
-namespace skerry::internal {
+namespace skerry::internal::dynamics {
 namespace {
 
 // Of a pair's touching manifolds, the one that was struck hardest; kNone if none touches.
-std::uint32_t hardest_contact(const Dynamics& dynamics, std::uint32_t pair) {
+std::uint32_t hardest_contact(const State& state, std::uint32_t pair) {
   const auto rank = [&](std::uint32_t constraint) {
-    return std::tuple(dynamics.storage.read<simd::ContactRow>(constraint).approach_speed,
-                      dynamics.constraints[constraint].part);
+    return std::tuple(state.storage.read<simd::ContactRow>(constraint).approach_speed,
+                      state.constraints[constraint].part);
   };
   std::uint32_t hardest = kNone;
-  for (std::uint32_t contact = dynamics.pairs[pair].first_contact; contact != kNone;
-       contact = dynamics.constraints[contact].sibling) {
-    if (!dynamics.constraints[contact].touching) continue;
+  for (std::uint32_t contact = state.pairs[pair].first_contact; contact != kNone;
+       contact = state.constraints[contact].sibling) {
+    if (!state.constraints[contact].touching) continue;
     if (hardest == kNone || rank(contact) > rank(hardest)) hardest = contact;
   }
   return hardest;
 }
 
 // The point is the centre of pressure or, with no pressure yet, the nearest point.
-ContactBegin describe_begin(const Dynamics& dynamics, std::uint32_t constraint) {
-  const auto row = dynamics.storage.read<simd::ContactRow>(constraint);
+ContactBegin describe_begin(const State& state, std::uint32_t constraint) {
+  const auto row = state.storage.read<simd::ContactRow>(constraint);
   const simd::PointFields<simd::InRow>* nearest = row.points.data();
   Vec3 moment;
   float impulse = 0;
@@ -37,12 +38,12 @@ ContactBegin describe_begin(const Dynamics& dynamics, std::uint32_t constraint) 
     impulse += point.impulse;
   }
   // Arms are measured from where b stood when the points were found, which was relative to a.
-  const Vec3 origin = dynamics.poses[row.link.body_a].center + row.offset;
-  const auto [a, b] = handles_of_pair(dynamics, dynamics.constraints[constraint].owner);
+  const Vec3 origin = state.poses[row.link.body_a].center + row.offset;
+  const auto [a, b] = handles_of_pair(state, state.constraints[constraint].owner);
   return {.a = a,
           .b = b,
           .point = origin + (impulse > 0 ? moment / impulse : nearest->arm),
-          .normal = a == dynamics.id_of(row.link.body_a) ? row.normal : -row.normal,
+          .normal = a == state.id_of(row.link.body_a) ? row.normal : -row.normal,
           .approach_speed = row.approach_speed};
 }
 
@@ -62,55 +63,55 @@ void merge_into(std::vector<std::uint32_t>& list, std::vector<std::uint32_t>& ex
 
 }  // namespace
 
-void report_moved(Dynamics& dynamics) {
-  if (std::exchange(dynamics.moving_is_current, true)) return;
-  std::ranges::sort(dynamics.newly_moving);
-  merge_into(dynamics.moving, dynamics.newly_moving);
-  dynamics.events.moved.clear();
-  std::erase_if(dynamics.moving, [&](std::uint32_t index) {
-    Body& body = dynamics.bodies[index];
+void report_moved(State& state) {
+  if (std::exchange(state.moving_is_current, true)) return;
+  std::ranges::sort(state.newly_moving);
+  merge_into(state.moving, state.newly_moving);
+  state.events.moved.clear();
+  std::erase_if(state.moving, [&](std::uint32_t index) {
+    BodyEntry& body = state.bodies[index];
     const bool teleported = std::exchange(body.teleported, false);
-    if (teleported) dynamics.moving_is_current = false;
-    body.listed = teleported || dynamics.is_moving(index);
-    if (body.listed) dynamics.events.moved.push_back({index, body.generation});
+    if (teleported) state.moving_is_current = false;
+    body.listed = teleported || state.is_moving(index);
+    if (body.listed) state.events.moved.push_back({index, body.generation});
     return !body.listed;
   });
 }
 
-void report_contacts(Dynamics& dynamics) {
-  StepEvents& events = dynamics.events;
+void report_contacts(State& state) {
+  StepEvents& events = state.events;
   recycle(events.contact_begins);
-  events.contact_ends.assign(dynamics.parted.begin(), dynamics.parted.end());
-  dynamics.parted.clear();
-  for (const std::uint32_t index : dynamics.touch_changed) {
-    Pair& pair = dynamics.pairs[index];
+  events.contact_ends.assign(state.parted.begin(), state.parted.end());
+  state.parted.clear();
+  for (const std::uint32_t index : state.touch_changed) {
+    PairEntry& pair = state.pairs[index];
     pair.listed = false;
-    const std::uint32_t contact = hardest_contact(dynamics, index);
+    const std::uint32_t contact = hardest_contact(state, index);
     if (pair.reported_touching == (contact != kNone)) continue;
     pair.reported_touching = contact != kNone;
     if (pair.reported_touching) {
-      events.contact_begins.push_back(describe_begin(dynamics, contact));
+      events.contact_begins.push_back(describe_begin(state, contact));
     } else {
-      events.contact_ends.push_back(handles_of_pair(dynamics, index));
+      events.contact_ends.push_back(handles_of_pair(state, index));
     }
   }
-  dynamics.touch_changed.clear();
+  state.touch_changed.clear();
   sort_and_cancel(events.contact_begins, events.contact_ends);
 }
 
-void report_sleep(Dynamics& dynamics) {
-  StepEvents& events = dynamics.events;
+void report_sleep(State& state) {
+  StepEvents& events = state.events;
   events.slept.clear();
   events.woke.clear();
-  std::ranges::sort(dynamics.sleep_changed);
-  for (const std::uint32_t index : dynamics.sleep_changed) {
-    Body& body = dynamics.bodies[index];
-    dynamics.set_born_asleep(index, false);
-    const bool asleep = dynamics.is_dynamic(index) && !dynamics.is_moving(index);
+  std::ranges::sort(state.sleep_changed);
+  for (const std::uint32_t index : state.sleep_changed) {
+    BodyEntry& body = state.bodies[index];
+    state.set_born_asleep(index, false);
+    const bool asleep = state.is_sleeper(index);
     if (std::exchange(body.reported_asleep, asleep) == asleep || body.creation_index == 0) continue;
-    (asleep ? events.slept : events.woke).push_back(dynamics.id_of(index));
+    (asleep ? events.slept : events.woke).push_back(state.id_of(index));
   }
-  dynamics.sleep_changed.clear();
+  state.sleep_changed.clear();
 }
 
-}  // namespace skerry::internal
+}  // namespace skerry::internal::dynamics

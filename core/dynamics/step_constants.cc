@@ -1,17 +1,15 @@
 #include "core/dynamics/step_constants.h"
 
-#include <string>
-
 #include "core/base/check.h"
 #include "core/base/tolerances.h"
 #include "core/dynamics/bodies.h"
 #include "core/dynamics/sleep.h"
 #include "core/math/vector.h"
+#include "core/schema/check_fields.h"
+#include "core/schema/settings_fields.h"
 
-namespace skerry::internal {
+namespace skerry::internal::dynamics {
 namespace {
-
-constexpr int kMaxSubsteps = 64;
 
 // In metres and seconds.
 constexpr float kGravity = 9.81f;
@@ -31,6 +29,8 @@ constexpr Stiffness kContactStiffness{45, 5};
 constexpr Stiffness kStaticContactStiffness{60, 5};
 constexpr Stiffness kJointStiffness{60, 2};
 
+// A spring of angular frequency ω and damping ratio ζ, over a substep h (see simd::Softness):
+//   bias_rate = ω / (2ζ + ωh),   mass_scale = ωh (2ζ + ωh) / (1 + ωh (2ζ + ωh)).
 // The substep's length caps the frequency. Below that cap it follows the number of substeps and not
 // the time step, so that stacks do not breathe under a varying frame rate.
 simd::Softness softness(Stiffness stiffness, int substeps, float time_step) {
@@ -44,41 +44,20 @@ simd::Softness softness(Stiffness stiffness, int substeps, float time_step) {
 
 }  // namespace
 
-Result<void> check_sleep_rule(const SleepRule& rule) {
-  SKERRY_TRY(check_finite("sleep_when.linear", rule.linear.value_or(0)));
-  SKERRY_TRY(check_finite("sleep_when.angular", rule.angular.value_or(0)));
-  return check_range("sleep_when.time", rule.time.value_or(0), 0, 1e4f);
-}
-
-Result<void> check_settings(const Settings& settings) {
-  SKERRY_TRY(check_coordinates("gravity", settings.gravity.value_or(Vec3{})));
-  if (settings.substeps < 1 || settings.substeps > kMaxSubsteps) {
-    return invalid("substeps", "must be from 1 to " + std::to_string(kMaxSubsteps) + ", not " +
-                                   std::to_string(settings.substeps));
-  }
-  SKERRY_TRY(check_range("length_unit", settings.length_unit, 1e-3f, 1e4f));
-  if (settings.reduction > Reduction::kScored) return invalid("reduction", "is not a Reduction");
-  return check_sleep_rule(settings.sleep_when);
-}
-
-Result<void> check_time_step(float time_step) {
-  return check_range("time_step", time_step, 1e-6f, 1);
-}
-
-Result<void> change_settings(Dynamics& dynamics, const Settings& settings) {
-  SKERRY_TRY(check_settings(settings));
-  const Settings old = dynamics.settings;
-  if (settings.length_unit != old.length_unit && body_count(dynamics) > 0) {
+Result<void> change_settings(State& state, const Settings& settings) {
+  SKERRY_TRY(schema::check_fields(settings));
+  const Settings old = state.settings;
+  if (settings.length_unit != old.length_unit && body_count(state) > 0) {
     return invalid("length_unit", "can change only while there are no bodies");
   }
-  dynamics.settings = settings;
+  state.settings = settings;
   const bool new_gravity = gravity_of(settings) != gravity_of(old);
   const bool new_rule = settings.sleep_when != old.sleep_when;
   if (!new_gravity && !new_rule) return {};
-  for (std::uint32_t body = 0; body < dynamics.bodies.extent(); ++body) {
-    if (!dynamics.is_dynamic(body)) continue;
-    if (new_rule) refresh_row(dynamics, body);
-    if (new_rule || dynamics.specs[body].gravity_scale != 0) wake(dynamics, body);
+  for (std::uint32_t body = 0; body < state.bodies.extent(); ++body) {
+    if (!state.is_dynamic(body)) continue;
+    if (new_rule) refresh_row(state, body);
+    if (new_rule || state.specs[body].gravity_scale != 0) wake(state, body);
   }
   return {};
 }
@@ -112,4 +91,4 @@ SleepLimits sleep_limits(const Settings& settings, const BodySpec& spec) {
           .time = spec.sleep_when.time.value_or(world.time.value_or(kSleepTime))};
 }
 
-}  // namespace skerry::internal
+}  // namespace skerry::internal::dynamics

@@ -4,17 +4,13 @@
 #include <skerry/result.h>
 #include <skerry/settings.h>
 
-#include "core/dynamics/dynamics.h"
+#include "core/dynamics/state.h"
 #include "simd/kernels.h"
 
-namespace skerry::internal {
-
-Result<void> check_settings(const Settings& settings);
-Result<void> check_sleep_rule(const SleepRule& rule);
-Result<void> check_time_step(float time_step);
+namespace skerry::internal::dynamics {
 
 // Checks them first, and wakes whatever they could set moving.
-Result<void> change_settings(Dynamics& dynamics, const Settings& settings);
+Result<void> change_settings(State& state, const Settings& settings);
 
 Vec3 gravity_of(const Settings& settings);
 simd::StepConstants step_constants(const Settings& settings, float time_step);
@@ -27,4 +23,4 @@ struct SleepLimits {
 };
 SleepLimits sleep_limits(const Settings& settings, const BodySpec& spec);
 
-}  // namespace skerry::internal
+}  // namespace skerry::internal::dynamics

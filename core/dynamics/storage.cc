@@ -5,7 +5,7 @@
 
 #include "simd/kernels.h"
 
-namespace skerry::internal {
+namespace skerry::internal::dynamics {
 namespace {
 
 std::size_t lookup_index(Colour colour, simd::Kind kind) {
@@ -135,4 +135,4 @@ void Storage::move(std::uint32_t constraint, simd::Kind kind, Colour colour, std
   carry(read<simd::JointRow>(constraint));
 }
 
-}  // namespace skerry::internal
+}  // namespace skerry::internal::dynamics

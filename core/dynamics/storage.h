@@ -11,10 +11,10 @@
 #include "simd/lane_table.h"
 #include "simd/layout.h"
 
-namespace skerry::internal {
+namespace skerry::internal::dynamics {
 
 // Constraints of one colour share no dynamic body. A constraint that finds none of these free gets
-// a colour all to itself, above them and in order of age.
+// a colour all to itself, above them and in order of creation.
 using Colour = std::uint64_t;
 inline constexpr Colour kSharedColours = 32;
 
@@ -164,4 +164,4 @@ class Storage {
       free_batches_;  // They keep their memory.
 };
 
-}  // namespace skerry::internal
+}  // namespace skerry::internal::dynamics

@@ -8,7 +8,7 @@
 
 #include "core/dynamics/bodies.h"
 
-namespace skerry::internal {
+namespace skerry::internal::dynamics {
 namespace {
 
 using Phase = Workspace::Phase;
@@ -28,9 +28,9 @@ constexpr std::int32_t kSpareSpacing = 4;
 
 class GroupSolver {
  public:
-  GroupSolver(Dynamics& dynamics, const simd::Kernels& kernels,
-              const simd::StepConstants& constants, Workspace& workspace)
-      : dynamics_(dynamics), kernels_(kernels), constants_(constants), space_(workspace) {}
+  GroupSolver(State& state, const simd::Kernels& kernels, const simd::StepConstants& constants,
+              Workspace& workspace)
+      : state_(state), kernels_(kernels), constants_(constants), space_(workspace) {}
 
   void solve_alone(Group& group) {
     plan(group, kNone);
@@ -72,7 +72,7 @@ class GroupSolver {
     constexpr bool kConstraints = false;
     visit(Phase::kBegin, kBodies);
     visit(Phase::kBegin, kConstraints);
-    for (int substep = 0; substep < dynamics_.settings.substeps; ++substep) {
+    for (int substep = 0; substep < state_.settings.substeps; ++substep) {
       if (substep > 0) visit(Phase::kAccelerate, kBodies);
       visit(Phase::kSolve, kConstraints);
       visit(Phase::kMove, kBodies);
@@ -126,16 +126,16 @@ class GroupSolver {
   // How many records lie below slot zero: the still one and the kinematics', to an even number so
   // that blocks start on a cache line.
   [[nodiscard]] std::uint32_t shared_records() const {
-    return (dynamics_.storage.group(kKinematicGroup).bodies.size() + 2) & ~1U;
+    return (state_.storage.group(kKinematicGroup).bodies.size() + 2) & ~1U;
   }
 
   // Records come from this solver's workspace, and the outputs are the given worker's own.
   [[nodiscard]] simd::Pass pass_for(Workspace& worker) const {
     const std::uint32_t zero = shared_records();
     return {.constants = constants_,
-            .poses = dynamics_.poses.data(),
-            .slots = dynamics_.storage.slots(),
-            .contact_counts = dynamics_.contact_counts.data(),
+            .poses = state_.poses.data(),
+            .slots = state_.storage.slots(),
+            .contact_counts = state_.contact_counts.data(),
             .velocities = space_.velocities.data() + zero,
             .motions = space_.motions.data() + zero,
             .responses = space_.responses.data() + zero,
@@ -150,7 +150,7 @@ class GroupSolver {
       if (records->size() < size) records->resize(size);
     }
     if (std::exchange(space_.has_kinematics, true)) return;
-    const simd::LaneTable& kinematics = dynamics_.storage.group(kKinematicGroup).bodies;
+    const simd::LaneTable& kinematics = state_.storage.group(kKinematicGroup).bodies;
     for (std::uint32_t depth = 0; depth <= kinematics.size(); ++depth) {
       const auto [v, w] =
           depth == 0 ? Twist{}
@@ -162,7 +162,7 @@ class GroupSolver {
   }
 
   // A table's lanes, with the scratch memory that they have been given.
-  struct Sheet {
+  struct BatchView {
     simd::LaneTable* table = nullptr;
     const simd::ConstraintKernels* kernels = nullptr;
     simd::Line* scratch = nullptr;
@@ -173,11 +173,11 @@ class GroupSolver {
     }
   };
 
-  [[nodiscard]] Sheet sheet_of(Group& group) const {
+  [[nodiscard]] BatchView view_of(Group& group) const {
     return {.table = &group.bodies, .words = kernels_.bodies.scratch_words};
   }
 
-  [[nodiscard]] Sheet sheet_of(Batch& batch) const {
+  [[nodiscard]] BatchView view_of(Batch& batch) const {
     const simd::Kernels* table = &kernels_;
     while (table->narrower != nullptr && batch.lanes.size() <= table->narrower->width) {
       table = table->narrower;
@@ -189,31 +189,31 @@ class GroupSolver {
             .words = simd::blocks_for(kernels.scratch_words * lanes)};
   }
 
-  Sheet with_scratch(Sheet sheet) {
-    sheet.scratch = free_scratch_;
-    free_scratch_ += sheet.lines();
-    return sheet;
+  BatchView with_scratch(BatchView view) {
+    view.scratch = free_scratch_;
+    free_scratch_ += view.lines();
+    return view;
   }
 
-  void add_task(const Sheet& sheet, std::uint64_t part, std::uint64_t parts) {
-    const std::uint32_t blocks = simd::blocks_for(sheet.table->size());
+  void add_task(const BatchView& view, std::uint64_t part, std::uint64_t parts) {
+    const std::uint32_t blocks = simd::blocks_for(view.table->size());
     const auto block = static_cast<std::uint32_t>(blocks * part / parts);
     const auto end = static_cast<std::uint32_t>(blocks * (part + 1) / parts);
     if (block == end) return;
     const std::uint32_t first = block * simd::kBlockLanes;
-    const simd::Lanes lanes{.home = sheet.table->block(block),
-                            .scratch = sheet.scratch + std::size_t{block} * sheet.words,
+    const simd::Lanes lanes{.home = view.table->block(block),
+                            .scratch = view.scratch + std::size_t{block} * view.words,
                             .first = first,
-                            .count = std::min(sheet.table->size(), end * simd::kBlockLanes) - first,
+                            .count = std::min(view.table->size(), end * simd::kBlockLanes) - first,
                             .spare_slot = spare_slot_,
                             .outgrow_cache = outgrows_cache_};
-    space_.tasks.push_back({lanes, sheet.kernels, sheet.table->words()});
+    space_.tasks.push_back({lanes, view.kernels, view.table->words()});
   }
 
-  // Each item takes the same part of every sheet, so that a thread meets the same bodies in all.
-  void add_colour(std::span<const Sheet> sheets, std::uint32_t blocks_per_item) {
+  // Each item takes the same part of every view, so that a thread meets the same bodies in all.
+  void add_colour(std::span<const BatchView> views, std::uint32_t blocks_per_item) {
     std::uint32_t blocks = 0;
-    for (const Sheet& sheet : sheets) blocks += simd::blocks_for(sheet.table->size());
+    for (const BatchView& view : views) blocks += simd::blocks_for(view.table->size());
     const std::uint32_t parts = std::max(blocks / blocks_per_item, 1U);
     // Colours of one item each need no barrier between them: they become one longer item.
     if (parts == 1 && space_.colours.size() > 1 && space_.colours.back().count == 1) {
@@ -223,7 +223,7 @@ class GroupSolver {
       space_.colours.push_back({item_count(), parts});
     }
     for (std::uint32_t part = 0; part < parts; ++part) {
-      for (const Sheet& sheet : sheets) add_task(sheet, part, parts);
+      for (const BatchView& view : views) add_task(view, part, parts);
       space_.items.push_back(static_cast<std::uint32_t>(space_.tasks.size()));
       spare_slot_ += kSpareSpacing;
     }
@@ -231,11 +231,11 @@ class GroupSolver {
 
   // Cuts a group into tasks, and gives each its scratch memory.
   void plan(Group& group, std::uint32_t blocks_per_item) {
-    Storage& storage = dynamics_.storage;
+    Storage& storage = state_.storage;
     spare_slot_ =
         static_cast<std::int32_t>(simd::blocks_for(group.bodies.size()) * simd::kBlockLanes);
-    std::size_t lines = sheet_of(group).lines();
-    for (const std::uint32_t index : group.batches) lines += sheet_of(storage.batch(index)).lines();
+    std::size_t lines = view_of(group).lines();
+    for (const std::uint32_t index : group.batches) lines += view_of(storage.batch(index)).lines();
     if (space_.scratch.size() < lines) {
       space_.scratch = LargeVector<simd::Line>();  // First, or both would be held at once.
       space_.scratch.resize(lines + lines / 8);
@@ -246,20 +246,20 @@ class GroupSolver {
     space_.tasks.clear();
     space_.colours.clear();
     space_.items.assign(1, 0);
-    std::array<Sheet, simd::kKindCount> sheets{with_scratch(sheet_of(group))};
-    add_colour({sheets.data(), 1}, blocks_per_item);
+    std::array<BatchView, simd::kKindCount> views{with_scratch(view_of(group))};
+    add_colour({views.data(), 1}, blocks_per_item);
     for (auto next = group.batches.begin(); next != group.batches.end();) {
       const Colour colour = storage.batch(*next).colour;
       std::size_t count = 0;
       for (; next != group.batches.end() && storage.batch(*next).colour == colour; ++next) {
-        sheets[count++] = with_scratch(sheet_of(storage.batch(*next)));
+        views[count++] = with_scratch(view_of(storage.batch(*next)));
       }
-      add_colour({sheets.data(), count}, blocks_per_item);
+      add_colour({views.data(), count}, blocks_per_item);
     }
     prepare_records();
   }
 
-  Dynamics& dynamics_;
+  State& state_;
   const simd::Kernels& kernels_;
   const simd::StepConstants& constants_;
   Workspace& space_;
@@ -270,14 +270,13 @@ class GroupSolver {
 
 }  // namespace
 
-void solve_groups(Dynamics& dynamics, const simd::Kernels& kernels,
-                  const simd::StepConstants& constants, Scheduler& scheduler,
-                  std::vector<Workspace>& workspaces) {
-  Storage& storage = dynamics.storage;
+void solve_groups(State& state, const simd::Kernels& kernels, const simd::StepConstants& constants,
+                  Scheduler& scheduler, std::vector<Workspace>& workspaces) {
+  Storage& storage = state.storage;
   storage.tidy();
   for (Workspace& workspace : workspaces) workspace.has_kinematics = false;
   const auto solver = [&](std::uint32_t worker) {
-    return GroupSolver(dynamics, kernels, constants, workspaces[worker]);
+    return GroupSolver(state, kernels, constants, workspaces[worker]);
   };
 
   std::uint64_t total = 0;
@@ -303,4 +302,4 @@ void solve_groups(Dynamics& dynamics, const simd::Kernels& kernels,
   if (!kinematics.bodies.empty()) solver(0).solve_alone(kinematics);
 }
 
-}  // namespace skerry::internal
+}  // namespace skerry::internal::dynamics

@@ -6,10 +6,10 @@
 
 #include "core/base/huge_pages.h"
 #include "core/base/scheduler.h"
-#include "core/dynamics/dynamics.h"
+#include "core/dynamics/state.h"
 #include "simd/kernels.h"
 
-namespace skerry::internal {
+namespace skerry::internal::dynamics {
 
 // One thread's scratch memory. Nothing in it outlasts a step.
 struct alignas(64) Workspace {
@@ -46,8 +46,7 @@ struct alignas(64) Workspace {
 
 // Advances every moving body by one step, and leaves what needs attention in the workspaces'
 // reports. Groups that are small go side by side; a large one is shared, colour by colour.
-void solve_groups(Dynamics& dynamics, const simd::Kernels& kernels,
-                  const simd::StepConstants& constants, Scheduler& scheduler,
-                  std::vector<Workspace>& workspaces);
+void solve_groups(State& state, const simd::Kernels& kernels, const simd::StepConstants& constants,
+                  Scheduler& scheduler, std::vector<Workspace>& workspaces);
 
-}  // namespace skerry::internal
+}  // namespace skerry::internal::dynamics

@@ -1,9 +1,12 @@
-// Values as little-endian bytes with no padding. A record is described once, by a function
-// `fields(archive, record)` that lists its members, and that serves to write and to read it.
+// Values as little-endian bytes with no padding. A positional record is described by a function
+// `fields(archive, record)` that lists its members, and that serves to write and to read it. Such a
+// record can never change, so only plain values, caches and format 1 use them: see tagged.h.
 #pragma once
 
+#include <skerry/events.h>
 #include <skerry/math.h>
 
+#include <algorithm>
 #include <array>
 #include <bit>
 #include <cmath>
@@ -12,11 +15,12 @@
 #include <cstdint>
 #include <optional>
 #include <span>
+#include <string>
 #include <string_view>
 #include <type_traits>
 #include <vector>
 
-namespace skerry::internal {
+namespace skerry::internal::snapshot {
 
 template <class Value>
 concept Whole = std::integral<Value> || std::is_enum_v<Value>;
@@ -30,9 +34,12 @@ class Writer {
 
   template <Whole Value>
   void put(const Value& value) {
-    if (bytes_.size() - size_ < sizeof value) bytes_.resize(2 * size_ + kFirstCapacity);
-    size_ += sizeof value;
-    overwrite(size_ - sizeof value, value);
+    overwrite(extend(sizeof value), value);
+  }
+
+  void put_bytes(std::span<const std::byte> bytes) {
+    const std::size_t start = extend(bytes.size());
+    std::ranges::copy(bytes, bytes_.data() + start);
   }
 
   template <Whole Value>
@@ -47,6 +54,13 @@ class Writer {
 
  private:
   static constexpr std::size_t kFirstCapacity = 1024;
+
+  // Returns where the new bytes start.
+  std::size_t extend(std::size_t count) {
+    if (bytes_.size() - size_ < count) bytes_.resize(2 * size_ + std::max(count, kFirstCapacity));
+    size_ += count;
+    return size_ - count;
+  }
 
   void put(float& value) { put(std::bit_cast<std::uint32_t>(value)); }
   void put(double& value) { put(std::bit_cast<std::uint64_t>(value)); }
@@ -95,6 +109,15 @@ class Reader {
     return taken;
   }
 
+  // The list grows only as items are read, so a false count allocates nothing.
+  template <class Item, class GetItem>
+  void get_list(std::vector<Item>& items, const GetItem& get_item) {
+    const std::uint64_t count = next<4>();
+    if (count > remaining()) fail("holds a list that is longer than the rest of it");
+    items.clear();
+    while (items.size() < count && fault_.empty()) get_item(items.emplace_back());
+  }
+
   void fail(std::string_view fault) {
     if (fault_.empty()) fault_ = fault;
     rest_ = {};
@@ -136,13 +159,9 @@ class Reader {
     item.reset();
     if (present) get(item.emplace());
   }
-  // The list grows only as items are read, so a false count allocates nothing.
   template <class Item>
   void get(std::vector<Item>& items) {
-    const std::uint64_t count = next<4>();
-    if (count > remaining()) fail("holds a list that is longer than the rest of it");
-    items.clear();
-    while (items.size() < count && fault_.empty()) get(items.emplace_back());
+    get_list(items, [this](Item& item) { get(item); });
   }
   template <class Item, std::size_t kCount>
   void get(std::array<Item, kCount>& items) {
@@ -155,11 +174,17 @@ class Reader {
   }
 
   std::span<const std::byte> rest_;
-  std::string_view fault_;
+  std::string fault_;
 };
 
 void fields(auto& archive, Vec3& v) { archive(v.x, v.y, v.z); }
 void fields(auto& archive, Quat& q) { archive(q.x, q.y, q.z, q.w); }
 void fields(auto& archive, Bounds& bounds) { archive(bounds.min, bounds.max); }
+void fields(auto& archive, BodyId& id) { archive(id.index, id.generation); }
+void fields(auto& archive, JointId& id) { archive(id.index, id.generation); }
+void fields(auto& archive, BodyPair& pair) { archive(pair.a, pair.b); }
+void fields(auto& archive, AxisLocks& lock) {
+  archive(lock.x, lock.y, lock.z, lock.rx, lock.ry, lock.rz);
+}
 
-}  // namespace skerry::internal
+}  // namespace skerry::internal::snapshot

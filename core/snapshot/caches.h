@@ -1,4 +1,5 @@
-// The rest of what decides the next steps' bits. It is logical: it names no group, lane, tree node
+// The rest of what decides the next steps' bits, as positional records.
+// It is logical: it names no group, lane, tree node
 // or index of a pair or constraint, because no result depends on those.
 #pragma once
 
@@ -9,14 +10,14 @@
 #include <vector>
 
 #include "core/collision/convex/pair.h"
-#include "core/dynamics/dynamics.h"
-#include "core/snapshot/saved_content.h"
+#include "core/dynamics/saved_dynamics.h"
+#include "core/snapshot/archive.h"
 #include "simd/layout.h"
 
-namespace skerry::internal {
+namespace skerry::internal::snapshot {
 
 // Raise this whenever anything below changes, in its order or in its meaning. Caches in another
-// layout are skipped, and rebuilt from the lasting content.
+// layout are skipped, and rebuilt from the saved content.
 inline constexpr std::uint32_t kCacheLayout = 1;
 
 static_assert(sizeof(simd::BodyRow) == 4 * 32 && sizeof(simd::ContactRow) == 4 * 58 &&
@@ -33,37 +34,20 @@ void fields(auto& archive, simd::JointForces<simd::InRow>& forces) {
 void fields(auto& archive, ContactBegin& begin) {
   archive(begin.a, begin.b, begin.point, begin.normal, begin.approach_speed);
 }
-void fields(auto& archive, StepEvents& events) {
+void fields(auto& archive, dynamics::StepEvents& events) {
   archive(events.contact_begins, events.contact_ends, events.slept, events.woke, events.moved,
           events.lost, events.broken_joints);
 }
 
-struct CachedBody {
-  bool ready = false;
-  bool born_asleep = false;
-  bool teleported = false;
-};
-void fields(auto& archive, CachedBody& body) {
+void fields(auto& archive, dynamics::CachedBody& body) {
   archive(body.ready, body.born_asleep, body.teleported);
 }
 
-struct CachedJoint {
-  Colour colour = 0;
-  simd::JointForces<simd::InRow> forces;
-  simd::BodyMotion<simd::InRow> reaction;
-};
-void fields(auto& archive, CachedJoint& joint) {
+void fields(auto& archive, dynamics::CachedJoint& joint) {
   archive(joint.colour, joint.forces, joint.reaction.linear, joint.reaction.angular);
 }
 
-struct CachedContact {
-  std::uint32_t part = 0;
-  Colour colour = 0;
-  bool touching = false;
-  std::uint8_t point_count = 0;
-  simd::ContactRow row;  // But for its link, and the two above.
-};
-void fields(auto& archive, CachedContact& contact) {
+void fields(auto& archive, dynamics::CachedContact& contact) {
   simd::ContactRow& row = contact.row;
   archive(contact.part, contact.colour, contact.touching, contact.point_count, row.friction,
           row.restitution, row.tolerance, row.approach_speed, row.friction_force, row.twist_torque,
@@ -73,23 +57,11 @@ void fields(auto& archive, CachedContact& contact) {
   }
 }
 
-struct CachedPair {
-  std::uint32_t a = 0;
-  std::uint32_t b = 0;
-  bool reported_touching = false;
-  std::vector<CachedContact> contacts;  // By part.
-};
-void fields(auto& archive, CachedPair& pair) {
+void fields(auto& archive, dynamics::CachedPair& pair) {
   archive(pair.a, pair.b, pair.reported_touching, pair.contacts);
 }
 
-struct CachedDynamics {
-  std::vector<CachedBody> bodies;  // Beside the lasting ones, as are the joints.
-  std::vector<CachedJoint> joints;
-  std::vector<CachedPair> pairs;  // By a, then b.
-  StepEvents events;
-};
-void fields(auto& archive, CachedDynamics& cached) {
+void fields(auto& archive, dynamics::CachedDynamics& cached) {
   archive(cached.bodies, cached.joints, cached.pairs, cached.events);
 }
 
@@ -104,28 +76,28 @@ void fields(auto& archive, CachedProxy& proxy) {
   archive(proxy.rotation, proxy.slack, proxy.turned, proxy.bounds, proxy.committed_bounds);
 }
 
-struct CachedWatch {
+struct CachedSeparation {
   float allowance = 0;
   Vec3 axis;
   Vec3 offset;
   double turned = 0;
 };
-void fields(auto& archive, CachedWatch& watch) {
-  archive(watch.allowance, watch.axis, watch.offset, watch.turned);
+void fields(auto& archive, CachedSeparation& separation) {
+  archive(separation.allowance, separation.axis, separation.offset, separation.turned);
 }
 
 struct CachedBroadPhasePair {
   collision::PairCache cache;
   bool queued = false;
   bool overlapping = false;
-  std::optional<CachedWatch> watch;
+  std::optional<CachedSeparation> separation;
 };
 void fields(auto& archive, CachedBroadPhasePair& candidate) {
-  archive(candidate.cache.words, candidate.queued, candidate.overlapping, candidate.watch);
+  archive(candidate.cache.words, candidate.queued, candidate.overlapping, candidate.separation);
 }
 
 struct CachedWorld {
-  CachedDynamics dynamics;
+  dynamics::CachedDynamics dynamics;
   std::vector<CachedProxy> proxies;                     // One for each body.
   std::vector<CachedBroadPhasePair> broad_phase_pairs;  // One for each pair.
   std::vector<std::uint32_t> activated;                 // Indices of bodies, which may be free.
@@ -139,9 +111,9 @@ void fields(auto& archive, CachedWorld& cached) {
 }
 
 struct CachedSolver {
-  CachedDynamics dynamics;  // Its contacts are in the order of the lasting pairs.
+  dynamics::CachedDynamics dynamics;  // Its contacts are in the order of the saved pairs.
   std::vector<std::uint64_t> stale;
 };
 void fields(auto& archive, CachedSolver& cached) { archive(cached.dynamics, cached.stale); }
 
-}  // namespace skerry::internal
+}  // namespace skerry::internal::snapshot

@@ -9,10 +9,10 @@
 #include "core/snapshot/saved_content.h"
 #include "core/world/world_state.h"
 
-namespace skerry::internal {
+namespace skerry::internal::snapshot {
 
-// `state` is as it was constructed.
-Result<void> load(const SavedWorld& saved, const CachedWorld* cached, WorldState& state);
-Result<void> load(const SavedSolver& saved, const CachedSolver* cached, BackendState& state);
+// `state` is as it was constructed. Each completes the specs of the saved bodies, in place.
+Result<void> load(SavedWorld& saved, const CachedWorld* cached, world::WorldState& state);
+Result<void> load(SavedSolver& saved, const CachedSolver* cached, backend::BackendState& state);
 
-}  // namespace skerry::internal
+}  // namespace skerry::internal::snapshot

@@ -1,4 +1,4 @@
-// Loads a world's lasting content.
+// Loads a world's saved content.
 
 #include "core/snapshot/load_world.h"
 
@@ -7,15 +7,18 @@
 #include <string>
 
 #include "core/collision/shapes/recipe.h"
-#include "core/dynamics/step_constants.h"
 #include "core/math/rotation.h"
+#include "core/schema/check_fields.h"
 #include "core/snapshot/load.h"
-#include "core/snapshot/load_dynamics.h"
+#include "core/snapshot/saved_fields.h"
 #include "core/world/pairs.h"
 #include "core/world/proxies.h"
 #include "core/world/world_edits.h"
 
-namespace skerry::internal {
+namespace skerry::internal::snapshot {
+
+using namespace world;
+
 namespace {
 
 Error no_such_shape(std::uint32_t index) {
@@ -23,16 +26,7 @@ Error no_such_shape(std::uint32_t index) {
 }
 
 Result<Shape> load_shape(const SavedShape& saved, const std::vector<Shape>& earlier) {
-  collision::ShapeRecipe recipe{.type = saved.type,
-                                .radius = saved.radius,
-                                .half_height = saved.half_height,
-                                .half_extents = saved.half_extents,
-                                .points = saved.points,
-                                .triangles = saved.triangles,
-                                .heights = saved.heights,
-                                .count_x = saved.count_x,
-                                .count_z = saved.count_z,
-                                .cell = saved.cell};
+  collision::ShapeRecipe recipe = saved.recipe;
   for (const SavedChild& child : saved.children) {
     if (child.shape >= earlier.size()) return no_such_shape(child.shape);
     recipe.children.push_back({earlier[child.shape], child.position, child.rotation});
@@ -40,63 +34,50 @@ Result<Shape> load_shape(const SavedShape& saved, const std::vector<Shape>& earl
   return build(recipe);
 }
 
-BodyDef def_from(const SavedBody& body, const SavedCollider& collider, const Shape& shape) {
-  return {.shape = shape,
-          .type = body.type,
-          .density = collider.density,
-          .mass = collider.mass,
-          .friction = collider.friction,
-          .restitution = collider.restitution,
-          .linear_damping = body.linear_damping,
-          .angular_damping = body.angular_damping,
-          .gravity_scale = body.gravity_scale,
-          .lock = body.lock,
-          .filter = collider.filter,
-          .sensor = collider.sensor,
-          .bullet = collider.bullet,
-          .can_sleep = body.can_sleep,
-          .sleep_when = body.sleep_when,
-          .user_data = collider.user_data};
+BodyDef def_from(const dynamics::SavedBody& body, const SavedCollider& saved, const Shape& shape) {
+  BodyDef def{.shape = shape};
+  schema::spec_fields(schema::kCopy, def, body.spec);
+  schema::collider_fields(schema::kCopy, def, saved.collider);
+  return def;
 }
 
 // A shape's origin and its centre of mass are both saved, since each follows from the other only to
 // rounding. Another release may work the centre out differently, and then the origin is kept.
 Result<void> place_body(std::uint32_t body, const Pose& pose, bool exact, WorldState& state) {
   SKERRY_TRY(check_reach("position", pose.position));
-  const BodySpec& spec = state.dynamics.specs[body];
-  Vec3& center = state.dynamics.poses[body].center;
+  const BodySpec& spec = state.dynamics.spec(body);
+  const Vec3 center = state.dynamics.center_pose(body).center;
   const Vec3 implied = to_world(pose, spec.mass.center);
   const float scale = largest(abs(center)) + length(spec.mass.center) + spec.outer_radius;
   if (largest(abs(implied - center)) > 1e-5f * scale) {
     if (exact) return invalid("position", "does not agree with the centre of mass");
-    center = implied;
+    state.dynamics.correct_pose(body, pose);
   }
   place_shape(state, body, pose);
   return {};
 }
 
-Result<void> load_shaped_bodies(const SavedWorld& saved, const std::vector<Shape>& shapes,
-                                const CachedDynamics* cached, WorldState& state) {
-  const std::vector<SavedBody>& bodies = saved.dynamics.bodies;
+Result<void> load_shaped_bodies(SavedWorld& saved, const std::vector<Shape>& shapes,
+                                const dynamics::CachedDynamics* cached, WorldState& state) {
+  std::vector<dynamics::SavedBody>& bodies = saved.dynamics.bodies;
   SKERRY_TRY(check_same_size("colliders", saved.colliders.size(), "bodies", bodies.size()));
   const auto def_at = [&](std::size_t i) {
     return def_from(bodies[i], saved.colliders[i], shapes[saved.colliders[i].shape]);
   };
-  std::vector<BodySpec> specs;
   for (std::size_t i = 0; i < bodies.size(); ++i) {
     if (saved.colliders[i].shape >= shapes.size()) {
       return inside(indexed("bodies", i), no_such_shape(saved.colliders[i].shape));
     }
     const Result<BodySpec> spec = spec_from(def_at(i), saved.dynamics.settings);
     SKERRY_TRY_ENTRY("bodies", i, spec);
-    specs.push_back(spec.value());
+    bodies[i].spec = spec.value();
   }
-  SKERRY_TRY(load_bodies(saved.dynamics, specs, cached, state.dynamics));
-  state.colliders.resize(state.dynamics.bodies.extent());
-  state.proxies.resize(state.dynamics.bodies.extent());
+  SKERRY_TRY(state.dynamics.load_bodies_and_joints(saved.dynamics, cached));
+  state.colliders.resize(state.dynamics.body_extent());
+  state.proxies.resize(state.dynamics.body_extent());
   for (std::size_t i = 0; i < bodies.size(); ++i) {
     const std::uint32_t body = bodies[i].id.index;
-    state.colliders[body] = collider_from(def_at(i));
+    state.colliders[body] = collider_of(def_at(i));
     const Pose pose{saved.colliders[i].position, bodies[i].rotation};
     SKERRY_TRY_ENTRY("bodies", i, place_body(body, pose, cached != nullptr, state));
     if (is_kinematic_surface(state, body)) ++state.kinematic_surfaces;
@@ -107,7 +88,7 @@ Result<void> load_shaped_bodies(const SavedWorld& saved, const std::vector<Shape
 // The next step reports the difference between what overlaps and what was last reported.
 void schedule_sensor_events(const std::vector<BodyPair>& reported, WorldState& state) {
   std::vector<BodyPair> overlaps;
-  for (std::uint32_t pair = 0; pair < state.dynamics.pairs.extent(); ++pair) {
+  for (std::uint32_t pair = 0; pair < state.dynamics.pair_extent(); ++pair) {
     if (state.broad_phase_pairs[pair].overlapping) overlaps.push_back(sensor_first(state, pair));
   }
   std::ranges::sort(overlaps);
@@ -118,21 +99,20 @@ void schedule_sensor_events(const std::vector<BodyPair>& reported, WorldState& s
 
 }  // namespace
 
-Result<void> load(const SavedWorld& saved, const CachedWorld* cached, WorldState& state) {
-  SKERRY_TRY(check_settings(saved.dynamics.settings));
+Result<void> load(SavedWorld& saved, const CachedWorld* cached, WorldState& state) {
+  SKERRY_TRY(schema::check_fields(saved.dynamics.settings));
   std::vector<Shape> shapes;
   for (const SavedShape& recipe : saved.shapes) {
     const Result<Shape> shape = load_shape(recipe, shapes);
     SKERRY_TRY_ENTRY("shapes", shapes.size(), shape);
     shapes.push_back(shape.value());
   }
-  const CachedDynamics* hints = cached ? &cached->dynamics : nullptr;
+  const dynamics::CachedDynamics* hints = cached ? &cached->dynamics : nullptr;
   SKERRY_TRY(load_shaped_bodies(saved, shapes, hints, state));
-  SKERRY_TRY(load_joints(saved.dynamics, hints, state.dynamics));
-  SKERRY_TRY(check_reports(state.dynamics, "overlapping", saved.overlapping));
+  SKERRY_TRY(state.dynamics.check_reports("overlapping", saved.overlapping));
   SKERRY_TRY(cached ? load_caches(saved, *cached, state) : rebuild_caches(saved, state));
   schedule_sensor_events(saved.overlapping, state);
   return {};
 }
 
-}  // namespace skerry::internal
+}  // namespace skerry::internal::snapshot

@@ -7,10 +7,11 @@
 #include "core/snapshot/saved_content.h"
 #include "core/world/world_state.h"
 
-namespace skerry::internal {
+namespace skerry::internal::snapshot {
 
-Result<void> load_caches(const SavedWorld& saved, const CachedWorld& cached, WorldState& state);
+Result<void> load_caches(const SavedWorld& saved, const CachedWorld& cached,
+                         world::WorldState& state);
 // Wakes no sleeper, and leaves no event due but for a real change.
-Result<void> rebuild_caches(const SavedWorld& saved, WorldState& state);
+Result<void> rebuild_caches(const SavedWorld& saved, world::WorldState& state);
 
-}  // namespace skerry::internal
+}  // namespace skerry::internal::snapshot

@@ -1,4 +1,4 @@
-// Takes a state apart into its lasting content and its caches. Equal states give equal records,
+// Takes a state apart into its saved content and its caches. Equal states give equal records,
 // whatever threads made them.
 #pragma once
 
@@ -11,15 +11,9 @@
 #include "core/snapshot/saved_content.h"
 #include "core/world/world_state.h"
 
-namespace skerry::internal {
+namespace skerry::internal::snapshot {
 
-// Returns the index of each pair in `cached.pairs`.
-std::vector<std::uint32_t> save_dynamics(const Dynamics& dynamics, SavedDynamics& saved,
-                                         CachedDynamics& cached);
-// A pair's constraints, by part.
-std::vector<std::uint32_t> contacts_of_pair(const Dynamics& dynamics, std::uint32_t pair);
+void save(const world::WorldState& state, SavedWorld& saved, CachedWorld& cached);
+void save(const backend::BackendState& state, SavedSolver& saved, CachedSolver& cached);
 
-void save(const WorldState& state, SavedWorld& saved, CachedWorld& cached);
-void save(const BackendState& state, SavedSolver& saved, CachedSolver& cached);
-
-}  // namespace skerry::internal
+}  // namespace skerry::internal::snapshot

@@ -1,60 +1,61 @@
+// Takes a world apart into records.
+
 #include <algorithm>
 #include <iterator>
 #include <limits>
+#include <span>
+#include <string>
 #include <unordered_map>
 #include <utility>
 
 #include "core/collision/shapes/recipe.h"
 #include "core/math/vector.h"
 #include "core/snapshot/save.h"
+#include "core/snapshot/saved_fields.h"
+#include "core/snapshot/tagged.h"
 #include "core/world/pairs.h"
 
-namespace skerry::internal {
+namespace skerry::internal::snapshot {
+
+using namespace world;
+
 namespace {
 
-// Numbers shapes in the order of their first use, children first.
-class ShapeTable {
+// Numbers shapes in the order of their first use, children first. Shapes that are built alike get
+// one number, so the bytes do not depend on which Shape objects happen to be shared.
+class ShapeNumbering {
  public:
-  explicit ShapeTable(std::vector<SavedShape>& shapes) : shapes_(shapes) {}
+  explicit ShapeNumbering(std::vector<SavedShape>& shapes) : shapes_(shapes) {}
 
-  std::uint32_t index_of(const Shape& shape) {
+  std::uint32_t number_of(const Shape& shape) {
     const ShapeData* data = &ShapeAccess::data(shape);
-    if (const auto known = indices_.find(data); known != indices_.end()) return known->second;
-    collision::ShapeRecipe recipe = collision::recipe_of(shape);
-    SavedShape saved{.type = recipe.type,
-                     .radius = recipe.radius,
-                     .half_height = recipe.half_height,
-                     .half_extents = recipe.half_extents,
-                     .points = std::move(recipe.points),
-                     .triangles = std::move(recipe.triangles),
-                     .heights = std::move(recipe.heights),
-                     .count_x = recipe.count_x,
-                     .count_z = recipe.count_z,
-                     .cell = recipe.cell};
-    for (const ChildShape& child : recipe.children) {
-      saved.children.push_back({index_of(child.shape), child.position, child.rotation});
+    if (const auto known = by_address_.find(data); known != by_address_.end()) return known->second;
+    SavedShape saved{collision::recipe_of(shape)};
+    for (const ChildShape& child : std::exchange(saved.recipe.children, {})) {
+      saved.children.push_back({number_of(child.shape), child.position, child.rotation});
     }
-    shapes_.push_back(std::move(saved));
-    return indices_[data] = static_cast<std::uint32_t>(shapes_.size() - 1);
+    const auto [entry, is_new] = by_bytes_.try_emplace(bytes_of(saved), shapes_.size());
+    if (is_new) shapes_.push_back(std::move(saved));
+    return by_address_[data] = entry->second;
   }
 
  private:
+  static std::string bytes_of(const SavedShape& shape) {
+    Writer writer;
+    TaggedWriter(writer).put(shape);
+    return {reinterpret_cast<const char*>(writer.written().data()), writer.written().size()};
+  }
+
   std::vector<SavedShape>& shapes_;
-  std::unordered_map<const ShapeData*, std::uint32_t> indices_;
+  std::unordered_map<std::string, std::uint32_t> by_bytes_;
+  std::unordered_map<const ShapeData*, std::uint32_t> by_address_;  // Only to save time.
 };
 
-SavedCollider save_collider(const WorldState& state, std::uint32_t body, ShapeTable& shapes) {
-  const Collider& collider = state.colliders[body];
-  return {.shape = shapes.index_of(collider.shape),
-          .position = state.proxies[body].placed.pose.position,
-          .density = collider.density,
-          .mass = collider.mass,
-          .friction = collider.friction,
-          .restitution = collider.restitution,
-          .filter = collider.filter,
-          .sensor = collider.sensor,
-          .bullet = collider.bullet,
-          .user_data = collider.user_data};
+SavedCollider save_collider(const WorldState& state, std::uint32_t body, ShapeNumbering& shapes) {
+  SavedCollider saved{.shape = shapes.number_of(state.colliders[body].shape),
+                      .position = state.proxies[body].placed.pose.position};
+  schema::collider_fields(schema::kCopy, saved.collider, state.colliders[body]);
+  return saved;
 }
 
 CachedProxy cache_proxy(const WorldState& state, std::uint32_t body) {
@@ -69,10 +70,10 @@ CachedProxy cache_proxy(const WorldState& state, std::uint32_t body) {
 CachedBroadPhasePair cache_broad_phase_pair(const WorldState& state, std::uint32_t pair) {
   const BroadPhasePair& candidate = state.broad_phase_pairs[pair];
   CachedBroadPhasePair cached{candidate.cache, candidate.queued, candidate.overlapping};
-  if (candidate.watch == kNone) return cached;
-  const Watch& watch = state.watches[candidate.watch];
-  cached.watch = {min(watch.allowance, std::numeric_limits<float>::max()), watch.axis, watch.offset,
-                  watch.turned};
+  if (candidate.separation == kNone) return cached;
+  const SeparationCache& separation = state.separations[candidate.separation];
+  cached.separation = {min(separation.allowance, std::numeric_limits<float>::max()),
+                       separation.axis, separation.offset, separation.turned};
   return cached;
 }
 
@@ -91,7 +92,8 @@ std::vector<BodyPair> reported_overlaps(const WorldState& state,
   return reported;
 }
 
-std::vector<std::uint32_t> as_set(std::vector<std::uint32_t> indices) {
+std::vector<std::uint32_t> as_set(std::span<const std::uint32_t> list) {
+  std::vector<std::uint32_t> indices(list.begin(), list.end());
   std::ranges::sort(indices);
   indices.erase(std::unique(indices.begin(), indices.end()), indices.end());
   return indices;
@@ -100,20 +102,19 @@ std::vector<std::uint32_t> as_set(std::vector<std::uint32_t> indices) {
 }  // namespace
 
 void save(const WorldState& state, SavedWorld& saved, CachedWorld& cached) {
-  const std::vector<std::uint32_t> pairs =
-      save_dynamics(state.dynamics, saved.dynamics, cached.dynamics);
-  ShapeTable shapes(saved.shapes);
-  for (const SavedBody& body : saved.dynamics.bodies) {
+  const std::vector<std::uint32_t> pairs = state.dynamics.save(saved.dynamics, cached.dynamics);
+  ShapeNumbering shapes(saved.shapes);
+  for (const dynamics::SavedBody& body : saved.dynamics.bodies) {
     saved.colliders.push_back(save_collider(state, body.id.index, shapes));
     cached.proxies.push_back(cache_proxy(state, body.id.index));
   }
   for (const std::uint32_t pair : pairs)
     cached.broad_phase_pairs.push_back(cache_broad_phase_pair(state, pair));
   saved.overlapping = reported_overlaps(state, pairs);
-  cached.activated = as_set(state.dynamics.activated);
+  cached.activated = as_set(state.dynamics.activated());
   cached.edited_statics = as_set(state.edited_statics);
   cached.sensor_enters = state.sensor_enters;
   cached.sensor_exits = state.sensor_exits;
 }
 
-}  // namespace skerry::internal
+}  // namespace skerry::internal::snapshot

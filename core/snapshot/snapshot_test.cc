@@ -3,12 +3,15 @@
 #include <skerry/skerry.h>
 
 #include <algorithm>
+#include <cmath>
 #include <fstream>
 #include <iterator>
+#include <set>
 #include <string>
 #include <string_view>
 
-#include "core/snapshot/envelope.h"
+#include "core/snapshot/saved_fields.h"
+#include "core/snapshot/tagged.h"
 #include "core/testing/sample_worlds.h"
 
 namespace skerry::samples {
@@ -59,12 +62,6 @@ void expect_same_future(Simulation original) {
     original.step(kStep).value();
     copy.step(kStep).value();
   }
-}
-
-TEST(Checksum, IsTheStandardCrc32) {
-  EXPECT_EQ(internal::checksum(from_text("123456789")), 0xcbf43926);
-  EXPECT_EQ(internal::checksum(from_text("The quick brown fox jumps over the lazy dog")),
-            0x414fa339);
 }
 
 TEST(Bytes, OfAnEmptyWorldContinue) { expect_same_future(World()); }
@@ -132,6 +129,30 @@ TEST(Bytes, AShapeFromBeforeTheSaveDoesNotWakeItsLoadedBody) {
   EXPECT_FALSE(copy.body(sleeper).value().asleep);
 }
 
+TEST(Bytes, DoNotDifferAfterTheSameCrateIsAddedToAWorldAndItsLoadedCopy) {
+  const Shape crate = Shape::box({0.5f, 0.5f, 0.5f}).value();
+  const std::array<ChildShape, 2> pair{{{crate}, {crate, {1, 0, 0}}}};
+  World original;
+  original.add_body({.shape = crate}).value();
+  auto copy = loaded<World>(bytes_of(original));
+  for (World* each : {&original, &copy}) {
+    each->add_body({.shape = crate, .position = {5, 0, 0}}).value();
+    each->add_body({.shape = Shape::compound(pair).value(), .position = {9, 0, 0}}).value();
+  }
+  EXPECT_TRUE(bytes_of(copy) == bytes_of(original));
+}
+
+TEST(Bytes, KeepShapesApartThatDifferInOneBit) {
+  World original;
+  const std::array radii{1.0f, std::nextafter(1.0f, 2.0f)};
+  for (const float radius : radii)
+    original.add_body({.shape = Shape::sphere(radius).value()}).value();
+  const auto copy = loaded<World>(bytes_of(original));
+  for (std::size_t i = 0; i < radii.size(); ++i) {
+    EXPECT_EQ(copy.body_def(copy.bodies()[i]).value().shape.geometry().radius, radii[i]);
+  }
+}
+
 TEST(Snapshot, FitsOnlyItsOwnKindOfSimulation) {
   World world;
   Solver solver;
@@ -162,8 +183,8 @@ TEST(BadBytes, WithAnyByteChangedAreRefused) {
   }
 }
 
-TEST(BadBytes, AreToldApart) {
-  const Bytes good = bytes_of(world());
+TEST(BadBytes, InFormat1AreToldApart) {
+  const Bytes good = fixture("world_1.skerry");
   const auto with = [&](std::size_t offset, std::uint8_t value) {
     Bytes bytes = good;
     bytes[offset] = std::byte{value};
@@ -172,13 +193,36 @@ TEST(BadBytes, AreToldApart) {
   const std::size_t bodies = offset_of(good, "BODY");
   EXPECT_THAT(refusal(from_text("{\"bodies\": []}")), HasSubstr("not saved by Skerry"));
   EXPECT_THAT(refusal(with(bodies, 0)), HasSubstr("checksum"));
-  EXPECT_THAT(refusal(resealed(with(8, 2)), ErrorCode::kUnsupported), HasSubstr("format 2"));
+  EXPECT_THAT(refusal(resealed(with(8, 3)), ErrorCode::kUnsupported), HasSubstr("format 3"));
   EXPECT_THAT(refusal(resealed(with(bodies + 3, 0xff))),
               HasSubstr("BODY holds a list that is longer"));
   EXPECT_THAT(refusal(resealed(with(bodies + 4, 2))), HasSubstr("index 2 twice"));
   EXPECT_THAT(refusal(resealed(with(bodies + 20, 9))), HasSubstr("bodies[0].type"));
   EXPECT_THAT(refusal(resealed(with(offset_of(good, "SHAP") + 8, 0xc1))),
               HasSubstr("shapes[0].half_extents"));
+}
+
+// The first run of these bytes has its last one changed.
+Bytes with_changed(Bytes bytes, const Bytes& run, char last) {
+  const auto found = std::ranges::search(bytes, run);
+  EXPECT_FALSE(found.empty());
+  if (!found.empty()) found.back() = static_cast<std::byte>(last);
+  return resealed(std::move(bytes));
+}
+
+TEST(BadBytes, InFormat2AreToldApart) {
+  World world;
+  world.add_body({.shape = Shape::sphere(1).value(), .restitution = 0.5f}).value();
+  const Bytes good = bytes_of(world);
+  EXPECT_EQ(
+      refusal(with_changed(good, from_text("collider.restitution"), 'x'), ErrorCode::kUnsupported),
+      "bytes: are from a later release, and this one lacks collider.restitutiox");
+  // The tag of the restitution and then 0.5, which becomes 2.
+  EXPECT_THAT(refusal(with_changed(good, from_text({"\x10\0\0\0\x3f", 5}), '\x40')),
+              HasSubstr("bodies[0].restitution: must be from 0 to 1, not 2"));
+  Bytes run = good;
+  run[12] = std::byte{3};
+  EXPECT_THAT(refusal(resealed(run)), HasSubstr("a saved run"));
 }
 
 void expect_no_events(const Events& events) {
@@ -257,18 +301,62 @@ TEST(ForeignCaches, DoNotWakeASleeperThatIsJoinedToAMovingPlatform) {
             original.state_hash());
 }
 
-// The files were written by release 0.1.0, and are never to be written again.
-class Format1 : public testing::TestWithParam<bool> {
+// Each file holds `world()` or `solver()` as the first release of its format saved it, and is never
+// to be written again. The parameters are the format, and whether its caches are skipped.
+class Fixture : public testing::TestWithParam<std::tuple<int, bool>> {
  protected:
   template <class Simulation>
   static Simulation open(const std::string& name) {
-    return loaded<Simulation>(GetParam() ? with_foreign_caches(fixture(name)) : fixture(name));
+    const auto [format, skips_caches] = GetParam();
+    const Bytes bytes = fixture(name + "_" + std::to_string(format) + ".skerry");
+    return loaded<Simulation>(skips_caches ? with_foreign_caches(bytes) : bytes);
   }
 };
-INSTANTIATE_TEST_SUITE_P(SkippingCaches, Format1, testing::Bool());
+INSTANTIATE_TEST_SUITE_P(EachFormat, Fixture,
+                         testing::Combine(testing::Values(1, 2), testing::Bool()));
 
-TEST_P(Format1, WorldOpens) {
-  const auto world = open<World>("world_1.skerry");
+// The writer of each format saved the same state. If nothing is lost, both load as equal states.
+TEST(Format1, MigratesWhole) {
+  EXPECT_TRUE(bytes_of(loaded<World>(fixture("world_2_in_format_1.skerry"))) ==
+              bytes_of(loaded<World>(fixture("world_2.skerry"))));
+  EXPECT_TRUE(bytes_of(loaded<Solver>(fixture("solver_2_in_format_1.skerry"))) ==
+              bytes_of(loaded<Solver>(fixture("solver_2.skerry"))));
+}
+
+// One line for each field, with its tag, and for each value of an enumeration, with its number.
+template <class Value>
+void list_tags(std::set<std::string>& lines) {
+  using namespace internal;
+  if constexpr (schema::Described<Value>) {
+    const auto list = [&]<class Member>(const schema::Field& field, const Member& /*member*/) {
+      lines.insert(snapshot::feature_of<Value>(field) + " " + std::to_string(field.tag));
+      list_tags<Member>(lines);
+    };
+    const Value record{};
+    schema::Schema<Value>::fields(list, record);
+  } else if constexpr (snapshot::Optional<Value> || snapshot::List<Value>) {
+    list_tags<typename Value::value_type>(lines);
+  } else if constexpr (schema::Named<Value>) {
+    for (std::size_t i = 0; i < schema::Vocabulary<Value>::kWords.size(); ++i) {
+      lines.insert(snapshot::feature_of(static_cast<Value>(i)) + " " + std::to_string(i));
+    }
+  }
+}
+
+// The fixtures cannot show this of the fields that they leave at their defaults.
+TEST(Format2, KeepsEveryReleasedTag) {
+  std::set<std::string> present;
+  list_tags<internal::snapshot::SavedWorld>(present);
+  list_tags<internal::snapshot::SavedSolver>(present);
+  std::ifstream file("core/snapshot/fixtures/tags_2.txt");
+  int count = 0;
+  for (std::string line; std::getline(file, line); ++count)
+    EXPECT_TRUE(present.contains(line)) << line;
+  EXPECT_GT(count, 100);
+}
+
+TEST_P(Fixture, WorldOpens) {
+  const auto world = open<World>("world");
   EXPECT_EQ(world.settings(), (Settings{.gravity = Vec3{0, -10, 0},
                                         .substeps = 5,
                                         .sleep_when = {.time = 0.4f},
@@ -303,8 +391,8 @@ TEST_P(Format1, WorldOpens) {
             (JointTuning{.spring = Spring{2, 0.5f, 0.1f}, .collide = true}));
 }
 
-TEST_P(Format1, WorldGoesOn) {
-  auto world = open<World>("world_1.skerry");
+TEST_P(Fixture, WorldGoesOn) {
+  auto world = open<World>("world");
   run(world, 60);
   EXPECT_NEAR(state_of(world, kFalling).linear_velocity.y, -20, 1e-3);
   EXPECT_NEAR(state_of(world, kPlatform).position.x, 1, 1e-4);
@@ -314,8 +402,8 @@ TEST_P(Format1, WorldGoesOn) {
   EXPECT_EQ(world.add_body({.shape = Shape::sphere(1).value()}).value(), (BodyId{18, 2}));
 }
 
-TEST_P(Format1, SolverGoesOn) {
-  auto solver = open<Solver>("solver_1.skerry");
+TEST_P(Fixture, SolverGoesOn) {
+  auto solver = open<Solver>("solver");
   EXPECT_THAT(solver.stale_pairs(), ElementsAre(0));
   solver.step(kStep).value();
   expect_no_events(solver.events());

@@ -6,70 +6,68 @@
 
 #include "core/backend/backend_edits.h"
 #include "core/backend/keyed_pairs.h"
-#include "core/dynamics/contacts.h"
-#include "core/dynamics/step_constants.h"
 #include "core/math/vector.h"
+#include "core/schema/check_fields.h"
 #include "core/snapshot/load.h"
-#include "core/snapshot/load_dynamics.h"
 #include "core/snapshot/save.h"
+#include "core/snapshot/saved_fields.h"
 
-namespace skerry::internal {
+namespace skerry::internal::snapshot {
+
+using namespace backend;
+
 namespace {
 
 SavedPair save_pair(const BackendState& state, std::uint32_t constraint) {
-  const Contact contact = read_contact(state.dynamics, constraint);
-  const auto row = state.dynamics.storage.read<simd::ContactRow>(constraint);
-  SavedPair saved{.key = state.keys[constraint],
-                  .bodies = {contact.a, contact.b},
-                  .normal = contact.normal,
-                  .friction = row.friction,
-                  .restitution = row.restitution};
+  const Contact contact = state.dynamics.read_contact(constraint);
+  const auto [friction, restitution] = state.dynamics.contact_material(constraint);
+  SavedPair saved{.def = {.key = state.keys[constraint],
+                          .a = contact.a,
+                          .b = contact.b,
+                          .normal = contact.normal,
+                          .friction = friction,
+                          .restitution = restitution}};
   // They must pass the checks that new points do.
   const Vec3 limit = splat(kMaxCoordinate);
   for (std::uint32_t i = 0; i < contact.point_count; ++i) {
     const ContactPoint& point = contact.points[i];
     saved.points.push_back({min(max(point.position, -limit), limit),
                             clamp(point.separation, -kMaxCoordinate, kMaxCoordinate),
-                            static_cast<std::uint32_t>(row.points[i].feature)});
+                            point.feature});
   }
   return saved;
 }
 
-Result<void> load_massive_bodies(const SavedSolver& saved, const CachedDynamics* cached,
-                                 BackendState& state) {
-  const std::vector<SavedBody>& bodies = saved.dynamics.bodies;
-  SKERRY_TRY(check_same_size("masses", saved.masses.size(), "bodies", bodies.size()));
-  std::vector<BodySpec> specs;
+Result<void> load_bodies_with_extents(SavedSolver& saved, const dynamics::CachedDynamics* cached,
+                                      BackendState& state) {
+  std::vector<dynamics::SavedBody>& bodies = saved.dynamics.bodies;
+  SKERRY_TRY(check_same_size("extents", saved.extents.size(), "bodies", bodies.size()));
   for (std::size_t i = 0; i < bodies.size(); ++i) {
-    const auto& [mass, radius, user_data] = saved.masses[i];
-    SKERRY_TRY_ENTRY("bodies", i, check_extent(mass, radius));
-    SKERRY_TRY_ENTRY("bodies", i, check_unit("principal_axes", mass.principal_axes));
-    BodySpec& spec = specs.emplace_back(spec_of(bodies[i]));
-    spec.mass = mass;
-    spec.outer_radius = spec.turning_radius = radius;
+    const SavedExtent& extent = saved.extents[i];
+    SKERRY_TRY_ENTRY("bodies", i, schema::check_fields(extent));
+    SKERRY_TRY_ENTRY("bodies", i, check_unit("principal_axes", extent.mass.principal_axes));
+    BodySpec& spec = bodies[i].spec;
+    spec.mass = extent.mass;
+    spec.outer_radius = spec.turning_radius = extent.radius;
   }
-  SKERRY_TRY(load_bodies(saved.dynamics, specs, cached, state.dynamics));
-  for (std::size_t i = 0; i < bodies.size(); ++i) {
-    reach(state.user_data, bodies[i].id.index) = saved.masses[i].user_data;
-  }
-  return {};
+  return state.dynamics.load_bodies_and_joints(saved.dynamics, cached);
 }
 
 // Takes the keys of its manifolds from the front of `saved`.
-Result<void> load_pair(const CachedPair& cached, std::span<const SavedPair>& saved,
+Result<void> load_pair(const dynamics::CachedPair& cached, std::span<const SavedPair>& saved,
                        BackendState& state) {
   Dynamics& dynamics = state.dynamics;
-  if (!is_live(dynamics, cached.a) || !is_live(dynamics, cached.b) ||
+  if (!dynamics.is_live(cached.a) || !dynamics.is_live(cached.b) ||
       !leads(dynamics, cached.a, cached.b) || !can_push(dynamics, cached.a, cached.b) ||
-      find_pair_of(dynamics, cached.a, cached.b) != kNone) {
+      dynamics.find_pair(cached.a, cached.b) != kNone) {
     return invalid("", "does not name two bodies that can have a new pair");
   }
   const std::size_t count = cached.contacts.size();
   if (count == 0 || count > saved.size()) return invalid("contacts", "do not match the keys");
-  const std::uint32_t pair = add_pair(dynamics, cached.a, cached.b, 0, 0);
-  SKERRY_TRY(load_contacts(cached, pair, dynamics));
-  for (const std::uint32_t contact : contacts_of_pair(dynamics, pair)) {
-    const std::uint64_t key = saved.front().key;
+  const std::uint32_t pair = dynamics.add_pair(cached.a, cached.b);
+  SKERRY_TRY(dynamics.load_contacts(cached, pair));
+  for (const std::uint32_t contact : dynamics.contacts_by_part(pair)) {
+    const std::uint64_t key = saved.front().def.key;
     saved = saved.subspan(1);
     if (state.constraints.find(key) != kNone) {
       return invalid("key", "is used twice: " + std::to_string(key));
@@ -90,7 +88,7 @@ Result<void> load_caches(const SavedSolver& saved, const CachedSolver& cached,
     return invalid("caches.stale", "are out of order");
   }
   state.stale = cached.stale;
-  return load_reports(saved.dynamics, cached.dynamics, state.dynamics);
+  return state.dynamics.load_reports(saved.dynamics, cached.dynamics);
 }
 
 // The points were saved as they lay at the time, and may have been stale. So all that move are.
@@ -98,9 +96,7 @@ Result<void> rebuild_caches(const SavedSolver& saved, BackendState& state) {
   Dynamics& dynamics = state.dynamics;
   std::vector<PairDef> defs;
   defs.reserve(saved.pairs.size());
-  for (const auto& [key, bodies, normal, friction, restitution, points] : saved.pairs) {
-    defs.push_back({key, bodies.a, bodies.b, normal, friction, restitution, points});
-  }
+  for (const SavedPair& pair : saved.pairs) defs.emplace_back(pair.def).points = pair.points;
   BackendScratch scratch;
   scratch.solver.bind(nullptr);
   SKERRY_TRY(set_pairs(state, defs, scratch, Overlap::kWakesNothing));
@@ -111,31 +107,29 @@ Result<void> rebuild_caches(const SavedSolver& saved, BackendState& state) {
     }
   }
   std::ranges::sort(state.stale);
-  return reconcile_reports(saved.dynamics, dynamics, [](std::uint32_t /*pair*/) { return true; });
+  return dynamics.reconcile_reports(saved.dynamics, [](std::uint32_t /*pair*/) { return true; });
 }
 
 }  // namespace
 
 void save(const BackendState& state, SavedSolver& saved, CachedSolver& cached) {
   const Dynamics& dynamics = state.dynamics;
-  for (const std::uint32_t pair : save_dynamics(dynamics, saved.dynamics, cached.dynamics)) {
-    for (const std::uint32_t contact : contacts_of_pair(dynamics, pair)) {
+  for (const std::uint32_t pair : dynamics.save(saved.dynamics, cached.dynamics)) {
+    for (const std::uint32_t contact : dynamics.contacts_by_part(pair)) {
       saved.pairs.push_back(save_pair(state, contact));
     }
   }
-  for (const SavedBody& body : saved.dynamics.bodies) {
-    const BodySpec& spec = dynamics.specs[body.id.index];
-    saved.masses.push_back({spec.mass, spec.outer_radius, state.user_data[body.id.index]});
+  for (const dynamics::SavedBody& body : saved.dynamics.bodies) {
+    saved.extents.push_back({body.spec.mass, body.spec.outer_radius});
   }
   cached.stale = state.stale;
 }
 
-Result<void> load(const SavedSolver& saved, const CachedSolver* cached, BackendState& state) {
-  SKERRY_TRY(check_settings(saved.dynamics.settings));
-  const CachedDynamics* hints = cached ? &cached->dynamics : nullptr;
-  SKERRY_TRY(load_massive_bodies(saved, hints, state));
-  SKERRY_TRY(load_joints(saved.dynamics, hints, state.dynamics));
+Result<void> load(SavedSolver& saved, const CachedSolver* cached, BackendState& state) {
+  SKERRY_TRY(schema::check_fields(saved.dynamics.settings));
+  const dynamics::CachedDynamics* hints = cached ? &cached->dynamics : nullptr;
+  SKERRY_TRY(load_bodies_with_extents(saved, hints, state));
   return cached ? load_caches(saved, *cached, state) : rebuild_caches(saved, state);
 }
 
-}  // namespace skerry::internal
+}  // namespace skerry::internal::snapshot

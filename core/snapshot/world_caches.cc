@@ -5,13 +5,15 @@
 
 #include "core/base/tolerances.h"
 #include "core/math/bounds.h"
-#include "core/snapshot/load_dynamics.h"
 #include "core/snapshot/load_world.h"
 #include "core/world/collisions.h"
 #include "core/world/pairs.h"
 #include "core/world/proxies.h"
 
-namespace skerry::internal {
+namespace skerry::internal::snapshot {
+
+using namespace world;
+
 namespace {
 
 Result<void> check_bounds(std::string_view field, const Bounds& bounds) {
@@ -39,12 +41,12 @@ Result<void> check_proxy(const CachedProxy& cached, const collision::PlacedShape
 }
 
 bool is_static(const WorldState& state, std::uint32_t body) {
-  return state.dynamics.specs[body].type == BodyType::kStatic;
+  return state.dynamics.spec(body).type == BodyType::kStatic;
 }
 
 // The pairs are those of the committed bounds, so they are found again and need not be trusted.
 // What has changed since is left pending, as it was.
-Result<void> load_bounds(const std::vector<SavedBody>& bodies,
+Result<void> load_bounds(const std::vector<dynamics::SavedBody>& bodies,
                          const std::vector<CachedProxy>& proxies, WorldState& state) {
   SKERRY_TRY(check_same_size("caches.proxies", proxies.size(), "bodies", bodies.size()));
   for (std::size_t i = 0; i < bodies.size(); ++i) {
@@ -72,51 +74,52 @@ Result<void> load_bounds(const std::vector<SavedBody>& bodies,
   return {};
 }
 
-Result<void> load_pair(const CachedPair& cached, const CachedBroadPhasePair& hints,
+Result<void> load_pair(const dynamics::CachedPair& cached, const CachedBroadPhasePair& hints,
                        std::uint32_t pair, WorldState& state) {
   BroadPhasePair& candidate = state.broad_phase_pairs[pair];
-  if (state.dynamics.pair_links.ends(pair) != std::array{cached.a, cached.b}) {
+  if (state.dynamics.ends_of_pair(pair) != std::array{cached.a, cached.b}) {
     return invalid("", "is not the pair that the bounds give");
   }
-  if (!cached.contacts.empty() && (candidate.muted || candidate.sensing || hints.watch)) {
-    return invalid("contacts", "are not for a pair that is muted, sensing or watched");
+  if (!cached.contacts.empty() && (candidate.muted || candidate.sensing || hints.separation)) {
+    return invalid("contacts", "are not for a pair that is muted, sensing or known to be apart");
   }
   if (candidate.sensing ? cached.reported_touching : hints.overlapping) {
     return invalid("", "mixes up touching and sensing");
   }
-  if (hints.watch) {
-    const auto& [allowance, axis, offset, turned] = *hints.watch;
-    if (candidate.muted) return invalid("watch", "is not for a muted pair");
-    SKERRY_TRY(check_reach("watch.offset", offset));
-    if (length_squared(axis) > 2) return invalid("watch.axis", "is too long: " + to_text(axis));
-    if (turned < 0 || turned > 2e30) return invalid("watch.turned", "is out of range");
-    add_watch(state, {pair, cached.a, cached.b, allowance, axis, offset, turned});
+  if (hints.separation) {
+    const auto& [allowance, axis, offset, turned] = *hints.separation;
+    if (candidate.muted) return invalid("separation", "is not for a muted pair");
+    SKERRY_TRY(check_reach("separation.offset", offset));
+    if (length_squared(axis) > 2)
+      return invalid("separation.axis", "is too long: " + to_text(axis));
+    if (turned < 0 || turned > 2e30) return invalid("separation.turned", "is out of range");
+    add_separation(state, {pair, cached.a, cached.b, allowance, axis, offset, turned});
   }
   candidate.cache = hints.cache;
   candidate.overlapping = hints.overlapping;
   candidate.queued = false;
   if (hints.queued) queue_pair(state, pair);
-  return load_contacts(cached, pair, state.dynamics);
+  return state.dynamics.load_contacts(cached, pair);
 }
 
 // Something must be due to look at every pair that could close.
 Result<void> check_attended(const WorldState& state, std::uint32_t pair) {
   const Dynamics& dynamics = state.dynamics;
   const BroadPhasePair& candidate = state.broad_phase_pairs[pair];
-  if (candidate.muted || candidate.queued || candidate.watch != kNone) return {};
-  if (dynamics.pairs[pair].first_contact != kNone) return {};
-  const auto [a, b] = dynamics.pair_links.ends(pair);
+  if (candidate.muted || candidate.queued || candidate.separation != kNone) return {};
+  if (dynamics.has_contacts(pair)) return {};
+  const auto [a, b] = dynamics.ends_of_pair(pair);
   if (!dynamics.is_moving(a) && !dynamics.is_moving(b)) return {};
-  if (std::ranges::binary_search(dynamics.activated, a)) return {};
-  if (std::ranges::binary_search(dynamics.activated, b)) return {};
-  return invalid("", "is moving, with neither manifolds nor a watch");
+  if (std::ranges::binary_search(dynamics.activated(), a)) return {};
+  if (std::ranges::binary_search(dynamics.activated(), b)) return {};
+  return invalid("", "is moving, with neither manifolds nor a separation cache");
 }
 
 Result<void> load_pairs(const CachedWorld& cached, WorldState& state) {
   const Dynamics& dynamics = state.dynamics;
   std::vector<std::uint32_t> pairs;
   pairs.swap(state.queue);
-  std::ranges::sort(pairs, {}, [&](std::uint32_t pair) { return dynamics.pair_links.ends(pair); });
+  std::ranges::sort(pairs, {}, [&](std::uint32_t pair) { return dynamics.ends_of_pair(pair); });
   const std::string_view found = "the bounds give";
   SKERRY_TRY(check_same_size("caches.pairs", cached.dynamics.pairs.size(), found, pairs.size()));
   SKERRY_TRY(check_same_size("caches.broad_phase_pairs", cached.broad_phase_pairs.size(), found,
@@ -134,7 +137,7 @@ Result<void> check_indices(const Dynamics& dynamics, std::string_view field,
                            const std::vector<std::uint32_t>& bodies) {
   std::uint32_t before = simd::kWorldBody;
   for (const std::uint32_t body : bodies) {
-    if (body <= std::exchange(before, body) || body >= dynamics.bodies.extent()) {
+    if (body <= std::exchange(before, body) || body >= dynamics.body_extent()) {
       return invalid(field, "are out of order or out of range");
     }
   }
@@ -142,34 +145,35 @@ Result<void> check_indices(const Dynamics& dynamics, std::string_view field,
 }
 
 // A manifold between a sleeper and a moving body would wake the sleeper. The saved world had none
-// there, though the two may be just inside the margin, since a watch lets a little of that be used
-// up unseen. Such a pair is watched from here on. One that is nearer is left to the first step.
+// there, though the two may be just inside the margin, since a separation cache lets a little of
+// that be used up unseen. Such a pair is given one here. One that is nearer is left to the first
+// step.
 void treat_disturbance(std::uint32_t pair, WorldState& state,
                        std::vector<std::uint32_t>& deferred) {
   const Dynamics& dynamics = state.dynamics;
-  const auto [a, b] = dynamics.pair_links.ends(pair);
+  const auto [a, b] = dynamics.ends_of_pair(pair);
   const Proxy& first = state.proxies[a];
   const Proxy& second = state.proxies[b];
   state.broad_phase_pairs[pair].queued = false;
   collision::PairCache cache;
   collision::Gap gap;
-  const float unit = dynamics.settings.length_unit;
+  const float unit = dynamics.settings().length_unit;
   if (collision::NarrowPhase::overlap(first.placed, second.placed, cache, gap) ||
       gap.distance < kSlop * unit) {
     return deferred.push_back(pair);
   }
-  add_watch(state, {.pair = pair,
-                    .a = a,
-                    .b = b,
-                    .allowance = min(dynamics.bodies[a].tolerance, dynamics.bodies[b].tolerance),
-                    .axis = gap.axis,
-                    .offset = second.center - first.center});
+  add_separation(state, {.pair = pair,
+                         .a = a,
+                         .b = b,
+                         .allowance = dynamics.tolerance(a, b),
+                         .axis = gap.axis,
+                         .offset = second.center - first.center});
 }
 
 bool could_wake(const WorldState& state, std::uint32_t pair) {
   const Dynamics& dynamics = state.dynamics;
   if (state.broad_phase_pairs[pair].sensing || state.broad_phase_pairs[pair].muted) return false;
-  const auto [a, b] = dynamics.pair_links.ends(pair);
+  const auto [a, b] = dynamics.ends_of_pair(pair);
   return dynamics.is_moving(a) != dynamics.is_moving(b) &&
          dynamics.is_dynamic(dynamics.is_moving(a) ? b : a);
 }
@@ -180,19 +184,19 @@ Result<void> load_caches(const SavedWorld& saved, const CachedWorld& cached, Wor
   Dynamics& dynamics = state.dynamics;
   SKERRY_TRY(check_indices(dynamics, "caches.activated", cached.activated));
   SKERRY_TRY(check_indices(dynamics, "caches.edited_statics", cached.edited_statics));
-  SKERRY_TRY(check_reports(dynamics, "caches.sensor_enters", cached.sensor_enters));
-  SKERRY_TRY(check_reports(dynamics, "caches.sensor_exits", cached.sensor_exits));
-  dynamics.activated = cached.activated;
+  SKERRY_TRY(dynamics.check_reports("caches.sensor_enters", cached.sensor_enters));
+  SKERRY_TRY(dynamics.check_reports("caches.sensor_exits", cached.sensor_exits));
+  dynamics.load_activated(cached.activated);
   state.edited_statics = cached.edited_statics;
   state.sensor_enters = cached.sensor_enters;
   state.sensor_exits = cached.sensor_exits;
   SKERRY_TRY(load_bounds(saved.dynamics.bodies, cached.proxies, state));
   SKERRY_TRY(load_pairs(cached, state));
-  return load_reports(saved.dynamics, cached.dynamics, dynamics);
+  return dynamics.load_reports(saved.dynamics, cached.dynamics);
 }
 
 Result<void> rebuild_caches(const SavedWorld& saved, WorldState& state) {
-  for (const SavedBody& body : saved.dynamics.bodies) insert_bounds(state, body.id.index);
+  for (const dynamics::SavedBody& body : saved.dynamics.bodies) insert_bounds(state, body.id.index);
   Scratch scratch;
   scratch.bind(nullptr);
   find_pairs(state, scratch);
@@ -204,9 +208,8 @@ Result<void> rebuild_caches(const SavedWorld& saved, WorldState& state) {
   });
   collide_queued(state, scratch);
   for (const std::uint32_t pair : deferred) queue_pair(state, pair);
-  return reconcile_reports(saved.dynamics, state.dynamics, [&](std::uint32_t pair) {
-    return !state.broad_phase_pairs[pair].sensing;
-  });
+  return state.dynamics.reconcile_reports(
+      saved.dynamics, [&](std::uint32_t pair) { return !state.broad_phase_pairs[pair].sensing; });
 }
 
-}  // namespace skerry::internal
+}  // namespace skerry::internal::snapshot

@@ -135,6 +135,7 @@ skerry_library(
     ],
     hdrs = ["world_validator.h"],
     deps = [
+        ":dynamics_access",
         "//core/api",
         "//core/dynamics",
         "//core/world",
@@ -147,7 +148,7 @@ skerry_library(
     hdrs = ["sample_worlds.h"],
     deps = [
         "//:skerry",
-        "//core/snapshot",
+        "//core/snapshot:envelope",
     ],
 )
 
@@ -183,4 +184,10 @@ skerry_library(
         ":edit",
         ":world_validator",
     ],
+)
+
+skerry_library(
+    name = "dynamics_access",
+    hdrs = ["dynamics_access.h"],
+    deps = ["//core/dynamics"],
 )

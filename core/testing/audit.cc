@@ -7,11 +7,12 @@
 namespace skerry::internal {
 namespace {
 
-void note_storage(const Storage& storage, Reach& reach) {
+void note_storage(const dynamics::Storage& storage, Reach& reach) {
   if (storage.groups().size() > 1) ++reach["several groups"];
   for (const std::uint32_t group : storage.groups()) {
     const std::vector<std::uint32_t>& batches = storage.group(group).batches;
-    if (batches.empty() || storage.batch(batches.back()).colour < kSharedColours) continue;
+    if (batches.empty() || storage.batch(batches.back()).colour < dynamics::kSharedColours)
+      continue;
     ++reach["colours overflow"];
     return;
   }
@@ -24,7 +25,7 @@ Auditor::Auditor(const World& world, Reach& reach)
 
 std::string Auditor::check(const World& world, const Call& call) {
   Verdict verdict;
-  const WorldState& state = WorldAccess::state(world);
+  const world::WorldState& state = WorldAccess::state(world);
   validate(state, verdict);
   if (!verdict.ok()) return verdict.fault();
 
@@ -47,7 +48,7 @@ std::string Auditor::check(const World& world, const Call& call) {
   check_sleeping(change, verdict, reach_);
   check_waking(change, verdict, reach_);
   ledger_.check(change, state, verdict, reach_);
-  note_storage(state.dynamics.storage, reach_);
+  note_storage(dynamics::DynamicsAccess::state(state.dynamics).storage, reach_);
   view_ = std::move(after);
   edited_ = !is_step;
   return verdict.fault();

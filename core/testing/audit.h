@@ -43,12 +43,13 @@ void check_waking(const Transition& change, Verdict& verdict, Reach& reach);
 // What a user would believe who had only the events.
 class EventLedger {
  public:
-  void check(const Transition& change, const WorldState& state, Verdict& verdict, Reach& reach);
+  void check(const Transition& change, const world::WorldState& state, Verdict& verdict,
+             Reach& reach);
 
  private:
   void check_bodies(const Transition& change, Verdict& verdict);
   void check_contacts(const Transition& change, Verdict& verdict);
-  void check_sensors(const Transition& change, const WorldState& state, Verdict& verdict);
+  void check_sensors(const Transition& change, const world::WorldState& state, Verdict& verdict);
 
   std::set<BodyPair> touching_;
   std::set<BodyPair> sensed_;

@@ -8,7 +8,7 @@
 
 namespace skerry::internal {
 
-void EventLedger::check(const Transition& change, const WorldState& state, Verdict& verdict,
+void EventLedger::check(const Transition& change, const world::WorldState& state, Verdict& verdict,
                         Reach& reach) {
   if (!change.is_step()) {
     for (const BodyView& body : change.after.bodies) {
@@ -101,7 +101,7 @@ void EventLedger::check_contacts(const Transition& change, Verdict& verdict) {
   }
 }
 
-void EventLedger::check_sensors(const Transition& change, const WorldState& state,
+void EventLedger::check_sensors(const Transition& change, const world::WorldState& state,
                                 Verdict& verdict) {
   for (const BodyPair pair : change.events.sensor_exits) {
     verdict.require(sensed_.erase(pair) == 1, "a body exits only after it entered", pair.a.index);
@@ -111,11 +111,11 @@ void EventLedger::check_sensors(const Transition& change, const WorldState& stat
                     pair.a.index);
   }
   // The validator has held these pairs to their geometry.
-  const Dynamics& dynamics = state.dynamics;
+  const dynamics::Dynamics& dynamics = state.dynamics;
   std::set<BodyPair> held;
-  for (std::uint32_t pair = 0; pair < dynamics.pairs.extent(); ++pair) {
-    if (!dynamics.pairs[pair].alive || !state.broad_phase_pairs[pair].overlapping) continue;
-    auto [a, b] = dynamics.pair_links.ends(pair);
+  for (std::uint32_t pair = 0; pair < dynamics.pair_extent(); ++pair) {
+    if (!dynamics.is_live_pair(pair) || !state.broad_phase_pairs[pair].overlapping) continue;
+    auto [a, b] = dynamics.ends_of_pair(pair);
     if (!state.colliders[a].sensor) std::swap(a, b);
     held.insert({dynamics.id_of(a), dynamics.id_of(b)});
   }

@@ -110,7 +110,8 @@ void check_after_step(const Transition& change, const std::vector<std::uint32_t>
                       "no sleeper touches a moving body after a step", index);
     }
   }
-  const bool due = ready && (edges <= kSearchBudget || change.step % kSearchPeriod == 0);
+  const bool due =
+      ready && (edges <= dynamics::kSearchBudget || change.step % dynamics::kSearchPeriod == 0);
   if (ready && !due && simulated) ++reach["searches put off"];
   if (!view.bodies[members[0]].sleeps()) {
     verdict.require(!due, "a component that is wholly ready sleeps on time", members[0]);

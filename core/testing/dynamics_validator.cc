@@ -9,6 +9,7 @@
 namespace skerry::internal {
 namespace {
 
+using namespace dynamics;
 using namespace simd;
 
 // Kernels write results, such as timers, to all of a block. The first `bytes` of a row name bodies
@@ -24,9 +25,9 @@ bool spare_lanes_are_zero(const LaneTable& table, std::size_t bytes) {
   });
 }
 
-class Validator {
+class DynamicsValidator {
  public:
-  Validator(const Dynamics& dynamics, Verdict& verdict)
+  DynamicsValidator(const State& dynamics, Verdict& verdict)
       : dynamics_(dynamics),
         graph_(dynamics.graph),
         storage_(dynamics.storage),
@@ -201,14 +202,14 @@ class Validator {
   }
 
   Link<InRow> check_joint(std::uint32_t id) {
-    const Joint& joint = dynamics_.joints[dynamics_.constraints[id].owner];
+    const JointEntry& joint = dynamics_.joints[dynamics_.constraints[id].owner];
     verdict_.require(joint.creation_index != 0 && joint.constraint == id &&
                          kind_of(joint) == dynamics_.constraints[id].kind,
                      "a joint and its constraint agree", id);
     return storage_.read<JointRow>(id).link;
   }
 
-  const Dynamics& dynamics_;
+  const State& dynamics_;
   const IslandGraph& graph_;
   const Storage& storage_;
   Verdict& verdict_;
@@ -226,6 +227,8 @@ void Verdict::record(std::string_view rule, std::uint32_t index) {
   if (index != kNone) fault_ += " (index " + std::to_string(index) + ")";
 }
 
-void validate(const Dynamics& dynamics, Verdict& verdict) { Validator(dynamics, verdict).run(); }
+void validate(const dynamics::Dynamics& dynamics, Verdict& verdict) {
+  DynamicsValidator(DynamicsAccess::state(dynamics), verdict).run();
+}
 
 }  // namespace skerry::internal

@@ -18,7 +18,7 @@ std::size_t last_section(const Bytes& bytes) {
   for (std::size_t next = kHeaderSize; next + 4 < bytes.size();) {
     last = next;
     std::uint64_t length = 0;
-    internal::Reader(std::span(bytes).subspan(last + 4))(length);
+    internal::snapshot::Reader(std::span(bytes).subspan(last + 4))(length);
     next += 12 + length;
   }
   return last;
@@ -168,12 +168,9 @@ Solver solver() {
 Bytes resealed(Bytes bytes) {
   if (bytes.size() < kHeaderSize + 4) return bytes;
   put(bytes, 16, 8, bytes.size());
-  put(bytes, bytes.size() - 4, 4, internal::checksum(std::span(bytes).first(bytes.size() - 4)));
+  put(bytes, bytes.size() - 4, 4,
+      internal::snapshot::checksum(std::span(bytes).first(bytes.size() - 4)));
   return bytes;
-}
-
-Bytes caches_of(const Bytes& bytes) {
-  return {bytes.begin() + last_section(bytes) + 12, bytes.end() - 4};
 }
 
 Bytes with_foreign_caches(Bytes bytes) {

@@ -54,8 +54,6 @@ Simulation loaded(std::span<const std::byte> bytes) {
 
 // Makes the size and the checksum right for whatever the rest has become.
 Bytes resealed(Bytes bytes);
-// The content of the last section.
-Bytes caches_of(const Bytes& bytes);
 // As a release with other caches would have written them.
 Bytes with_foreign_caches(Bytes bytes);
 

@@ -36,7 +36,7 @@ View::View(const World& world) : settings(world.settings()), bodies(1) {
   for (const BodyId id : world.bodies()) {
     BodyView& body = reach(bodies, id.index);
     body = {id, world.body_def(id).value(), world.body(id).value()};
-    body.is_newborn = WorldAccess::state(world).dynamics.bodies[id.index].born_asleep;
+    body.is_newborn = WorldAccess::state(world).dynamics.is_born_asleep(id.index);
     finite &= is_finite(body.state.position) && is_finite(body.state.linear_velocity) &&
               is_finite(body.state.angular_velocity);
     world.contacts(id, contacts).value();

@@ -11,28 +11,32 @@ namespace skerry::internal {
 namespace {
 
 using namespace collision;
+using namespace world;
 
 // Geometry is judged only where floats resolve a small part of the slop.
 constexpr float kFarthestJudged = 200;
 constexpr float kSmallestJudged = 0.05f;
 constexpr float kRounding = 1e-6f;  // Relative: some units in the last place.
 
-class Validator {
+class WorldValidator {
  public:
-  Validator(const WorldState& state, Verdict& verdict)
-      : state_(state), dynamics_(state.dynamics), verdict_(verdict) {}
+  WorldValidator(const WorldState& state, Verdict& verdict)
+      : state_(state),
+        dynamics_(dynamics::DynamicsAccess::state(state.dynamics)),
+        verdict_(verdict) {}
 
   void run() {
     for (std::uint32_t body = 1; body < dynamics_.bodies.extent(); ++body) {
       if (dynamics_.bodies[body].creation_index != 0) check_proxy(body);
     }
     verdict_.require(state_.broad_phase.is_valid(), "the broad phase is sound");
-    for (std::uint32_t i = 0; i < state_.watches.size(); ++i) {
-      const Watch& watch = state_.watches[i];
-      verdict_.require(dynamics_.pairs[watch.pair].alive &&
-                           state_.broad_phase_pairs[watch.pair].watch == i &&
-                           dynamics_.pair_links.ends(watch.pair) == std::array{watch.a, watch.b},
-                       "a watch and its pair agree", watch.pair);
+    for (std::uint32_t i = 0; i < state_.separations.size(); ++i) {
+      const SeparationCache& separation = state_.separations[i];
+      verdict_.require(
+          dynamics_.pairs[separation.pair].alive &&
+              state_.broad_phase_pairs[separation.pair].separation == i &&
+              dynamics_.pair_links.ends(separation.pair) == std::array{separation.a, separation.b},
+          "a separation cache and its pair agree", separation.pair);
     }
     for (const std::uint32_t body : dynamics_.activated) reach(activated_, body) = 1;
     activated_.resize(dynamics_.bodies.extent());
@@ -93,7 +97,7 @@ class Validator {
 
   [[nodiscard]] bool joint_mutes(std::uint32_t a, std::uint32_t b) const {
     return dynamics_.graph.edges().find(a, b, [&](std::uint32_t edge) {
-      const Constraint& constraint = dynamics_.constraints[edge];
+      const dynamics::Constraint& constraint = dynamics_.constraints[edge];
       return !is_contact(constraint.kind) && !dynamics_.joints[constraint.owner].tuning.collide;
     }) != kNone;
   }
@@ -109,16 +113,16 @@ class Validator {
     verdict_.require(candidate.muted == (!candidate.sensing && joint_mutes(a, b)),
                      "a pair is muted if a joint says so", pair);
     verdict_.require(
-        !has_manifold || (!candidate.sensing && !candidate.muted && candidate.watch == kNone),
-        "a pair with a manifold is solid, and is not watched", pair);
+        !has_manifold || (!candidate.sensing && !candidate.muted && candidate.separation == kNone),
+        "a pair with a manifold is solid, and has no separation cache", pair);
     if (candidate.queued) {
       verdict_.require(!state_.queue.empty(), "a queued pair is in the queue", pair);
       return;
     }
     if (has_manifold || candidate.muted) return;
-    verdict_.require(candidate.watch != kNone || activated_[a] + activated_[b] > 0 ||
+    verdict_.require(candidate.separation != kNone || activated_[a] + activated_[b] > 0 ||
                          (!dynamics_.is_moving(a) && !dynamics_.is_moving(b)),
-                     "a moving pair with no manifold is watched", pair);
+                     "a moving pair with no manifold has a separation cache", pair);
     if (is_judged(a) && is_judged(b) && state_.queue.empty() &&
         state_.broad_phase.changed_count() == 0)
       check_geometry(pair, a, b);
@@ -153,12 +157,12 @@ class Validator {
       return;
     }
     if (!overlapping) return;
-    const bool proved_apart =
-        candidate.watch != kNone && state_.watches[candidate.watch].allowance > 2 * kSlop;
+    const bool proved_apart = candidate.separation != kNone &&
+                              state_.separations[candidate.separation].allowance > 2 * kSlop;
     if (!candidate.sensing && !proved_apart && may_be_hidden(a, b)) return;
     cache = {};
-    collider_.collide(first, second, {.margin = kContactMargin, .slop = kSlop}, {}, cache,
-                      manifolds_);
+    narrow_phase_.collide(first, second, {.margin = kContactMargin, .slop = kSlop}, {}, cache,
+                          manifolds_);
     for (const Manifold& manifold : manifolds_) {
       for (std::uint32_t i = 0; i < manifold.point_count; ++i) {
         verdict_.require(manifold.points[i].separation > -kSlop,
@@ -175,19 +179,19 @@ class Validator {
   };
 
   const WorldState& state_;
-  const Dynamics& dynamics_;
+  const dynamics::State& dynamics_;
   Verdict& verdict_;
   std::vector<FatBody> bodies_;
   std::vector<int> activated_;
-  NarrowPhase collider_;
+  NarrowPhase narrow_phase_;
   std::vector<Manifold> manifolds_;
 };
 
 }  // namespace
 
-void validate(const WorldState& state, Verdict& verdict) {
+void validate(const world::WorldState& state, Verdict& verdict) {
   validate(state.dynamics, verdict);
-  if (verdict.ok()) Validator(state, verdict).run();
+  if (verdict.ok()) WorldValidator(state, verdict).run();
 }
 
 }  // namespace skerry::internal

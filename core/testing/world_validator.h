@@ -6,6 +6,7 @@
 #include <string>
 #include <string_view>
 
+#include "core/testing/dynamics_access.h"
 #include "core/world/world_state.h"
 
 namespace skerry::internal {
@@ -28,8 +29,8 @@ class Verdict {
 };
 
 // Islands, colours and storage. These and the next hold between any two calls of the API.
-void validate(const Dynamics& dynamics, Verdict& verdict);
-// The same, and bounds, pairs, watches and manifolds.
-void validate(const WorldState& state, Verdict& verdict);
+void validate(const dynamics::Dynamics& dynamics, Verdict& verdict);
+// The same, and bounds, pairs, separation caches and manifolds.
+void validate(const world::WorldState& state, Verdict& verdict);
 
 }  // namespace skerry::internal

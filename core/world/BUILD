@@ -18,5 +18,6 @@ engine_library(
         "//core/collision:shapes",
         "//core/dynamics",
         "//core/math",
+        "//core/schema",
     ],
 )

@@ -6,16 +6,14 @@
 #include <utility>
 
 #include "core/base/tolerances.h"
-#include "core/dynamics/contacts.h"
-#include "core/dynamics/sleep.h"
 #include "core/math/vector.h"
 #include "core/world/pairs.h"
 
-namespace skerry::internal {
+namespace skerry::internal::world {
 namespace {
 
 constexpr std::uint32_t kPairsPerItem = 128;
-constexpr std::uint32_t kWatchesPerItem = 512;
+constexpr std::uint32_t kSeparationsPerItem = 512;
 
 constexpr std::uint32_t kRunLength = 32;
 
@@ -35,35 +33,33 @@ class PairWorker {
       : state_(state),
         dynamics_(state.dynamics),
         output_(scratch.outputs[worker]),
-        changes_(scratch.solver.changes[worker]),
-        settings_{.margin = kContactMargin * dynamics_.settings.length_unit,
-                  .slop = kSlop * dynamics_.settings.length_unit,
-                  .reduction = dynamics_.settings.reduction} {
+        solver_(scratch.solver),
+        worker_(worker),
+        settings_{.margin = kContactMargin * dynamics_.settings().length_unit,
+                  .slop = kSlop * dynamics_.settings().length_unit,
+                  .reduction = dynamics_.settings().reduction} {
     if (output_.narrow_phase == nullptr)
       output_.narrow_phase = std::make_unique<collision::NarrowPhase>();
   }
 
   void refresh_stale(std::span<const std::uint32_t> stale) {
     Run pairs;
-    for (const std::uint32_t constraint : stale)
-      __builtin_prefetch(&dynamics_.constraints[constraint]);
+    for (const std::uint32_t constraint : stale) dynamics_.prefetch_contact(constraint);
     std::uint32_t previous = stale[0];
     for (const std::uint32_t constraint : stale) {
-      const std::uint32_t owner = dynamics_.constraints[constraint].owner;
+      const std::uint32_t owner = dynamics_.pair_of(constraint);
       if (owner == kNone) continue;
       pairs.add(owner);
-      if (!dynamics_.storage.share_block(constraint, std::exchange(previous, constraint))) {
-        dynamics_.storage.prefetch(constraint);
-      }
+      dynamics_.prefetch_points(constraint, std::exchange(previous, constraint));
     }
     prefetch_pairs(pairs.span());
     for (const std::uint32_t constraint : stale) refresh(constraint);
   }
 
-  void check_watches(std::span<const Watch> watches) {
+  void check_separations(std::span<const SeparationCache> separations) {
     Run due;
-    for (const Watch& watch : watches) {
-      if (is_due(watch)) due.add(watch.pair);
+    for (const SeparationCache& separation : separations) {
+      if (is_due(separation)) due.add(separation.pair);
     }
     prefetch_pairs(due.span());
     for (const std::uint32_t pair : due.span()) {
@@ -75,11 +71,11 @@ class PairWorker {
     prefetch_pairs(pairs);
     for (const std::uint32_t pair : pairs) {
       state_.broad_phase_pairs[pair].queued = false;
-      if (!dynamics_.pairs[pair].alive) continue;
+      if (!dynamics_.is_live_pair(pair)) continue;
       // The collision takes long enough for the rows to arrive.
-      for (std::uint32_t contact = dynamics_.pairs[pair].first_contact; contact != kNone;
-           contact = dynamics_.constraints[contact].sibling) {
-        dynamics_.storage.prefetch(contact);
+      for (std::uint32_t contact = dynamics_.first_contact(pair); contact != kNone;
+           contact = dynamics_.next_contact(contact)) {
+        dynamics_.prefetch_points(contact);
       }
       collide(pair);
     }
@@ -89,20 +85,20 @@ class PairWorker {
   void collide(std::uint32_t pair) {
     BroadPhasePair& candidate = state_.broad_phase_pairs[pair];
     if (candidate.muted) return;
-    const auto [a, b] = dynamics_.pair_links.ends(pair);
-    Watch watch{.pair = pair, .a = a, .b = b};
+    const auto [a, b] = dynamics_.ends_of_pair(pair);
+    SeparationCache separation{.pair = pair, .a = a, .b = b};
     if (candidate.sensing) {
-      sense(candidate, watch);
-    } else if (touch(candidate, watch)) {
-      if (candidate.watch != kNone) output_.to_unwatch.push_back(pair);
+      sense(candidate, separation);
+    } else if (touch(candidate, separation)) {
+      if (candidate.separation != kNone) output_.dropped_separations.push_back(pair);
       return;
     }
-    watch.offset = state_.proxies[b].center - state_.proxies[a].center;
-    watch.turned = state_.proxies[a].turned + state_.proxies[b].turned;
-    if (candidate.watch != kNone) {
-      state_.watches[candidate.watch] = watch;
+    separation.offset = state_.proxies[b].center - state_.proxies[a].center;
+    separation.turned = state_.proxies[a].turned + state_.proxies[b].turned;
+    if (candidate.separation != kNone) {
+      state_.separations[candidate.separation] = separation;
     } else {
-      output_.to_watch.push_back(watch);
+      output_.new_separations.push_back(separation);
     }
   }
 
@@ -111,91 +107,93 @@ class PairWorker {
   void prefetch_pairs(std::span<const std::uint32_t> pairs) const {
     for (const std::uint32_t pair : pairs) {
       __builtin_prefetch(&state_.broad_phase_pairs[pair]);
-      __builtin_prefetch(&dynamics_.pairs[pair]);
-      dynamics_.pair_links.prefetch(pair);
+      dynamics_.prefetch_pair(pair);
     }
     for (const std::uint32_t pair : pairs) {
-      for (const std::uint32_t body : dynamics_.pair_links.ends(pair)) {
+      for (const std::uint32_t body : dynamics_.ends_of_pair(pair)) {
         __builtin_prefetch(&state_.proxies[body]);
-        __builtin_prefetch(&dynamics_.poses[body]);
-        __builtin_prefetch(&dynamics_.bodies[body]);
+        dynamics_.prefetch_body(body);
       }
     }
   }
 
   // Several manifolds of one pair can be stale at once, so such a pair goes through the queue.
   void refresh(std::uint32_t constraint) {
-    const Constraint& contact = dynamics_.constraints[constraint];
-    if (contact.owner == kNone || state_.broad_phase_pairs[contact.owner].queued) return;
-    if (contact.sibling == kNone && dynamics_.pairs[contact.owner].first_contact == constraint) {
-      collide(contact.owner);
+    const std::uint32_t pair = dynamics_.pair_of(constraint);
+    if (pair == kNone || state_.broad_phase_pairs[pair].queued) return;
+    if (dynamics_.next_contact(constraint) == kNone &&
+        dynamics_.first_contact(pair) == constraint) {
+      collide(pair);
     } else {
-      output_.to_queue.push_back(contact.owner);
+      output_.to_queue.push_back(pair);
     }
   }
 
   // Lets go of the pair if both its bodies are at rest.
-  bool is_due(const Watch& watch) {
-    if (!dynamics_.is_moving(watch.b) && !dynamics_.is_moving(watch.a)) {
-      if (!state_.broad_phase_pairs[watch.pair].queued) output_.to_unwatch.push_back(watch.pair);
+  bool is_due(const SeparationCache& separation) {
+    if (!dynamics_.is_moving(separation.b) && !dynamics_.is_moving(separation.a)) {
+      if (!state_.broad_phase_pairs[separation.pair].queued)
+        output_.dropped_separations.push_back(separation.pair);
       return false;
     }
-    const Proxy& a = state_.proxies[watch.a];
-    const Proxy& b = state_.proxies[watch.b];
-    const Vec3 shift = b.center - a.center - watch.offset;
-    const float closed = watch.axis == Vec3{} ? length(shift) : -dot(watch.axis, shift);
-    const auto turned = static_cast<float>(a.turned + b.turned - watch.turned);
-    return closed + turned > watch.allowance;
+    const Proxy& a = state_.proxies[separation.a];
+    const Proxy& b = state_.proxies[separation.b];
+    const Vec3 shift = b.center - a.center - separation.offset;
+    const float closed = separation.axis == Vec3{} ? length(shift) : -dot(separation.axis, shift);
+    const auto turned = static_cast<float>(a.turned + b.turned - separation.turned);
+    return closed + turned > separation.allowance;
   }
 
   // Returns whether the pair has manifolds now.
-  bool touch(BroadPhasePair& candidate, Watch& watch) {
+  bool touch(BroadPhasePair& candidate, SeparationCache& separation) {
     const auto neighbours = [&](const Bounds& bounds,
                                 FunctionRef<void(const collision::PlacedShape&)> visit) {
       state_.broad_phase.query(
           bounds, collision::BroadPhase::Among::kStatic, [&](std::uint32_t other) {
-            if (other == watch.a) return;
-            if (!are_solid_to_each_other(state_.colliders[other], state_.colliders[watch.b]))
+            if (other == separation.a) return;
+            if (!are_solid_to_each_other(state_.colliders[other], state_.colliders[separation.b]))
               return;
             visit(state_.proxies[other].placed);
           });
     };
-    const collision::PlacedShape& b = state_.proxies[watch.b].placed;
+    const collision::PlacedShape& b = state_.proxies[separation.b].placed;
     const collision::Gap gap = output_.narrow_phase->collide(
-        state_.proxies[watch.a].placed, b, settings_,
+        state_.proxies[separation.a].placed, b, settings_,
         candidate.against_static ? collision::NeighbourSearch(neighbours)
                                  : collision::NeighbourSearch(),
         candidate.cache, output_.manifolds);
-    replace_manifolds(dynamics_, watch.pair, output_.manifolds, b.pose.position, changes_);
-    // Within the margin, as when two boxes graze, sliding in any direction may bring a contact. As
-    // with a manifold, a little of the margin may be used up unseen.
-    watch.axis = gap.distance > settings_.margin ? gap.axis : Vec3{};
-    watch.allowance =
-        max(gap.distance - settings_.margin,
-            min(dynamics_.bodies[watch.a].tolerance, dynamics_.bodies[watch.b].tolerance));
+    dynamics_.replace_manifolds(separation.pair, output_.manifolds, b.pose.position, solver_,
+                                worker_);
+    // With gap ≤ margin, as when two boxes graze, sliding in any direction may bring a contact, so
+    // there is no axis. The allowance is never below the shift that a manifold is allowed.
+    separation.axis = gap.distance > settings_.margin ? gap.axis : Vec3{};
+    separation.allowance =
+        max(gap.distance - settings_.margin, dynamics_.tolerance(separation.a, separation.b));
     return !output_.manifolds.empty();
   }
 
-  void sense(BroadPhasePair& candidate, Watch& watch) {
+  void sense(BroadPhasePair& candidate, SeparationCache& separation) {
     collision::Gap gap;
-    const bool overlapping = collision::NarrowPhase::overlap(
-        state_.proxies[watch.a].placed, state_.proxies[watch.b].placed, candidate.cache, gap);
-    if (overlapping != candidate.overlapping) output_.sensor_changes.push_back(watch.pair);
-    watch.axis = overlapping ? Vec3{} : gap.axis;
-    watch.allowance = overlapping ? 0 : gap.distance;
+    const bool overlapping =
+        collision::NarrowPhase::overlap(state_.proxies[separation.a].placed,
+                                        state_.proxies[separation.b].placed, candidate.cache, gap);
+    if (overlapping != candidate.overlapping) output_.sensor_changes.push_back(separation.pair);
+    separation.axis = overlapping ? Vec3{} : gap.axis;
+    separation.allowance = overlapping ? 0 : gap.distance;
   }
 
   WorldState& state_;
   Dynamics& dynamics_;
   WorkerOutput& output_;
-  ContactChanges& changes_;
+  dynamics::StepScratch& solver_;
+  std::uint32_t worker_;
   collision::CollideSettings settings_;
 };
 
 template <class Item>
 void work_through(WorldState& state, Scratch& scratch, const std::vector<Item>& items,
                   std::uint32_t grain, void (PairWorker::*work)(std::span<const Item>)) {
-  scratch.solver.scheduler.for_ranges(
+  scratch.solver.scheduler().for_ranges(
       items.size(), grain, [&](std::uint32_t first, std::uint32_t last, std::uint32_t worker) {
         PairWorker pair_worker(state, scratch, worker);
         for (; first < last; first += kRunLength) {
@@ -205,15 +203,16 @@ void work_through(WorldState& state, Scratch& scratch, const std::vector<Item>& 
 }
 
 void apply_output(WorldState& state, WorkerOutput& output) {
-  for (const std::uint32_t pair : output.to_unwatch) remove_watch(state, pair);
-  for (const Watch& watch : output.to_watch) add_watch(state, watch);
+  for (const std::uint32_t pair : output.dropped_separations) remove_separation(state, pair);
+  for (const SeparationCache& separation : output.new_separations)
+    add_separation(state, separation);
   for (const std::uint32_t pair : output.sensor_changes) {
     bool& overlapping = state.broad_phase_pairs[pair].overlapping;
     overlapping = !overlapping;
     (overlapping ? state.entered : state.exited).push_back(sensor_first(state, pair));
   }
-  output.to_unwatch.clear();
-  output.to_watch.clear();
+  output.dropped_separations.clear();
+  output.new_separations.clear();
   output.sensor_changes.clear();
 }
 
@@ -226,8 +225,8 @@ void wake_around_edited_statics(WorldState& state) {
                              state.edited_statics.end());
   for (const std::uint32_t body : state.edited_statics) {
     if (dynamics.is_dynamic(body)) continue;
-    for (const Adjacency::Link link : dynamics.graph.edges().links(body)) {
-      if (!dynamics.bodies[link.other].born_asleep) wake(dynamics, link.other);
+    for (const Adjacency::Link link : dynamics.neighbours(body)) {
+      if (!dynamics.is_born_asleep(link.other)) dynamics.wake(link.other);
     }
   }
   state.edited_statics.clear();
@@ -236,13 +235,10 @@ void wake_around_edited_statics(WorldState& state) {
 }  // namespace
 
 void collide_moved(WorldState& state, Scratch& scratch) {
-  std::vector<std::uint32_t>& stale = scratch.solver.workspaces[0].reports.stale;
-  for (std::size_t i = 1; i < scratch.solver.workspaces.size(); ++i) {
-    const std::vector<std::uint32_t>& more = scratch.solver.workspaces[i].reports.stale;
-    stale.insert(stale.end(), more.begin(), more.end());
-  }
-  work_through(state, scratch, stale, kPairsPerItem, &PairWorker::refresh_stale);
-  work_through(state, scratch, state.watches, kWatchesPerItem, &PairWorker::check_watches);
+  work_through(state, scratch, scratch.solver.stale_contacts(), kPairsPerItem,
+               &PairWorker::refresh_stale);
+  work_through(state, scratch, state.separations, kSeparationsPerItem,
+               &PairWorker::check_separations);
   for (WorkerOutput& output : scratch.outputs) {
     for (const std::uint32_t pair : output.to_queue) queue_pair(state, pair);
     output.to_queue.clear();
@@ -253,8 +249,8 @@ void collide_queued(WorldState& state, Scratch& scratch) {
   work_through(state, scratch, state.queue, kPairsPerItem, &PairWorker::take_queued);
   state.queue.clear();
   for (WorkerOutput& output : scratch.outputs) apply_output(state, output);
-  apply_changes(state.dynamics, scratch.solver.changes);
+  state.dynamics.commit_contacts(scratch.solver);
   wake_around_edited_statics(state);
 }
 
-}  // namespace skerry::internal
+}  // namespace skerry::internal::world

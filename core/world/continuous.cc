@@ -3,7 +3,7 @@
 #include "core/world/continuous_bullets.h"
 #include "core/world/continuous_statics.h"
 
-namespace skerry::internal {
+namespace skerry::internal::world {
 namespace {
 
 constexpr std::uint32_t kSweepsPerItem = 32;
@@ -41,4 +41,4 @@ void sweep_fast_bodies(const WorldState& state, std::span<FastBody> bodies, Sche
   fly(true, Targets::kAllMoving);
 }
 
-}  // namespace skerry::internal
+}  // namespace skerry::internal::world

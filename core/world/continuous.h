@@ -10,7 +10,7 @@
 #include "core/collision/shapes/shape_data.h"
 #include "core/world/world_state.h"
 
-namespace skerry::internal {
+namespace skerry::internal::world {
 
 // Whether a shape whose surface moved this far in a step could have passed through something, or
 // sunk so far into a low kerb that it would be lifted over it.
@@ -41,4 +41,4 @@ struct FastBody {
 // and fat bounds are already those at the end of the step. It may reorder them.
 void sweep_fast_bodies(const WorldState& state, std::span<FastBody> bodies, Scheduler& scheduler);
 
-}  // namespace skerry::internal
+}  // namespace skerry::internal::world

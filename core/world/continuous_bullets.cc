@@ -10,7 +10,7 @@
 #include "core/math/bounds.h"
 #include "core/world/continuous_statics.h"
 
-namespace skerry::internal {
+namespace skerry::internal::world {
 namespace {
 
 constexpr std::uint32_t kBulletsPerItem = 32;
@@ -104,7 +104,7 @@ class BulletSweep {
     return *state_.proxies[body].placed.shape;
   }
   [[nodiscard]] std::uint64_t creation_index_of(std::uint32_t body) const {
-    return state_.dynamics.bodies[body].creation_index;
+    return state_.dynamics.creation_index(body);
   }
 
   [[nodiscard]] bool is_target(const FastBody& bullet, std::uint32_t body) const {
@@ -122,7 +122,7 @@ class BulletSweep {
 
   [[nodiscard]] std::optional<float> impact(const collision::Sweep& mover,
                                             const collision::Sweep& target, float limit) const {
-    return time_of_impact(mover, target, state_.dynamics.settings.length_unit, limit);
+    return time_of_impact(mover, target, state_.dynamics.settings().length_unit, limit);
   }
 
   // Two flying bullets must agree on the time, so both ask the same question.
@@ -141,7 +141,7 @@ class BulletSweep {
   [[nodiscard]] Pose carried(const FastBody& bullet, const Pose& touch) const {
     const collision::Sweep carrier = sweep_of(*bullet.struck);
     const Pose end = to_world(carrier.end(), to_local(carrier.at(bullet.impact_time), touch));
-    const AxisLocks& lock = state_.dynamics.specs[bullet.body].lock;
+    const AxisLocks& lock = state_.dynamics.spec(bullet.body).lock;
     const Quat rotation = lock.rx || lock.ry || lock.rz ? touch.rotation : normalized(end.rotation);
     const Vec3 center = shape_of(bullet.body).mass.center;
     const Vec3 start = to_world(touch, center);
@@ -200,4 +200,4 @@ void sweep_bullets(const WorldState& state, std::span<FastBody> bodies, Targets 
   } while (settle(bodies));
 }
 
-}  // namespace skerry::internal
+}  // namespace skerry::internal::world

@@ -8,7 +8,7 @@
 #include "core/world/continuous.h"
 #include "core/world/world_state.h"
 
-namespace skerry::internal {
+namespace skerry::internal::world {
 
 enum class Targets : std::uint8_t { kKinematicSurfaces, kAllMoving };
 
@@ -16,4 +16,4 @@ enum class Targets : std::uint8_t { kKinematicSurfaces, kAllMoving };
 void sweep_bullets(const WorldState& state, std::span<FastBody> bodies, Targets targets,
                    Scheduler& scheduler);
 
-}  // namespace skerry::internal
+}  // namespace skerry::internal::world

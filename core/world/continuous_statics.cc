@@ -7,10 +7,8 @@
 #include "core/collision/cast/cast.h"
 #include "core/collision/cast/center_guard.h"
 #include "core/collision/cast/time_of_impact.h"
-#include "core/dynamics/bodies.h"
-#include "core/dynamics/joints.h"
 
-namespace skerry::internal {
+namespace skerry::internal::world {
 namespace {
 
 constexpr int kMaxCorrections = 3;  // One for each wall of a corner.
@@ -32,7 +30,7 @@ Vec3 longest_correction(const WorldState& state, std::uint32_t body,
   std::uint64_t longest_index = 0;
   visit_statics_along(state, body, sweep, [&](std::uint32_t other) {
     const Vec3 correction = center_correction(sweep, state.proxies[other].placed);
-    const std::uint64_t creation_index = state.dynamics.bodies[other].creation_index;
+    const std::uint64_t creation_index = state.dynamics.creation_index(other);
     if (std::tuple(length_squared(correction), longest_index) >
         std::tuple(length_squared(longest), creation_index)) {
       longest = correction;
@@ -49,7 +47,7 @@ Pose keep_center_outside(const WorldState& state, std::uint32_t body, const Pose
   for (int round = 0; round <= kMaxCorrections; ++round) {
     const Vec3 correction = longest_correction(state, body, {shape, from, to});
     if (length(correction) <= negligible) return to;
-    to.position += along_free_axes(state.dynamics.specs[body].lock, correction);
+    to.position += along_free_axes(state.dynamics.spec(body).lock, correction);
   }
   return from;  // It is being driven into a wedge.
 }
@@ -60,7 +58,7 @@ std::optional<float> first_impact(const WorldState& state, std::uint32_t body,
   std::optional<float> first;
   visit_statics_along(state, body, sweep, [&](std::uint32_t other) {
     const auto& [shape, pose] = state.proxies[other].placed;
-    const float length_unit = state.dynamics.settings.length_unit;
+    const float length_unit = state.dynamics.settings().length_unit;
     const float limit = first.value_or(1);
     first = time_of_impact(sweep, {*shape, pose, pose}, length_unit, limit).value_or(limit);
     return *first;
@@ -74,7 +72,7 @@ bool is_held_back(const WorldState& state, std::uint32_t body, const collision::
   constexpr float kEarly = 0.25f;
   if (time > kEarly) return false;
   const float travel = length(sweep.travel()) + sweep.shape().turning_radius * sweep.turn_rate();
-  bool touches = time * travel < kContactMargin * state.dynamics.settings.length_unit;
+  bool touches = time * travel < kContactMargin * state.dynamics.settings().length_unit;
   const collision::PlacedShape start{&sweep.shape(), sweep.start()};
   state.broad_phase.query(world_bounds(start), collision::BroadPhase::Among::kStatic,
                           [&](std::uint32_t other) {
@@ -87,7 +85,7 @@ bool is_held_back(const WorldState& state, std::uint32_t body, const collision::
 // A turn on the spot, as far as the whole sweep's but about the axis that contacts know of.
 collision::Sweep turn_with_spin(const WorldState& state, std::uint32_t body,
                                 const collision::Sweep& whole) {
-  const Vec3 spin = velocity_of(state.dynamics, body).angular;
+  const Vec3 spin = state.dynamics.velocity(body).angular;
   const Vec3 way = (0.5f * whole.turn_rate() / max(length(spin), 1e-12f)) * spin;
   const Quat rotation = normalized(Quat{way.x, way.y, way.z, 1}) * whole.start().rotation;
   const Vec3 position = whole.center() - rotate(rotation, whole.shape().mass.center);
@@ -101,7 +99,7 @@ Pose turn_then_travel(const WorldState& state, std::uint32_t body, const collisi
   const collision::Sweep turn = turn_with_spin(state, body, whole);
   const float turned = first_impact(state, body, turn).value_or(1);
   const Pose pose = turn.at(turned);
-  const float margin = kContactMargin * state.dynamics.settings.length_unit;
+  const float margin = kContactMargin * state.dynamics.settings().length_unit;
   if (turned < 1 && turned * whole.shape().turning_radius * turn.turn_rate() > margin) return pose;
   const collision::Sweep travel(whole.shape(), pose,
                                 {pose.position + whole.travel(), pose.rotation});
@@ -130,7 +128,7 @@ std::optional<Pose> midway_the_long_way(const WorldState& state, std::uint32_t b
   if (shape.turning_radius == 0) return {};
   const Quat turn = to.rotation * conjugate(from.rotation);
   const Vec3 axis = (turn.w < 0 ? -1.0f : 1.0f) * vector_part(turn);
-  const Vec3 spin = velocity_of(state.dynamics, body).angular;
+  const Vec3 spin = state.dynamics.velocity(body).angular;
   const float speed = length(spin);
   if (speed < kWildSpin && std::abs(turn.w) > kLongTurn) return {};
   if (dot(axis, spin) >= (speed < kWildSpin ? -0.7f : 0.7f) * length(axis) * speed) return {};
@@ -145,7 +143,7 @@ std::optional<Pose> midway_the_long_way(const WorldState& state, std::uint32_t b
 
 bool is_blocked_by(const WorldState& state, std::uint32_t body, std::uint32_t other) {
   return other != body && are_solid_to_each_other(state.colliders[body], state.colliders[other]) &&
-         !joint_forbids_contact(state.dynamics, body, other);
+         !state.dynamics.joint_forbids_contact(body, other);
 }
 
 StaticStop stop_at_statics(const WorldState& state, std::uint32_t body, const Pose& from,
@@ -158,4 +156,4 @@ StaticStop stop_at_statics(const WorldState& state, std::uint32_t body, const Po
   return {second.pose, 0.5f + 0.5f * second.time};
 }
 
-}  // namespace skerry::internal
+}  // namespace skerry::internal::world

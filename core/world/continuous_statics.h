@@ -8,7 +8,7 @@
 
 #include "core/world/world_state.h"
 
-namespace skerry::internal {
+namespace skerry::internal::world {
 
 // Whether contacts would keep a solid dynamic body out of the other.
 bool is_blocked_by(const WorldState& state, std::uint32_t body, std::uint32_t other);
@@ -26,4 +26,4 @@ struct StaticStop {
 StaticStop stop_at_statics(const WorldState& state, std::uint32_t body, const Pose& from,
                            const Pose& to);
 
-}  // namespace skerry::internal
+}  // namespace skerry::internal::world

@@ -3,11 +3,9 @@
 #include <cmath>
 #include <utility>
 
-#include "core/dynamics/contacts.h"
-#include "core/dynamics/joints.h"
 #include "core/math/vector.h"
 
-namespace skerry::internal {
+namespace skerry::internal::world {
 namespace {
 
 constexpr std::uint32_t kChangesPerItem = 64;
@@ -25,15 +23,13 @@ bool can_meet(const WorldState& state, std::uint32_t a, std::uint32_t b) {
            collision::is_surface(ShapeAccess::data(second.shape).type));
 }
 
-std::uint32_t find_pair(const WorldState& state, std::uint32_t a, std::uint32_t b) {
-  return state.dynamics.pair_links.find(a, b, [](std::uint32_t /*pair*/) { return true; });
-}
-
 void mix_materials(WorldState& state, std::uint32_t pair) {
-  const auto [a, b] = state.dynamics.pair_links.ends(pair);
-  Pair& entry = state.dynamics.pairs[pair];
-  entry.friction = std::sqrt(state.colliders[a].friction * state.colliders[b].friction);
-  entry.restitution = max(state.colliders[a].restitution, state.colliders[b].restitution);
+  const auto [a, b] = state.dynamics.ends_of_pair(pair);
+  const Collider& first = state.colliders[a];
+  const Collider& second = state.colliders[b];
+  state.dynamics.set_pair_material(pair,
+                                   {.friction = std::sqrt(first.friction * second.friction),
+                                    .restitution = max(first.restitution, second.restitution)});
 }
 
 void open_pair(WorldState& state, std::uint32_t a, std::uint32_t b) {
@@ -41,24 +37,24 @@ void open_pair(WorldState& state, std::uint32_t a, std::uint32_t b) {
   const auto rank = [&](std::uint32_t body) {
     return std::tuple(dynamics.is_dynamic(body),
                       !collision::is_surface(state.proxies[body].placed.shape->type),
-                      dynamics.bodies[body].creation_index);
+                      dynamics.creation_index(body));
   };
   if (rank(b) < rank(a)) std::swap(a, b);
-  const std::uint32_t pair = add_pair(dynamics, a, b, 0, 0);
+  const std::uint32_t pair = dynamics.add_pair(a, b);
   mix_materials(state, pair);
   BroadPhasePair& candidate = reach(state.broad_phase_pairs, pair);
   const bool sensing = state.colliders[a].sensor || state.colliders[b].sensor;
   candidate = {.queued = candidate.queued,
-               .muted = !sensing && joint_forbids_contact(dynamics, a, b),
-               .against_static = dynamics.specs[a].type == BodyType::kStatic,
+               .muted = !sensing && dynamics.joint_forbids_contact(a, b),
+               .against_static = dynamics.spec(a).type == BodyType::kStatic,
                .sensing = sensing};
   queue_pair(state, pair);
 }
 
 void close_pair(WorldState& state, std::uint32_t pair) {
   if (state.broad_phase_pairs[pair].overlapping) state.exited.push_back(sensor_first(state, pair));
-  remove_watch(state, pair);
-  remove_pair(state.dynamics, pair);
+  remove_separation(state, pair);
+  state.dynamics.remove_pair(pair);
 }
 
 }  // namespace
@@ -66,13 +62,13 @@ void close_pair(WorldState& state, std::uint32_t pair) {
 void find_pairs(WorldState& state, Scratch& scratch) {
   collision::BroadPhase& broad_phase = state.broad_phase;
   if (broad_phase.changed_count() == 0) return;
-  scratch.solver.scheduler.for_ranges(
+  scratch.solver.scheduler().for_ranges(
       broad_phase.changed_count(), kChangesPerItem,
       [&](std::uint32_t first, std::uint32_t last, std::uint32_t worker) {
         WorkerOutput& output = scratch.outputs[worker];
         broad_phase.find_changes(first, last, output.began, output.ended);
         for (const auto [a, b] : output.ended) {
-          const std::uint32_t pair = find_pair(state, a, b);
+          const std::uint32_t pair = state.dynamics.find_pair(a, b);
           if (pair != kNone) output.to_close.push_back(pair);
         }
         output.ended.clear();
@@ -95,66 +91,67 @@ void queue_pair(WorldState& state, std::uint32_t pair) {
 }
 
 void queue_pairs_of(WorldState& state, std::uint32_t body) {
-  for (const Adjacency::Link link : state.dynamics.pair_links.links(body)) {
+  for (const Adjacency::Link link : state.dynamics.pairs_of(body)) {
     queue_pair(state, link.edge);
   }
 }
 
 void remove_pairs_of(WorldState& state, std::uint32_t body) {
-  for (const Adjacency::Link link : state.dynamics.pair_links.links(body)) {
+  for (const Adjacency::Link link : state.dynamics.pairs_of(body)) {
     close_pair(state, link.edge);
   }
 }
 
 void remix_pairs_of(WorldState& state, std::uint32_t body) {
-  for (const Adjacency::Link link : state.dynamics.pair_links.links(body)) {
+  for (const Adjacency::Link link : state.dynamics.pairs_of(body)) {
     mix_materials(state, link.edge);
     queue_pair(state, link.edge);
   }
 }
 
-void remute_pair(WorldState& state, std::uint32_t a, std::uint32_t b) {
-  const std::uint32_t pair = find_pair(state, a, b);
+void refilter_pair(WorldState& state, std::uint32_t a, std::uint32_t b) {
+  const std::uint32_t pair = state.dynamics.find_pair(a, b);
   if (pair == kNone || state.broad_phase_pairs[pair].sensing) return;
-  const bool muted = joint_forbids_contact(state.dynamics, a, b);
+  const bool muted = state.dynamics.joint_forbids_contact(a, b);
   if (std::exchange(state.broad_phase_pairs[pair].muted, muted) == muted) return;
-  clear_pair(state.dynamics, pair);
-  remove_watch(state, pair);
+  state.dynamics.clear_pair(pair);
+  remove_separation(state, pair);
   queue_pair(state, pair);
 }
 
-void add_watch(WorldState& state, const Watch& watch) {
-  state.broad_phase_pairs[watch.pair].watch = static_cast<std::uint32_t>(state.watches.size());
-  state.watches.push_back(watch);
+void add_separation(WorldState& state, const SeparationCache& separation) {
+  state.broad_phase_pairs[separation.pair].separation =
+      static_cast<std::uint32_t>(state.separations.size());
+  state.separations.push_back(separation);
 }
 
-void remove_watch(WorldState& state, std::uint32_t pair) {
-  const std::uint32_t index = state.broad_phase_pairs[pair].watch;
+void remove_separation(WorldState& state, std::uint32_t pair) {
+  const std::uint32_t index = state.broad_phase_pairs[pair].separation;
   if (index == kNone) return;
-  state.watches[index] = state.watches.back();
-  state.broad_phase_pairs[state.watches[index].pair].watch = index;
-  state.watches.pop_back();
-  state.broad_phase_pairs[pair].watch = kNone;
+  state.separations[index] = state.separations.back();
+  state.broad_phase_pairs[state.separations[index].pair].separation = index;
+  state.separations.pop_back();
+  state.broad_phase_pairs[pair].separation = kNone;
 }
 
-void watch_activated(WorldState& state) {
+void track_activated(WorldState& state) {
   Dynamics& dynamics = state.dynamics;
-  for (const std::uint32_t body : dynamics.activated) {
-    for (const Adjacency::Link link : dynamics.pair_links.links(body)) {
+  for (const std::uint32_t body : dynamics.activated()) {
+    for (const Adjacency::Link link : dynamics.pairs_of(body)) {
       const BroadPhasePair& candidate = state.broad_phase_pairs[link.edge];
-      if (candidate.watch != kNone || candidate.muted) continue;
-      if (dynamics.pairs[link.edge].first_contact != kNone) continue;
-      const auto [a, b] = dynamics.pair_links.ends(link.edge);
-      add_watch(state, {.pair = link.edge, .a = a, .b = b});
+      if (candidate.separation != kNone || candidate.muted) continue;
+      if (dynamics.has_contacts(link.edge)) continue;
+      const auto [a, b] = dynamics.ends_of_pair(link.edge);
+      add_separation(state, {.pair = link.edge, .a = a, .b = b});
     }
   }
-  dynamics.activated.clear();
+  dynamics.clear_activated();
 }
 
 BodyPair sensor_first(const WorldState& state, std::uint32_t pair) {
-  auto [a, b] = state.dynamics.pair_links.ends(pair);
+  auto [a, b] = state.dynamics.ends_of_pair(pair);
   if (!state.colliders[a].sensor) std::swap(a, b);
   return {state.dynamics.id_of(a), state.dynamics.id_of(b)};
 }
 
-}  // namespace skerry::internal
+}  // namespace skerry::internal::world

@@ -8,7 +8,7 @@
 #include "core/world/scratch.h"
 #include "core/world/world_state.h"
 
-namespace skerry::internal {
+namespace skerry::internal::world {
 
 // Makes and removes pairs for the bounds that changed. New pairs are queued.
 void find_pairs(WorldState& state, Scratch& scratch);
@@ -19,14 +19,14 @@ void remove_pairs_of(WorldState& state, std::uint32_t body);
 // After a change of material.
 void remix_pairs_of(WorldState& state, std::uint32_t body);
 // After a change to the joints between two bodies.
-void remute_pair(WorldState& state, std::uint32_t a, std::uint32_t b);
+void refilter_pair(WorldState& state, std::uint32_t a, std::uint32_t b);
 
-void add_watch(WorldState& state, const Watch& watch);
-void remove_watch(WorldState& state, std::uint32_t pair);
-// Watches the pairs of bodies that have begun to move.
-void watch_activated(WorldState& state);
+void add_separation(WorldState& state, const SeparationCache& separation);
+void remove_separation(WorldState& state, std::uint32_t pair);
+// Gives a separation cache, due at once, to the pairs of bodies that have begun to move.
+void track_activated(WorldState& state);
 
 // A sensing pair's bodies, the sensor first.
 BodyPair sensor_first(const WorldState& state, std::uint32_t pair);
 
-}  // namespace skerry::internal
+}  // namespace skerry::internal::world

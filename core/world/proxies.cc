@@ -3,14 +3,12 @@
 #include <optional>
 
 #include "core/base/tolerances.h"
-#include "core/dynamics/bodies.h"
-#include "core/dynamics/step_constants.h"
 #include "core/math/bounds.h"
 #include "core/math/rotation.h"
 #include "core/world/continuous.h"
 #include "core/world/pairs.h"
 
-namespace skerry::internal {
+namespace skerry::internal::world {
 namespace {
 
 // Fat bounds leave this much room all round (in metres, or as a share of a small body's radius),
@@ -24,13 +22,13 @@ constexpr std::uint32_t kBodiesPerItem = 256;
 // Those of two bodies overlap whenever the bodies are within the contact margin.
 Bounds tight_bounds(const WorldState& state, const Proxy& proxy) {
   return inflate(world_bounds(proxy.placed),
-                 0.5f * kContactMargin * state.dynamics.settings.length_unit);
+                 0.5f * kContactMargin * state.dynamics.settings().length_unit);
 }
 
 float padding_of(const WorldState& state, std::uint32_t body) {
-  const BodySpec& spec = state.dynamics.specs[body];
+  const BodySpec& spec = state.dynamics.spec(body);
   if (spec.type == BodyType::kStatic) return 0;
-  return min(kPadding * state.dynamics.settings.length_unit, kPaddingShare * spec.outer_radius);
+  return min(kPadding * state.dynamics.settings().length_unit, kPaddingShare * spec.outer_radius);
 }
 
 // Renews the slack. Returns new fat bounds if the old no longer hold the body, or are far too big.
@@ -53,7 +51,7 @@ std::optional<Bounds> refit(WorldState& state, std::uint32_t body, Vec3 displace
 
 void follow(WorldState& state, std::uint32_t body, WorkerOutput& output) {
   Proxy& proxy = state.proxies[body];
-  const simd::PoseRecord& now = state.dynamics.poses[body];
+  const simd::PoseRecord& now = state.dynamics.center_pose(body);
   const Pose from = proxy.placed.pose;
   if (now.center == proxy.center && now.rotation == from.rotation) return;
 
@@ -70,34 +68,33 @@ void follow(WorldState& state, std::uint32_t body, WorkerOutput& output) {
       output.new_bounds.push_back({body, *fat});
     }
   }
-  if (is_fast(shape, travel, state.dynamics.settings.length_unit)) {
+  if (is_fast(shape, travel, state.dynamics.settings().length_unit)) {
     output.fast_bodies.push_back({body, from, proxy.placed.pose});
   }
 }
 
 // A stopped body keeps its velocity, with two exceptions.
 void mend_velocity(WorldState& state, const FastBody& fast, float time_step) {
-  constexpr float kStalled = 0.02f;
+  constexpr float kStalled = 0.02f;  // The share of its step's travel below which a body is stuck.
   Dynamics& dynamics = state.dynamics;
   if (fast.static_time == 1) return;
-  Twist velocity = velocity_of(dynamics, fast.body);
-  if (dynamics.graph.edges().degree(fast.body) == 0) {
+  dynamics::Twist velocity = dynamics.velocity(fast.body);
+  if (!dynamics.has_constraints(fast.body)) {
     // It did not fall for the rest of the step, and would bounce higher for the speed of that fall.
-    const float time = (1 - fast.static_time) * time_step * dynamics.specs[fast.body].gravity_scale;
-    velocity.linear -= time * gravity_of(dynamics.settings);
-  } else if (length(to_world(fast.to, dynamics.specs[fast.body].mass.center) -
-                    to_world(fast.from, dynamics.specs[fast.body].mass.center)) <
+    const float time = (1 - fast.static_time) * time_step * dynamics.spec(fast.body).gravity_scale;
+    velocity.linear -= time * dynamics.gravity();
+  } else if (length(to_world(fast.to, dynamics.spec(fast.body).mass.center) -
+                    to_world(fast.from, dynamics.spec(fast.body).mass.center)) <
              kStalled * time_step * length(velocity.linear)) {
-    // Its spin hides its approach from the contacts, so it would hang there until that is gone.
+    // Its contacts see n·(v + ω × r) ≥ 0 and do not push, while the sweep sees v and stops it on
+    // every step. Halving ω lets them see the approach.
     velocity.angular = 0.5f * velocity.angular;
   }
-  set_velocity(dynamics, fast.body, velocity);
+  dynamics.set_velocity(fast.body, velocity);
 }
 
 void bring_back(WorldState& state, const FastBody& fast) {
-  simd::PoseRecord& pose = state.dynamics.poses[fast.body];
-  pose.rotation = fast.to.rotation;
-  pose.center = to_world(fast.to, state.dynamics.specs[fast.body].mass.center);
+  state.dynamics.correct_pose(fast.body, fast.to);
   place_shape(state, fast.body, fast.to);
   update_bounds(state, fast.body);
   queue_pairs_of(state, fast.body);
@@ -108,7 +105,7 @@ void bring_back(WorldState& state, const FastBody& fast) {
 void place_shape(WorldState& state, std::uint32_t body, const Pose& pose) {
   Proxy& proxy = reach(state.proxies, body);
   proxy.placed = {&ShapeAccess::data(state.colliders[body].shape), pose};
-  proxy.center = state.dynamics.poses[body].center;
+  proxy.center = state.dynamics.center_pose(body).center;
 }
 
 void insert_bounds(WorldState& state, std::uint32_t body) {
@@ -116,7 +113,7 @@ void insert_bounds(WorldState& state, std::uint32_t body) {
   const Bounds tight = tight_bounds(state, proxy);
   const Bounds fat = inflate(tight, padding_of(state, body));
   proxy.slack = clearance(fat, tight);
-  state.broad_phase.insert(body, fat, state.dynamics.specs[body].type == BodyType::kStatic);
+  state.broad_phase.insert(body, fat, state.dynamics.spec(body).type == BodyType::kStatic);
 }
 
 void update_bounds(WorldState& state, std::uint32_t body) {
@@ -124,8 +121,8 @@ void update_bounds(WorldState& state, std::uint32_t body) {
 }
 
 void follow_bodies(WorldState& state, float time_step, Scratch& scratch) {
-  const std::vector<std::uint32_t>& moving = state.dynamics.moving;
-  Scheduler& scheduler = scratch.solver.scheduler;
+  const std::span<const std::uint32_t> moving = state.dynamics.moved_bodies();
+  Scheduler& scheduler = scratch.solver.scheduler();
   scheduler.for_ranges(moving.size(), kBodiesPerItem,
                        [&](std::uint32_t first, std::uint32_t last, std::uint32_t worker) {
                          for (std::uint32_t i = first; i < last; ++i) {
@@ -150,4 +147,4 @@ void follow_bodies(WorldState& state, float time_step, Scratch& scratch) {
   fast.clear();
 }
 
-}  // namespace skerry::internal
+}  // namespace skerry::internal::world

@@ -6,7 +6,7 @@
 #include "core/world/scratch.h"
 #include "core/world/world_state.h"
 
-namespace skerry::internal {
+namespace skerry::internal::world {
 
 // After an edit: puts a body's shape at a pose that the solver has been given too.
 void place_shape(WorldState& state, std::uint32_t body, const Pose& pose);
@@ -17,4 +17,4 @@ void update_bounds(WorldState& state, std::uint32_t body);
 // After the solver: follows the bodies that it moved, and sweeps the fast ones.
 void follow_bodies(WorldState& state, float time_step, Scratch& scratch);
 
-}  // namespace skerry::internal
+}  // namespace skerry::internal::world

@@ -9,11 +9,11 @@
 #include "core/collision/broadphase/broad_phase.h"
 #include "core/collision/narrowphase/collide.h"
 #include "core/contact/manifold.h"
-#include "core/dynamics/advance.h"
+#include "core/dynamics/step_scratch.h"
 #include "core/world/continuous.h"
 #include "core/world/world_state.h"
 
-namespace skerry::internal {
+namespace skerry::internal::world {
 
 struct NewBounds {
   std::uint32_t body;
@@ -28,22 +28,22 @@ struct alignas(64) WorkerOutput {
   std::vector<collision::ProxyPair> ended;
   std::vector<std::uint32_t> to_queue;  // Pairs, as are the rest.
   std::vector<std::uint32_t> to_close;
-  std::vector<std::uint32_t> to_unwatch;
+  std::vector<std::uint32_t> dropped_separations;
   std::vector<std::uint32_t> sensor_changes;
-  std::vector<Watch> to_watch;
+  std::vector<SeparationCache> new_separations;
 
   std::unique_ptr<collision::NarrowPhase> narrow_phase;  // Large, so made when first needed.
   std::vector<Manifold> manifolds;
 };
 
 struct Scratch {
-  SolverScratch solver;
+  dynamics::StepScratch solver;
   std::vector<WorkerOutput> outputs;  // One for each worker.
 
   void bind(Executor* executor) {
     solver.bind(executor);
-    if (outputs.size() < solver.scheduler.size()) outputs.resize(solver.scheduler.size());
+    if (outputs.size() < solver.scheduler().size()) outputs.resize(solver.scheduler().size());
   }
 };
 
-}  // namespace skerry::internal
+}  // namespace skerry::internal::world

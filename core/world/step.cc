@@ -1,24 +1,26 @@
 #include "core/world/step.h"
 
 #include "core/base/stopwatch.h"
-#include "core/dynamics/advance.h"
-#include "core/dynamics/report.h"
 #include "core/world/collisions.h"
 #include "core/world/pairs.h"
 #include "core/world/proxies.h"
 #include "core/world/world_edits.h"
 
-namespace skerry::internal {
+namespace skerry::internal::world {
 namespace {
 
 void remove_lost_and_broken(WorldState& state) {
-  const StepEvents& events = state.dynamics.events;
-  for (const JointId joint : events.broken_joints) destroy_joint(state, joint.index);
+  const Events events = state.dynamics.events();
+  for (const JointId joint : events.broken_joints) {
+    const auto [a, b] = state.dynamics.ends_of_joint(joint.index);
+    state.dynamics.remove_joint(joint.index);
+    refilter_pair(state, a, b);
+  }
   for (const BodyId body : events.lost) destroy_body(state, body.index);
 }
 
 void report_sensors(WorldState& state) {
-  sort_and_cancel(state.entered, state.exited);
+  dynamics::sort_and_cancel(state.entered, state.exited);
   state.sensor_enters.assign(state.entered.begin(), state.entered.end());
   state.sensor_exits.assign(state.exited.begin(), state.exited.end());
   state.entered.clear();
@@ -34,14 +36,10 @@ bool has_edits(const WorldState& state) {
 // one.
 void release_lists_after_burst(WorldState& state, Scratch& scratch, std::uint32_t pairs_before) {
   constexpr std::uint32_t kSmallBurst = 4096;
-  if (state.dynamics.pairs.count() < 2 * pairs_before + kSmallBurst) return;
+  if (state.dynamics.pair_count() < 2 * pairs_before + kSmallBurst) return;
   for (WorkerOutput& output : scratch.outputs) output = {};
-  for (ContactChanges& changes : scratch.solver.changes) changes = {};
-  for (Workspace& workspace : scratch.solver.workspaces) workspace.reports = {};
+  state.dynamics.release_spare_memory(scratch.solver);
   state.queue.shrink_to_fit();
-  state.dynamics.touch_changed.shrink_to_fit();
-  state.dynamics.activated.shrink_to_fit();
-  state.dynamics.newly_moving.shrink_to_fit();
   state.broad_phase.release_spare_memory();
 }
 
@@ -57,7 +55,7 @@ StepTimes step(WorldState& state, const simd::Kernels& kernels, float time_step,
   StepTimes times;
   auto& [broad_phase, narrow_phase, solver, sweep, islands] = times.phases;
   Stopwatch watch(times.phases);
-  const std::uint32_t pairs_before = state.dynamics.pairs.count();
+  const std::uint32_t pairs_before = state.dynamics.pair_count();
   if (has_edits(state)) {
     find_pairs(state, scratch);
     watch.lap(broad_phase);
@@ -65,7 +63,7 @@ StepTimes step(WorldState& state, const simd::Kernels& kernels, float time_step,
     watch.lap(narrow_phase);
   }
 
-  advance(state.dynamics, kernels, time_step, scratch.solver);
+  state.dynamics.advance(kernels, time_step, scratch.solver);
   remove_lost_and_broken(state);
   watch.lap(solver);
 
@@ -75,16 +73,16 @@ StepTimes step(WorldState& state, const simd::Kernels& kernels, float time_step,
   find_pairs(state, scratch);
   watch.lap(broad_phase);
 
-  watch_activated(state);
+  track_activated(state);
   collide_moved(state, scratch);
   collide_queued(state, scratch);
   report_sensors(state);
   watch.lap(narrow_phase);
 
-  conclude(state.dynamics);
+  state.dynamics.conclude();
   release_lists_after_burst(state, scratch, pairs_before);
   watch.lap(islands);
   return times;
 }
 
-}  // namespace skerry::internal
+}  // namespace skerry::internal::world

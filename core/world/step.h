@@ -9,7 +9,7 @@
 #include "core/world/world_state.h"
 #include "simd/kernels.h"
 
-namespace skerry::internal {
+namespace skerry::internal::world {
 
 struct StepTimes {
   std::array<PhaseTime, 5> phases{
@@ -24,4 +24,4 @@ void absorb_edits(WorldState& state, Scratch& scratch);
 // present poses.
 StepTimes step(WorldState& state, const simd::Kernels& kernels, float time_step, Scratch& scratch);
 
-}  // namespace skerry::internal
+}  // namespace skerry::internal::world

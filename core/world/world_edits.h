@@ -1,30 +1,39 @@
-// Edits of a world's bodies and joints. Those that return a Result check their input first.
+// A World's part in the calls that it shares with Solver: see core/api/shared_calls-inl.h.
 #pragma once
 
 #include <skerry/body.h>
-#include <skerry/joint.h>
 #include <skerry/result.h>
 
 #include <cstdint>
 
 #include "core/world/world_state.h"
 
-namespace skerry::internal {
+namespace skerry::internal::world {
 
-// Checks the fields of a definition that the solver does not see, and derives those that it does.
+// Checks each field of a definition, and derives what the solver is told.
 Result<BodySpec> spec_from(const BodyDef& def, const Settings& settings);
-Collider collider_from(const BodyDef& def);
-BodyDef def_of(const WorldState& state, std::uint32_t body);
 
-// Checks all that a new body needs.
-Result<BodySpec> check_def(const Dynamics& dynamics, const BodyDef& def);
-Result<BodyId> create_body(WorldState& state, const BodyDef& def);
+// Gives a body that the solver has just been given its shape.
+void attach_body(WorldState& state, std::uint32_t body, const BodyDef& def, const Pose& pose);
 void destroy_body(WorldState& state, std::uint32_t body);
-// Applies every difference from the body's present definition, except for `asleep`.
-Result<void> redefine_body(WorldState& state, std::uint32_t body, const BodyDef& def);
-// The pose has been checked.
+// Applies the differences from `old` in the spec, the collider and the pose.
+void redefine_body(WorldState& state, std::uint32_t body, const BodyDef& old, const BodyDef& def,
+                   const BodySpec& spec);
+// Does nothing if the body is there already.
 void teleport_body(WorldState& state, std::uint32_t body, Pose pose);
 
-void destroy_joint(WorldState& state, std::uint32_t joint);
+// Fills in the fields that the solver does not keep.
+void describe_body(const WorldState& state, std::uint32_t body, BodyDef& def);
 
-}  // namespace skerry::internal
+// Exactly as it was given, where the solver would work it out from the centre of mass.
+inline Pose pose_of(const WorldState& state, std::uint32_t body) {
+  return state.proxies[body].placed.pose;
+}
+
+inline BodyState state_of(const WorldState& state, std::uint32_t body) {
+  BodyState result = state.dynamics.body_state(body);
+  result.position = pose_of(state, body).position;
+  return result;
+}
+
+}  // namespace skerry::internal::world

@@ -14,9 +14,12 @@
 #include "core/collision/convex/pair.h"
 #include "core/collision/shapes/shape_data.h"
 #include "core/dynamics/dynamics.h"
-#include "core/dynamics/snapshot_content.h"
+#include "core/schema/body_fields.h"
 
-namespace skerry::internal {
+namespace skerry::internal::world {
+
+using dynamics::BodySpec;
+using dynamics::Dynamics;
 
 // What collision reads of a body: one cache line.
 struct alignas(64) Proxy {
@@ -37,24 +40,30 @@ struct Collider {
   Filter filter;
   bool sensor = false;
   bool bullet = false;
-  std::uint64_t user_data = 0;
 };
+
+inline Collider collider_of(const BodyDef& def) {
+  Collider collider{.shape = def.shape};
+  schema::collider_fields(schema::kCopy, collider, def);
+  return collider;
+}
 
 // Two bodies have a pair while their fat bounds overlap and their filters agree. Its body a is the
 // one that is not dynamic, if there is one, and else the older.
 struct BroadPhasePair {
   collision::PairCache cache;
-  std::uint32_t watch = kNone;
+  std::uint32_t separation = kNone;  // Its index in `separations`, if it has one.
   bool queued = false;
   bool muted = false;  // By a joint.
   bool against_static = false;
-  bool sensing = false;
+  bool sensing = false;      // One of its bodies is a sensor.
   bool overlapping = false;  // If sensing.
 };
 
-// The solver says when a manifold is out of date. A pair with none is watched instead, until its
-// bodies could have used up the gap that was last proved between them.
-struct Watch {
+// The solver says when a manifold is out of date. A moving pair with none keeps the gap that was
+// last proved between its bodies instead, and is collided again once they could have used it up:
+//   approach along `axis` since then + surface travel from turning since then > allowance.
+struct SeparationCache {
   std::uint32_t pair = kNone;
   std::uint32_t a = kNone;
   std::uint32_t b = kNone;
@@ -65,20 +74,17 @@ struct Watch {
 };
 
 struct WorldState {
-  static constexpr Client kClient = Client::kWorld;
-
   Dynamics dynamics;
   std::vector<Proxy> proxies;       // By body.
   std::vector<Collider> colliders;  // By body.
   collision::BroadPhase broad_phase;
   std::vector<BroadPhasePair> broad_phase_pairs;  // By pair.
-  std::vector<Watch> watches;
+  std::vector<SeparationCache> separations;
   std::uint32_t kinematic_surfaces = 0;  // How many bodies pass `is_kinematic_surface`.
 
   // What edits have left for the next update of contacts.
-  std::vector<std::uint32_t> queue;  // Pairs to collide.
-  std::vector<std::uint32_t>
-      edited_statics;  // Bodies that are not dynamic, and were added or changed.
+  std::vector<std::uint32_t> queue;           // Pairs to collide.
+  std::vector<std::uint32_t> edited_statics;  // Statics and kinematics, added or changed.
 
   // Sensor events: those still to be reported, and the last step's.
   std::vector<BodyPair> entered;
@@ -89,7 +95,7 @@ struct WorldState {
 
 inline bool is_kinematic_surface(const WorldState& state, std::uint32_t body) {
   return collision::is_surface(state.proxies[body].placed.shape->type) &&
-         state.dynamics.specs[body].type == BodyType::kKinematic;
+         state.dynamics.spec(body).type == BodyType::kKinematic;
 }
 
 inline bool filters_agree(const Filter& a, const Filter& b) {
@@ -102,4 +108,4 @@ inline bool are_solid_to_each_other(const Collider& a, const Collider& b) {
   return !a.sensor && !b.sensor && filters_agree(a.filter, b.filter);
 }
 
-}  // namespace skerry::internal
+}  // namespace skerry::internal::world

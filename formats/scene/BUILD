@@ -16,6 +16,8 @@ skerry_library(
     hdrs = glob(["*.h"]),
     deps = [
         "//:skerry",
+        "//core/schema",
+        "//core/snapshot:envelope",
         "@toolchain//:nlohmann_json",
     ],
 )

@@ -1,4 +1,5 @@
 #include "formats/scene/shape_reader.h"
+#include "core/schema/shape_words.h"
 
 #include <string>
 #include <utility>
@@ -9,10 +10,6 @@
 
 namespace skerry::scene {
 namespace {
-
-// In the order of ShapeType.
-constexpr std::array<std::string_view, 8> kShapeTypes = {
-    "sphere", "capsule", "box", "cylinder", "hull", "compound", "mesh", "height_field"};
 
 std::vector<Vec3> read_points(Value list) {
   std::vector<Vec3> points;
@@ -130,7 +127,8 @@ Shape ShapeReader::read_named(Value reference, std::string_view name) {
 }
 
 Result<Shape> ShapeReader::build(Value value) {
-  const auto type = static_cast<ShapeType>(value.tag("type").choice(kShapeTypes, "shape type"));
+  const auto type = static_cast<ShapeType>(
+      value.tag("type").choice(internal::schema::Vocabulary<ShapeType>::kWords, "shape type"));
   switch (type) {
     case ShapeType::kSphere:
       value.expect_fields("a sphere", {"type", "radius"});

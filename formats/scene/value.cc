@@ -166,13 +166,12 @@ std::vector<Field> Value::fields() const {
   return all;
 }
 
-void Value::expect_fields(std::string_view what,
-                          std::initializer_list<std::string_view> keys) const {
+void Value::expect_fields(std::string_view what, Words keys) const {
   if (kind() != Kind::kObject) refuse_as_not("an object");
   std::uint64_t seen = 0;
   for (const Node* key = node_ + 1; key != after(node_); key = after(key + 1)) {
     const Value value(*document_, key + 1);
-    const auto* const found = std::ranges::find(keys, text_of(key));
+    const auto found = std::ranges::find(keys, text_of(key));
     if (found == keys.end()) {
       value.refuse("is not a field of " + std::string(what) + hint(text_of(key), keys));
     }

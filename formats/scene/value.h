@@ -72,7 +72,10 @@ class Value {
   // An object's fields, whatever their keys.
   [[nodiscard]] std::vector<Field> fields() const;
   // Refuses anything but an object with distinct keys from these. `what` is such as "a sphere".
-  void expect_fields(std::string_view what, std::initializer_list<std::string_view> keys) const;
+  void expect_fields(std::string_view what, Words keys) const;
+  void expect_fields(std::string_view what, std::initializer_list<std::string_view> keys) const {
+    expect_fields(what, Words(keys));
+  }
   [[nodiscard]] std::optional<Value> find(std::string_view key) const;
   [[nodiscard]] Value operator[](std::string_view key) const;  // A field that is required.
   // A required field that decides which others there are, and so is read before they are checked.

@@ -18,6 +18,7 @@ skerry_test(
     srcs = ["cli_test.cc"],
     data = [
         "fixtures/drop_1.run",
+        "fixtures/drop_2.run",
         ":skerry",
     ],
     deps = ["@toolchain//:nlohmann_json"],

@@ -196,14 +196,35 @@ TEST_F(Cli, ContinuesASavedRunBitForBit) {
   EXPECT_EQ(summary("run")["step"], 200);
 }
 
-// The fixture is kDrop after 30 steps, in version 1. Every release must open it: never remake it.
-TEST_F(Cli, ContinuesARunSavedInTheFirstVersion) {
+// Each fixture is kDrop after 30 steps. Every release must open them: never remake one.
+TEST_F(Cli, ContinuesARunSavedInEachFormat) {
+  for (const std::string name : {"drop_1.run", "drop_2.run"}) {
+    SCOPED_TRACE(name);
+    fs::copy_file("tools/cli/fixtures/" + name, path(name));
+    std::vector<Json> lines = trace(name + " --every 100");
+    ASSERT_EQ(lines.size(), 2u);
+    EXPECT_EQ(lines[0]["step"], 30);
+    EXPECT_NEAR(lines[0]["bodies"][kBall]["p"][1].get<double>(), 0.5, 0.01);
+    EXPECT_NEAR(lines[1]["bodies"][kBall]["v"][1].get<double>(), -9.81 * 10 / 60, 0.01);
+  }
+}
+
+TEST_F(Cli, SavesARunOfTheFirstFormatAgainInThePresentOne) {
   fs::copy_file("tools/cli/fixtures/drop_1.run", path("old"));
-  std::vector<Json> lines = trace("old --every 100");
-  ASSERT_EQ(lines.size(), 2u);
-  EXPECT_EQ(lines[0]["step"], 30);
-  EXPECT_NEAR(lines[0]["bodies"][kBall]["p"][1].get<double>(), 0.5, 0.01);
-  EXPECT_NEAR(lines[1]["bodies"][kBall]["v"][1].get<double>(), -9.81 * 10 / 60, 0.01);
+  const Json hash = summary("old")["hash"];
+  EXPECT_EQ(summary("old --steps 5 --save new")["step"], 35);
+  EXPECT_TRUE(read("new").starts_with("\x89SKERRY\n"));
+  EXPECT_EQ(summary("new")["hash"], hash);
+}
+
+TEST_F(Cli, RefusesADamagedRunOfTheFirstFormat) {
+  fs::copy_file("tools/cli/fixtures/drop_1.run", path("old"));
+  std::string bytes = read("old");
+  write("cut", bytes.substr(0, bytes.size() - 1));
+  expect_refusal("run cut", "it is cut short");
+  bytes[bytes.size() / 2] ^= 1;
+  write("changed", bytes);
+  expect_refusal("run changed", "checksum");
 }
 
 TEST_F(Cli, AFailedSaveLeavesTheOldFileAndNoOther) {

@@ -9,6 +9,7 @@ skerry_library(
         "//:skerry",
         "//core/base",
         "//core/include:c_header",
+        "//core/schema",
     ],
     alwayslink = True,
 )

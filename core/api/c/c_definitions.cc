@@ -2,44 +2,45 @@
 
 #include "core/api/c/buffers.h"
 #include "core/api/c/convert.h"
+#include "core/api/c/convert_fields.h"
 #include "core/api/c/handles.h"
+#include "core/schema/body_fields.h"
+#include "core/schema/joint_fields.h"
+#include "core/schema/pair_fields.h"
+#include "core/schema/settings_fields.h"
 
 namespace skerry::internal::c_api {
+namespace {
 
 static_assert(static_cast<int>(BodyType::kDynamic) == SKERRY_BODY_DYNAMIC &&
               static_cast<int>(JointType::kDistance) == SKERRY_JOINT_DISTANCE &&
               static_cast<int>(Reduction::kScored) == SKERRY_REDUCTION_SCORED);
 
-template <class Enum>
-static Enum checked_enum(std::int32_t value, Enum last, std::string_view field) {
-  if (value < 0 || value > static_cast<std::int32_t>(last)) {
-    refuse(SKERRY_INVALID_ARGUMENT, field, std::to_string(value) + " is not one of its values");
-  }
-  return static_cast<Enum>(value);
-}
-
 template <class T>
-static std::optional<T> when(skerry_bool is_set, T value) {
+std::optional<T> when(skerry_bool is_set, T value) {
   return is_set != 0 ? std::optional(value) : std::nullopt;
 }
 
-static std::optional<float> from_c(skerry_optional_float number) {
-  return when(number.is_set, number.value);
-}
+// The C ABI spells a few members otherwise than C++, as a flag and loose numbers. Each of these is
+// a C struct with those members beside it in C++'s form, so that the table fits it.
+struct RegularSettings : skerry_settings {
+  std::optional<Vec3> gravity;
+};
+struct RegularBodyDef : skerry_body_def {
+  Filter filter;
+};
+struct RegularJointDef : skerry_joint_def {
+  std::optional<Vec3> anchor_b;
+};
+struct RegularTuning : skerry_joint_tuning {
+  std::optional<Limits> limits;
+  std::optional<Motor> motor;
+  std::optional<Spring> spring;
+};
 
-static skerry_optional_float to_c(std::optional<float> number) {
-  return {number.has_value(), number.value_or(0)};
-}
+}  // namespace
 
-static SleepRule from_c(const skerry_sleep_rule& rule) {
-  return {from_c(rule.linear), from_c(rule.angular), from_c(rule.time)};
-}
-
-static skerry_sleep_rule to_c(const SleepRule& rule) {
-  return {to_c(rule.linear), to_c(rule.angular), to_c(rule.time)};
-}
-
-static AxisLocks axis_locks(std::uint32_t bits) {
+AxisLocks locks_from_c(std::uint32_t bits) {
   if (bits >= 2 * SKERRY_LOCK_RZ) {
     refuse(SKERRY_INVALID_ARGUMENT, "lock", std::to_string(bits) + " has a bit that names no axis");
   }
@@ -48,218 +49,103 @@ static AxisLocks axis_locks(std::uint32_t bits) {
           has(SKERRY_LOCK_RX), has(SKERRY_LOCK_RY), has(SKERRY_LOCK_RZ)};
 }
 
-static std::uint32_t to_c(const AxisLocks& lock) {
+std::uint32_t locks_to_c(const AxisLocks& lock) {
   const auto bit = [](bool locked, std::uint32_t value) { return locked ? value : 0; };
   return bit(lock.x, SKERRY_LOCK_X) | bit(lock.y, SKERRY_LOCK_Y) | bit(lock.z, SKERRY_LOCK_Z) |
          bit(lock.rx, SKERRY_LOCK_RX) | bit(lock.ry, SKERRY_LOCK_RY) | bit(lock.rz, SKERRY_LOCK_RZ);
 }
 
-static MassProperties from_c(const skerry_mass_properties& mass) {
-  return {mass.mass, from_c(mass.center), from_c(mass.moments), from_c(mass.principal_axes)};
-}
+BodyType body_type(std::int32_t type) { return enum_from_c<BodyType>(type, "type"); }
 
 skerry_mass_properties to_c(const MassProperties& mass) {
-  return {mass.mass, to_c(mass.center), to_c(mass.moments), to_c(mass.principal_axes)};
+  return record_to_c<skerry_mass_properties>(mass);
 }
 
-BodyType body_type(std::int32_t type) { return checked_enum(type, BodyType::kDynamic, "type"); }
-
 Settings from_c(const skerry_settings& settings) {
-  return {
-      .gravity = when(settings.has_gravity, from_c(settings.gravity)),
-      .substeps = settings.substeps,
-      .length_unit = settings.length_unit,
-      .sleep_when = from_c(settings.sleep_when),
-      .reduction = checked_enum(settings.reduction, Reduction::kScored, "reduction"),
-      .optimize_islands = settings.optimize_islands != 0,
-  };
+  return record_from_c<Settings>(
+      RegularSettings{settings, when(settings.has_gravity, from_c(settings.gravity))});
 }
 
 skerry_settings to_c(const Settings& settings) {
-  return {
-      .has_gravity = settings.gravity.has_value(),
-      .gravity = to_c(settings.gravity.value_or(Vec3{})),
-      .substeps = settings.substeps,
-      .length_unit = settings.length_unit,
-      .sleep_when = to_c(settings.sleep_when),
-      .reduction = static_cast<std::int32_t>(settings.reduction),
-      .optimize_islands = settings.optimize_islands,
-  };
+  skerry_settings out = record_to_c<RegularSettings>(settings);
+  out.has_gravity = settings.gravity.has_value();
+  out.gravity = to_c(settings.gravity.value_or(Vec3{}));
+  return out;
 }
 
 BodyDef from_c(const skerry_body_def& def) {
   if (def.reserved != 0) {
     refuse(SKERRY_UNSUPPORTED, "reserved", "must be 0, not " + std::to_string(def.reserved));
   }
-  return {
-      .shape = def.shape == nullptr ? Shape() : def.shape->shape,
-      .type = body_type(def.type),
-      .position = from_c(def.position),
-      .rotation = from_c(def.rotation),
-      .linear_velocity = from_c(def.linear_velocity),
-      .angular_velocity = from_c(def.angular_velocity),
-      .density = from_c(def.density),
-      .mass = from_c(def.mass),
-      .friction = def.friction,
-      .restitution = def.restitution,
-      .linear_damping = def.linear_damping,
-      .angular_damping = def.angular_damping,
-      .gravity_scale = def.gravity_scale,
-      .lock = axis_locks(def.lock),
-      .filter = {def.layers, def.mask, def.group},
-      .sensor = def.sensor != 0,
-      .bullet = def.bullet != 0,
-      .can_sleep = def.can_sleep != 0,
-      .asleep = def.asleep != 0,
-      .sleep_when = from_c(def.sleep_when),
-      .user_data = def.user_data,
-  };
+  auto out = record_from_c<BodyDef>(RegularBodyDef{def, {def.layers, def.mask, def.group}});
+  if (def.shape != nullptr) out.shape = def.shape->shape;
+  return out;
 }
 
 skerry_body_def to_c(const BodyDef& def) {
-  return {
-      .user_data = def.user_data,
-      .type = static_cast<std::int32_t>(def.type),
-      .position = to_c(def.position),
-      .rotation = to_c(def.rotation),
-      .linear_velocity = to_c(def.linear_velocity),
-      .angular_velocity = to_c(def.angular_velocity),
-      .density = to_c(def.density),
-      .mass = to_c(def.mass),
-      .friction = def.friction,
-      .restitution = def.restitution,
-      .linear_damping = def.linear_damping,
-      .angular_damping = def.angular_damping,
-      .gravity_scale = def.gravity_scale,
-      .lock = to_c(def.lock),
-      .layers = def.filter.layers,
-      .mask = def.filter.mask,
-      .group = def.filter.group,
-      .sensor = def.sensor,
-      .bullet = def.bullet,
-      .can_sleep = def.can_sleep,
-      .asleep = def.asleep,
-      .sleep_when = to_c(def.sleep_when),
-  };
+  skerry_body_def out = record_to_c<RegularBodyDef>(def);
+  out.layers = def.filter.layers;
+  out.mask = def.filter.mask;
+  out.group = def.filter.group;
+  return out;
 }
 
 SolverBodyDef from_c(const skerry_solver_body_def& def) {
-  return {
-      .type = body_type(def.type),
-      .position = from_c(def.position),
-      .rotation = from_c(def.rotation),
-      .linear_velocity = from_c(def.linear_velocity),
-      .angular_velocity = from_c(def.angular_velocity),
-      .mass = from_c(def.mass),
-      .radius = def.radius,
-      .linear_damping = def.linear_damping,
-      .angular_damping = def.angular_damping,
-      .gravity_scale = def.gravity_scale,
-      .lock = axis_locks(def.lock),
-      .can_sleep = def.can_sleep != 0,
-      .asleep = def.asleep != 0,
-      .sleep_when = from_c(def.sleep_when),
-      .user_data = def.user_data,
-  };
+  return record_from_c<SolverBodyDef>(def);
 }
 
 skerry_solver_body_def to_c(const SolverBodyDef& def) {
-  return {
-      .user_data = def.user_data,
-      .type = static_cast<std::int32_t>(def.type),
-      .position = to_c(def.position),
-      .rotation = to_c(def.rotation),
-      .linear_velocity = to_c(def.linear_velocity),
-      .angular_velocity = to_c(def.angular_velocity),
-      .mass = to_c(def.mass),
-      .radius = def.radius,
-      .linear_damping = def.linear_damping,
-      .angular_damping = def.angular_damping,
-      .gravity_scale = def.gravity_scale,
-      .lock = to_c(def.lock),
-      .can_sleep = def.can_sleep,
-      .asleep = def.asleep,
-      .sleep_when = to_c(def.sleep_when),
-  };
+  return record_to_c<skerry_solver_body_def>(def);
 }
 
 JointDef from_c(const skerry_joint_def& def) {
-  return {
-      .type = checked_enum(def.type, JointType::kDistance, "type"),
-      .a = from_c(def.a),
-      .b = from_c(def.b),
-      .anchor = from_c(def.anchor),
-      .anchor_b = when(def.has_anchor_b, from_c(def.anchor_b)),
-      .axis = from_c(def.axis),
-  };
+  return record_from_c<JointDef>(
+      RegularJointDef{def, when(def.has_anchor_b, from_c(def.anchor_b))});
 }
 
 skerry_joint_def to_c(const JointDef& def) {
-  return {
-      .type = static_cast<std::int32_t>(def.type),
-      .a = to_c(def.a),
-      .b = to_c(def.b),
-      .anchor = to_c(def.anchor),
-      .has_anchor_b = def.anchor_b.has_value(),
-      .anchor_b = to_c(def.anchor_b.value_or(Vec3{})),
-      .axis = to_c(def.axis),
-  };
+  skerry_joint_def out = record_to_c<RegularJointDef>(def);
+  out.has_anchor_b = def.anchor_b.has_value();
+  out.anchor_b = to_c(def.anchor_b.value_or(Vec3{}));
+  return out;
 }
 
 JointTuning from_c(const skerry_joint_tuning& tuning) {
-  return {
-      .limits = when(tuning.has_limits, Limits{tuning.limit_low, tuning.limit_high}),
-      .cone = from_c(tuning.cone),
-      .cone_damping = from_c(tuning.cone_damping),
-      .motor = when(tuning.has_motor, Motor{tuning.motor_speed, tuning.motor_max_force}),
-      .spring = when(tuning.has_spring, Spring{tuning.spring_frequency, tuning.spring_damping_ratio,
-                                               from_c(tuning.spring_target)}),
-      .break_force = from_c(tuning.break_force),
-      .break_torque = from_c(tuning.break_torque),
-      .collide = tuning.collide != 0,
-  };
+  const Spring spring{tuning.spring_frequency, tuning.spring_damping_ratio,
+                      when(tuning.spring_target.is_set, tuning.spring_target.value)};
+  return record_from_c<JointTuning>(
+      RegularTuning{tuning, when(tuning.has_limits, Limits{tuning.limit_low, tuning.limit_high}),
+                    when(tuning.has_motor, Motor{tuning.motor_speed, tuning.motor_max_force}),
+                    when(tuning.has_spring, spring)});
 }
 
 skerry_joint_tuning to_c(const JointTuning& tuning) {
   const Limits limits = tuning.limits.value_or(Limits{});
   const Motor motor = tuning.motor.value_or(Motor{});
   const Spring spring = tuning.spring.value_or(Spring{});
-  return {
-      .has_limits = tuning.limits.has_value(),
-      .limit_low = limits.low,
-      .limit_high = limits.high,
-      .cone = to_c(tuning.cone),
-      .cone_damping = to_c(tuning.cone_damping),
-      .has_motor = tuning.motor.has_value(),
-      .motor_speed = motor.speed,
-      .motor_max_force = motor.max_force,
-      .has_spring = tuning.spring.has_value(),
-      .spring_frequency = spring.frequency,
-      .spring_damping_ratio = spring.damping_ratio,
-      .spring_target = to_c(spring.target),
-      .break_force = to_c(tuning.break_force),
-      .break_torque = to_c(tuning.break_torque),
-      .collide = tuning.collide,
-  };
+  skerry_joint_tuning out = record_to_c<RegularTuning>(tuning);
+  out.has_limits = tuning.limits.has_value();
+  out.limit_low = limits.low;
+  out.limit_high = limits.high;
+  out.has_motor = tuning.motor.has_value();
+  out.motor_speed = motor.speed;
+  out.motor_max_force = motor.max_force;
+  out.has_spring = tuning.spring.has_value();
+  out.spring_frequency = spring.frequency;
+  out.spring_damping_ratio = spring.damping_ratio;
+  member_to_c(out.spring_target, spring.target);
+  return out;
 }
 
 skerry_query_filter to_c(const QueryFilter& filter) {
-  return {
-      .mask = filter.mask,
-      .sensors = filter.sensors,
-  };
+  return {.mask = filter.mask, .sensors = filter.sensors};
 }
 
-skerry_pair_def to_c(const PairDef& def) {
-  return {
-      .key = def.key,
-      .a = to_c(def.a),
-      .b = to_c(def.b),
-      .normal = to_c(def.normal),
-      .friction = def.friction,
-      .restitution = def.restitution,
-  };
-}
+PairDef from_c(const skerry_pair_def& def) { return record_from_c<PairDef>(def); }
+
+skerry_pair_def to_c(const PairDef& def) { return record_to_c<skerry_pair_def>(def); }
+
+PairPoint from_c(const skerry_pair_point& point) { return record_from_c<PairPoint>(point); }
 
 }  // namespace skerry::internal::c_api
 

@@ -40,12 +40,9 @@ OwnedPairs read_pairs(const Input<skerry_pair_def>& input, std::size_t count,
     const skerry_pair_def pair = input.read(i, defaults);
     const Input points(pair.points, point_size, pair.point_count, "point_size");
     for (std::size_t k = 0; k < pair.point_count; ++k) {
-      const skerry_pair_point point = points.read(k, {});
-      owned.points.push_back({from_c(point.position), point.separation, point.feature});
+      owned.points.push_back(from_c(points.read(k, {})));
     }
-    owned.pairs.push_back({pair.key, from_c(pair.a), from_c(pair.b), from_c(pair.normal),
-                           pair.friction, pair.restitution,
-                           std::span(owned.points).last(pair.point_count)});
+    owned.pairs.emplace_back(from_c(pair)).points = std::span(owned.points).last(pair.point_count);
   }
   return owned;
 }

@@ -42,7 +42,9 @@ skerry_joint_def to_c(const JointDef& def);
 JointTuning from_c(const skerry_joint_tuning& tuning);
 skerry_joint_tuning to_c(const JointTuning& tuning);
 skerry_query_filter to_c(const QueryFilter& filter);  // Ignoring no body.
-skerry_pair_def to_c(const PairDef& def);             // With no points.
+skerry_pair_def to_c(const PairDef& def);             // With no points, as is the next.
+PairDef from_c(const skerry_pair_def& def);
+PairPoint from_c(const skerry_pair_point& point);
 
 skerry_body_state to_c(const BodyState& state);
 skerry_joint_state to_c(const JointState& state);

@@ -17,6 +17,8 @@
 namespace skerry::internal {
 namespace {
 
+using namespace simd;
+
 using Hashes = std::vector<std::uint64_t>;
 
 void use_kernels(World& world, const Result<Kernels>& kernels) {
@@ -24,7 +26,7 @@ void use_kernels(World& world, const Result<Kernels>& kernels) {
 }
 
 void use_kernels(Solver& solver, const Result<Kernels>& kernels) {
-  BackendAccess::backend(solver).kernels = &kernels;
+  BackendAccess::simulation(solver).kernels = &kernels;
 }
 
 Hashes play_all(Executor* executor, const Result<Kernels>& kernels = chosen_kernels()) {

@@ -1,31 +1,24 @@
-// World's rays, shape casts and overlaps.
-
-#include <skerry/world.h>
+#include "core/world/queries.h"
 
 #include <algorithm>
 #include <optional>
 #include <tuple>
 
-#include "core/api/simulation.h"
 #include "core/base/check.h"
 #include "core/base/float_mode.h"
 #include "core/base/scheduler.h"
 #include "core/collision/cast/cast.h"
-#include "core/dynamics/bodies.h"
 #include "core/math/bounds.h"
 
-namespace skerry {
-
-using namespace internal;
-
+namespace skerry::internal::world {
 namespace {
 
 constexpr std::uint32_t kRaysPerItem = 64;
 
-Result<void> check_filter(const WorldState& state, const QueryFilter& filter) {
+Result<void> check_filter(const world::WorldState& state, const QueryFilter& filter) {
   for (std::size_t i = 0; i < filter.ignore.size(); ++i) {
-    if (check_body(state.dynamics, filter.ignore[i]).ok()) continue;
-    return check_body(state.dynamics, filter.ignore[i], indexed("filter.ignore", i));
+    if (state.dynamics.check_body(filter.ignore[i]).ok()) continue;
+    return state.dynamics.check_body(filter.ignore[i], indexed("filter.ignore", i));
   }
   return {};
 }
@@ -68,8 +61,9 @@ class Probe {
 
   [[nodiscard]] std::optional<collision::ShapeHit> cast(const collision::PlacedShape& target,
                                                         float limit) const {
-    if (placed_.shape != nullptr) return cast_shape(placed_, translation_, target, limit);
-    return cast_ray({placed_.pose.position, translation_}, target, limit);
+    if (placed_.shape != nullptr)
+      return collision::cast_shape(placed_, translation_, target, limit);
+    return collision::cast_ray({placed_.pose.position, translation_}, target, limit);
   }
 
  private:
@@ -78,9 +72,10 @@ class Probe {
 };
 
 // A world, as a filter shows it.
-class View {
+class FilteredWorld {
  public:
-  View(const WorldState& state, const QueryFilter& filter) : state_(state), filter_(filter) {}
+  FilteredWorld(const world::WorldState& state, const QueryFilter& filter)
+      : state_(state), filter_(filter) {}
 
   [[nodiscard]] Hit first_hit(const Probe& probe) const {
     Hit first;
@@ -114,14 +109,14 @@ class View {
 
  private:
   [[nodiscard]] std::uint64_t creation_index(BodyId body) const {
-    return state_.dynamics.bodies[body.index].creation_index;
+    return state_.dynamics.creation_index(body.index);
   }
   [[nodiscard]] std::tuple<float, std::uint64_t> rank(const Hit& hit) const {
     return {hit.fraction, creation_index(hit.body)};
   }
 
   [[nodiscard]] bool admits(std::uint32_t body) const {
-    const Collider& collider = state_.colliders[body];
+    const world::Collider& collider = state_.colliders[body];
     return (collider.filter.layers & filter_.mask) != 0 && (filter_.sensors || !collider.sensor) &&
            std::ranges::find(filter_.ignore, body, &BodyId::index) == filter_.ignore.end();
   }
@@ -133,52 +128,53 @@ class View {
     return {state_.dynamics.id_of(body), hit->fraction, hit->point, hit->normal, hit->part};
   }
 
-  const WorldState& state_;
+  const world::WorldState& state_;
   const QueryFilter& filter_;
 };
 
 template <class Path>
-Result<Hit> find_first(const WorldState& state, const Path& path, const QueryFilter& filter) {
+Result<Hit> find_first(const world::WorldState& state, const Path& path,
+                       const QueryFilter& filter) {
   const FloatMode float_mode;
   SKERRY_TRY(check_path(path));
   SKERRY_TRY(check_filter(state, filter));
-  return View(state, filter).first_hit(Probe(path));
+  return FilteredWorld(state, filter).first_hit(Probe(path));
 }
 
 template <class Path>
-Result<void> find_all(const WorldState& state, const Path& path, const QueryFilter& filter,
+Result<void> find_all(const world::WorldState& state, const Path& path, const QueryFilter& filter,
                       std::vector<Hit>& hits) {
   const FloatMode float_mode;
   SKERRY_TRY(check_path(path));
   SKERRY_TRY(check_filter(state, filter));
-  View(state, filter).all_hits(Probe(path), hits);
+  FilteredWorld(state, filter).all_hits(Probe(path), hits);
   return {};
 }
 
 }  // namespace
 
-Result<Hit> World::cast_ray(const Ray& ray, const QueryFilter& filter) const {
-  return find_first(simulation_->state, ray, filter);
+Result<Hit> cast_ray(const WorldState& state, const Ray& ray, const QueryFilter& filter) {
+  return find_first(state, ray, filter);
 }
 
-Result<void> World::cast_ray_all(const Ray& ray, std::vector<Hit>& hits,
-                                 const QueryFilter& filter) const {
-  return find_all(simulation_->state, ray, filter, hits);
+Result<void> cast_ray_all(const WorldState& state, const Ray& ray, std::vector<Hit>& hits,
+                          const QueryFilter& filter) {
+  return find_all(state, ray, filter, hits);
 }
 
-Result<void> World::cast_rays(std::span<const Ray> rays, std::span<Hit> hits,
-                              const QueryFilter& filter, Executor* executor) const {
+Result<void> cast_rays(const WorldState& state, std::span<const Ray> rays, std::span<Hit> hits,
+                       const QueryFilter& filter, Executor* executor) {
   const FloatMode float_mode;
   constexpr std::size_t kMaxRays = 1U << 31;
   if (rays.size() > kMaxRays) return over_limit("rays", rays.size(), kMaxRays);
   SKERRY_TRY(check_same_size("hits", hits.size(), "rays", rays.size()));
-  SKERRY_TRY(check_filter(simulation_->state, filter));
+  SKERRY_TRY(check_filter(state, filter));
   for (std::size_t i = 0; i < rays.size(); ++i) {
     if (const Result<void> checked = check_path(rays[i]); !checked) {
       return inside(indexed("rays", i), checked.error());
     }
   }
-  const View view(simulation_->state, filter);
+  const FilteredWorld view(state, filter);
   Scheduler scheduler;  // Not the world's own, which other threads may be using.
   scheduler.bind(executor);
   scheduler.for_ranges(rays.size(), kRaysPerItem,
@@ -190,22 +186,22 @@ Result<void> World::cast_rays(std::span<const Ray> rays, std::span<Hit> hits,
   return {};
 }
 
-Result<Hit> World::cast_shape(const ShapeCast& cast, const QueryFilter& filter) const {
-  return find_first(simulation_->state, cast, filter);
+Result<Hit> cast_shape(const WorldState& state, const ShapeCast& cast, const QueryFilter& filter) {
+  return find_first(state, cast, filter);
 }
 
-Result<void> World::cast_shape_all(const ShapeCast& cast, std::vector<Hit>& hits,
-                                   const QueryFilter& filter) const {
-  return find_all(simulation_->state, cast, filter, hits);
+Result<void> cast_shape_all(const WorldState& state, const ShapeCast& cast, std::vector<Hit>& hits,
+                            const QueryFilter& filter) {
+  return find_all(state, cast, filter, hits);
 }
 
-Result<void> World::overlap(const Shape& shape, const Pose& pose, std::vector<BodyId>& bodies,
-                            const QueryFilter& filter) const {
+Result<void> overlap(const WorldState& state, const Shape& shape, const Pose& pose,
+                     std::vector<BodyId>& bodies, const QueryFilter& filter) {
   const FloatMode float_mode;
   SKERRY_TRY(check_probe(shape, pose));
-  SKERRY_TRY(check_filter(simulation_->state, filter));
-  View(simulation_->state, filter).all_overlaps(place_probe(shape, pose), bodies);
+  SKERRY_TRY(check_filter(state, filter));
+  FilteredWorld(state, filter).all_overlaps(place_probe(shape, pose), bodies);
   return {};
 }
 
-}  // namespace skerry
+}  // namespace skerry::internal::world

@@ -2,52 +2,55 @@
 
 #include <string>
 
+#include "core/base/check.h"
 #include "core/contact/manifold.h"
 #include "core/dynamics/constraints.h"
 #include "core/dynamics/contacts.h"
 #include "core/dynamics/joint_checks.h"
 #include "core/dynamics/joints.h"
-#include "core/snapshot/load_dynamics.h"
+#include "core/dynamics/persistence.h"
+#include "core/schema/check_fields.h"
+#include "core/schema/joint_fields.h"
 
-namespace skerry::internal {
+namespace skerry::internal::dynamics {
 namespace {
 
-Result<void> check_link(const Dynamics& dynamics, std::uint32_t a, std::uint32_t b) {
-  if (!dynamics.is_dynamic(a) || !dynamics.is_dynamic(b)) return {};
-  if (dynamics.is_moving(a) == dynamics.is_moving(b)) return {};
+Result<void> check_link(const State& state, std::uint32_t a, std::uint32_t b) {
+  if (!state.is_dynamic(a) || !state.is_dynamic(b)) return {};
+  if (state.is_moving(a) == state.is_moving(b)) return {};
   return invalid("", "links a sleeper to a body that is awake");
 }
 
 // Whether an unshared colour is used twice is checked once all are known.
-Result<void> check_colour(const Dynamics& dynamics, std::uint32_t a, std::uint32_t b,
-                          Colour colour) {
-  const std::uint32_t taken = dynamics.bodies[a].colours | dynamics.bodies[b].colours;
+Result<void> check_colour(const State& state, std::uint32_t a, std::uint32_t b, Colour colour) {
+  const std::uint32_t taken = state.bodies[a].colours | state.bodies[b].colours;
   if (colour < kSharedColours ? (taken >> colour & 1) == 0
-                              : colour - kSharedColours <= dynamics.last_creation_index) {
+                              : colour - kSharedColours <= state.last_creation_index) {
     return {};
   }
   return invalid("colour", "is not free: " + std::to_string(colour));
 }
 
-Result<void> check_end(const Dynamics& dynamics, const SavedJointEnd& end) {
-  if (end.body != simd::kWorldBody && !is_live(dynamics, end.body)) {
+Result<void> check_end(const State& state, const SavedJointEnd& end) {
+  if (end.body != simd::kWorldBody && !state.is_live(end.body)) {
     return invalid("body", "names no body: " + std::to_string(end.body));
   }
   SKERRY_TRY(check_unit("rotation", end.rotation));
   return check_reach("anchor", end.anchor);
 }
 
-Result<void> load_joint(const SavedJoint& saved, const CachedJoint* cached, Dynamics& dynamics) {
+Result<void> load_joint(const SavedJoint& saved, const CachedJoint* cached, State& state) {
   const std::uint32_t a = saved.a.body;
   const std::uint32_t b = saved.b.body;
+  SKERRY_TRY(schema::check_fields(JointDef{.type = saved.type}));
   SKERRY_TRY(check_tuning(saved.type, saved.tuning));
   SKERRY_TRY(check_range("first_length", saved.first_length, 0, kMaxReach));
-  SKERRY_TRY(check_end(dynamics, saved.a));
-  SKERRY_TRY(check_end(dynamics, saved.b));
+  SKERRY_TRY(check_end(state, saved.a));
+  SKERRY_TRY(check_end(state, saved.b));
   if (a == b) return invalid("b", "must differ from a");
-  SKERRY_TRY(check_link(dynamics, a, b));
+  SKERRY_TRY(check_link(state, a, b));
 
-  Joint& joint = dynamics.joints[saved.id.index];
+  JointEntry& joint = state.joints[saved.id.index];
   joint = {.creation_index = saved.creation_index,
            .generation = saved.id.generation,
            .type = saved.type,
@@ -59,12 +62,11 @@ Result<void> load_joint(const SavedJoint& saved, const CachedJoint* cached, Dyna
       .frame_b = {saved.b.rotation, saved.b.anchor}};
   write_tuning(joint, row);
   if (cached) {
-    SKERRY_TRY(check_colour(dynamics, a, b, cached->colour));
+    SKERRY_TRY(check_colour(state, a, b, cached->colour));
     row.forces = cached->forces;
     row.reaction = cached->reaction;
   }
-  attach_joint(dynamics, saved.id.index, row,
-               cached ? cached->colour : choose_colour(dynamics, a, b));
+  attach_joint(state, saved.id.index, row, cached ? cached->colour : choose_colour(state, a, b));
   return {};
 }
 
@@ -87,48 +89,46 @@ Result<void> check_manifold(const CachedContact& contact) {
   return {};
 }
 
-Result<void> load_contact(const CachedContact& contact, std::uint32_t pair, Dynamics& dynamics) {
-  const auto [a, b] = dynamics.pair_links.ends(pair);
+Result<void> load_contact(const CachedContact& contact, std::uint32_t pair, State& state) {
+  const auto [a, b] = state.pair_links.ends(pair);
   SKERRY_TRY(check_manifold(contact));
-  SKERRY_TRY(check_link(dynamics, a, b));
-  SKERRY_TRY(check_colour(dynamics, a, b, contact.colour));
-  const std::uint32_t last = dynamics.pairs[pair].first_contact;
-  if (last != kNone && dynamics.constraints[last].part >= contact.part) {
+  SKERRY_TRY(check_link(state, a, b));
+  SKERRY_TRY(check_colour(state, a, b, contact.colour));
+  const std::uint32_t last = state.pairs[pair].first_contact;
+  if (last != kNone && state.constraints[last].part >= contact.part) {
     return invalid("part", "is out of order: " + std::to_string(contact.part));
   }
   simd::ContactRow row = contact.row;
   row.touching = contact.touching ? 1 : 0;
   row.point_count = contact.point_count;
   const simd::Kind kind = simd::contact_kind(contact.point_count);
-  adopt_contact(dynamics, link_constraint(dynamics, a, b, kind, pair, contact.colour), contact.part,
-                row);
+  adopt_contact(state, link_constraint(state, a, b, kind, pair, contact.colour), contact.part, row);
   return {};
 }
 
 }  // namespace
 
-Result<void> load_joints(const SavedDynamics& saved, const CachedDynamics* cached,
-                         Dynamics& dynamics) {
+Result<void> load_joints(const SavedDynamics& saved, const CachedDynamics* cached, State& state) {
   const std::size_t count = saved.joints.size();
   if (cached) SKERRY_TRY(check_same_size("caches.joints", cached->joints.size(), "joints", count));
-  dynamics.joints.items.resize(count + saved.free_joints.size());
+  state.joints.items.resize(count + saved.free_joints.size());
   for (const JointId id : saved.free_joints) {
-    dynamics.joints[id.index].generation = id.generation;
-    dynamics.joints.release(id.index);
+    state.joints[id.index].generation = id.generation;
+    state.joints.release(id.index);
   }
   for (std::size_t i = 0; i < count; ++i) {
     const CachedJoint* hints = cached ? &cached->joints[i] : nullptr;
-    SKERRY_TRY_ENTRY("joints", i, load_joint(saved.joints[i], hints, dynamics));
+    SKERRY_TRY_ENTRY("joints", i, load_joint(saved.joints[i], hints, state));
   }
   return {};
 }
 
-Result<void> load_contacts(const CachedPair& cached, std::uint32_t pair, Dynamics& dynamics) {
+Result<void> load_contacts(const CachedPair& cached, std::uint32_t pair, State& state) {
   for (std::size_t i = 0; i < cached.contacts.size(); ++i) {
-    SKERRY_TRY_ENTRY("contacts", i, load_contact(cached.contacts[i], pair, dynamics));
+    SKERRY_TRY_ENTRY("contacts", i, load_contact(cached.contacts[i], pair, state));
   }
-  dynamics.pairs[pair].reported_touching = cached.reported_touching;
+  state.pairs[pair].reported_touching = cached.reported_touching;
   return {};
 }
 
-}  // namespace skerry::internal
+}  // namespace skerry::internal::dynamics

@@ -1,0 +1,208 @@
+// Hands each call of the interface to the part of the solver that does it.
+
+#include "core/dynamics/dynamics.h"
+
+#include "core/base/check.h"
+#include "core/dynamics/advance.h"
+#include "core/dynamics/bodies.h"
+#include "core/dynamics/contacts.h"
+#include "core/dynamics/joint_checks.h"
+#include "core/dynamics/joints.h"
+#include "core/dynamics/persistence.h"
+#include "core/dynamics/sleep.h"
+#include "core/dynamics/step_constants.h"
+#include "core/math/rotation.h"
+
+namespace skerry::internal::dynamics {
+
+Result<void> Dynamics::set_settings(const Settings& settings) {
+  return change_settings(state_, settings);
+}
+
+Vec3 Dynamics::gravity() const { return gravity_of(state_.settings); }
+
+Events Dynamics::events() const { return events_of(state_); }
+
+Statistics Dynamics::statistics() const { return statistics_of(state_); }
+
+std::uint64_t Dynamics::state_hash() const { return dynamics::state_hash(state_); }
+
+void Dynamics::advance(const simd::Kernels& kernels, float time_step, StepScratch& scratch) {
+  dynamics::advance(state_, kernels, time_step, scratch.scheduler_, scratch.workspaces_);
+}
+
+void Dynamics::conclude() { dynamics::conclude(state_); }
+
+void Dynamics::release_spare_memory(StepScratch& scratch) {
+  for (ContactChanges& changes : scratch.changes_) changes = {};
+  for (Workspace& workspace : scratch.workspaces_) workspace.reports = {};
+  state_.touch_changed.shrink_to_fit();
+  state_.activated.shrink_to_fit();
+  state_.newly_moving.shrink_to_fit();
+}
+
+Result<void> Dynamics::check_body(BodyId body, std::string_view field) const {
+  return dynamics::check_body(state_, body, field);
+}
+
+Result<void> Dynamics::check_bodies(std::span<const BodyId> bodies) const {
+  return dynamics::check_bodies(state_, bodies);
+}
+
+Result<void> Dynamics::check_room_for_bodies(std::size_t count) const {
+  const std::size_t total = body_count(state_) + count;
+  if (total <= kMaxBodies) return {};
+  return over_limit("bodies", total, kMaxBodies);
+}
+
+std::vector<BodyId> Dynamics::bodies() const { return handles_oldest_first<BodyId>(state_.bodies); }
+
+Pose Dynamics::pose(std::uint32_t body) const { return pose_of(state_, body); }
+
+Twist Dynamics::velocity(std::uint32_t body) const { return velocity_of(state_, body); }
+
+BodyState Dynamics::body_state(std::uint32_t body) const { return state_of(state_, body); }
+
+std::uint32_t Dynamics::add_body(const BodySpec& spec, const Pose& pose, const Twist& velocity,
+                                 bool asleep) {
+  return dynamics::add_body(state_, spec, pose, velocity, asleep && may_sleep(state_, spec));
+}
+
+void Dynamics::remove_body(std::uint32_t body) { dynamics::remove_body(state_, body); }
+
+void Dynamics::set_spec(std::uint32_t body, const BodySpec& spec, const Pose& pose) {
+  dynamics::set_spec(state_, body, spec, pose);
+}
+
+void Dynamics::set_pose(std::uint32_t body, const Pose& pose) {
+  dynamics::set_pose(state_, body, pose);
+}
+
+void Dynamics::correct_pose(std::uint32_t body, const Pose& pose) {
+  state_.poses[body].rotation = pose.rotation;
+  state_.poses[body].center = to_world(pose, state_.specs[body].mass.center);
+}
+
+void Dynamics::set_velocity(std::uint32_t body, const Twist& velocity) {
+  dynamics::set_velocity(state_, body, velocity);
+}
+
+Result<void> Dynamics::apply_load(BodyId body, const Twist& load, std::optional<Vec3> point) {
+  return dynamics::apply_load(state_, body, load, point);
+}
+
+Result<void> Dynamics::apply_impulse(BodyId body, const Twist& impulse, std::optional<Vec3> point) {
+  return dynamics::apply_impulse(state_, body, impulse, point);
+}
+
+void Dynamics::wake(std::uint32_t body) { dynamics::wake(state_, body); }
+
+void Dynamics::wake_around(std::uint32_t body) { dynamics::wake_around(state_, body); }
+
+void Dynamics::force_sleep(std::uint32_t body) { dynamics::force_sleep(state_, body); }
+
+Result<void> Dynamics::check_joint(JointId joint) const {
+  return dynamics::check_joint(state_, joint);
+}
+
+std::vector<JointId> Dynamics::joints() const {
+  return handles_oldest_first<JointId>(state_.joints);
+}
+
+JointState Dynamics::joint_state(std::uint32_t joint) const {
+  return dynamics::joint_state(state_, joint);
+}
+
+Ends Dynamics::ends_of_joint(std::uint32_t joint) const {
+  return dynamics::ends_of_joint(state_, joint);
+}
+
+bool Dynamics::joint_forbids_contact(std::uint32_t a, std::uint32_t b) const {
+  return dynamics::joint_forbids_contact(state_, a, b);
+}
+
+Result<JointId> Dynamics::add_joint(const JointDef& def) {
+  SKERRY_TRY(check_new_joint(state_, def));
+  const std::uint32_t joint = dynamics::add_joint(state_, def);
+  return JointId{joint, state_.joints[joint].generation};
+}
+
+void Dynamics::remove_joint(std::uint32_t joint) { dynamics::remove_joint(state_, joint); }
+
+Result<void> Dynamics::tune_joint(JointId joint, const JointTuning& tuning) {
+  SKERRY_TRY(check_joint(joint));
+  SKERRY_TRY(check_tuning(state_.joints[joint.index].type, tuning));
+  dynamics::tune_joint(state_, joint.index, tuning);
+  return {};
+}
+
+std::uint32_t Dynamics::add_pair(std::uint32_t a, std::uint32_t b) {
+  return dynamics::add_pair(state_, a, b);
+}
+
+void Dynamics::remove_pair(std::uint32_t pair) { dynamics::remove_pair(state_, pair); }
+
+void Dynamics::clear_pair(std::uint32_t pair) { dynamics::clear_pair(state_, pair); }
+
+std::vector<std::uint32_t> Dynamics::contacts_by_part(std::uint32_t pair) const {
+  return contacts_of_pair(state_, pair);
+}
+
+Material Dynamics::contact_material(std::uint32_t contact) const {
+  const auto row = state_.storage.read<simd::ContactRow>(contact);
+  return {row.friction, row.restitution};
+}
+
+Contact Dynamics::read_contact(std::uint32_t contact) const {
+  return dynamics::read_contact(state_, contact);
+}
+
+void Dynamics::read_contacts(std::uint32_t body, std::vector<Contact>& contacts) const {
+  dynamics::read_contacts(state_, body, contacts);
+}
+
+void Dynamics::replace_manifolds(std::uint32_t pair, std::span<const Manifold> manifolds,
+                                 Vec3 origin, StepScratch& scratch, std::uint32_t worker) {
+  dynamics::replace_manifolds(state_, pair, manifolds, origin, scratch.changes_[worker]);
+}
+
+void Dynamics::replace_manifold(std::uint32_t pair, std::uint32_t contact, const Manifold& manifold,
+                                Vec3 origin, StepScratch& scratch, std::uint32_t worker) {
+  dynamics::replace_manifold(state_, pair, contact, manifold, origin, scratch.changes_[worker]);
+}
+
+void Dynamics::remove_contact(std::uint32_t contact, StepScratch& scratch, std::uint32_t worker) {
+  scratch.changes_[worker].removals.push_back(contact);
+}
+
+void Dynamics::commit_contacts(StepScratch& scratch) { apply_changes(state_, scratch.changes_); }
+
+std::vector<std::uint32_t> Dynamics::save(SavedDynamics& saved, CachedDynamics& cached) const {
+  return save_dynamics(state_, saved, cached);
+}
+
+Result<void> Dynamics::load_bodies_and_joints(const SavedDynamics& saved,
+                                              const CachedDynamics* cached) {
+  SKERRY_TRY(load_bodies(saved, cached, state_));
+  return load_joints(saved, cached, state_);
+}
+
+Result<void> Dynamics::load_contacts(const CachedPair& cached, std::uint32_t pair) {
+  return dynamics::load_contacts(cached, pair, state_);
+}
+
+Result<void> Dynamics::load_reports(const SavedDynamics& saved, const CachedDynamics& cached) {
+  return dynamics::load_reports(saved, cached, state_);
+}
+
+Result<void> Dynamics::reconcile_reports(const SavedDynamics& saved,
+                                         FunctionRef<bool(std::uint32_t pair)> can_touch) {
+  return dynamics::reconcile_reports(saved, state_, can_touch);
+}
+
+Result<void> Dynamics::check_reports(std::string_view field,
+                                     std::span<const BodyPair> pairs) const {
+  return dynamics::check_reports(state_, field, pairs);
+}
+
+}  // namespace skerry::internal::dynamics

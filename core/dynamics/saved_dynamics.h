@@ -1,0 +1,103 @@
+// The solver's state taken apart into plain records, which core/snapshot turns into bytes. They are
+// logical: they name no group, lane, island or index of a pair or constraint, because no result
+// depends on those. So equal states give equal records, whatever threads made them.
+#pragma once
+
+#include <skerry/body.h>
+#include <skerry/events.h>
+#include <skerry/joint.h>
+#include <skerry/settings.h>
+
+#include <cstdint>
+#include <vector>
+
+#include "core/dynamics/body_spec.h"
+#include "core/dynamics/step_events.h"
+#include "core/dynamics/storage.h"
+#include "simd/layout.h"
+
+namespace skerry::internal::dynamics {
+
+// "Saved" records are what every later release must open.
+
+struct SavedBody {
+  BodyId id;
+  std::uint64_t creation_index = 0;
+  // Only the fields of a definition are saved. A client works out the rest again before loading.
+  BodySpec spec = copy_spec(BodyDef{});
+  std::uint64_t user_data = 0;
+  Vec3 center;
+  Quat rotation;
+  Vec3 linear_velocity;
+  Vec3 angular_velocity;
+  Vec3 force;
+  Vec3 torque;
+  float sleep_timer = 0;
+  bool asleep = false;
+  bool reported_asleep = false;
+};
+
+struct SavedJointEnd {
+  std::uint32_t body = 0;
+  Quat rotation;
+  Vec3 anchor;
+};
+
+struct SavedJoint {
+  JointId id;
+  std::uint64_t creation_index = 0;
+  JointType type = JointType::kFixed;
+  SavedJointEnd a;
+  SavedJointEnd b;
+  float first_length = 0;
+  JointTuning tuning;
+};
+
+struct SavedDynamics {
+  Settings settings;
+  std::uint64_t steps = 0;
+  std::uint64_t last_creation_index = 0;
+  std::vector<SavedBody> bodies;    // Oldest first, as are the joints.
+  std::vector<BodyId> free_bodies;  // The last is reused first.
+  std::vector<SavedJoint> joints;
+  std::vector<JointId> free_joints;
+  std::vector<BodyPair> touching;  // As events have reported, in rising order.
+};
+
+// "Cached" records hold the rest of what decides the next steps' bits. All of it can be rebuilt.
+
+struct CachedBody {
+  bool ready = false;
+  bool born_asleep = false;
+  bool teleported = false;
+};
+
+struct CachedJoint {
+  Colour colour = 0;
+  simd::JointForces<simd::InRow> forces;
+  simd::BodyMotion<simd::InRow> reaction;
+};
+
+struct CachedContact {
+  std::uint32_t part = 0;
+  Colour colour = 0;
+  bool touching = false;
+  std::uint8_t point_count = 0;
+  simd::ContactRow row;  // But for its link, and the two above.
+};
+
+struct CachedPair {
+  std::uint32_t a = 0;
+  std::uint32_t b = 0;
+  bool reported_touching = false;
+  std::vector<CachedContact> contacts;  // By part.
+};
+
+struct CachedDynamics {
+  std::vector<CachedBody> bodies;  // Beside the saved ones, as are the joints.
+  std::vector<CachedJoint> joints;
+  std::vector<CachedPair> pairs;  // By a, then b.
+  StepEvents events;
+};
+
+}  // namespace skerry::internal::dynamics

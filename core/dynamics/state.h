@@ -1,0 +1,129 @@
+// The solver's whole state. It knows nothing of shapes, and is plain data: a copy is a snapshot.
+// Only this package can reach it. Others go through `Dynamics`.
+//
+// No result depends on the index of a pair, constraint, island or group, nor on the order of any
+// list here. Where order matters it is by creation index, which bodies far away cannot disturb.
+#pragma once
+
+#include <skerry/body.h>
+#include <skerry/events.h>
+#include <skerry/joint.h>
+#include <skerry/settings.h>
+
+#include <cstdint>
+#include <utility>
+#include <vector>
+
+#include "core/base/adjacency.h"
+#include "core/base/pool.h"
+#include "core/dynamics/body_spec.h"
+#include "core/dynamics/island_graph.h"
+#include "core/dynamics/step_events.h"
+#include "core/dynamics/storage.h"
+
+namespace skerry::internal::dynamics {
+
+struct BodyEntry {
+  std::uint64_t creation_index = 0;  // Counts up from 1. Zero while the body's index is free.
+  std::uint32_t generation = 0;
+  std::uint32_t colours = 0;  // One bit for each shared colour among its constraints.
+  std::uint32_t joint_count = 0;
+  float tolerance = 0;           // The motion after which its contacts need new points.
+  bool born_asleep = false;      // And no step has begun since.
+  bool reported_asleep = false;  // What its events have said so far.
+  bool listed = false;           // In `moving` or `newly_moving`.
+  bool teleported = false;       // Since the last step.
+};
+
+struct Constraint {
+  Colour colour = 0;
+  std::uint32_t owner = kNone;    // A pair or a joint.
+  std::uint32_t part = 0;         // A manifold's id within its pair.
+  std::uint32_t sibling = kNone;  // The pair's next manifold.
+  simd::Kind kind = simd::Kind::kOnePoint;
+  bool touching = false;
+};
+
+struct Material {
+  float friction = 0;
+  float restitution = 0;
+
+  friend bool operator==(const Material&, const Material&) = default;
+};
+
+// Two bodies that may have manifolds.
+struct PairEntry {
+  std::uint32_t first_contact = kNone;
+  Material material;  // For the manifolds that it is given from now on.
+  bool alive = false;
+  bool reported_touching = false;
+  bool listed = false;  // In `touch_changed`.
+};
+
+struct JointEntry {
+  std::uint64_t creation_index = 0;  // Zero while the index is free.
+  std::uint32_t generation = 0;
+  std::uint32_t constraint = kNone;
+  JointType type = JointType::kFixed;
+  float first_length = 0;  // Of a distance joint.
+  JointTuning tuning;
+};
+
+struct OptimizerState {
+  std::uint32_t open_group = kNone;  // Takes new and woken islands.
+  std::uint32_t cursor = 0;          // Goes round the lanes of groups that are too big.
+  std::int64_t split_credit = 0;     // In bodies. Negative after a large island.
+  std::int64_t move_credit = 0;
+};
+
+struct State {
+  State();
+
+  Settings settings;
+  std::uint64_t steps = 0;
+  std::uint64_t last_creation_index = 0;  // Shared by bodies, joints and unshared colours.
+
+  Pool<BodyEntry> bodies;
+  std::vector<BodySpec> specs;  // By body, as are the next two.
+  std::vector<std::uint64_t> user_data;
+  std::vector<simd::PoseRecord> poses;
+  Pool<JointEntry> joints;
+  Pool<PairEntry> pairs;
+  Adjacency pair_links;
+  Pool<Constraint> constraints;
+  IslandGraph graph;
+  Storage storage;
+  OptimizerState optimizer;
+
+  std::uint32_t born_asleep_count = 0;
+  std::vector<std::uint32_t> contact_counts;  // By body.
+
+  std::vector<std::uint32_t> moving;  // What the last step moved, by index.
+  std::vector<std::uint32_t> newly_moving;
+  bool moving_is_current = true;
+  std::vector<std::uint32_t> activated;  // Bodies that began to move. The client empties it.
+
+  // What the next report will be made from.
+  std::vector<std::uint32_t> sleep_changed;  // Bodies.
+  std::vector<std::uint32_t> touch_changed;  // Pairs.
+  std::vector<BodyPair> parted;              // Pairs that were removed while touching.
+  StepEvents events;
+
+  void set_born_asleep(std::uint32_t body, bool value) {
+    born_asleep_count += int{value} - int{std::exchange(bodies[body].born_asleep, value)};
+  }
+  [[nodiscard]] BodyId id_of(std::uint32_t body) const { return {body, bodies[body].generation}; }
+  [[nodiscard]] bool is_live(std::uint32_t body) const {
+    return body < bodies.extent() && bodies[body].creation_index != 0;
+  }
+  [[nodiscard]] bool is_dynamic(std::uint32_t body) const { return graph.island_of(body) != kNone; }
+  // An awake dynamic body, or a kinematic one with a velocity.
+  [[nodiscard]] bool is_moving(std::uint32_t body) const {
+    return storage.group_of_body(body) != kResting;
+  }
+  [[nodiscard]] bool is_sleeper(std::uint32_t body) const {
+    return is_dynamic(body) && !is_moving(body);
+  }
+};
+
+}  // namespace skerry::internal::dynamics

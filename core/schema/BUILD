@@ -1,0 +1,25 @@
+load("//tools/build:defs.bzl", "engine_library", "skerry_test")
+
+engine_library(
+    name = "schema",
+    hdrs = glob(["*.h"]),
+    visibility = [
+        "//core:tests",
+        "//core/api:__subpackages__",
+        "//core/backend:__pkg__",
+        "//core/dynamics:__pkg__",
+        "//core/snapshot:__pkg__",
+        "//core/world:__pkg__",
+        "//formats:__subpackages__",
+    ],
+    deps = [
+        "//core/base",
+        "//core/include:skerry_headers",
+    ],
+)
+
+skerry_test(
+    name = "schema_test",
+    srcs = ["schema_test.cc"],
+    deps = [":schema"],
+)
