@@ -13,6 +13,7 @@ engine_library(
         "//core/dynamics:__pkg__",
         "//core/snapshot:__pkg__",
         "//core/world:__pkg__",
+        "//formats/model:__pkg__",
         "//simd:__pkg__",
     ],
     deps = [

@@ -6,9 +6,10 @@ skerry_binary(
     visibility = ["//visibility:public"],
     deps = [
         "//:skerry",
+        "//formats/model",
+        "//formats/replay",
         "//formats/scene",
         "//tools/viewer",
-        "@toolchain//:assimp",
         "@toolchain//:cli11",
     ],
 )

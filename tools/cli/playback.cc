@@ -5,11 +5,11 @@
 #include <filesystem>
 #include <utility>
 
+#include "formats/model/model_file.h"
 #include "formats/scene/read_file.h"
 #include "formats/scene/reader.h"
 #include "formats/scene/scene_limits.h"
 #include "tools/cli/failure.h"
-#include "tools/cli/model_file.h"
 #include "tools/cli/output_file.h"
 #include "tools/cli/progress.h"
 
@@ -47,7 +47,7 @@ scene::Player Playback::load() {
 
 Result<scene::Model> Playback::load_model(const std::string& file) {
   inputs_.push_back(std::filesystem::path(options_.input).parent_path() / file);
-  Result<scene::Model> model = read_model_file(inputs_.back());
+  Result<scene::Model> model = model::read_model_file(inputs_.back());
   if (model) source_.models.emplace(file, model.value());
   return model;
 }

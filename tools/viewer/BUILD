@@ -17,8 +17,5 @@ skerry_library(
     srcs = listed_sources() + ["page_template.cc"],
     hdrs = glob(["*.h"]),
     visibility = ["//tools/cli:__pkg__"],
-    deps = [
-        "//:skerry",
-        "//formats/scene",
-    ],
+    deps = ["//formats/replay"],
 )

@@ -35,7 +35,7 @@ void append_inert_json(std::string& out, std::string_view json) {
 
 }  // namespace
 
-std::string make_page(const Recorder& recorder, std::string_view title) {
+std::string make_page(const replay::ReplayRecorder& recorder, std::string_view title) {
   const std::string_view page = page_template();
   const std::size_t marker = page.find(kDataMarker);
   std::string out(page.substr(0, marker));

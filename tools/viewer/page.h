@@ -4,7 +4,7 @@
 #include <string>
 #include <string_view>
 
-#include "tools/viewer/recorder.h"
+#include "formats/replay/replay_recorder.h"
 
 namespace skerry::viewer {
 
@@ -12,6 +12,6 @@ namespace skerry::viewer {
 std::string_view page_template();
 
 // One HTML file that needs nothing else.
-std::string make_page(const Recorder& recorder, std::string_view title);
+std::string make_page(const replay::ReplayRecorder& recorder, std::string_view title);
 
 }  // namespace skerry::viewer

@@ -1,4 +1,4 @@
-// Unpacks the frames that frame_encoder.h describes, and seeks among them.
+// Unpacks the frames that formats/replay/frame_encoder.h describes, and seeks among them.
 
 import { Quaternion, Vector3 } from "three";
 

@@ -7,7 +7,7 @@
 #include <charconv>
 #include <string>
 
-namespace skerry::viewer {
+namespace skerry::replay {
 
 // In the fewest digits that give it back.
 template <class Number>
@@ -30,4 +30,4 @@ inline void append_item(std::string& items, const std::string& item) {
   items += item;
 }
 
-}  // namespace skerry::viewer
+}  // namespace skerry::replay

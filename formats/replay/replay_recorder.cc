@@ -1,4 +1,4 @@
-#include "tools/viewer/recorder.h"
+#include "formats/replay/replay_recorder.h"
 
 #include <skerry/version.h>
 
@@ -7,36 +7,37 @@
 #include <cmath>
 
 #include "formats/scene/text.h"
-#include "tools/viewer/json_text.h"
+#include "formats/replay/json_text.h"
 
-namespace skerry::viewer {
+namespace skerry::replay {
 namespace {
 
-// page/replay.js assumes these two.
+// tools/viewer/page/replay.js assumes these two.
 constexpr double kAngularQuantum = 1e-3;
 constexpr double kTimerQuantum = 1e-3;
 constexpr double kRotationQuantum = 1.0 / 8192;
-// A speed's quantum over a length's, per second.
+// speed quantum = kSpeedFactor * length quantum, in 1/s.
 constexpr double kSpeedFactor = 10;
 
 // A tenth of a millimetre, or less where the bodies are tiny.
 double choose_length_quantum(const scene::Scene& scene) {
   double quantum = 1e-4 * scene.settings.length_unit;
   for (const scene::Body& body : scene.bodies) {
-    quantum = std::min(quantum, reach_of(body.def.shape) / 200.0);
+    quantum = std::min(quantum, bounding_radius_of(body.def.shape) / 200.0);
   }
   return quantum;
 }
 
-// Small enough that the page's doubles add up the differences exactly.
+// The page sums differences in doubles, which is exact below 2^53. With |result| <= 2^50, a zigzag
+// difference is at most 2^52.
 std::int64_t quantize(double value, double quantum) {
   return std::llround(std::clamp(value / quantum, -0x1p50, 0x1p50));
 }
 
-void put(Fields& fields, Field first, Vec3 v, double quantum) {
-  fields[first] = quantize(v.x, quantum);
-  fields[first + 1] = quantize(v.y, quantum);
-  fields[first + 2] = quantize(v.z, quantum);
+void put(Channels& channels, Channel first, Vec3 v, double quantum) {
+  channels[first] = quantize(v.x, quantum);
+  channels[first + 1] = quantize(v.y, quantum);
+  channels[first + 2] = quantize(v.z, quantum);
 }
 
 Vec3 cross(Vec3 a, Vec3 b) {
@@ -51,9 +52,9 @@ Vec3 in_frame_of(const BodyState& body, Vec3 point) {
   return {v.x + q.w * t.x + u.x, v.y + q.w * t.y + u.y, v.z + q.w * t.z + u.z};
 }
 
-Mark to_mark(Vec3 local, float reach) {
+ContactMark to_mark(Vec3 local, float bounding_radius) {
   const auto byte = [&](float c) {
-    return static_cast<std::int8_t>(std::lround(std::clamp(c / reach, -1.0f, 1.0f) * 127));
+    return static_cast<std::int8_t>(std::lround(std::clamp(c / bounding_radius, -1.0f, 1.0f) * 127));
   };
   return {byte(local.x), byte(local.y), byte(local.z)};
 }
@@ -66,7 +67,7 @@ std::string json_string(std::string_view text) {
 
 }  // namespace
 
-Recorder::Recorder(const scene::Player& player)
+ReplayRecorder::ReplayRecorder(const scene::Player& player)
     : player_(player),
       first_step_(player.steps_done()),
       length_quantum_(choose_length_quantum(player.scene())),
@@ -75,7 +76,7 @@ Recorder::Recorder(const scene::Player& player)
   add_frame(0);
 }
 
-void Recorder::add_frame(float step_ms) {
+void ReplayRecorder::add_frame(float step_ms) {
   const bool edited = frame_ == 0 || player_.actions_left() != actions_left_;
   actions_left_ = player_.actions_left();
   first_of_island_.clear();
@@ -89,41 +90,42 @@ void Recorder::add_frame(float step_ms) {
   ++frame_;
 }
 
-void Recorder::record_body(scene::BodyNumber body, bool edited) {
+void ReplayRecorder::record_body(scene::BodyNumber body, bool edited) {
   const BodyId id = player_.stage().bodies[body];
-  Fields fields = encoder_.fields(body);
-  if (id == BodyId{} || (fields[kStatus] == 0 && !edited)) return;
+  Channels channels = encoder_.channels(body);
+  if (id == BodyId{} || (channels[kStatus] == 0 && !edited)) return;
   const Result<BodyState> found = player_.world().body(id);
   if (!found) {
-    fields[kStatus] = 0;
-    encoder_.add(body, fields, {});
+    channels[kStatus] = 0;
+    encoder_.add(body, channels, {});
     return;
   }
   const BodyState& state = found.value();
   const Quat q = state.rotation;
-  put(fields, kPosition, state.position, length_quantum_);
-  put(fields, kRotation, {q.x, q.y, q.z}, kRotationQuantum);
-  fields[kRotation + 3] = quantize(q.w, kRotationQuantum);
-  put(fields, kLinearVelocity, state.linear_velocity, kSpeedFactor * length_quantum_);
-  put(fields, kAngularVelocity, state.angular_velocity, kAngularQuantum);
-  fields[kSleepTimer] = quantize(state.sleep_timer, kTimerQuantum);
-  // The engine's own numbers may change on any step, which would cost bytes and flicker.
+  put(channels, kPosition, state.position, length_quantum_);
+  put(channels, kRotation, {q.x, q.y, q.z}, kRotationQuantum);
+  channels[kRotation + 3] = quantize(q.w, kRotationQuantum);
+  put(channels, kLinearVelocity, state.linear_velocity, kSpeedFactor * length_quantum_);
+  put(channels, kAngularVelocity, state.angular_velocity, kAngularQuantum);
+  channels[kSleepTimer] = quantize(state.sleep_timer, kTimerQuantum);
+  // An island is named after its first body. The engine's island ids may change on any step, which
+  // would cost bytes and make the colours flicker.
   const bool dynamic = state.type == BodyType::kDynamic;
-  fields[kIsland] =
+  channels[kIsland] =
       dynamic ? 1 + first_of_island_.try_emplace(state.island, body).first->second : 0;
-  fields[kStatus] = 1 + static_cast<int>(state.type) + (state.asleep ? kAsleepFlag : 0) +
+  channels[kStatus] = 1 + static_cast<int>(state.type) + (state.asleep ? kAsleepFlag : 0) +
                     (player_.scene().bodies[body].def.sensor ? kSensorFlag : 0);
-  fields[kMassBits] = std::bit_cast<std::uint32_t>(state.mass);
-  if (edited) fields[kShape] = shapes_.index_of(player_.world().body_def(id).value().shape);
-  if (state.asleep && fields == encoder_.fields(body)) return;
+  channels[kMassBits] = std::bit_cast<std::uint32_t>(state.mass);
+  if (edited) channels[kShape] = shapes_.index_of(player_.world().body_def(id).value().shape);
+  if (state.asleep && channels == encoder_.channels(body)) return;
 
   marks_.clear();
-  if (dynamic) find_marks(body, state, shapes_.reach(fields[kShape]));
-  encoder_.add(body, fields, marks_);
+  if (dynamic) find_marks(body, state, shapes_.bounding_radius(channels[kShape]));
+  encoder_.add(body, channels, marks_);
 }
 
 // A contact between two dynamic bodies is marked on the later one.
-void Recorder::find_marks(scene::BodyNumber body, const BodyState& state, float reach) {
+void ReplayRecorder::find_marks(scene::BodyNumber body, const BodyState& state, float bounding_radius) {
   const BodyId id = player_.stage().bodies[body];
   player_.world().contacts(id, contacts_).value();
   for (const Contact& contact : contacts_) {
@@ -134,12 +136,12 @@ void Recorder::find_marks(scene::BodyNumber body, const BodyState& state, float 
       continue;
     }
     for (const ContactPoint& point : std::span(contact.points).first(contact.point_count)) {
-      marks_.push_back(to_mark(in_frame_of(state, point.position), reach));
+      marks_.push_back(to_mark(in_frame_of(state, point.position), bounding_radius));
     }
   }
 }
 
-void Recorder::record_joint(scene::JointNumber joint) {
+void ReplayRecorder::record_joint(scene::JointNumber joint) {
   const JointId id = player_.stage().joints[joint];
   JointTrack& track = joints_[joint];
   if (id == JointId{} || (!track.ends.empty() && track.last_frame + 1 != frame_)) return;
@@ -158,11 +160,11 @@ void Recorder::record_joint(scene::JointNumber joint) {
   track.ends = end(state.a, state.anchor_a) + "," + end(state.b, state.anchor_b);
 }
 
-std::size_t Recorder::size_in_bytes() const {
+std::size_t ReplayRecorder::size_in_bytes() const {
   return frames().size() + shapes_.json_items().size() + awake_counts_.size() + step_times_.size();
 }
 
-std::string Recorder::header(std::string_view title) const {
+std::string ReplayRecorder::header(std::string_view title) const {
   const scene::Scene& scene = player_.scene();
   std::string names;
   for (const scene::Body& body : scene.bodies) append_item(names, json_string(body.name));
@@ -181,4 +183,4 @@ std::string Recorder::header(std::string_view title) const {
          "]}";
 }
 
-}  // namespace skerry::viewer
+}  // namespace skerry::replay

@@ -1,4 +1,4 @@
-#include "tools/cli/model_file.h"
+#include "formats/model/model_file.h"
 
 #include <assimp/MemoryIOWrapper.h>
 #include <assimp/postprocess.h>
@@ -8,7 +8,6 @@
 #include <array>
 #include <assimp/DefaultLogger.hpp>
 #include <assimp/Importer.hpp>
-#include <bit>
 #include <cctype>
 #include <cmath>
 #include <filesystem>
@@ -16,14 +15,15 @@
 #include <unordered_map>
 #include <utility>
 
+#include "core/base/hash.h"
 #include "formats/scene/encoding.h"
 #include "formats/scene/read_file.h"
 #include "formats/scene/refusal.h"
 #include "formats/scene/scene_limits.h"
 #include "formats/scene/text.h"
-#include "tools/cli/model_length.h"
+#include "formats/model/model_length.h"
 
-namespace skerry::cli {
+namespace skerry::model {
 namespace {
 
 namespace fs = std::filesystem;
@@ -97,12 +97,12 @@ class DroppedFaces {
 };
 
 // Joins meshes into one. Formats repeat a position for each face, normal or texture seam, and
-// only triangles that share vertices make a surface without bumps.
-class Welder {
+// the engine smooths contacts over an internal edge only if its triangles share their vertices.
+class VertexWelder {
  public:
   Result<void> add(const aiMesh& mesh, const aiMatrix4x4& transform) {
-    read_ += std::max<std::size_t>(mesh.mNumVertices, 3 * std::size_t{mesh.mNumFaces});
-    if (read_ > 3 * scene::kMaxModelTriangles) {
+    vertices_read_ += std::max<std::size_t>(mesh.mNumVertices, 3 * std::size_t{mesh.mNumFaces});
+    if (vertices_read_ > 3 * scene::kMaxModelTriangles) {
       return refusal("has more than the limit of " +
                      scene::counted(scene::kMaxModelTriangles, "", "triangles"));
     }
@@ -121,11 +121,10 @@ class Welder {
   scene::Model take() { return std::move(model_); }
 
  private:
-  struct Hash {
+  struct VertexHash {
     std::size_t operator()(Vec3 v) const noexcept {
       // Adding zero turns -0 into 0, which it equals.
-      const auto bits = [](float c) { return std::uint64_t{std::bit_cast<std::uint32_t>(c + 0)}; };
-      return (bits(v.x) * 0x9e3779b1 + bits(v.y)) * 0x9e3779b1 + bits(v.z);
+      return internal::mix_words(0, Vec3{v.x + 0, v.y + 0, v.z + 0});
     }
   };
 
@@ -151,12 +150,12 @@ class Welder {
   }
 
   scene::Model model_;
-  std::unordered_map<Vec3, std::uint32_t, Hash> indices_;
-  std::size_t read_ = 0;
+  std::unordered_map<Vec3, std::uint32_t, VertexHash> indices_;
+  std::size_t vertices_read_ = 0;
 };
 
 Result<scene::Model> flatten(const aiScene& file) {
-  Welder welder;
+  VertexWelder welder;
   std::vector<std::pair<const aiNode*, aiMatrix4x4>> pending = {{file.mRootNode, {}}};
   for (std::size_t next = 0; next < pending.size(); ++next) {
     const aiNode& node = *pending[next].first;
@@ -205,4 +204,4 @@ Result<scene::Model> read_model_file(const std::string& path) {
   return flatten(*file);
 }
 
-}  // namespace skerry::cli
+}  // namespace skerry::model

@@ -7,9 +7,9 @@
 
 #include "formats/scene/model.h"
 
-namespace skerry::cli {
+namespace skerry::model {
 
 // Every mesh of an OBJ, STL, PLY, glTF or GLB file, placed by its node and joined into one.
 Result<scene::Model> read_model_file(const std::string& path);
 
-}  // namespace skerry::cli
+}  // namespace skerry::model

@@ -1,11 +1,11 @@
-#include "tools/viewer/shape_table.h"
+#include "formats/replay/replay_shapes.h"
 
 #include <algorithm>
 #include <cmath>
 
-#include "tools/viewer/json_text.h"
+#include "formats/replay/json_text.h"
 
-namespace skerry::viewer {
+namespace skerry::replay {
 namespace {
 
 // In the order of ShapeType.
@@ -26,12 +26,12 @@ std::string describe_triangles(const ShapeGeometry& geometry) {
 
 }  // namespace
 
-float reach_of(const Shape& shape) {
+float bounding_radius_of(const Shape& shape) {
   const auto [low, high] = shape.bounds();
   return std::hypot(std::max(-low.x, high.x), std::max(-low.y, high.y), std::max(-low.z, high.z));
 }
 
-std::uint32_t ShapeTable::index_of(const Shape& shape) {
+std::uint32_t ReplayShapes::index_of(const Shape& shape) {
   const auto [low, high] = shape.bounds();
   const std::array key = {low.x, low.y, low.z, high.x, high.y, high.z};
   for (auto [entry, end] = known_.equal_range(key); entry != end; ++entry) {
@@ -39,15 +39,15 @@ std::uint32_t ShapeTable::index_of(const Shape& shape) {
   }
   const ShapeGeometry geometry = shape.geometry();
   const std::string fields = describe(geometry);
-  const auto index = static_cast<std::uint32_t>(reaches_.size());
+  const auto index = static_cast<std::uint32_t>(bounding_radii_.size());
   known_.emplace(key, std::pair(shape, index));
-  reaches_.push_back(reach_of(shape));
+  bounding_radii_.push_back(bounding_radius_of(shape));
   append_item(items_, std::string(R"({"type":")") + kTypeNames[static_cast<int>(geometry.type)] +
-                          R"(","reach":)" + json(reaches_.back()) + "," + fields + "}");
+                          R"(","reach":)" + json(bounding_radii_.back()) + "," + fields + "}");
   return index;
 }
 
-std::string ShapeTable::describe(const ShapeGeometry& geometry) {
+std::string ReplayShapes::describe(const ShapeGeometry& geometry) {
   if (geometry.type == ShapeType::kHull || geometry.type == ShapeType::kMesh ||
       geometry.type == ShapeType::kHeightField) {
     return describe_triangles(geometry);
@@ -66,4 +66,4 @@ std::string ShapeTable::describe(const ShapeGeometry& geometry) {
   return R"("children":[)" + children + "]";
 }
 
-}  // namespace skerry::viewer
+}  // namespace skerry::replay

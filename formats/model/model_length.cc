@@ -1,4 +1,4 @@
-#include "tools/cli/model_length.h"
+#include "formats/model/model_length.h"
 
 #include <algorithm>
 #include <cstdint>
@@ -6,22 +6,22 @@
 #include <string>
 #include <vector>
 
-namespace skerry::cli {
+namespace skerry::model {
 namespace {
 
-struct Property {
+struct PlyProperty {
   std::size_t count_bytes = 0;  // Zero unless it is a list.
   std::size_t value_bytes = 0;
 };
 
-struct Element {
+struct PlyElement {
   std::uint64_t count = 0;
-  std::vector<Property> properties{};
+  std::vector<PlyProperty> properties{};
 };
 
-struct Header {
+struct PlyHeader {
   std::string format{};
-  std::vector<Element> elements{};
+  std::vector<PlyElement> elements{};
 };
 
 std::size_t bytes_of(const std::string& type) {
@@ -30,8 +30,8 @@ std::size_t bytes_of(const std::string& type) {
   return type == "double" || type.ends_with("64") ? 8 : 4;
 }
 
-Header parse_header(std::string_view text) {
-  Header header;
+PlyHeader parse_header(std::string_view text) {
+  PlyHeader header;
   std::istringstream lines{std::string(text)};
   for (std::string line; std::getline(lines, line);) {
     std::istringstream words(line);
@@ -41,7 +41,7 @@ Header parse_header(std::string_view text) {
     if (keyword == "format") header.format = word;
     if (keyword == "element") words >> header.elements.emplace_back().count;
     if (keyword != "property" || header.elements.empty()) continue;
-    Property& property = header.elements.back().properties.emplace_back();
+    PlyProperty& property = header.elements.back().properties.emplace_back();
     if (word == "list" && words >> word) {
       property.count_bytes = bytes_of(word);
       words >> word;
@@ -52,7 +52,7 @@ Header parse_header(std::string_view text) {
 }
 
 // Takes one value or list off the front, unless it is not all there.
-bool skip(std::string_view& body, const Property& property, bool big_endian) {
+bool skip(std::string_view& body, const PlyProperty& property, bool big_endian) {
   if (body.size() < property.count_bytes) return false;
   std::uint64_t count = property.count_bytes == 0 ? 1 : 0;
   for (std::size_t i = 0; i < property.count_bytes; ++i) {
@@ -65,11 +65,11 @@ bool skip(std::string_view& body, const Property& property, bool big_endian) {
   return true;
 }
 
-bool is_short_binary(std::string_view body, const Header& header) {
+bool is_short_binary(std::string_view body, const PlyHeader& header) {
   const bool big_endian = header.format == "binary_big_endian";
-  for (const Element& element : header.elements) {
+  for (const PlyElement& element : header.elements) {
     for (std::uint64_t i = 0; i < element.count && !element.properties.empty(); ++i) {
-      for (const Property& property : element.properties) {
+      for (const PlyProperty& property : element.properties) {
         if (!skip(body, property, big_endian)) return true;
       }
     }
@@ -77,10 +77,10 @@ bool is_short_binary(std::string_view body, const Header& header) {
   return false;
 }
 
-// Each item has a line.
-bool is_short_text(std::string_view body, const Header& header) {
+// In ASCII PLY each vertex or face takes one line.
+bool is_short_text(std::string_view body, const PlyHeader& header) {
   std::uint64_t lines = std::max(std::ranges::count(body, '\n'), std::ranges::count(body, '\r'));
-  for (const Element& element : header.elements) {
+  for (const PlyElement& element : header.elements) {
     if (element.properties.empty()) continue;
     if (element.count > lines) return true;
     lines -= element.count;
@@ -91,20 +91,20 @@ bool is_short_text(std::string_view body, const Header& header) {
 }  // namespace
 
 bool is_short_ply(std::string_view bytes) {
-  if (!bytes.starts_with("ply")) return false;  // Assimp says what it is not.
+  if (!bytes.starts_with("ply")) return false;  // Assimp reports that it is not PLY.
   std::size_t end = bytes.find_first_of("\r\n", bytes.find("end_header"));
   if (end == std::string_view::npos) return true;
   end += bytes.substr(end).starts_with("\r\n") ? 2 : 1;
-  const Header header = parse_header(bytes.substr(0, end));
+  const PlyHeader header = parse_header(bytes.substr(0, end));
   const auto is_short = header.format.starts_with("binary") ? is_short_binary : is_short_text;
   return is_short(bytes.substr(end), header);
 }
 
-// Assimp checks the size of a binary one itself.
+// Assimp checks the size of a binary STL itself.
 bool is_short_stl(std::string_view bytes) {
   constexpr std::size_t kNone = std::string_view::npos;
   return bytes.starts_with("solid") && bytes.find('\0') == kNone &&
          bytes.rfind("endsolid") == kNone;
 }
 
-}  // namespace skerry::cli
+}  // namespace skerry::model

@@ -1,13 +1,13 @@
 #include <cstdio>
 #include <filesystem>
 
+#include "formats/replay/replay_recorder.h"
 #include "formats/scene/text.h"
 #include "tools/cli/commands.h"
 #include "tools/cli/failure.h"
 #include "tools/cli/output_file.h"
 #include "tools/cli/playback.h"
 #include "tools/viewer/page.h"
-#include "tools/viewer/recorder.h"
 
 namespace skerry::cli {
 
@@ -18,11 +18,11 @@ void view(const PlayOptions& play, const ViewOptions& options) {
   playback.protect_inputs_from(path, path);
   check_writable(path);
 
-  viewer::Recorder recorder(playback.player());
+  replay::ReplayRecorder recorder(playback.player());
   const auto check_size = [&](std::size_t steps) {
-    if (recorder.size_in_bytes() <= viewer::kMaxReplayBytes) return;
+    if (recorder.size_in_bytes() <= replay::kMaxReplayBytes) return;
     fail(play.input, "the replay passes the limit of " +
-                         scene::counted(viewer::kMaxReplayBytes, "", "bytes") + " after " +
+                         scene::counted(replay::kMaxReplayBytes, "", "bytes") + " after " +
                          scene::counted(steps, "step", "steps") + "; --steps makes it shorter");
   };
   check_size(0);

@@ -11,25 +11,25 @@
 #include <vector>
 
 #include "formats/scene/player.h"
-#include "tools/viewer/frame_encoder.h"
-#include "tools/viewer/shape_table.h"
+#include "formats/replay/frame_encoder.h"
+#include "formats/replay/replay_shapes.h"
 
-namespace skerry::viewer {
+namespace skerry::replay {
 
 // Browsers hold no string of more than about 500 MB, and base 64 adds a third.
 inline constexpr std::size_t kMaxReplayBytes = 300'000'000;
 
-class Recorder {
+class ReplayRecorder {
  public:
   // Records the first frame. The player must outlive it.
-  explicit Recorder(const scene::Player& player);
+  explicit ReplayRecorder(const scene::Player& player);
 
   // Records the step that the player has just made.
   void add_frame(float step_ms);
 
   [[nodiscard]] std::size_t size_in_bytes() const;
   [[nodiscard]] const std::string& frames() const { return encoder_.bytes(); }
-  // All else that the page needs, as the JSON of page/replay.js's `Header`.
+  // All else that the page needs, as the JSON of tools/viewer/page/replay.js's `Header`.
   [[nodiscard]] std::string header(std::string_view title) const;
 
  private:
@@ -41,7 +41,7 @@ class Recorder {
   };
 
   void record_body(scene::BodyNumber body, bool edited);
-  void find_marks(scene::BodyNumber body, const BodyState& state, float reach);
+  void find_marks(scene::BodyNumber body, const BodyState& state, float bounding_radius);
   void record_joint(scene::JointNumber joint);
 
   const scene::Player& player_;
@@ -50,14 +50,14 @@ class Recorder {
   std::uint32_t frame_ = 0;
   std::size_t actions_left_ = 0;
   FrameEncoder encoder_;
-  ShapeTable shapes_;
+  ReplayShapes shapes_;
   std::vector<JointTrack> joints_;
   std::string awake_counts_;
   std::string step_times_;
   // Scratch space.
   std::unordered_map<std::uint32_t, scene::BodyNumber> first_of_island_;
   std::vector<Contact> contacts_;
-  std::vector<Mark> marks_;
+  std::vector<ContactMark> marks_;
 };
 
-}  // namespace skerry::viewer
+}  // namespace skerry::replay

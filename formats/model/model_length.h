@@ -3,9 +3,9 @@
 
 #include <string_view>
 
-namespace skerry::cli {
+namespace skerry::model {
 
 bool is_short_ply(std::string_view bytes);
 bool is_short_stl(std::string_view bytes);
 
-}  // namespace skerry::cli
+}  // namespace skerry::model
