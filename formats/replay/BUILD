@@ -11,6 +11,7 @@ skerry_library(
     ],
     deps = [
         "//:skerry",
+        "//formats/json",
         "//formats/scene",
     ],
 )

@@ -10,6 +10,7 @@
 #include <cstdint>
 #include <span>
 #include <string>
+#include <utility>
 #include <vector>
 
 namespace skerry::replay {
@@ -45,7 +46,8 @@ class FrameEncoder {
   void end_frame();
 
   [[nodiscard]] const Channels& channels(std::uint32_t body) const { return last_sent_[body].channels; }
-  [[nodiscard]] const std::string& bytes() const { return bytes_; }
+  [[nodiscard]] std::size_t size_in_bytes() const { return bytes_.size(); }
+  [[nodiscard]] std::string finish() { return std::move(bytes_); }
 
  private:
   struct LastSent {

@@ -7,7 +7,6 @@
 #include <cmath>
 
 #include "formats/scene/text.h"
-#include "formats/replay/json_text.h"
 
 namespace skerry::replay {
 namespace {
@@ -59,12 +58,6 @@ ContactMark to_mark(Vec3 local, float bounding_radius) {
   return {byte(local.x), byte(local.y), byte(local.z)};
 }
 
-std::string json_string(std::string_view text) {
-  std::string out;
-  scene::append_json_string(out, text);
-  return out;
-}
-
 }  // namespace
 
 ReplayRecorder::ReplayRecorder(const scene::Player& player)
@@ -73,6 +66,8 @@ ReplayRecorder::ReplayRecorder(const scene::Player& player)
       length_quantum_(choose_length_quantum(player.scene())),
       encoder_(player.scene().bodies.size()),
       joints_(player.scene().joints.size()) {
+  awake_counts_.begin_array();
+  step_times_.begin_array();
   add_frame(0);
 }
 
@@ -85,8 +80,8 @@ void ReplayRecorder::add_frame(float step_ms) {
   }
   encoder_.end_frame();
   for (scene::JointNumber joint = 0; joint < joints_.size(); ++joint) record_joint(joint);
-  append_item(awake_counts_, json(player_.world().statistics().awake_bodies));
-  append_item(step_times_, json(std::lround(step_ms * 1000)));
+  awake_counts_.value(player_.world().statistics().awake_bodies);
+  step_times_.value(std::lround(step_ms * 1000));
   ++frame_;
 }
 
@@ -144,43 +139,69 @@ void ReplayRecorder::find_marks(scene::BodyNumber body, const BodyState& state, 
 void ReplayRecorder::record_joint(scene::JointNumber joint) {
   const JointId id = player_.stage().joints[joint];
   JointTrack& track = joints_[joint];
-  if (id == JointId{} || (!track.ends.empty() && track.last_frame + 1 != frame_)) return;
+  if (id == JointId{} || (track.ends && track.last_frame + 1 != frame_)) return;
   const Result<JointState> found = player_.world().joint(id);
   if (!found) return;
   track.last_frame = frame_;
-  if (!track.ends.empty()) return;
+  if (track.ends) return;
 
-  const auto end = [&](BodyId body, Vec3 anchor) {
-    if (body == BodyId{}) return R"({"body":-1,"anchor":)" + json(anchor) + "}";
-    return R"({"body":)" + json(player_.number(body)) + R"(,"anchor":)" +
-           json(in_frame_of(player_.world().body(body).value(), anchor)) + "}";
+  const auto end = [&](BodyId body, Vec3 anchor) -> JointEnd {
+    if (body == BodyId{}) return {.anchor = anchor};
+    return {player_.number(body), in_frame_of(player_.world().body(body).value(), anchor)};
   };
   const JointState& state = found.value();
   track.first_frame = frame_;
-  track.ends = end(state.a, state.anchor_a) + "," + end(state.b, state.anchor_b);
+  track.ends = std::array{end(state.a, state.anchor_a), end(state.b, state.anchor_b)};
 }
 
 std::size_t ReplayRecorder::size_in_bytes() const {
-  return frames().size() + shapes_.json_items().size() + awake_counts_.size() + step_times_.size();
+  return encoder_.size_in_bytes() + shapes_.size_in_bytes() + awake_counts_.size() +
+         step_times_.size();
 }
 
-std::string ReplayRecorder::header(std::string_view title) const {
-  const scene::Scene& scene = player_.scene();
-  std::string names;
-  for (const scene::Body& body : scene.bodies) append_item(names, json_string(body.name));
-  std::string joints;
+void ReplayRecorder::write_joints(json::JsonWriter& out) const {
+  out.begin_array();
   for (const JointTrack& track : joints_) {
-    if (track.ends.empty()) continue;
-    append_item(joints, R"({"first":)" + json(track.first_frame) + R"(,"last":)" +
-                            json(track.last_frame) + R"(,"ends":[)" + track.ends + "]}");
+    if (!track.ends) continue;
+    out.begin_object();
+    out.key("first").value(track.first_frame);
+    out.key("last").value(track.last_frame);
+    out.key("ends").begin_array();
+    for (const JointEnd& end : *track.ends) {
+      out.begin_object();
+      out.key("body").value(end.body);
+      out.key("anchor").value(end.anchor);
+      out.end_object();
+    }
+    out.end_array();
+    out.end_object();
   }
-  return R"({"title":)" + json_string(title) + R"(,"version":)" + json_string(version()) +
-         R"(,"firstStep":)" + json(first_step_) + R"(,"timeStep":)" + json(scene.time_step) +
-         R"(,"lengthUnit":)" + json(scene.settings.length_unit) + R"(,"lengthQuantum":)" +
-         json(length_quantum_) + R"(,"speedQuantum":)" + json(kSpeedFactor * length_quantum_) +
-         R"(,"names":[)" + names + R"(],"shapes":[)" + shapes_.json_items() + R"(],"joints":[)" +
-         joints + R"(],"awake":[)" + awake_counts_ + R"(],"stepMicroseconds":[)" + step_times_ +
-         "]}";
+  out.end_array();
+}
+
+Replay ReplayRecorder::finish(std::string_view title) {
+  const scene::Scene& scene = player_.scene();
+  awake_counts_.end_array();
+  step_times_.end_array();
+
+  json::JsonWriter out;
+  out.begin_object();
+  out.key("title").value(scene::replace_invalid_utf8(title));
+  out.key("version").value(version());
+  out.key("firstStep").value(first_step_);
+  out.key("timeStep").value(scene.time_step);
+  out.key("lengthUnit").value(scene.settings.length_unit);
+  out.key("lengthQuantum").value(length_quantum_);
+  out.key("speedQuantum").value(kSpeedFactor * length_quantum_);
+  out.key("names").begin_array();
+  for (const scene::Body& body : scene.bodies) out.value(body.name);
+  out.end_array();
+  out.key("shapes").raw(shapes_.finish());
+  write_joints(out.key("joints"));
+  out.key("awake").raw(awake_counts_.text());
+  out.key("stepMicroseconds").raw(step_times_.text());
+  out.end_object();
+  return {std::string(out.text()), encoder_.finish()};
 }
 
 }  // namespace skerry::replay

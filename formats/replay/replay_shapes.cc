@@ -3,8 +3,6 @@
 #include <algorithm>
 #include <cmath>
 
-#include "formats/replay/json_text.h"
-
 namespace skerry::replay {
 namespace {
 
@@ -12,16 +10,17 @@ namespace {
 constexpr std::array<const char*, 8> kTypeNames = {"sphere", "capsule",  "box",  "cylinder",
                                                    "hull",   "compound", "mesh", "height_field"};
 
-std::string describe_triangles(const ShapeGeometry& geometry) {
-  std::string vertices;
+void write_triangles(json::JsonWriter& out, const ShapeGeometry& geometry) {
+  out.key("vertices").begin_array();
   for (const Vec3 v : geometry.vertices) {
-    for (const float coordinate : {v.x, v.y, v.z}) append_item(vertices, json(coordinate));
+    for (const float coordinate : {v.x, v.y, v.z}) out.value(coordinate);
   }
-  std::string indices;
+  out.end_array();
+  out.key("triangles").begin_array();
   for (const Triangle& triangle : geometry.triangles) {
-    for (const std::uint32_t index : triangle) append_item(indices, json(index));
+    for (const std::uint32_t index : triangle) out.value(index);
   }
-  return R"("vertices":[)" + vertices + R"(],"triangles":[)" + indices + "]";
+  out.end_array();
 }
 
 }  // namespace
@@ -38,32 +37,47 @@ std::uint32_t ReplayShapes::index_of(const Shape& shape) {
     if (entry->second.first == shape) return entry->second.second;
   }
   const ShapeGeometry geometry = shape.geometry();
-  const std::string fields = describe(geometry);
+  std::vector<std::uint32_t> children;
+  children.reserve(geometry.children.size());
+  for (const ChildShape& child : geometry.children) children.push_back(index_of(child.shape));
+
   const auto index = static_cast<std::uint32_t>(bounding_radii_.size());
   known_.emplace(key, std::pair(shape, index));
   bounding_radii_.push_back(bounding_radius_of(shape));
-  append_item(items_, std::string(R"({"type":")") + kTypeNames[static_cast<int>(geometry.type)] +
-                          R"(","reach":)" + json(bounding_radii_.back()) + "," + fields + "}");
+  json_.begin_object();
+  json_.key("type").value(kTypeNames[static_cast<int>(geometry.type)]);
+  json_.key("reach").value(bounding_radii_.back());
+  write_geometry(geometry, children);
+  json_.end_object();
   return index;
 }
 
-std::string ReplayShapes::describe(const ShapeGeometry& geometry) {
+std::string_view ReplayShapes::finish() {
+  json_.end_array();
+  return json_.text();
+}
+
+void ReplayShapes::write_geometry(const ShapeGeometry& geometry,
+                                  std::span<const std::uint32_t> children) {
   if (geometry.type == ShapeType::kHull || geometry.type == ShapeType::kMesh ||
       geometry.type == ShapeType::kHeightField) {
-    return describe_triangles(geometry);
+    write_triangles(json_, geometry);
+  } else if (geometry.type == ShapeType::kBox) {
+    json_.key("halfExtents").value(geometry.half_extents);
+  } else if (geometry.type == ShapeType::kCompound) {
+    json_.key("children").begin_array();
+    for (std::size_t i = 0; i < children.size(); ++i) {
+      json_.begin_object();
+      json_.key("shape").value(children[i]);
+      json_.key("position").value(geometry.children[i].position);
+      json_.key("rotation").value(geometry.children[i].rotation);
+      json_.end_object();
+    }
+    json_.end_array();
+  } else {
+    json_.key("radius").value(geometry.radius);
+    json_.key("halfHeight").value(geometry.half_height);
   }
-  if (geometry.type == ShapeType::kBox) return R"("halfExtents":)" + json(geometry.half_extents);
-  if (geometry.type != ShapeType::kCompound) {
-    return R"("radius":)" + json(geometry.radius) + R"(,"halfHeight":)" +
-           json(geometry.half_height);
-  }
-  std::string children;
-  for (const ChildShape& child : geometry.children) {
-    append_item(children, R"({"shape":)" + json(index_of(child.shape)) + R"(,"position":)" +
-                              json(child.position) + R"(,"rotation":)" + json(child.rotation) +
-                              "}");
-  }
-  return R"("children":[)" + children + "]";
 }
 
 }  // namespace skerry::replay

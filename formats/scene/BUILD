@@ -16,6 +16,7 @@ skerry_library(
     hdrs = glob(["*.h"]),
     deps = [
         "//:skerry",
+        "//formats/json",
         "@toolchain//:nlohmann_json",
     ],
 )

@@ -1,8 +1,13 @@
 #include "formats/scene/text.h"
 
+#include <rapidjson/encodings.h>
+#include <rapidjson/memorystream.h>
+
 #include <algorithm>
 #include <array>
 #include <cstdio>
+
+#include "formats/json/json_writer.h"
 
 namespace skerry::scene {
 namespace {
@@ -18,23 +23,11 @@ struct Character {
 
 bool is_continuation(char byte) { return (byte & 0xc0) == 0x80; }
 
+// A byte that starts no valid character counts as one invalid character.
 Character first_character(std::string_view text) {
-  const auto lead = static_cast<unsigned char>(text[0]);
-  if (lead < 0x80) return {lead, 1};
-  const std::size_t bytes = lead >= 0xf0 ? 4 : lead >= 0xe0 ? 3 : 2;
-  if (lead < 0xc2 || lead > 0xf4 || text.size() < bytes) return {};
-  char32_t code = lead & (0x7f >> bytes);
-  for (std::size_t i = 1; i < bytes; ++i) {
-    if (!is_continuation(text[i])) return {};
-    code = code << 6 | (text[i] & 0x3f);
-  }
-  const bool overlong = (bytes == 3 && code < 0x800) || (bytes == 4 && code < 0x10000);
-  const bool surrogate = code >= 0xd800 && code < 0xe000;
-  return overlong || surrogate || code >= kInvalid ? Character{} : Character{code, bytes};
-}
-
-bool is_control(char32_t code) {
-  return code < 0x20 || (code >= 0x7f && code < 0xa0) || code == 0x2028 || code == 0x2029;
+  rapidjson::MemoryStream stream(text.data(), text.size());
+  unsigned code = 0;
+  return rapidjson::UTF8<>::Decode(stream, &code) ? Character{code, stream.Tell()} : Character{};
 }
 
 void append_escaped(std::string& out, std::string_view text, bool within_quotes) {
@@ -44,7 +37,7 @@ void append_escaped(std::string& out, std::string_view text, bool within_quotes)
       out += "\\n";
     } else if (code == kInvalid) {
       out += "\\ufffd";
-    } else if (is_control(code)) {
+    } else if (json::is_control(code)) {
       std::array<char, 12> escape{};
       std::snprintf(escape.data(), escape.size(), "\\u%04x", static_cast<unsigned>(code));
       out += escape.data();
@@ -83,10 +76,14 @@ std::size_t edit_distance(std::string_view a, std::string_view b) {
 
 }  // namespace
 
-void append_json_string(std::string& out, std::string_view text) {
-  out += '"';
-  append_escaped(out, text, true);
-  out += '"';
+std::string replace_invalid_utf8(std::string_view text) {
+  std::string out;
+  while (!text.empty()) {
+    const auto [code, bytes] = first_character(text);
+    out += code == kInvalid ? "\ufffd" : text.substr(0, bytes);
+    text.remove_prefix(bytes);
+  }
+  return out;
 }
 
 std::string printable(std::string_view text) {
@@ -98,8 +95,9 @@ std::string printable(std::string_view text) {
 std::string quote(std::string_view text) {
   std::size_t kept = std::min(text.size(), kLongestQuoted);
   while (kept > 0 && kept < text.size() && is_continuation(text[kept])) --kept;
-  std::string out;
-  append_json_string(out, text.substr(0, kept));
+  std::string out = "\"";
+  append_escaped(out, text.substr(0, kept), true);
+  out += '"';
   if (kept < text.size()) out += "...";
   return out;
 }
@@ -114,7 +112,7 @@ std::string counted(std::uint64_t count, std::string_view one, std::string_view 
   return with_commas(count).append(" ").append(count == 1 ? one : many);
 }
 
-// One slip in every three letters is still recognisable.
+// A candidate is near if its edit distance is at most a third of the length, within 1 to 3.
 Speller::Speller(std::string_view word)
     : word_(word), best_distance_(std::clamp<std::size_t>(word.size() / 3, 1, 3) + 1) {}
 

@@ -8,8 +8,8 @@
 
 namespace skerry::scene {
 
-// Appends a JSON string. It has no control characters or line breaks, and is valid UTF-8.
-void append_json_string(std::string& out, std::string_view text);
+// The text with U+FFFD for each byte that is not UTF-8, as a file's name may have.
+std::string replace_invalid_utf8(std::string_view text);
 
 // The text with what could break a line or drive a terminal escaped.
 std::string printable(std::string_view text);

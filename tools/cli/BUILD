@@ -6,6 +6,7 @@ skerry_binary(
     visibility = ["//visibility:public"],
     deps = [
         "//:skerry",
+        "//formats/json",
         "//formats/model",
         "//formats/replay",
         "//formats/scene",

@@ -279,6 +279,19 @@ TEST_F(Cli, ViewKeepsNamesAsText) {
   EXPECT_NE(read("drop.html").find(R"("\u003c/script>\"é\n")"), std::string::npos);
 }
 
+TEST_F(Cli, ViewTakesAFileNameThatIsNotUtf8) {
+  write("caf\xe9.json", kDrop);
+  EXPECT_EQ(skerry("view caf\xe9.json -o page").status, 0);
+  EXPECT_NE(read("page").find("{\"title\":\"caf\ufffd.json\","), std::string::npos);
+}
+
+TEST_F(Cli, NoNameBreaksALineOfATrace) {
+  write("odd.json", R"({"version": 1, "steps": 0, "bodies": [
+    {"name": "é\u0000\u0085\u2028", "shape": {"type": "sphere", "radius": 1}}]})");
+  EXPECT_EQ(trace("odd.json").size(), 1u);
+  EXPECT_NE(read("trace.jsonl").find(R"("é\u0000\u0085\u2028")"), std::string::npos);
+}
+
 TEST_F(Cli, SleepersAddNothingToAReplayPerFrame) {
   std::string scene = R"({"version": 1, "steps": 60, "bodies": [)";
   for (int i = 0; i < 200; ++i) {

@@ -8,6 +8,7 @@
 #include <cstdio>
 #include <numeric>
 
+#include "formats/json/json_writer.h"
 #include "formats/scene/text.h"
 
 namespace skerry::cli {
@@ -85,15 +86,19 @@ std::string readable_summary(const scene::Player& player, const Measurements& ru
 }
 
 std::string json_summary(const scene::Player& player, const Measurements& run, int threads) {
-  std::string out = R"({"engine":"Skerry )" + std::string(version()) + R"(","simd":")" +
-                    std::string(simd_target().value()) + R"(","threads":)" +
-                    std::to_string(threads) + R"(,"step":)" + std::to_string(player.steps_done()) +
-                    R"(,"hash":")" + hash_text(player.world()) + R"(","step_ms":[)";
-  for (const float milliseconds : run.step_ms) {
-    if (out.back() != '[') out += ',';
-    out += decimal(milliseconds, 6);
-  }
-  return out + "]}\n";
+  json::JsonWriter out;
+  out.begin_object();
+  out.key("engine").value("Skerry " + std::string(version()));
+  out.key("simd").value(simd_target().value());
+  out.key("threads").value(threads);
+  out.key("step").value(player.steps_done());
+  out.key("hash").value(hash_text(player.world()));
+  out.key("step_ms").begin_array();
+  for (const float milliseconds : run.step_ms) out.raw(decimal(milliseconds, 6));
+  out.end_array();
+  out.end_object();
+  out.end_line();
+  return std::string(out.text());
 }
 
 }  // namespace skerry::cli

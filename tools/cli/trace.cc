@@ -1,44 +1,11 @@
 #include "tools/cli/trace.h"
 
-#include <array>
-#include <charconv>
-#include <initializer_list>
-
-#include "formats/scene/text.h"
-
 namespace skerry::cli {
-namespace {
-
-using scene::append_json_string;
-
-// Nine significant digits tell any two floats apart.
-void append_floats(std::string& out, std::string_view key, std::initializer_list<float> values) {
-  out += key;
-  char separator = '[';
-  for (const float value : values) {
-    std::array<char, 24> text{separator};
-    char* const last = text.data() + text.size();
-    out.append(text.data(),
-               std::to_chars(text.data() + 1, last, value, std::chars_format::general, 9).ptr);
-    separator = ',';
-  }
-  out += ']';
-}
-
-void append_state(std::string& out, const BodyState& body) {
-  const auto [p, v, w] = std::array{body.position, body.linear_velocity, body.angular_velocity};
-  const Quat q = body.rotation;
-  append_floats(out, R"(:{"p":)", {p.x, p.y, p.z});
-  append_floats(out, R"(,"q":)", {q.x, q.y, q.z, q.w});
-  append_floats(out, R"(,"v":)", {v.x, v.y, v.z});
-  append_floats(out, R"(,"w":)", {w.x, w.y, w.z});
-  out += body.asleep ? R"(,"asleep":true})" : R"(,"asleep":false})";
-}
-
-}  // namespace
 
 Trace::Trace(const std::string& path, const scene::Player& player)
-    : player_(player), file_(path, OutputFile::Mode::kInPlace) {}
+    : player_(player), file_(path, OutputFile::Mode::kInPlace) {
+  events_.begin_array();
+}
 
 void Trace::collect_events() {
   const Events events = player_.world().events();
@@ -52,42 +19,52 @@ void Trace::collect_events() {
   for (const BodyId body : events.lost) add_event("lost", body);
   for (const JointId joint : events.broken_joints) {
     begin_event("joint_broken", "joint", player_.scene().joints[player_.number(joint)].name);
-    events_ += '}';
+    events_.end_object();
   }
 }
 
 void Trace::write_line() {
-  line_ = R"({"step":)" + std::to_string(player_.steps_done()) + R"(,"bodies":{)";
+  line_.begin_object();
+  line_.key("step").value(player_.steps_done());
+  line_.key("bodies").begin_object();
   for (const BodyId body : player_.world().bodies()) {
     const BodyState state = player_.world().body(body).value();
     if (state.type == BodyType::kStatic) continue;
-    if (line_.back() != '{') line_ += ',';
-    append_json_string(line_, name(body));
-    append_state(line_, state);
+    line_.key(name(body)).begin_object();
+    line_.key("p").value(state.position);
+    line_.key("q").value(state.rotation);
+    line_.key("v").value(state.linear_velocity);
+    line_.key("w").value(state.angular_velocity);
+    line_.key("asleep").value(state.asleep);
+    line_.end_object();
   }
-  line_ += R"(},"events":[)";
-  line_ += events_;
-  line_ += "]}\n";
-  file_.write(line_);
+  line_.end_object();
+  events_.end_array();
+  line_.key("events").raw(events_.text());
+  line_.end_object();
+  line_.end_line();
+  file_.write(line_.text());
+
+  line_.clear();
   events_.clear();
+  events_.begin_array();
 }
 
 void Trace::begin_event(std::string_view type, std::string_view key, std::string_view name) {
-  if (!events_.empty()) events_ += ',';
-  events_.append(R"({"type":")").append(type).append(R"(",")").append(key).append(R"(":)");
-  append_json_string(events_, name);
+  events_.begin_object();
+  events_.key("type").value(type);
+  events_.key(key).value(name);
 }
 
 void Trace::add_event(std::string_view type, BodyId body) {
   begin_event(type, "body", name(body));
-  events_ += '}';
+  events_.end_object();
 }
 
 void Trace::add_event(std::string_view type, BodyId a, BodyId b) {
   begin_event(type, "a", name(a));
-  events_ += R"(,"b":)";
-  append_json_string(events_, name(b));
-  events_ += '}';
+  events_.key("b").value(name(b));
+  events_.end_object();
 }
 
 std::string_view Trace::name(BodyId body) const {

@@ -4,6 +4,7 @@
 #include <string>
 #include <string_view>
 
+#include "formats/json/json_writer.h"
 #include "formats/scene/player.h"
 #include "tools/cli/output_file.h"
 
@@ -26,8 +27,8 @@ class Trace {
 
   const scene::Player& player_;
   OutputFile file_;
-  std::string events_;
-  std::string line_;
+  json::JsonWriter events_;  // An open array.
+  json::JsonWriter line_{json::FloatDigits::kNine};
 };
 
 }  // namespace skerry::cli

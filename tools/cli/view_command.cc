@@ -31,7 +31,7 @@ void view(const PlayOptions& play, const ViewOptions& options) {
     check_size(so_far.step_ms.size());
   });
 
-  const std::string page = viewer::make_page(recorder, name.string());
+  const std::string page = viewer::make_page(recorder.finish(name.string()));
   OutputFile file(path, OutputFile::Mode::kAtomic);
   file.write(page);
   file.finish();

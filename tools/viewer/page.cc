@@ -35,15 +35,15 @@ void append_inert_json(std::string& out, std::string_view json) {
 
 }  // namespace
 
-std::string make_page(const replay::ReplayRecorder& recorder, std::string_view title) {
+std::string make_page(const replay::Replay& replay) {
   const std::string_view page = page_template();
   const std::size_t marker = page.find(kDataMarker);
   std::string out(page.substr(0, marker));
   out += R"(<script id="header" type="application/json">)";
-  append_inert_json(out, recorder.header(title));
+  append_inert_json(out, replay.header);
   out += "</script>\n";
   out += R"(<script id="frames" type="application/octet-stream">)";
-  append_base64(out, recorder.frames());
+  append_base64(out, replay.frames);
   out += "</script>";
   return out += page.substr(marker + kDataMarker.size());
 }

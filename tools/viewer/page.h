@@ -12,6 +12,6 @@ namespace skerry::viewer {
 std::string_view page_template();
 
 // One HTML file that needs nothing else.
-std::string make_page(const replay::ReplayRecorder& recorder, std::string_view title);
+std::string make_page(const replay::Replay& replay);
 
 }  // namespace skerry::viewer
