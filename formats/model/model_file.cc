@@ -16,7 +16,7 @@
 #include <utility>
 
 #include "core/base/hash.h"
-#include "formats/scene/encoding.h"
+#include "formats/scene/transcode.h"
 #include "formats/scene/read_file.h"
 #include "formats/scene/refusal.h"
 #include "formats/scene/scene_limits.h"
@@ -60,7 +60,7 @@ Result<std::string> read_normalized(const std::string& path) {
   std::string& bytes = read.value();
   if (bytes.starts_with("\xff\xfe") || bytes.starts_with("\xfe\xff")) {
     try {
-      bytes = scene::convert_utf16(bytes).value();
+      if (auto text = scene::transcode_to_utf8(bytes)) bytes = std::move(*text);
     } catch (const scene::Refusal& refused) {
       return refused.error;
     }

@@ -17,7 +17,7 @@ skerry_library(
     deps = [
         "//:skerry",
         "//formats/json",
-        "@toolchain//:nlohmann_json",
+        "@toolchain//:rapidjson",
     ],
 )
 

@@ -22,9 +22,9 @@ constexpr std::array<std::string_view, std::variant_size_v<Edit>> kVerbs = {
     "set_gravity",  "add_joint",     "remove_joint", "set_motor"};
 
 // An optional list of the scene.
-Value::Items list_of(Value root, const Document& document, std::string_view key) {
+Value::Items list_of(Value root, std::string_view key) {
   const std::optional<Value> list = root.find(key);
-  if (!list) return {document, nullptr, 0};
+  if (!list) return {};
   if (list->items().size() > kMaxItems) {
     list->refuse("has more than the limit of " + counted(kMaxItems, "", key));
   }
@@ -33,9 +33,9 @@ Value::Items list_of(Value root, const Document& document, std::string_view key)
 
 // Before all else, since another version may have other fields.
 void check_version(Value root) {
-  if (root.kind() != Kind::kObject) root.refuse_as_not("a scene, which is a JSON object");
+  if (root.kind() != JsonKind::kObject) root.refuse_as_not("a scene, which is a JSON object");
   const Value version = root.tag("version");
-  if (version.kind() != Kind::kNumber || version.number() != 1) {
+  if (version.kind() != JsonKind::kNumber || version.number() != 1) {
     version.refuse_as_not("1, the only version that this release reads");
   }
 }
@@ -43,8 +43,8 @@ void check_version(Value root) {
 // Follows the actions in the order in which they will run, to know what each name means then.
 class SceneReader {
  public:
-  SceneReader(const Document& document, const ModelLoader& load_model)
-      : document_(document), root_(document), shapes_(load_model) {}
+  SceneReader(const JsonDocument& document, const ModelLoader& load_model)
+      : root_(document), shapes_(load_model) {}
 
   Scene read() && {
     check_version(root_);
@@ -52,9 +52,9 @@ class SceneReader {
                         {"version", "steps", "settings", "shapes", "bodies", "joints", "actions"});
     scene_.steps = root_["steps"].integer(0, kMaxSteps);
     if (!root_.find("bodies")) refuse("bodies", "is required but missing");
-    const Value::Items bodies = list_of(root_, document_, "bodies");
-    const Value::Items joints = list_of(root_, document_, "joints");
-    const Value::Items actions = list_of(root_, document_, "actions");
+    const Value::Items bodies = list_of(root_, "bodies");
+    const Value::Items joints = list_of(root_, "joints");
+    const Value::Items actions = list_of(root_, "actions");
     if (const std::optional<Value> value = root_.find("settings")) read_settings(*value, scene_);
     if (const std::optional<Value> value = root_.find("shapes")) shapes_.define(*value);
 
@@ -78,7 +78,7 @@ class SceneReader {
   }
 
   std::optional<BodyNumber> joint_end(Value value, JointNumber joint) {
-    if (value.kind() == Kind::kNull) return std::nullopt;
+    if (value.kind() == JsonKind::kNull) return std::nullopt;
     const BodyNumber body = bodies_.find(value);
     histories_[body].joints.push_back(joint);
     return body;
@@ -199,7 +199,6 @@ class SceneReader {
     std::vector<JointNumber> joints{};
   };
 
-  const Document& document_;
   Value root_;
   ShapeReader shapes_;
   Roster bodies_{"body"};
@@ -212,7 +211,7 @@ class SceneReader {
 
 Result<Scene> parse_scene(std::string_view text, const ModelLoader& load_model) {
   try {
-    const Document document = parse_json(text);
+    const JsonDocument document = parse_json(text);
     return SceneReader(document, load_model).read();
   } catch (const Refusal& refusal) {
     return refusal.error;

@@ -2,6 +2,7 @@
 
 #include <gtest/gtest.h>
 
+#include <bit>
 #include <cstring>
 #include <string>
 #include <utility>
@@ -133,16 +134,46 @@ TEST(Reader, TakesTextAsEditorsSaveIt) {
   }
 }
 
+TEST(Reader, TakesRepeatedMarksAndAnyComment) {
+  for (const std::string start : {"\ufeff\ufeff", "// caf\xe9\n", "// Ends at a lone CR.\r"}) {
+    EXPECT_EQ(refusal_of(start + with(R"("bodies": [])")), "accepted") << start;
+  }
+}
+
+TEST(Reader, RoundsLongAndTinyNumbersCorrectly) {
+  const std::string zeros(800, '0');
+  const std::vector<std::pair<std::string, float>> cases = {
+      {"-0", 0.0f},          {"-0.0", -0.0f},           {"1e-400", 0.0f},
+      {"-1e-99999", -0.0f},  {"0." + zeros + "1", 0.0f}, {"0.1" + zeros + "1", 0.1f},
+      {"1e-45", 0x1p-149f},  {"0.000000000000000000000000000000", 0.0f}};
+  for (const auto& [text, expected] : cases) {
+    const Scene scene = parse_scene(with_body(R"("shape": "ball", "gravity_scale": )" + text)).value();
+    EXPECT_EQ(std::bit_cast<std::uint32_t>(scene.bodies[0].def.gravity_scale),
+              std::bit_cast<std::uint32_t>(expected))
+        << text;
+  }
+}
+
+TEST(Reader, RefusesLoneSurrogates) {
+  for (const std::string text : {R"(["\ud800"])", R"(["\udc00"])", R"({"\udc00": 1})"}) {
+    EXPECT_NE(refusal_of(text).find("surrogate"), std::string::npos) << text;
+  }
+}
+
 TEST(Reader, PlacesBadSyntaxByLineAndColumn) {
   expect_refusals({
       {" \n", "is empty"},
       {"{\n  \"é\": [1,]}", "line 2, column 11: JSON allows no comma before this ']'"},
       {R"({"a": NaN})", "line 1, column 7: numbers must be finite"},
-      {R"({"a": 1e999})", "line 1, column 11: the number is too large"},
+      {R"({"a": 1e999})", "line 1, column 7: the number is too large"},
+      {R"({"a": 9e308})", "line 1, column 7: the number is too large"},
+      {"{\"a\": \"b\n}", "line 1, column 9: a closing quote is missing"},
+      {R"({'a': 1})", "line 1, column 2: JSON needs straight double quotes"},
+      {"{ # note\n}", "line 1, column 3: comments start with // or /*"},
       {R"({"a": [1)", "line 1, column 9: the text ends too soon"},
-      {"{\"a\": \"\xe9t\"}", "line 1, column 9: this is not UTF-8"},
+      {"{\"a\": \"\xe9t\"}", "line 1, column 8: this is not UTF-8"},
       {std::string("{}\n\0x", 5), "line 2, column 1: a zero byte"},
-      {"{} {}", "line 1, column 4: unexpected '{'"},
+      {"{} {}", "line 1, column 4: The document root must not be followed"},
       {std::string("\xff\xfe{\0\0\xd8", 6), "starts like UTF-16"},
       {std::string(100'000, '['), "nests deeper than the limit of 32 levels"},
   });

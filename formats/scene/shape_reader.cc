@@ -22,7 +22,7 @@ std::vector<Vec3> read_points(Value list) {
 }
 
 Triangle read_triangle(Value value, std::size_t vertex_count) {
-  if (value.kind() != Kind::kArray || value.items().size() != 3) {
+  if (value.kind() != JsonKind::kArray || value.items().size() != 3) {
     value.refuse_as_not("three indices of vertices");
   }
   Triangle triangle{};
@@ -64,7 +64,7 @@ std::array<float, 3> read_scale(Value shape) {
   std::array<float, 3> scale = {1, 1, 1};
   const std::optional<Value> value = shape.find("scale");
   if (!value) return scale;
-  if (value->kind() == Kind::kNumber) {
+  if (value->kind() == JsonKind::kNumber) {
     scale.fill(value->number());
   } else {
     value->numbers(scale, "a number, or three numbers [x, y, z]");
@@ -93,7 +93,7 @@ bool names_a_file(Value value, std::string_view own_field) {
 }  // namespace
 
 void ShapeReader::define(Value shapes) {
-  const std::vector<Field> fields = shapes.fields();
+  const std::vector<JsonField> fields = shapes.fields();
   if (fields.size() > kMaxItems) {
     shapes.refuse("has more than the limit of " + counted(kMaxItems, "", "shapes"));
   }
@@ -104,8 +104,8 @@ void ShapeReader::define(Value shapes) {
 }
 
 Shape ShapeReader::read(Value value) {
-  if (value.kind() == Kind::kString) return read_named(value, value.string());
-  if (value.kind() != Kind::kObject) value.refuse_as_not("a shape, or the name of one");
+  if (value.kind() == JsonKind::kString) return read_named(value, value.string());
+  if (value.kind() != JsonKind::kObject) value.refuse_as_not("a shape, or the name of one");
   Result<Shape> shape = build(value);
   if (!shape) value.refuse(shape.error());
   return std::move(shape).value();

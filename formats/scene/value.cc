@@ -1,6 +1,7 @@
 #include "formats/scene/value.h"
 
 #include <algorithm>
+#include <cassert>
 #include <charconv>
 #include <cmath>
 
@@ -19,6 +20,33 @@ bool is_plain_key(std::string_view key) {
     return (c >= 'a' && c <= 'z') || (c >= 'A' && c <= 'Z') || (c >= '0' && c <= '9') || c == '_';
   };
   return !key.empty() && key.size() <= 64 && std::ranges::all_of(key, plain);
+}
+
+std::string_view text_of(const JsonNode& node) { return {node.GetString(), node.GetStringLength()}; }
+
+// As a span, because the member iterators of RapidJSON 1.1.0 compare ambiguously in C++20.
+std::span<const JsonNode::Member> members_of(const JsonNode& object) {
+  return {object.MemberBegin().operator->(), object.MemberCount()};
+}
+
+// Searches depth first, since a node does not know its parent.
+std::optional<std::string> path_to(const JsonNode* target, const JsonNode& from) {
+  if (&from == target) return "";
+  if (from.IsArray()) {
+    for (rapidjson::SizeType i = 0; i < from.Size(); ++i) {
+      if (const std::optional<std::string> rest = path_to(target, from[i])) {
+        return join_places("[" + std::to_string(i) + "]", *rest);
+      }
+    }
+  } else if (from.IsObject()) {
+    for (const JsonNode::Member& member : members_of(from)) {
+      if (const std::optional<std::string> rest = path_to(target, member.value)) {
+        const std::string_view key = text_of(member.name);
+        return join_places(is_plain_key(key) ? std::string(key) : "[" + quote(key) + "]", *rest);
+      }
+    }
+  }
+  return std::nullopt;
 }
 
 // The nearest of the words, or else all of them.
@@ -41,42 +69,33 @@ std::string join_places(std::string outer, std::string_view inner) {
   return outer += inner;
 }
 
-std::string Value::place() const {
-  std::string path;
-  for (const Node* parent = document_->nodes.data(); parent != node_;) {
-    const int key_nodes = parent->kind == Kind::kObject ? 1 : 0;
-    const Node* child = parent + 1 + key_nodes;
-    std::size_t index = 0;
-    for (; after(child) <= node_; ++index) child = after(child) + key_nodes;
-    if (key_nodes == 0) {
-      path += "[" + std::to_string(index) + "]";
-    } else if (const std::string_view key = text_of(child - 1); is_plain_key(key)) {
-      path = join_places(std::move(path), key);
-    } else {
-      path += "[" + quote(key) + "]";
-    }
-    parent = child;
-  }
-  return path;
+JsonKind Value::kind() const {
+  if (node_->IsNumber()) return JsonKind::kNumber;
+  if (node_->IsString()) return JsonKind::kString;
+  if (node_->IsArray()) return JsonKind::kArray;
+  if (node_->IsObject()) return JsonKind::kObject;
+  return node_->IsBool() ? JsonKind::kBoolean : JsonKind::kNull;
 }
+
+std::string Value::place() const { return path_to(node_, *root_).value_or(""); }
 
 std::string Value::describe() const {
   switch (kind()) {
-    case Kind::kNull:
+    case JsonKind::kNull:
       return "null";
-    case Kind::kBoolean:
-      return node_->size != 0 ? "true" : "false";
-    case Kind::kNumber: {
+    case JsonKind::kBoolean:
+      return node_->GetBool() ? "true" : "false";
+    case JsonKind::kNumber: {
       std::array<char, 32> text{};
       char* const last = text.data() + text.size();
       return {text.data(),
-              std::to_chars(text.data(), last, node_->number, std::chars_format::general, 15).ptr};
+              std::to_chars(text.data(), last, node_->GetDouble(), std::chars_format::general, 15).ptr};
     }
-    case Kind::kString:
-      return "the text " + quote(text_of(node_));
-    case Kind::kArray:
-      return "a list of " + counted(node_->size, "item", "items");
-    case Kind::kObject:
+    case JsonKind::kString:
+      return "the text " + quote(text_of(*node_));
+    case JsonKind::kArray:
+      return "a list of " + counted(node_->Size(), "item", "items");
+    case JsonKind::kObject:
       break;
   }
   return "an object";
@@ -93,38 +112,38 @@ void Value::refuse_as_not(std::string_view wanted) const {
 }
 
 bool Value::boolean() const {
-  if (kind() != Kind::kBoolean) refuse_as_not("true or false");
-  return node_->size != 0;
+  if (kind() != JsonKind::kBoolean) refuse_as_not("true or false");
+  return node_->GetBool();
 }
 
 float Value::number() const {
-  if (kind() != Kind::kNumber) refuse_as_not("a number");
-  if (std::abs(node_->number) >= kFloatOverflow) {
+  if (kind() != JsonKind::kNumber) refuse_as_not("a number");
+  if (std::abs(node_->GetDouble()) >= kFloatOverflow) {
     refuse_as_not("within the range of a 32-bit float (3.4e38)");
   }
-  return static_cast<float>(node_->number);
+  return static_cast<float>(node_->GetDouble());
 }
 
 std::int64_t Value::integer(std::int64_t low, std::int64_t high) const {
-  if (kind() != Kind::kNumber || node_->number != std::floor(node_->number) ||
-      node_->number < static_cast<double>(low) || node_->number > static_cast<double>(high)) {
+  if (kind() != JsonKind::kNumber || node_->GetDouble() != std::floor(node_->GetDouble()) ||
+      node_->GetDouble() < static_cast<double>(low) || node_->GetDouble() > static_cast<double>(high)) {
     refuse_as_not("a whole number from " + std::to_string(low) + " to " + std::to_string(high));
   }
-  return static_cast<std::int64_t>(node_->number);
+  return static_cast<std::int64_t>(node_->GetDouble());
 }
 
 std::string_view Value::string() const {
-  if (kind() != Kind::kString) refuse_as_not("text in quotes");
-  return text_of(node_);
+  if (kind() != JsonKind::kString) refuse_as_not("text in quotes");
+  return text_of(*node_);
 }
 
 std::string_view Value::name() const {
-  if (kind() != Kind::kString) refuse_as_not("a name in quotes");
-  if (node_->size == 0) refuse("must not be empty");
-  if (node_->size > kMaxNameBytes) {
+  if (kind() != JsonKind::kString) refuse_as_not("a name in quotes");
+  if (node_->GetStringLength() == 0) refuse("must not be empty");
+  if (node_->GetStringLength() > kMaxNameBytes) {
     refuse("is longer than the limit of " + counted(kMaxNameBytes, "", "bytes"));
   }
-  return text_of(node_);
+  return text_of(*node_);
 }
 
 std::size_t Value::choice(Words words, std::string_view what) const {
@@ -135,7 +154,7 @@ std::size_t Value::choice(Words words, std::string_view what) const {
 }
 
 void Value::numbers(std::span<float> out, std::string_view form) const {
-  if (kind() != Kind::kArray || node_->size != out.size()) refuse_as_not(form);
+  if (kind() != JsonKind::kArray || node_->Size() != out.size()) refuse_as_not(form);
   float* next = out.data();
   for (const Value item : items()) *next++ = item.number();
 }
@@ -153,28 +172,29 @@ Quat Value::quat() const {
 }
 
 Value::Items Value::items() const {
-  if (kind() != Kind::kArray) refuse_as_not("a list");
-  return {*document_, node_ + 1, node_->size};
+  if (kind() != JsonKind::kArray) refuse_as_not("a list");
+  return {root_, {node_->Begin(), node_->Size()}};
 }
 
-std::vector<Field> Value::fields() const {
-  if (kind() != Kind::kObject) refuse_as_not("an object");
-  std::vector<Field> all;
-  for (const Node* key = node_ + 1; key != after(node_); key = after(key + 1)) {
-    all.push_back({text_of(key), {*document_, key + 1}});
+std::vector<JsonField> Value::fields() const {
+  if (kind() != JsonKind::kObject) refuse_as_not("an object");
+  std::vector<JsonField> all;
+  all.reserve(node_->MemberCount());
+  for (const JsonNode::Member& member : members_of(*node_)) {
+    all.push_back({text_of(member.name), {root_, &member.value}});
   }
   return all;
 }
 
-void Value::expect_fields(std::string_view what,
-                          std::initializer_list<std::string_view> keys) const {
-  if (kind() != Kind::kObject) refuse_as_not("an object");
+void Value::expect_fields(std::string_view what, Words keys) const {
+  assert(keys.size() <= 64);  // One bit of `seen` for each.
+  if (kind() != JsonKind::kObject) refuse_as_not("an object");
   std::uint64_t seen = 0;
-  for (const Node* key = node_ + 1; key != after(node_); key = after(key + 1)) {
-    const Value value(*document_, key + 1);
-    const auto* const found = std::ranges::find(keys, text_of(key));
+  for (const JsonNode::Member& member : members_of(*node_)) {
+    const Value value(root_, &member.value);
+    const auto found = std::ranges::find(keys, text_of(member.name));
     if (found == keys.end()) {
-      value.refuse("is not a field of " + std::string(what) + hint(text_of(key), keys));
+      value.refuse("is not a field of " + std::string(what) + hint(text_of(member.name), keys));
     }
     const std::uint64_t bit = std::uint64_t{1} << (found - keys.begin());
     if ((seen & bit) != 0) value.refuse("is given twice");
@@ -183,9 +203,9 @@ void Value::expect_fields(std::string_view what,
 }
 
 std::optional<Value> Value::find(std::string_view key) const {
-  if (kind() != Kind::kObject) refuse_as_not("an object");
-  for (const Node* node = node_ + 1; node != after(node_); node = after(node + 1)) {
-    if (text_of(node) == key) return Value(*document_, node + 1);
+  if (kind() != JsonKind::kObject) refuse_as_not("an object");
+  for (const JsonNode::Member& member : members_of(*node_)) {
+    if (text_of(member.name) == key) return Value(root_, &member.value);
   }
   return std::nullopt;
 }
@@ -197,7 +217,7 @@ Value Value::operator[](std::string_view key) const {
 
 Value Value::tag(std::string_view key) const {
   if (const std::optional<Value> field = find(key)) return *field;
-  for (const Field& field : fields()) {
+  for (const JsonField& field : fields()) {
     Speller speller(field.key);
     speller.consider(key);
     if (speller.found()) field.value.refuse("is not a field" + speller.hint());

@@ -13,20 +13,22 @@
 #include <string_view>
 #include <vector>
 
-#include "formats/scene/document.h"
+#include "formats/scene/parse_json.h"
 
 namespace skerry::scene {
 
 using Words = std::span<const std::string_view>;
 
-struct Field;
+enum class JsonKind : std::uint8_t { kNull, kBoolean, kNumber, kString, kArray, kObject };
+
+struct JsonField;
 
 // A view of one node. Its place is worked out only for a message.
 class Value {
  public:
-  explicit Value(const Document& document) : Value(document, document.nodes.data()) {}
+  explicit Value(const JsonDocument& document) : Value(&document, &document) {}
 
-  [[nodiscard]] Kind kind() const { return node_->kind; }
+  [[nodiscard]] JsonKind kind() const;
   [[nodiscard]] std::string place() const;  // "bodies[3].shape.radius"
   [[noreturn]] void refuse(std::string cause) const;
   // For the engine's error about a field of this object.
@@ -49,30 +51,30 @@ class Value {
   class Items {
    public:
     struct End {};
-    Items(const Document& document, const Node* first, std::uint32_t count)
-        : document_(&document), node_(first), count_(count) {}
+    Items() = default;
+    Items(const JsonNode* root, std::span<const JsonNode> nodes) : root_(root), nodes_(nodes) {}
 
-    [[nodiscard]] std::size_t size() const { return count_; }
+    [[nodiscard]] std::size_t size() const { return nodes_.size(); }
     [[nodiscard]] Items begin() const { return *this; }
     static End end() { return {}; }
-    bool operator==(End /*end*/) const { return count_ == 0; }
-    Value operator*() const { return {*document_, node_}; }
-    void operator++() {
-      node_ = after(node_);
-      --count_;
-    }
+    bool operator==(End /*end*/) const { return nodes_.empty(); }
+    Value operator*() const { return {root_, nodes_.data()}; }
+    void operator++() { nodes_ = nodes_.subspan(1); }
 
    private:
-    const Document* document_;
-    const Node* node_;
-    std::uint32_t count_;
+    const JsonNode* root_ = nullptr;
+    std::span<const JsonNode> nodes_;
   };
   [[nodiscard]] Items items() const;
 
   // An object's fields, whatever their keys.
-  [[nodiscard]] std::vector<Field> fields() const;
+  [[nodiscard]] std::vector<JsonField> fields() const;
   // Refuses anything but an object with distinct keys from these. `what` is such as "a sphere".
-  void expect_fields(std::string_view what, std::initializer_list<std::string_view> keys) const;
+  // There may be up to 64 keys.
+  void expect_fields(std::string_view what, Words keys) const;
+  void expect_fields(std::string_view what, std::initializer_list<std::string_view> keys) const {
+    expect_fields(what, Words(keys.begin(), keys.size()));
+  }
   [[nodiscard]] std::optional<Value> find(std::string_view key) const;
   [[nodiscard]] Value operator[](std::string_view key) const;  // A field that is required.
   // A required field that decides which others there are, and so is read before they are checked.
@@ -85,15 +87,8 @@ class Value {
   }
 
  private:
-  Value(const Document& document, const Node* node) : document_(&document), node_(node) {}
+  Value(const JsonNode* root, const JsonNode* node) : root_(root), node_(node) {}
 
-  // The next node that is not inside this one.
-  static const Node* after(const Node* node) {
-    return node + (node->kind >= Kind::kArray ? node->extent : 1);
-  }
-  [[nodiscard]] std::string_view text_of(const Node* node) const {
-    return {document_->strings.data() + node->offset, node->size};
-  }
   [[nodiscard]] std::string describe() const;
 
   void convert(bool& out) const { out = boolean(); }
@@ -107,11 +102,11 @@ class Value {
     convert(out.emplace());
   }
 
-  const Document* document_;
-  const Node* node_;
+  const JsonNode* root_;
+  const JsonNode* node_;
 };
 
-struct Field {
+struct JsonField {
   std::string_view key;
   Value value;
 };

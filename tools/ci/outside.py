@@ -21,7 +21,7 @@ JOBS = os.environ.get("CMAKE_BUILD_PARALLEL_LEVEL", str(len(os.sched_getaffinity
 
 
 def libraries() -> Path:
-    return debian.unpacked("libhwy-dev", "libassimp-dev", "libcli11-dev", "nlohmann-json3-dev")
+    return debian.unpacked("libhwy-dev", "libassimp-dev", "libcli11-dev", "rapidjson-dev")
 
 
 def environment(*roots: Path) -> dict[str, str]:
