@@ -69,9 +69,10 @@ class JsonWriter {
     end_array();
   }
 
-  // A value that is JSON already. The type matters to RapidJSON only for keys.
+  // A value that is JSON already. RawValue would transcode it, so it writes only the separator.
   void raw(std::string_view json) {
-    writer_.RawValue(json.data(), json.size(), rapidjson::kNullType);
+    writer_.RawValue("", 0, rapidjson::kNullType);
+    json.copy(buffer_.Push(json.size()), json.size());
   }
 
   // All that has been written. The next write invalidates it.

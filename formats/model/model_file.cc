@@ -16,12 +16,12 @@
 #include <utility>
 
 #include "core/base/hash.h"
-#include "formats/scene/transcode.h"
+#include "formats/model/model_length.h"
 #include "formats/scene/read_file.h"
 #include "formats/scene/refusal.h"
 #include "formats/scene/scene_limits.h"
 #include "formats/scene/text.h"
-#include "formats/model/model_length.h"
+#include "formats/scene/transcode.h"
 
 namespace skerry::model {
 namespace {

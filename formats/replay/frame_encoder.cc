@@ -24,7 +24,8 @@ bool same_marks(std::span<const ContactMark> old_marks, std::span<const ContactM
 
 }  // namespace
 
-void FrameEncoder::add(std::uint32_t body, const Channels& channels, std::span<const ContactMark> marks) {
+void FrameEncoder::add(std::uint32_t body, const Channels& channels,
+                       std::span<const ContactMark> marks) {
   LastSent& last = last_sent_[body];
   const bool new_marks = !same_marks(last.marks, marks);
   std::uint32_t mask = new_marks ? 1u << kChannelCount : 0;

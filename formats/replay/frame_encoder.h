@@ -3,7 +3,8 @@
 //
 // Every number is a varint. A frame is a run of records and a zero. A record is the distance from
 // the last record's body, a mask of the channels that changed, and the zigzag difference of each.
-// If the mask has bit kChannelCount, a count and that many contact marks follow, of three bytes each.
+// If the mask has bit kChannelCount, a count and that many contact marks follow, of three bytes
+// each.
 #pragma once
 
 #include <array>
@@ -45,7 +46,9 @@ class FrameEncoder {
   void add(std::uint32_t body, const Channels& channels, std::span<const ContactMark> marks);
   void end_frame();
 
-  [[nodiscard]] const Channels& channels(std::uint32_t body) const { return last_sent_[body].channels; }
+  [[nodiscard]] const Channels& channels(std::uint32_t body) const {
+    return last_sent_[body].channels;
+  }
   [[nodiscard]] std::size_t size_in_bytes() const { return bytes_.size(); }
   [[nodiscard]] std::string finish() { return std::move(bytes_); }
 

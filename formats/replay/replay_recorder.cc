@@ -53,7 +53,8 @@ Vec3 in_frame_of(const BodyState& body, Vec3 point) {
 
 ContactMark to_mark(Vec3 local, float bounding_radius) {
   const auto byte = [&](float c) {
-    return static_cast<std::int8_t>(std::lround(std::clamp(c / bounding_radius, -1.0f, 1.0f) * 127));
+    return static_cast<std::int8_t>(
+        std::lround(std::clamp(c / bounding_radius, -1.0f, 1.0f) * 127));
   };
   return {byte(local.x), byte(local.y), byte(local.z)};
 }
@@ -109,7 +110,7 @@ void ReplayRecorder::record_body(scene::BodyNumber body, bool edited) {
   channels[kIsland] =
       dynamic ? 1 + first_of_island_.try_emplace(state.island, body).first->second : 0;
   channels[kStatus] = 1 + static_cast<int>(state.type) + (state.asleep ? kAsleepFlag : 0) +
-                    (player_.scene().bodies[body].def.sensor ? kSensorFlag : 0);
+                      (player_.scene().bodies[body].def.sensor ? kSensorFlag : 0);
   channels[kMassBits] = std::bit_cast<std::uint32_t>(state.mass);
   if (edited) channels[kShape] = shapes_.index_of(player_.world().body_def(id).value().shape);
   if (state.asleep && channels == encoder_.channels(body)) return;
@@ -120,7 +121,8 @@ void ReplayRecorder::record_body(scene::BodyNumber body, bool edited) {
 }
 
 // A contact between two dynamic bodies is marked on the later one.
-void ReplayRecorder::find_marks(scene::BodyNumber body, const BodyState& state, float bounding_radius) {
+void ReplayRecorder::find_marks(scene::BodyNumber body, const BodyState& state,
+                                float bounding_radius) {
   const BodyId id = player_.stage().bodies[body];
   player_.world().contacts(id, contacts_).value();
   for (const Contact& contact : contacts_) {

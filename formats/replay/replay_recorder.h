@@ -13,9 +13,9 @@
 #include <vector>
 
 #include "formats/json/json_writer.h"
-#include "formats/scene/player.h"
 #include "formats/replay/frame_encoder.h"
 #include "formats/replay/replay_shapes.h"
+#include "formats/scene/player.h"
 
 namespace skerry::replay {
 

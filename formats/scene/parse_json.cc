@@ -8,6 +8,8 @@
 #include <clocale>
 #include <cmath>
 #include <cstdlib>
+#include <optional>
+#include <string>
 
 #include "formats/scene/refusal.h"
 #include "formats/scene/scene_limits.h"
@@ -22,8 +24,8 @@ using rapidjson::SizeType;
 constexpr std::string_view kSpace = " \t\r\n";
 constexpr std::string_view kByteOrderMark = "\xef\xbb\xbf";
 
-// Numbers arrive as text because RapidJSON's own conversion, even at full precision, misreads some
-// that have many digits or an extreme exponent. The parser recurses, but only to kMaxNesting.
+// Numbers arrive as text, for strtod, because RapidJSON's own conversion is not exact even at full
+// precision: 1.1.0 reads 0e-30 as 1.7e-49. The parser recurses, but only to kMaxNesting.
 constexpr unsigned kParseFlags = rapidjson::kParseCommentsFlag |
                                  rapidjson::kParseValidateEncodingFlag |
                                  rapidjson::kParseNumbersAsStringsFlag;
@@ -60,16 +62,20 @@ std::string explain(std::string_view text, std::size_t offset, rapidjson::ParseE
   }
   if (rest.starts_with("NaN") || rest.starts_with("Infinity")) return "numbers must be finite";
   if (rest[0] == '\'' || rest.starts_with("“")) return "JSON needs straight double quotes";
-  if (code != rapidjson::kParseErrorValueInvalid) return rapidjson::GetParseError_En(code);
+  if (code != rapidjson::kParseErrorValueInvalid && code != rapidjson::kParseErrorObjectMissName) {
+    return rapidjson::GetParseError_En(code);
+  }
   return "not valid JSON at " + quote(rest.substr(0, rest.find_first_of("\r\n")));
 }
 
-// NOLINTBEGIN(readability-identifier-naming): RapidJSON's Stream and Handler concepts set the names.
+// NOLINTBEGIN(readability-identifier-naming): RapidJSON's Stream and Handler concepts set the
+// names.
 
 // RapidJSON ends a // comment only at LF, so after a lone CR it would skip the lines that follow.
 struct AnyLineEndStream : rapidjson::MemoryStream {
   using MemoryStream::MemoryStream;
 
+  // NOLINTNEXTLINE(bugprone-derived-method-shadowing-base-method): the parser takes this very type.
   char Take() {
     const char c = MemoryStream::Take();
     return c == '\r' ? '\n' : c;
@@ -77,6 +83,7 @@ struct AnyLineEndStream : rapidjson::MemoryStream {
 };
 
 // Passes the parser's events on to a document, and stops as soon as a limit is passed.
+// NOLINTBEGIN(bugprone-derived-method-shadowing-base-method): the base dispatches statically.
 class LimitedHandler : public rapidjson::BaseReaderHandler<rapidjson::UTF8<>, LimitedHandler> {
  public:
   explicit LimitedHandler(JsonDocument& document) : document_(document) {}
@@ -92,7 +99,8 @@ class LimitedHandler : public rapidjson::BaseReaderHandler<rapidjson::UTF8<>, Li
     // The host program's locale may have a decimal comma.
     static const locale_t c_locale = newlocale(LC_ALL_MASK, "C", nullptr);
     // "-0" is the integer zero, which has no sign. "-0.0" keeps its own.
-    const double number = std::string_view(text, size) == "-0" ? 0 : strtod_l(text, nullptr, c_locale);
+    const double number =
+        std::string_view(text, size) == "-0" ? 0 : strtod_l(text, nullptr, c_locale);
     return std::isinf(number) ? stop(rapidjson::kParseErrorNumberTooBig) : add().Double(number);
   }
 
@@ -141,6 +149,7 @@ class LimitedHandler : public rapidjson::BaseReaderHandler<rapidjson::UTF8<>, Li
   std::size_t depth_ = 0;
   std::optional<rapidjson::ParseErrorCode> error_;
 };
+// NOLINTEND(bugprone-derived-method-shadowing-base-method)
 
 // NOLINTEND(readability-identifier-naming)
 

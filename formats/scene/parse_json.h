@@ -10,10 +10,8 @@
 namespace skerry::scene {
 
 // Every number in it is a double. An object keeps its keys in order, repeated ones too.
-using JsonDocument =
-    rapidjson::GenericDocument<rapidjson::UTF8<>,
-                               rapidjson::MemoryPoolAllocator<json::JsonAllocator>,
-                               json::JsonAllocator>;
+using JsonDocument = rapidjson::GenericDocument<
+    rapidjson::UTF8<>, rapidjson::MemoryPoolAllocator<json::JsonAllocator>, json::JsonAllocator>;
 using JsonNode = JsonDocument::ValueType;
 
 // Takes UTF-8, UTF-16 or UTF-32, with comments. Throws a Refusal that gives the line and column.

@@ -134,6 +134,14 @@ TEST(Reader, TakesTextAsEditorsSaveIt) {
   }
 }
 
+TEST(Reader, TakesUtf32) {
+  const std::u32string wide = U"\ufeff{\"version\": 1, \"steps\": 7, \"bodies\": []}";
+  std::string bytes(4 * wide.size(), '\0');
+  std::memcpy(bytes.data(), wide.data(), bytes.size());
+  EXPECT_EQ(parse_scene(bytes).value().steps, 7u);
+  EXPECT_TRUE(refusal_of(bytes + "\n").starts_with("starts like UTF-32"));
+}
+
 TEST(Reader, TakesRepeatedMarksAndAnyComment) {
   for (const std::string start : {"\ufeff\ufeff", "// caf\xe9\n", "// Ends at a lone CR.\r"}) {
     EXPECT_EQ(refusal_of(start + with(R"("bodies": [])")), "accepted") << start;
@@ -143,11 +151,17 @@ TEST(Reader, TakesRepeatedMarksAndAnyComment) {
 TEST(Reader, RoundsLongAndTinyNumbersCorrectly) {
   const std::string zeros(800, '0');
   const std::vector<std::pair<std::string, float>> cases = {
-      {"-0", 0.0f},          {"-0.0", -0.0f},           {"1e-400", 0.0f},
-      {"-1e-99999", -0.0f},  {"0." + zeros + "1", 0.0f}, {"0.1" + zeros + "1", 0.1f},
-      {"1e-45", 0x1p-149f},  {"0.000000000000000000000000000000", 0.0f}};
+      {"-0", 0.0f},
+      {"-0.0", -0.0f},
+      {"1e-400", 0.0f},
+      {"-1e-99999", -0.0f},
+      {"0." + zeros + "1", 0.0f},
+      {"0.1" + zeros + "1", 0.1f},
+      {"1e-45", 0x1p-149f},
+      {"0.000000000000000000000000000000", 0.0f}};
   for (const auto& [text, expected] : cases) {
-    const Scene scene = parse_scene(with_body(R"("shape": "ball", "gravity_scale": )" + text)).value();
+    const Scene scene =
+        parse_scene(with_body(R"("shape": "ball", "gravity_scale": )" + text)).value();
     EXPECT_EQ(std::bit_cast<std::uint32_t>(scene.bodies[0].def.gravity_scale),
               std::bit_cast<std::uint32_t>(expected))
         << text;

@@ -22,7 +22,9 @@ bool is_plain_key(std::string_view key) {
   return !key.empty() && key.size() <= 64 && std::ranges::all_of(key, plain);
 }
 
-std::string_view text_of(const JsonNode& node) { return {node.GetString(), node.GetStringLength()}; }
+std::string_view text_of(const JsonNode& node) {
+  return {node.GetString(), node.GetStringLength()};
+}
 
 // As a span, because the member iterators of RapidJSON 1.1.0 compare ambiguously in C++20.
 std::span<const JsonNode::Member> members_of(const JsonNode& object) {
@@ -88,8 +90,9 @@ std::string Value::describe() const {
     case JsonKind::kNumber: {
       std::array<char, 32> text{};
       char* const last = text.data() + text.size();
-      return {text.data(),
-              std::to_chars(text.data(), last, node_->GetDouble(), std::chars_format::general, 15).ptr};
+      return {
+          text.data(),
+          std::to_chars(text.data(), last, node_->GetDouble(), std::chars_format::general, 15).ptr};
     }
     case JsonKind::kString:
       return "the text " + quote(text_of(*node_));
@@ -126,7 +129,8 @@ float Value::number() const {
 
 std::int64_t Value::integer(std::int64_t low, std::int64_t high) const {
   if (kind() != JsonKind::kNumber || node_->GetDouble() != std::floor(node_->GetDouble()) ||
-      node_->GetDouble() < static_cast<double>(low) || node_->GetDouble() > static_cast<double>(high)) {
+      node_->GetDouble() < static_cast<double>(low) ||
+      node_->GetDouble() > static_cast<double>(high)) {
     refuse_as_not("a whole number from " + std::to_string(low) + " to " + std::to_string(high));
   }
   return static_cast<std::int64_t>(node_->GetDouble());
