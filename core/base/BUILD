@@ -14,6 +14,7 @@ engine_library(
         "//core/schema:__pkg__",
         "//core/snapshot:__pkg__",
         "//core/world:__pkg__",
+        "//formats/model:__pkg__",
         "//simd:__pkg__",
     ],
     deps = [

@@ -18,7 +18,8 @@ skerry_library(
         "//:skerry",
         "//core/schema",
         "//core/snapshot:envelope",
-        "@toolchain//:nlohmann_json",
+        "//formats/json",
+        "@toolchain//:rapidjson",
     ],
 )
 

@@ -6,9 +6,11 @@ skerry_binary(
     visibility = ["//visibility:public"],
     deps = [
         "//:skerry",
+        "//formats/json",
+        "//formats/model",
+        "//formats/replay",
         "//formats/scene",
         "//tools/viewer",
-        "@toolchain//:assimp",
         "@toolchain//:cli11",
     ],
 )
