@@ -13,21 +13,21 @@ using simd::Pass;
 using simd::Record;
 using simd::StepConstants;
 
-// Walks a run of lanes one register at a time. `home()` is the block as seen from the register's
+// Walks a run of lanes one register at a time. `block()` is the block as seen from the register's
 // first lane, so only the first kWidth lanes of each field may be touched.
-template <class Home, class Scratch>
-class Cursor {
+template <class Block, class Scratch>
+class LaneCursor {
  public:
-  explicit Cursor(const Lanes& lanes) : lanes_(lanes) {}
+  explicit LaneCursor(const Lanes& lanes) : lanes_(lanes) {}
 
   explicit operator bool() const { return lane_ < lanes_.count; }
   void operator++() { lane_ += kWidth; }
 
   // A block's fields are read in no order that the CPU could foresee, so each register asks for its
   // share of the next block ahead of time.
-  void fetch_next_home() const {
+  void prefetch_next_block() const {
     if (lane_ + simd::kBlockLanes >= lanes_.count) return;
-    constexpr std::size_t kPerLane = sizeof(Home) / simd::kBlockLanes;
+    constexpr std::size_t kPerLane = sizeof(Block) / simd::kBlockLanes;
     const std::byte* share =
         reinterpret_cast<const std::byte*>(lanes_.home) + kPerLane * (lane_ + simd::kBlockLanes);
 #pragma GCC unroll 64
@@ -37,7 +37,7 @@ class Cursor {
 
   // The same for the first bytes of the next register's scratch, if it has left the cache.
   template <std::size_t kBytes = sizeof(Scratch)>
-  void fetch_next_scratch() const {
+  void prefetch_next_scratch() const {
     if (!lanes_.outgrow_cache || lane_ + kWidth >= lanes_.count) return;
     const auto* next = reinterpret_cast<const std::byte*>(&scratch() + 1);
 #pragma GCC unroll 128
@@ -45,9 +45,9 @@ class Cursor {
   }
 
   [[nodiscard]] std::uint32_t slot() const { return lanes_.first + lane_; }
-  [[nodiscard]] Home& home() const {
-    auto* block = reinterpret_cast<Home*>(lanes_.home) + lane_ / simd::kBlockLanes;
-    return *reinterpret_cast<Home*>(reinterpret_cast<float*>(block) + lane_ % simd::kBlockLanes);
+  [[nodiscard]] Block& block() const {
+    auto* whole = reinterpret_cast<Block*>(lanes_.home) + lane_ / simd::kBlockLanes;
+    return *reinterpret_cast<Block*>(reinterpret_cast<float*>(whole) + lane_ % simd::kBlockLanes);
   }
   [[nodiscard]] Scratch& scratch() const {
     return reinterpret_cast<Scratch*>(lanes_.scratch)[lane_ / kWidth];
@@ -90,27 +90,27 @@ inline void store(simd::BodyMotion<InLanes>& field, const Twist& a) {
 
 // Moves a field by a share of the way to a value.
 template <class Field, class Value>
-void renew(Field& field, Float share, const Value& value) {
-  store(field, (1 - share) * load(field) + share * value);
+void blend(Field& field, Float weight, const Value& value) {
+  store(field, (1 - weight) * load(field) + weight * value);
 }
 
 // Two ways to name one record for each lane.
-struct Consecutive {
+struct ConsecutiveRecords {
   Record* first;
   float* operator()(std::uint32_t lane) const { return first[lane].words.data(); }
 };
 
 // In units of eight bytes, which is the most that an x86 address can scale by for free.
-struct alignas(sizeof(Float)) Offsets {
+struct alignas(sizeof(Float)) RecordOffsets {
   std::array<std::int32_t, kWidth> of_lane;
 
   void set(std::uint32_t lane, std::int32_t record) { of_lane[lane] = record * kPerRecord; }
   static constexpr std::int32_t kPerRecord = sizeof(Record) / 8;
 };
 
-struct Scattered {
+struct IndexedRecords {
   Record* records;
-  const Offsets& offsets;
+  const RecordOffsets& offsets;
   float* operator()(std::uint32_t lane) const {
     return reinterpret_cast<float*>(records) + 2 * std::ptrdiff_t{offsets.of_lane[lane]};
   }
@@ -121,24 +121,24 @@ inline Columns to_columns(const Twist& t, Float extra) {
   return {t.linear.x, t.linear.y, t.linear.z, extra, t.angular.x, t.angular.y, t.angular.z, 0};
 }
 
-struct Pose {
+struct BodyPose {
   Quat rotation;
   Vec3 center;
   Float turning_radius;
 };
 
-inline Pose load_poses(const Pass& pass, const InLanes::Index& ids) {
-  Offsets offsets;
+inline BodyPose load_poses(const Pass& pass, const InLanes::Index& ids) {
+  RecordOffsets offsets;
   for (std::uint32_t lane = 0; lane < kWidth; ++lane) offsets.set(lane, ids[lane]);
-  const Columns c = load_records(Scattered{reinterpret_cast<Record*>(pass.poses), offsets});
+  const Columns c = load_records(IndexedRecords{reinterpret_cast<Record*>(pass.poses), offsets});
   return {{{c[0], c[1], c[2]}, c[3]}, {c[4], c[5], c[6]}, c[7]};
 }
 
 // Unused lanes name the world, whose pose must stay as it is.
-inline void store_poses(const Pass& pass, const InLanes::Index& ids, const Pose& p) {
+inline void store_poses(const Pass& pass, const InLanes::Index& ids, const BodyPose& p) {
   const Quat& q = p.rotation;
   std::array<Record, kWidth> records;
-  store_records(Consecutive{records.data()},
+  store_records(ConsecutiveRecords{records.data()},
                 {q.v.x, q.v.y, q.v.z, q.w, p.center.x, p.center.y, p.center.z, p.turning_radius});
   for (std::uint32_t lane = 0; lane < kWidth && ids[lane] != simd::kWorldBody; ++lane) {
     reinterpret_cast<Record*>(pass.poses)[ids[lane]] = records[lane];
@@ -153,17 +153,18 @@ inline Vec3 axis_flags(Float set) {
 }
 
 // One side of a constraint: where its velocity is, and how an impulse changes that.
-struct Side {
-  Offsets source;
-  Offsets target;     // The same, but for bodies that are not dynamic: those are shared by threads.
+struct ConstraintBody {
+  RecordOffsets read_from;
+  RecordOffsets
+      write_to;       // The same, but for bodies that are not dynamic: those are shared by threads.
   Vec3 inverse_mass;  // Along each axis, since one may be locked.
   Symmetric inverse_inertia;
 
-  void find(const Pass& pass, const Lanes& lanes, const InLanes::Index& ids) {
+  void gather(const Pass& pass, const Lanes& lanes, const InLanes::Index& ids) {
     for (std::uint32_t lane = 0; lane < kWidth; ++lane) {
       const std::int32_t slot = pass.slots[ids[lane]];
-      source.set(lane, slot);
-      target.set(lane, slot < 0 ? lanes.spare_slot : slot);
+      read_from.set(lane, slot);
+      write_to.set(lane, slot < 0 ? lanes.spare_slot : slot);
     }
     const Columns c = read(pass.responses);
     inverse_inertia = {c[0], c[1], c[2], c[3], c[4], c[5]};
@@ -171,17 +172,17 @@ struct Side {
   }
 
   [[nodiscard]] Columns read(Record* records) const {
-    return load_records(Scattered{records, source});
+    return load_records(IndexedRecords{records, read_from});
   }
   [[nodiscard]] Twist velocity(const Pass& pass) const { return to_twist(read(pass.velocities)); }
   [[nodiscard]] Twist motion(const Pass& pass) const { return to_twist(read(pass.motions)); }
   [[nodiscard]] Float gravity_scale(const Pass& pass) const { return read(pass.motions)[3]; }
   void set_velocity(const Pass& pass, const Twist& velocity) const {
-    store_records(Scattered{pass.velocities, target}, to_columns(velocity, 0));
+    store_records(IndexedRecords{pass.velocities, write_to}, to_columns(velocity, 0));
   }
 
   // The change of velocity from an impulse about the centre of mass.
-  [[nodiscard]] Twist response(const Vec3& linear, const Vec3& angular) const {
+  [[nodiscard]] Twist velocity_delta(const Vec3& linear, const Vec3& angular) const {
     return {scale(inverse_mass, linear), inverse_inertia * angular};
   }
 };

@@ -9,22 +9,22 @@ SKERRY_BEGIN_LANES
 namespace {
 SKERRY_INLINE_ALL
 
-using BodyHome = simd::BodyFields<InLanes>;
+using BodyBlock = simd::BodyFields<InLanes>;
 
-struct Body {
-  Twist kick;           // What gravity and loads add to the velocity in one substep.
-  Twist unconstrained;  // This substep's velocity, before any constraint.
-  Twist travel;         // The sum of the velocities with which it has moved.
+struct BodyScratch {
+  Twist velocity_delta;  // What gravity and loads add to the velocity in one substep.
+  Twist unconstrained;   // This substep's velocity, before any constraint.
+  Twist velocity_sum;    // The sum of the velocities with which it has moved.
   Quat rotation;
-  Float linear_drag;  // The share of the velocity that one substep leaves.
-  Float angular_drag;
-  Vec3 moments;      // Relative to the largest.
-  Vec3 coupling;     // Of Euler's equations.
-  Vec3 hidden_spin;  // Precession that constraints have not been shown.
+  Float linear_damping_factor;  // The share of the velocity that one substep leaves.
+  Float angular_damping_factor;
+  Vec3 moments;            // Relative to the largest.
+  Vec3 coefficients;       // Of Euler's equations.
+  Vec3 hidden_precession;  // Precession that constraints have not been shown.
   Float lost;
 };
 
-using Bodies = Cursor<BodyHome, Body>;
+using BodyCursor = LaneCursor<BodyBlock, BodyScratch>;
 
 Mask in_range(const Vec3& a) {
   return (abs(a.x) <= internal::kMaxCoordinate) & (abs(a.y) <= internal::kMaxCoordinate) &
@@ -44,50 +44,51 @@ Symmetric with_locks(Symmetric w, const Vec3& free) {
           free.x * free.y * w.xy, free.x * free.z * w.xz, free.y * free.z * w.yz};
 }
 
-Symmetric world_inverse_inertia(const BodyHome& home, const Quat& rotation) {
-  const Mat3 axes = to_matrix(rotation * load(home.principal_axes));
-  const Vec3 inverse = load(home.inverse_moments);
+Symmetric world_inverse_inertia(const BodyBlock& block, const Quat& rotation) {
+  const Mat3 axes = to_matrix(rotation * load(block.principal_axes));
+  const Vec3 inverse = load(block.inverse_moments);
   return with_locks(outer(inverse.x, axes.x) + outer(inverse.y, axes.y) + outer(inverse.z, axes.z),
-                    axis_flags(load(home.free_angular_axes)));
+                    axis_flags(load(block.free_angular_axes)));
 }
 
 // Euler's equations in the principal frame are dω₁/dt = c₁ ω₂ ω₃ with c₁ = (I₂ - I₃) / I₁, and so
 // on round. Every |c| is at most one, so they are not stiff even for a needle.
-void prepare_gyroscope(const BodyHome& home, Body& body) {
-  const Vec3 inverse = load(home.inverse_moments);
-  const Float least = min(min(inverse.x, inverse.y), inverse.z);
-  const Mask turns_freely = (load(home.free_angular_axes) >= simd::kAllAxes) & (least > 0);
-  const Vec3 i = select(turns_freely, {least / inverse.x, least / inverse.y, least / inverse.z},
-                        Vec3{1, 1, 1});
+void prepare_euler_equations(const BodyBlock& block, BodyScratch& body) {
+  const Vec3 inverse = load(block.inverse_moments);
+  const Float smallest = min(min(inverse.x, inverse.y), inverse.z);
+  const Mask unlocked = (load(block.free_angular_axes) >= simd::kAllAxes) & (smallest > 0);
+  const Vec3 i = select(
+      unlocked, {smallest / inverse.x, smallest / inverse.y, smallest / inverse.z}, Vec3{1, 1, 1});
   body.moments = i;
-  body.coupling = {clamp((i.y - i.z) / i.x, -1, 1), clamp((i.z - i.x) / i.y, -1, 1),
-                   clamp((i.x - i.y) / i.z, -1, 1)};
+  body.euler_coefficients = {clamp((i.y - i.z) / i.x, -1, 1), clamp((i.z - i.x) / i.y, -1, 1),
+                             clamp((i.x - i.y) / i.z, -1, 1)};
 }
 
-Vec3 euler_rate(const Vec3& coupling, const Vec3& spin) {
-  return scale(coupling, {spin.y * spin.z, spin.z * spin.x, spin.x * spin.y});
+Vec3 euler_rate(const Vec3& coefficients, const Vec3& spin) {
+  return scale(coefficients, {spin.y * spin.z, spin.z * spin.x, spin.x * spin.y});
 }
 
 // Constraints see a body's inertia as it was when the step began. If the body tumbled far within
 // the step, their impulses would feed it energy, so tumbling has a limit. Spin about an axis of
 // symmetry has c = 0 and changes no inertia, so wheels and balls have none.
-Vec3 limit_tumbling(const BodyHome& home, const Body& body, const Vec3& angular_velocity,
+Vec3 limit_tumbling(const BodyBlock& block, const BodyScratch& body, const Vec3& angular_velocity,
                     float step) {
-  const Float most = 0.5f * kPi / step;
-  if (!any(length(angular_velocity) > 0.5f * most)) return angular_velocity;
-  const Quat axes = body.rotation * load(home.principal_axes);
+  const Float max_rate = 0.5f * kPi / step;
+  if (!any(length(angular_velocity) > 0.5f * max_rate)) return angular_velocity;
+  const Quat axes = body.rotation * load(block.principal_axes);
   const Vec3 spin = rotate(conjugate(axes), angular_velocity);
-  const Vec3 pace = abs(scale(body.coupling, spin));
-  const Vec3 share{most / max(pace.x, most), most / max(pace.y, most), most / max(pace.z, most)};
-  return select(max(max(pace.x, pace.y), pace.z) > most, rotate(axes, scale(share, spin)),
+  const Vec3 rate = abs(scale(body.euler_coefficients, spin));
+  const Vec3 factor{max_rate / max(rate.x, max_rate), max_rate / max(rate.y, max_rate),
+                    max_rate / max(rate.z, max_rate)};
+  return select(max(max(rate.x, rate.y), rate.z) > max_rate, rotate(axes, scale(factor, spin)),
                 angular_velocity);
 }
 
 // The share of each component that a substep leaves. Each rings at a frequency f that the other two
 // set. Ringing too fast to follow would grow against contacts, so it fades in proportion to (f h)⁶.
-Vec3 ringing_left(const Vec3& coupling, const Vec3& spin, Float substep) {
+Vec3 nutation_damping(const Vec3& coefficients, const Vec3& spin, Float substep) {
   constexpr float kFade = 4;
-  const Vec3 c = abs(coupling);
+  const Vec3 c = abs(coefficients);
   const Vec3 turn = (substep * substep) * scale(spin, spin);
   const Vec3 squared = scale(
       c, {c.z * turn.y + c.y * turn.z, c.x * turn.z + c.z * turn.x, c.y * turn.x + c.x * turn.y});
@@ -97,14 +98,14 @@ Vec3 ringing_left(const Vec3& coupling, const Vec3& spin, Float substep) {
 
 // The change of spin in one Runge-Kutta step, of at most a radian, that is scaled back to the
 // energy with which it began. A method of lower order would let a fast wheel's wobble grow.
-Vec3 precession(const BodyHome& home, const Body& body, const Vec3& angular_velocity,
+Vec3 precession(const BodyBlock& block, const BodyScratch& body, const Vec3& angular_velocity,
                 Float substep) {
-  const Vec3& c = body.coupling;
-  const Mask uneven = dot(c, c) > 0;
-  if (!any(uneven)) return zero_vector();
-  const Quat axes = body.rotation * load(home.principal_axes);
+  const Vec3& c = body.euler_coefficients;
+  const Mask asymmetric = dot(c, c) > 0;
+  if (!any(asymmetric)) return zero_vector();
+  const Quat axes = body.rotation * load(block.principal_axes);
   const Vec3 given = rotate(conjugate(axes), angular_velocity);
-  const Vec3 spin = scale(ringing_left(c, given, substep), given);
+  const Vec3 spin = scale(nutation_damping(c, given, substep), given);
   const Float time = substep / max(substep * length(spin), 1);
   const Vec3 k1 = euler_rate(c, spin);
   const Vec3 k2 = euler_rate(c, spin + 0.5f * time * k1);
@@ -114,119 +115,122 @@ Vec3 precession(const BodyHome& home, const Body& body, const Vec3& angular_velo
   const Float energy = dot(spin, scale(body.moments, spin));
   const Float next_energy = dot(next, scale(body.moments, next));
   const Vec3 change = rotate(axes, sqrt(energy / next_energy) * next - given);
-  return select(uneven & (next_energy > 1e-30f), change, zero_vector());
+  return select(asymmetric & (next_energy > 1e-30f), change, zero_vector());
 }
 
 // Contacts keep their arms through a step. To them, spin that precession has carried round with
 // the body's axis would look like tipping, and they would fight it until a rolling log somersaults.
 // So a body may turn by its precession and show it only when the step ends. Joints turn their arms
 // with the body, and must see it at once.
-Twist accelerated(const BodyHome& home, Body& body, const Twist& velocity,
-                  const StepConstants& constants) {
-  const Vec3 whole = velocity.angular + body.hidden_spin;
-  const Vec3 limited = limit_tumbling(home, body, whole, constants.step);
+Twist integrate_velocity(const BodyBlock& block, BodyScratch& body, const Twist& velocity,
+                         const StepConstants& constants) {
+  const Vec3 whole = velocity.angular + body.hidden_precession;
+  const Vec3 limited = limit_tumbling(block, body, whole, constants.step);
   const Vec3 shown = velocity.angular + (limited - whole);
-  const Vec3 change = precession(home, body, limited, constants.substep);
-  const Mask hides = load(home.hides_precession) > 0;
-  body.hidden_spin = select(hides, body.angular_drag * (body.hidden_spin + change), zero_vector());
+  const Vec3 change = precession(block, body, limited, constants.substep);
+  const Mask hides = load(block.hides_precession) > 0;
+  body.hidden_precession =
+      select(hides, body.angular_damping_factor * (body.hidden_precession + change), zero_vector());
   const Vec3 spin = select(hides, shown, shown + change);
-  return {body.linear_drag * (velocity.linear + body.kick.linear),
-          body.angular_drag * (spin + body.kick.angular)};
+  return {body.linear_damping_factor * (velocity.linear + body.velocity_delta.linear),
+          body.angular_damping_factor * (spin + body.velocity_delta.angular)};
 }
 
 SKERRY_KERNEL void begin(const Pass& pass, const Lanes& lanes) {
   const Float substep = pass.constants.substep;
-  for (Bodies at(lanes); at; ++at) {
-    at.fetch_next_home();
-    const BodyHome& home = at.home();
-    Body& body = at.scratch();
-    body.rotation = load_poses(pass, home.id).rotation;
-    const Symmetric inverse_inertia = world_inverse_inertia(home, body.rotation);
-    const Float inverse_mass = load(home.inverse_mass);
-    const Float free_axes = load(home.free_linear_axes);
-    store_records(Consecutive{pass.responses + at.slot()},
+  for (BodyCursor at(lanes); at; ++at) {
+    at.prefetch_next_block();
+    const BodyBlock& block = at.block();
+    BodyScratch& body = at.scratch();
+    body.rotation = load_poses(pass, block.id).rotation;
+    const Symmetric inverse_inertia = world_inverse_inertia(block, body.rotation);
+    const Float inverse_mass = load(block.inverse_mass);
+    const Float free_axes = load(block.free_linear_axes);
+    store_records(ConsecutiveRecords{pass.responses + at.slot()},
                   response_columns(inverse_inertia, inverse_mass, free_axes));
 
-    const Float gravity_scale = load(home.gravity_scale);
-    const Twist loads = load(home.load);
-    const Vec3 pull = gravity_scale * splat(pass.constants.gravity) + inverse_mass * loads.linear;
-    const Twist acceleration{scale(axis_flags(free_axes), pull), inverse_inertia * loads.angular};
+    const Float gravity_scale = load(block.gravity_scale);
+    const Twist loads = load(block.load);
+    const Vec3 linear = gravity_scale * splat(pass.constants.gravity) + inverse_mass * loads.linear;
+    const Twist acceleration{scale(axis_flags(free_axes), linear), inverse_inertia * loads.angular};
 
     // A body that would overflow stands still instead, so that it cannot spoil its neighbours.
-    const Mask sound = in_range(load(home.velocity) + pass.constants.step * acceleration);
-    const Twist velocity = select(sound, load(home.velocity), zero_twist());
-    body.lost = one_if(!sound);
-    body.kick = select(sound, substep * acceleration, zero_twist());
-    body.travel = zero_twist();
-    body.linear_drag = 1 / (1 + substep * load(home.linear_damping));
-    body.angular_drag = 1 / (1 + substep * load(home.angular_damping));
-    prepare_gyroscope(home, body);
-    body.hidden_spin = zero_vector();
+    const Mask valid = in_range(load(block.velocity) + pass.constants.step * acceleration);
+    const Twist velocity = select(valid, load(block.velocity), zero_twist());
+    body.lost = one_if(!valid);
+    body.velocity_delta = select(valid, substep * acceleration, zero_twist());
+    body.velocity_sum = zero_twist();
+    body.linear_damping_factor = 1 / (1 + substep * load(block.linear_damping));
+    body.angular_damping_factor = 1 / (1 + substep * load(block.angular_damping));
+    prepare_euler_equations(block, body);
+    body.hidden_precession = zero_vector();
 
-    body.unconstrained = accelerated(home, body, velocity, pass.constants);
-    store_records(Consecutive{pass.motions + at.slot()}, to_columns(velocity, gravity_scale));
-    store_records(Consecutive{pass.velocities + at.slot()}, to_columns(body.unconstrained, 0));
+    body.unconstrained = integrate_velocity(block, body, velocity, pass.constants);
+    store_records(ConsecutiveRecords{pass.motions + at.slot()},
+                  to_columns(velocity, gravity_scale));
+    store_records(ConsecutiveRecords{pass.velocities + at.slot()},
+                  to_columns(body.unconstrained, 0));
   }
 }
 
 // The velocity that constraints gave a body in the last substep is the sum of their impulses, so
 // giving it again warm-starts them all without visiting one.
 SKERRY_KERNEL void accelerate(const Pass& pass, const Lanes& lanes) {
-  for (Bodies at(lanes); at; ++at) {
-    Body& body = at.scratch();
-    const Consecutive records{pass.velocities + at.slot()};
+  for (BodyCursor at(lanes); at; ++at) {
+    BodyScratch& body = at.scratch();
+    const ConsecutiveRecords records{pass.velocities + at.slot()};
     const Twist velocity = to_twist(load_records(records));
     const Twist warm_start = velocity - body.unconstrained;
-    body.unconstrained = accelerated(at.home(), body, velocity, pass.constants);
+    body.unconstrained = integrate_velocity(at.block(), body, velocity, pass.constants);
     store_records(records, to_columns(body.unconstrained + warm_start, 0));
   }
 }
 
 SKERRY_KERNEL void move(const Pass& pass, const Lanes& lanes) {
-  for (Bodies at(lanes); at; ++at) {
-    Body& body = at.scratch();
-    const Twist velocity = to_twist(load_records(Consecutive{pass.velocities + at.slot()}));
-    store_records(Consecutive{pass.motions + at.slot()},
-                  to_columns(velocity, load(at.home().gravity_scale)));
-    body.travel = body.travel + velocity;
+  for (BodyCursor at(lanes); at; ++at) {
+    BodyScratch& body = at.scratch();
+    const Twist velocity = to_twist(load_records(ConsecutiveRecords{pass.velocities + at.slot()}));
+    store_records(ConsecutiveRecords{pass.motions + at.slot()},
+                  to_columns(velocity, load(at.block().gravity_scale)));
+    body.velocity_sum = body.velocity_sum + velocity;
     body.rotation =
-        turned(body.rotation, pass.constants.substep * (velocity.angular + body.hidden_spin));
+        turned(body.rotation, pass.constants.substep * (velocity.angular + body.hidden_precession));
   }
 }
 
-Mask is_slow(const BodyHome& home, const Twist& velocity) {
-  return (length(velocity.linear) <= load(home.sleep_linear_speed)) &
-         (length(velocity.angular) <= load(home.sleep_angular_speed));
+Mask is_slow(const BodyBlock& block, const Twist& velocity) {
+  return (length(velocity.linear) <= load(block.sleep_linear_speed)) &
+         (length(velocity.angular) <= load(block.sleep_angular_speed));
 }
 
 SKERRY_KERNEL void finish(const Pass& pass, const Lanes& lanes) {
   const StepConstants& constants = pass.constants;
-  for (Bodies at(lanes); at; ++at) {
-    BodyHome& home = at.home();
-    const Body& body = at.scratch();
-    Twist velocity = to_twist(load_records(Consecutive{pass.velocities + at.slot()}));
-    velocity.angular += body.hidden_spin;
-    const Twist mean = (constants.substep / constants.step) * body.travel;
-    store_records(Consecutive{pass.motions + at.slot()}, to_columns(mean, 0));
-    store(home.velocity, velocity);
-    store(home.load, zero_twist());
+  for (BodyCursor at(lanes); at; ++at) {
+    BodyBlock& block = at.block();
+    const BodyScratch& body = at.scratch();
+    Twist velocity = to_twist(load_records(ConsecutiveRecords{pass.velocities + at.slot()}));
+    velocity.angular += body.hidden_precession;
+    const Twist mean = (constants.substep / constants.step) * body.velocity_sum;
+    store_records(ConsecutiveRecords{pass.motions + at.slot()}, to_columns(mean, 0));
+    store(block.velocity, velocity);
+    store(block.load, zero_twist());
 
-    Pose pose = load_poses(pass, home.id);
-    const Vec3 center = pose.center + constants.substep * body.travel.linear;
-    const Mask sound = (body.lost <= 0) & in_range(center) & in_range(velocity) & in_range(mean);
-    pose.center = select(sound, center, pose.center);
-    pose.rotation = {select(sound, body.rotation.v, pose.rotation.v),
-                     select(sound, body.rotation.w, pose.rotation.w)};
-    store_poses(pass, home.id, pose);
-    at.report(!sound, home.id, pass.reports->lost);
+    BodyPose pose = load_poses(pass, block.id);
+    const Vec3 center = pose.center + constants.substep * body.velocity_sum.linear;
+    const Mask valid = (body.lost <= 0) & in_range(center) & in_range(velocity) & in_range(mean);
+    pose.center = select(valid, center, pose.center);
+    pose.rotation = {select(valid, body.rotation.v, pose.rotation.v),
+                     select(valid, body.rotation.w, pose.rotation.w)};
+    store_poses(pass, block.id, pose);
+    at.report(!valid, block.id, pass.reports->lost);
 
     // Being pushed out of an overlap moves a body but leaves it no velocity, so both count.
-    const Mask slow = is_slow(home, velocity) & is_slow(home, mean);
-    const Float timer = select(slow, load(home.rest.timer) + constants.step, 0);
-    const Mask ready = slow & (timer >= load(home.sleep_time));
-    at.report(ready ^ (load(home.rest.ready) > 0), home.id, pass.reports->readiness_changed);
-    store(home.rest.timer, timer);
-    store(home.rest.ready, one_if(ready));
+    const Mask slow = is_slow(block, velocity) & is_slow(block, mean);
+    const Float timer = select(slow, load(block.rest.timer) + constants.step, 0);
+    const Mask ready = slow & (timer >= load(block.sleep_time));
+    at.report(ready ^ (load(block.rest.ready) > 0), block.id, pass.reports->readiness_changed);
+    store(block.rest.timer, timer);
+    store(block.rest.ready, one_if(ready));
   }
 }
 
@@ -235,7 +239,7 @@ SKERRY_INLINE_ALL_END
 
 void add_body_kernels(Kernels& kernels) {
   kernels.width = kWidth;
-  kernels.bodies = {kScratchWords<Body>, begin, accelerate, move, finish};
+  kernels.bodies = {kScratchWords<BodyScratch>, begin, accelerate, move, finish};
 }
 
 SKERRY_END_LANES

@@ -11,35 +11,36 @@ namespace {
 SKERRY_INLINE_ALL
 
 template <std::size_t kPoints>
-using ContactHome = simd::ContactFields<InLanes, kPoints>;
+using ContactBlock = simd::ContactFields<InLanes, kPoints>;
 template <std::size_t kPoints>
-using Contacts = Cursor<ContactHome<kPoints>, Patch<kPoints>>;
+using ContactCursor = LaneCursor<ContactBlock<kPoints>, ContactConstraint<kPoints>>;
 
-constexpr float kFarAway = 1e9f;  // The separation of a point that is absent.
-constexpr int kRestitutionRounds = 6;
+constexpr float kAbsentSeparation = 1e9f;  // The separation of a point that is absent.
+constexpr int kRestitutionIterations = 6;
 
 template <std::size_t kPoints>
-Mask has_point(const ContactHome<kPoints>& home, std::size_t index) {
-  return load(home.point_count) > static_cast<float>(index);
+Mask has_point(const ContactBlock<kPoints>& block, std::size_t index) {
+  return load(block.point_count) > static_cast<float>(index);
 }
 
 // Friction acts where the load is. A point counts for less the higher it stands above the lowest,
 // so a box on one edge rubs at that edge.
 template <std::size_t kPoints>
-Vec3 center_of(const ContactHome<kPoints>& home) {
-  if constexpr (kPoints == 1) return load(home.points[0].arm);
+Vec3 friction_center(const ContactBlock<kPoints>& block) {
+  if constexpr (kPoints == 1) return load(block.points[0].arm);
   Float lowest = 0;
   for (std::size_t i = 0; i < kPoints; ++i) {
-    const Float height = max(load(home.points[i].separation), 0);
-    lowest = i == 0 ? height : select(has_point(home, i), min(lowest, height), lowest);
+    const Float height = max(load(block.points[i].separation), 0);
+    lowest = i == 0 ? height : select(has_point(block, i), min(lowest, height), lowest);
   }
-  const Float fade = inverse_or_zero(load(home.tolerance));
+  const Float per_tolerance = inverse_or_zero(load(block.tolerance));
   Vec3 sum = zero_vector();
   Float weights = 0;
   for (std::size_t i = 0; i < kPoints; ++i) {
-    const Float height = load(home.points[i].separation) - lowest;
-    const Float weight = select(has_point(home, i), clamp(1.25f - height * fade, 0, 1), 0);
-    sum += weight * load(home.points[i].arm);
+    const Float height = load(block.points[i].separation) - lowest;
+    const Float weight =
+        select(has_point(block, i), clamp(1.25f - height * per_tolerance, 0, 1), 0);
+    sum += weight * load(block.points[i].arm);
     weights += weight;
   }
   return inverse_or_zero(weights) * sum;
@@ -47,33 +48,36 @@ Vec3 center_of(const ContactHome<kPoints>& home) {
 
 // Lays the points out around the centre, at the separations that today's poses give them.
 template <std::size_t kPoints>
-void place(const Pass& pass, const ContactHome<kPoints>& home, Patch<kPoints>& patch) {
-  const Pose a = load_poses(pass, home.link.body_a);
-  const Pose b = load_poses(pass, home.link.body_b);
+void prepare_points(const Pass& pass, const ContactBlock<kPoints>& block,
+                    ContactConstraint<kPoints>& contact) {
+  const BodyPose a = load_poses(pass, block.link.body_a);
+  const BodyPose b = load_poses(pass, block.link.body_b);
   const Vec3 offset = b.center - a.center;
-  patch.axes = basis_around(load(home.normal));
-  patch.arm_b = center_of(home);
+  contact.axes = basis_around(load(block.normal));
+  contact.arm_b = friction_center(block);
   // Both arms stay as they were found. Were one to follow the bodies' slight lean, a tall stack
   // would buckle on its soft contacts.
-  patch.arm_a = load(home.offset) + patch.arm_b;
+  contact.arm_a = load(block.offset) + contact.arm_b;
 
-  const Twist shift_a{zero_vector(), turn_between(load(home.rotation_a), a.rotation)};
-  const Twist shift_b{offset - load(home.offset), turn_between(load(home.rotation_b), b.rotation)};
-  const Vec3 shift = patch.modes(shift_a, shift_b).pressing;
-  patch.turning_radius_a = a.turning_radius;
-  patch.turning_radius_b = b.turning_radius;
-  patch.wear = length(shift_b.linear) + a.turning_radius * length(shift_a.angular) +
-               b.turning_radius * length(shift_b.angular);
+  const Twist shift_a{zero_vector(), turn_between(load(block.rotation_a), a.rotation)};
+  const Twist shift_b{offset - load(block.offset),
+                      turn_between(load(block.rotation_b), b.rotation)};
+  const Vec3 shift = contact.relative(shift_a, shift_b).normal;
+  contact.turning_radius_a = a.turning_radius;
+  contact.turning_radius_b = b.turning_radius;
+  contact.drift = length(shift_b.linear) + a.turning_radius * length(shift_a.angular) +
+                  b.turning_radius * length(shift_b.angular);
 
   for (std::size_t i = 0; i < kPoints; ++i) {
-    Point& point = patch.points[i];
-    const Mask present = has_point(home, i);
-    const Vec3 from_center = select(present, load(home.points[i].arm) - patch.arm_b, zero_vector());
-    point.lever_x = dot(patch.axes.y, from_center);
-    point.lever_y = -dot(patch.axes.x, from_center);
+    ConstraintPoint& point = contact.points[i];
+    const Mask present = has_point(block, i);
+    const Vec3 from_center =
+        select(present, load(block.points[i].arm) - contact.arm_b, zero_vector());
+    point.lever_x = dot(contact.axes.y, from_center);
+    point.lever_y = -dot(contact.axes.x, from_center);
     point.radius = sqrt(point.lever_x * point.lever_x + point.lever_y * point.lever_y);
     point.separation =
-        select(present, load(home.points[i].separation) + point.speed(shift), kFarAway);
+        select(present, load(block.points[i].separation) + point.speed(shift), kAbsentSeparation);
     point.mass = one_if(present);
   }
 }
@@ -82,61 +86,63 @@ void place(const Pass& pass, const ContactHome<kPoints>& home, Patch<kPoints>& p
 // speculative contact would pass it on as if they were glued; this way they meet in the next step,
 // and bounce.
 template <std::size_t kPoints>
-void excuse_idle_pairs(const StepConstants& constants, Mask bouncy, Patch<kPoints>& patch) {
-  Mask idle = bouncy;
+void disable_idle_pairs(const StepConstants& constants, Mask has_restitution,
+                        ContactConstraint<kPoints>& contact) {
+  Mask idle = has_restitution;
   for (std::size_t i = 0; i < kPoints; ++i) {
-    const Point& point = patch.points[i];
+    const ConstraintPoint& point = contact.points[i];
     idle = idle & (point.impulse <= 0) & (point.separation > 0.1f * constants.slop) &
-           (patch.first_speed[i] > -0.05f * constants.restitution_threshold);
+           (contact.initial_speed[i] > -0.05f * constants.restitution_threshold);
   }
-  for (Point& point : patch.points) point.mass = select(idle, 0, point.mass);
+  for (ConstraintPoint& point : contact.points) point.mass = select(idle, 0, point.mass);
 }
 
 template <std::size_t kPoints>
 SKERRY_KERNEL void begin(const Pass& pass, const Lanes& lanes) {
   const StepConstants& constants = pass.constants;
-  for (Contacts<kPoints> at(lanes); at; ++at) {
-    at.fetch_next_home();
-    at.fetch_next_scratch();
-    const ContactHome<kPoints>& home = at.home();
-    Patch<kPoints>& patch = at.scratch();
-    patch.a.find(pass, lanes, home.link.body_a);
-    patch.b.find(pass, lanes, home.link.body_b);
-    place(pass, home, patch);
-    find_masses(patch);
+  for (ContactCursor<kPoints> at(lanes); at; ++at) {
+    at.prefetch_next_block();
+    at.prefetch_next_scratch();
+    const ContactBlock<kPoints>& block = at.block();
+    ContactConstraint<kPoints>& contact = at.scratch();
+    contact.a.gather(pass, lanes, block.link.body_a);
+    contact.b.gather(pass, lanes, block.link.body_b);
+    prepare_points(pass, block, contact);
+    prepare_masses(contact);
 
-    const Vec3 inverse_mass_a = patch.a.inverse_mass;
-    const Vec3 inverse_mass_b = patch.b.inverse_mass;
-    const Mask anchored = min(inverse_mass_a.x + inverse_mass_a.y + inverse_mass_a.z,
-                              inverse_mass_b.x + inverse_mass_b.y + inverse_mass_b.z) <= 0;
-    patch.bias_rate =
-        select(anchored, constants.static_contact.bias_rate, constants.contact.bias_rate);
-    patch.mass_scale =
-        select(anchored, constants.static_contact.mass_scale, constants.contact.mass_scale);
-    patch.friction = load(home.friction);
+    const Vec3 inverse_mass_a = contact.a.inverse_mass;
+    const Vec3 inverse_mass_b = contact.b.inverse_mass;
+    const Mask one_sided = min(inverse_mass_a.x + inverse_mass_a.y + inverse_mass_a.z,
+                               inverse_mass_b.x + inverse_mass_b.y + inverse_mass_b.z) <= 0;
+    contact.bias_rate =
+        select(one_sided, constants.static_contact.bias_rate, constants.contact.bias_rate);
+    contact.mass_scale =
+        select(one_sided, constants.static_contact.mass_scale, constants.contact.mass_scale);
+    contact.friction_coefficient = load(block.friction);
 
-    const Vec3 arriving = patch.modes(patch.a.motion(pass), patch.b.motion(pass)).pressing;
-    Vec3 pressed = zero_vector();
+    const Vec3 initial_velocity =
+        contact.relative(contact.a.motion(pass), contact.b.motion(pass)).normal;
+    Vec3 normal_impulse = zero_vector();
     for (std::size_t i = 0; i < kPoints; ++i) {
-      Point& point = patch.points[i];
-      patch.first_speed[i] = point.speed(arriving);
-      patch.first_separation[i] = point.separation;
-      point.impulse = constants.substep * load(home.points[i].force);
-      point.total = 0;
-      pressed += point.spread(point.impulse);
+      ConstraintPoint& point = contact.points[i];
+      contact.initial_speed[i] = point.speed(initial_velocity);
+      contact.initial_separation[i] = point.separation;
+      point.impulse = constants.substep * load(block.points[i].force);
+      point.total_impulse = 0;
+      normal_impulse += point.along_row(point.impulse);
     }
-    excuse_idle_pairs(constants, (load(home.restitution) > 0) & !anchored, patch);
-    const Vec3 rubbed = load(home.friction_force);
-    patch.friction_impulse =
-        constants.substep * Vec3{dot(patch.axes.x, rubbed), dot(patch.axes.y, rubbed),
-                                 kPoints == 1 ? 0 : load(home.twist_torque)};
-    patch.friction_total = zero_vector();
+    disable_idle_pairs(constants, (load(block.restitution) > 0) & !one_sided, contact);
+    const Vec3 force = load(block.friction_force);
+    contact.friction_impulse =
+        constants.substep * Vec3{dot(contact.axes.x, force), dot(contact.axes.y, force),
+                                 kPoints == 1 ? 0 : load(block.twist_torque)};
+    contact.total_friction_impulse = zero_vector();
 
-    Twist a = patch.a.velocity(pass);
-    Twist b = patch.b.velocity(pass);
-    patch.apply({pressed, patch.friction_impulse}, a, b);
-    patch.a.set_velocity(pass, a);
-    patch.b.set_velocity(pass, b);
+    Twist a = contact.a.velocity(pass);
+    Twist b = contact.b.velocity(pass);
+    contact.apply({normal_impulse, contact.friction_impulse}, a, b);
+    contact.a.set_velocity(pass, a);
+    contact.b.set_velocity(pass, b);
   }
 }
 
@@ -146,23 +152,24 @@ template <std::size_t kPoints>
 SKERRY_KERNEL void solve(const Pass& pass, const Lanes& lanes) {
   const Float per_substep = 1 / pass.constants.substep;
   const Float max_push_speed = pass.constants.max_push_speed;
-  for (Contacts<kPoints> at(lanes); at; ++at) {
-    at.template fetch_next_scratch<offsetof(Patch<kPoints>, coupling)>();
-    Patch<kPoints>& patch = at.scratch();
-    Twist a = patch.a.velocity(pass);
-    Twist b = patch.b.velocity(pass);
-    Vec3 pressing = patch.modes(a, b).pressing;
-    Vec3 pressed = zero_vector();
-    for (Point& point : patch.points) {
+  for (ContactCursor<kPoints> at(lanes); at; ++at) {
+    at.template prefetch_next_scratch<offsetof(ContactConstraint<kPoints>, coupling)>();
+    ContactConstraint<kPoints>& contact = at.scratch();
+    Twist a = contact.a.velocity(pass);
+    Twist b = contact.b.velocity(pass);
+    Vec3 normal_velocity = contact.relative(a, b).normal;
+    Vec3 normal_impulse = zero_vector();
+    for (ConstraintPoint& point : contact.points) {
       const Mask apart = point.separation > 0;
       const Float bias = select(apart, point.separation * per_substep,
-                                max(point.separation * patch.bias_rate, -max_push_speed));
-      const Float rigid = point.impulse - point.mass * (point.speed(pressing) + bias);
-      press(point, select(apart, 1, patch.mass_scale) * rigid, pressing, pressed);
+                                max(point.separation * contact.bias_rate, -max_push_speed));
+      const Float rigid = point.impulse - point.mass * (point.speed(normal_velocity) + bias);
+      solve_normal(point, select(apart, 1, contact.mass_scale) * rigid, normal_velocity,
+                   normal_impulse);
     }
-    patch.apply_pressing(pressed, a, b);
-    patch.a.set_velocity(pass, a);
-    patch.b.set_velocity(pass, b);
+    contact.apply_normal(normal_impulse, a, b);
+    contact.a.set_velocity(pass, a);
+    contact.b.set_velocity(pass, b);
   }
 }
 
@@ -171,28 +178,30 @@ template <std::size_t kPoints>
 SKERRY_KERNEL void relax(const Pass& pass, const Lanes& lanes) {
   const Float substep = pass.constants.substep;
   const Float per_substep = 1 / pass.constants.substep;
-  for (Contacts<kPoints> at(lanes); at; ++at) {
-    at.template fetch_next_scratch<offsetof(Patch<kPoints>, first_speed)>();
-    Patch<kPoints>& patch = at.scratch();
-    const Vec3 shift = substep * patch.modes(patch.a.motion(pass), patch.b.motion(pass)).pressing;
-    Twist a = patch.a.velocity(pass);
-    Twist b = patch.b.velocity(pass);
-    Modes speed = patch.modes(a, b);
-    Vec3 pressed = zero_vector();
-    for (Point& point : patch.points) point.separation += point.speed(shift);
+  for (ContactCursor<kPoints> at(lanes); at; ++at) {
+    at.template prefetch_next_scratch<offsetof(ContactConstraint<kPoints>, initial_speed)>();
+    ContactConstraint<kPoints>& contact = at.scratch();
+    const Vec3 shift =
+        substep * contact.relative(contact.a.motion(pass), contact.b.motion(pass)).normal;
+    Twist a = contact.a.velocity(pass);
+    Twist b = contact.b.velocity(pass);
+    ContactVector speed = contact.relative(a, b);
+    Vec3 normal_impulse = zero_vector();
+    for (ConstraintPoint& point : contact.points) point.separation += point.speed(shift);
     // There and back again, so that no point is favoured and the patch leaves no rocking.
-    for (std::size_t turn = 0; turn < 2 * kPoints - 1; ++turn) {
-      Point& point = patch.points[turn < kPoints ? turn : 2 * kPoints - 2 - turn];
+    for (std::size_t visit = 0; visit < 2 * kPoints - 1; ++visit) {
+      ConstraintPoint& point = contact.points[visit < kPoints ? visit : 2 * kPoints - 2 - visit];
       const Float bias = max(point.separation, 0) * per_substep;
-      press(point, point.impulse - point.mass * (point.speed(speed.pressing) + bias),
-            speed.pressing, pressed);
+      solve_normal(point, point.impulse - point.mass * (point.speed(speed.normal) + bias),
+                   speed.normal, normal_impulse);
     }
-    for (Point& point : patch.points) point.total += point.impulse;
-    const Vec3 rubbed = rub(patch, speed.sliding + patch.coupling * pressed);
-    patch.friction_total += patch.friction_impulse;
-    patch.apply({pressed, rubbed}, a, b);
-    patch.a.set_velocity(pass, a);
-    patch.b.set_velocity(pass, b);
+    for (ConstraintPoint& point : contact.points) point.total_impulse += point.impulse;
+    const Vec3 friction_delta =
+        solve_friction(contact, speed.friction + contact.coupling * normal_impulse);
+    contact.total_friction_impulse += contact.friction_impulse;
+    contact.apply({normal_impulse, friction_delta}, a, b);
+    contact.a.set_velocity(pass, a);
+    contact.b.set_velocity(pass, b);
   }
 }
 
@@ -200,17 +209,19 @@ SKERRY_KERNEL void relax(const Pass& pass, const Lanes& lanes) {
 // friction gave while the points were still rocking the body. A face cannot tip, so the mass is
 // that of a plain slide.
 template <std::size_t kPoints>
-void grip(Patch<kPoints>& patch, const std::array<Point, kPoints>& points, Mask flat, Twist& a,
-          Twist& b) {
+void solve_rebound_friction(ContactConstraint<kPoints>& contact,
+                            const std::array<ConstraintPoint, kPoints>& points, Mask flat, Twist& a,
+                            Twist& b) {
   Float limit = 0;
-  for (const Point& point : points) limit += patch.friction * point.impulse;
-  const Vec3 inverse_mass = patch.a.inverse_mass + patch.b.inverse_mass;
+  for (const ConstraintPoint& point : points) limit += contact.friction_coefficient * point.impulse;
+  const Vec3 inverse_mass = contact.a.inverse_mass + contact.b.inverse_mass;
   const Float mass = inverse_or_zero(max(max(inverse_mass.x, inverse_mass.y), inverse_mass.z));
-  const Vec3 sliding = patch.modes(a, b).sliding;
-  const Polar slip = polar({sliding.x, sliding.y, 0}, zero_vector());
+  const Vec3 friction_velocity = contact.relative(a, b).friction;
+  const Polar slip = polar({friction_velocity.x, friction_velocity.y, 0}, zero_vector());
   const Vec3 impulse = select(flat, -min(mass * slip.length, limit), 0) * slip.direction;
-  patch.apply({zero_vector(), impulse}, a, b);
-  patch.friction_total = select(flat, patch.friction_total + impulse, patch.friction_total);
+  contact.apply({zero_vector(), impulse}, a, b);
+  contact.total_friction_impulse =
+      select(flat, contact.total_friction_impulse + impulse, contact.total_friction_impulse);
 }
 
 // A point that struck leaves at e times the speed of impact. Steps begin and end a little off the
@@ -218,52 +229,56 @@ void grip(Patch<kPoints>& patch, const std::array<Point, kPoints>& points, Mask 
 // would depend on where in a step it fell.
 template <std::size_t kPoints>
 SKERRY_KERNEL void apply_restitution(const Pass& pass, const Lanes& lanes) {
-  for (Contacts<kPoints> at(lanes); at; ++at) {
-    const Float restitution = load(at.home().restitution);
+  for (ContactCursor<kPoints> at(lanes); at; ++at) {
+    const Float restitution = load(at.block().restitution);
     if (!any(restitution > 0)) continue;
-    Patch<kPoints>& patch = at.scratch();
-    const Float fall = (patch.a.gravity_scale(pass) - patch.b.gravity_scale(pass)) *
-                       dot(patch.axes.z, splat(pass.constants.gravity));
+    ContactConstraint<kPoints>& contact = at.scratch();
+    const Float closing_gravity = (contact.a.gravity_scale(pass) - contact.b.gravity_scale(pass)) *
+                                  dot(contact.axes.z, splat(pass.constants.gravity));
 
     // Semi-implicit Euler keeps a speed half a substep behind its position.
-    const Float lag = 0.5f * pass.constants.substep * fall;
-    std::array<Point, kPoints> points = patch.points;
-    std::array<Float, kPoints> leaving;
+    const Float lag = 0.5f * pass.constants.substep * closing_gravity;
+    std::array<ConstraintPoint, kPoints> points = contact.points;
+    std::array<Float, kPoints> target_speed;
     Float struck_points = 0;
     for (std::size_t i = 0; i < kPoints; ++i) {
-      const Float speed = patch.first_speed[i];
+      const Float speed = contact.initial_speed[i];
       const Mask struck = (restitution > 0) & (speed < -pass.constants.restitution_threshold) &
-                          (points[i].total > 0);
-      const Float impact = (speed - lag) * (speed - lag) + 2 * fall * patch.first_separation[i];
-      leaving[i] =
-          lag + sqrt(max(restitution * restitution * impact - 2 * fall * points[i].separation, 0));
+                          (points[i].total_impulse > 0);
+      const Float impact_squared =
+          (speed - lag) * (speed - lag) + 2 * closing_gravity * contact.initial_separation[i];
+      target_speed[i] = lag + sqrt(max(restitution * restitution * impact_squared -
+                                           2 * closing_gravity * points[i].separation,
+                                       0));
       points[i].mass = select(struck, points[i].mass, 0);
       points[i].impulse = 0;
       struck_points += one_if(struck);
     }
-    const Mask bounces = struck_points > 0;
-    if (!any(bounces)) continue;
+    const Mask any_struck = struck_points > 0;
+    if (!any(any_struck)) continue;
 
-    const Twist a = patch.a.velocity(pass);
-    const Twist b = patch.b.velocity(pass);
-    Twist bounced_a = a;
-    Twist bounced_b = b;
-    for (int half = 0; half < (kPoints == 4 ? 2 : 1); ++half) {
-      if (half == 1) grip(patch, points, struck_points >= 3, bounced_a, bounced_b);
-      Vec3 pressing = patch.modes(bounced_a, bounced_b).pressing;
-      Vec3 pressed = zero_vector();
-      for (int round = 0; round < (kPoints == 1 ? 1 : kRestitutionRounds); ++round) {
+    const Twist a = contact.a.velocity(pass);
+    const Twist b = contact.b.velocity(pass);
+    Twist after_a = a;
+    Twist after_b = b;
+    for (int stage = 0; stage < (kPoints == 4 ? 2 : 1); ++stage) {
+      if (stage == 1) solve_rebound_friction(contact, points, struck_points >= 3, after_a, after_b);
+      Vec3 normal_velocity = contact.relative(after_a, after_b).normal;
+      Vec3 normal_impulse = zero_vector();
+      for (int iteration = 0; iteration < (kPoints == 1 ? 1 : kRestitutionIterations);
+           ++iteration) {
         for (std::size_t i = 0; i < kPoints; ++i) {
-          Point& point = points[i];
-          press(point, point.impulse + point.mass * (leaving[i] - point.speed(pressing)), pressing,
-                pressed);
+          ConstraintPoint& point = points[i];
+          solve_normal(
+              point, point.impulse + point.mass * (target_speed[i] - point.speed(normal_velocity)),
+              normal_velocity, normal_impulse);
         }
       }
-      patch.apply_pressing(pressed, bounced_a, bounced_b);
+      contact.apply_normal(normal_impulse, after_a, after_b);
     }
-    for (std::size_t i = 0; i < kPoints; ++i) patch.points[i].total += points[i].impulse;
-    patch.a.set_velocity(pass, select(bounces, bounced_a, a));
-    patch.b.set_velocity(pass, select(bounces, bounced_b, b));
+    for (std::size_t i = 0; i < kPoints; ++i) contact.points[i].total_impulse += points[i].impulse;
+    contact.a.set_velocity(pass, select(any_struck, after_a, a));
+    contact.b.set_velocity(pass, select(any_struck, after_b, b));
   }
 }
 
@@ -271,39 +286,41 @@ template <std::size_t kPoints>
 SKERRY_KERNEL void finish(const Pass& pass, const Lanes& lanes) {
   const StepConstants& constants = pass.constants;
   const Float per_substep = 1 / constants.substep;
-  for (Contacts<kPoints> at(lanes); at; ++at) {
-    ContactHome<kPoints>& home = at.home();
-    const Patch<kPoints>& patch = at.scratch();
-    Float total = 0;
-    Float gap = kFarAway;
+  for (ContactCursor<kPoints> at(lanes); at; ++at) {
+    ContactBlock<kPoints>& block = at.block();
+    const ContactConstraint<kPoints>& contact = at.scratch();
+    Float total_impulse = 0;
+    Float gap = kAbsentSeparation;
     Float approach_speed = 0;
     for (std::size_t i = 0; i < kPoints; ++i) {
-      const Point& point = patch.points[i];
-      renew(home.points[i].force, constants.renewal, per_substep * point.impulse);
-      store(home.points[i].impulse, point.total);
-      total += point.total;
+      const ConstraintPoint& point = contact.points[i];
+      blend(block.points[i].force, constants.renewal, per_substep * point.impulse);
+      store(block.points[i].impulse, point.total_impulse);
+      total_impulse += point.total_impulse;
       gap = min(gap, point.separation);
-      const Mask lands = (point.total > 0) | (point.separation < constants.slop);
-      approach_speed = max(approach_speed, select(lands, -patch.first_speed[i], 0));
+      const Mask loaded_or_near = (point.total_impulse > 0) | (point.separation < constants.slop);
+      approach_speed = max(approach_speed, select(loaded_or_near, -contact.initial_speed[i], 0));
     }
-    const Mat3& axes = patch.axes;
-    const Vec3 force = per_substep * patch.friction_impulse;
-    renew(home.friction_force, constants.renewal, force.x * axes.x + force.y * axes.y);
-    renew(home.twist_torque, constants.renewal, force.z);
-    store(home.friction_impulse, patch.friction_total.x * axes.x + patch.friction_total.y * axes.y);
-    store(home.approach_speed, approach_speed);
+    const Mat3& axes = contact.axes;
+    const Vec3 force = per_substep * contact.friction_impulse;
+    blend(block.friction_force, constants.renewal, force.x * axes.x + force.y * axes.y);
+    blend(block.twist_torque, constants.renewal, force.z);
+    store(block.friction_impulse,
+          contact.total_friction_impulse.x * axes.x + contact.total_friction_impulse.y * axes.y);
+    store(block.approach_speed, approach_speed);
 
     // Touching ends at twice the gap at which it begins, so that it cannot flicker.
-    const Float touched = load(home.touching);
-    const Mask touches = (total > 0) | (gap < constants.slop * (1 + touched));
-    store(home.touching, one_if(touches));
-    at.report(touches ^ (touched > 0), home.link.id, pass.reports->touch_changed);
+    const Float touched = load(block.touching);
+    const Mask touches = (total_impulse > 0) | (gap < constants.slop * (1 + touched));
+    store(block.touching, one_if(touches));
+    at.report(touches ^ (touched > 0), block.link.id, pass.reports->touch_changed);
 
-    const Twist a = patch.a.motion(pass);
-    const Twist b = patch.b.motion(pass);
-    const Float pace = length(b.linear - a.linear) + patch.turning_radius_a * length(a.angular) +
-                       patch.turning_radius_b * length(b.angular);
-    at.report(patch.wear + constants.step * pace > load(home.tolerance), home.link.id,
+    const Twist a = contact.a.motion(pass);
+    const Twist b = contact.b.motion(pass);
+    const Float drift_speed = length(b.linear - a.linear) +
+                              contact.turning_radius_a * length(a.angular) +
+                              contact.turning_radius_b * length(b.angular);
+    at.report(contact.drift + constants.step * drift_speed > load(block.tolerance), block.link.id,
               pass.reports->stale);
   }
 }
@@ -312,7 +329,7 @@ SKERRY_INLINE_ALL_END
 
 template <std::size_t kPoints>
 simd::ConstraintKernels contact_kernels() {
-  return {.scratch_words = kScratchWords<Patch<kPoints>>,
+  return {.scratch_words = kScratchWords<ContactConstraint<kPoints>>,
           .begin = begin<kPoints>,
           .solve = solve<kPoints>,
           .relax = relax<kPoints>,

@@ -14,46 +14,46 @@
 SKERRY_BEGIN_LANES
 SKERRY_INLINE_ALL
 
-struct Modes {
-  Vec3 pressing, sliding;
+struct ContactVector {
+  Vec3 normal, friction;
 };
 
-struct Point {
+struct ConstraintPoint {
   Float lever_x, lever_y;  // j is (1, lever_x, lever_y).
-  Vec3 response;           // What a unit impulse here adds to `pressing`.
+  Vec3 response;           // What a unit impulse here adds to `normal_velocity`.
   Float mass;              // Zero for a point that is absent.
   Float separation;
-  Float impulse;  // In this substep.
-  Float radius;   // From the centre.
-  Float total;    // Of the impulses in this step.
+  Float impulse;        // In this substep.
+  Float radius;         // From the centre.
+  Float total_impulse;  // Of the impulses in this step.
 
-  [[nodiscard]] Float speed(const Vec3& pressing) const {
-    return pressing.x + lever_x * pressing.y + lever_y * pressing.z;
+  [[nodiscard]] Float speed(const Vec3& normal_velocity) const {
+    return normal_velocity.x + lever_x * normal_velocity.y + lever_y * normal_velocity.z;
   }
-  [[nodiscard]] Vec3 spread(Float amount) const {
+  [[nodiscard]] Vec3 along_row(Float amount) const {
     return {amount, lever_x * amount, lever_y * amount};
   }
 };
 
 template <std::size_t kPoints>
-struct Patch {
-  Side a, b;
+struct ContactConstraint {
+  ConstraintBody a, b;
   Mat3 axes;
   Vec3 arm_a, arm_b;  // To the centre.
   Float bias_rate, mass_scale;
-  std::array<Point, kPoints> points;
+  std::array<ConstraintPoint, kPoints> points;
 
-  Mat3 coupling;  // What a pressing impulse adds to `sliding`.
-  Float friction, slide_mass, twist_mass;
+  Mat3 coupling;  // What a pressing impulse adds to `friction_velocity`.
+  Float friction_coefficient, tangent_mass, twist_mass;
   Vec3 friction_impulse;  // On the sliding modes, in this substep.
-  Vec3 friction_total;
+  Vec3 total_friction_impulse;
 
   // Not touched between the first pass and the last.
-  std::array<Float, kPoints> first_speed, first_separation;
-  Float wear;  // How far the surfaces have shifted since the collision.
+  std::array<Float, kPoints> initial_speed, initial_separation;
+  Float drift;  // How far the surfaces have shifted since the collision.
   Float turning_radius_a, turning_radius_b;
 
-  [[nodiscard]] Modes modes(const Twist& of_a, const Twist& of_b) const {
+  [[nodiscard]] ContactVector relative(const Twist& of_a, const Twist& of_b) const {
     const Vec3 linear = velocity_at(of_b, arm_b) - velocity_at(of_a, arm_a);
     // A lone point is the centre, and feels no spin.
     if constexpr (kPoints == 1) {
@@ -65,95 +65,99 @@ struct Patch {
   }
 
   // These give b the impulse, and a its opposite.
-  void apply(const Modes& impulse, Twist& of_a, Twist& of_b) const {
-    push(axes * Vec3{impulse.sliding.x, impulse.sliding.y, impulse.pressing.x},
-         axes * Vec3{impulse.pressing.y, impulse.pressing.z, impulse.sliding.z}, of_a, of_b);
+  void apply(const ContactVector& impulse, Twist& of_a, Twist& of_b) const {
+    apply_at_center(axes * Vec3{impulse.friction.x, impulse.friction.y, impulse.normal.x},
+                    axes * Vec3{impulse.normal.y, impulse.normal.z, impulse.friction.z}, of_a,
+                    of_b);
   }
-  void apply_pressing(const Vec3& impulse, Twist& of_a, Twist& of_b) const {
-    push(impulse.x * axes.z, impulse.y * axes.x + impulse.z * axes.y, of_a, of_b);
+  void apply_normal(const Vec3& impulse, Twist& of_a, Twist& of_b) const {
+    apply_at_center(impulse.x * axes.z, impulse.y * axes.x + impulse.z * axes.y, of_a, of_b);
   }
-  void push(const Vec3& linear, const Vec3& couple, Twist& of_a, Twist& of_b) const {
+  void apply_at_center(const Vec3& linear, const Vec3& couple, Twist& of_a, Twist& of_b) const {
     Vec3 about_a = cross(arm_a, linear);
     Vec3 about_b = cross(arm_b, linear);
     if constexpr (kPoints > 1) {
       about_a += couple;
       about_b += couple;
     }
-    of_a = of_a - a.response(linear, about_a);
-    of_b = of_b + b.response(linear, about_b);
+    of_a = of_a - a.velocity_delta(linear, about_a);
+    of_b = of_b + b.velocity_delta(linear, about_b);
   }
 };
 
-// Raises a point's impulse to `wanted`, but never lets it pull. Keeps `pressing` up to date, and
-// adds the change to `sum`.
-inline void press(Point& point, Float wanted, Vec3& pressing, Vec3& sum) {
-  const Float impulse = max(wanted, 0);
+// Raises a point's impulse to `unclamped`, but never lets it pull. Keeps `normal_velocity` up to
+// date, and adds the change to `sum`.
+inline void solve_normal(ConstraintPoint& point, Float unclamped, Vec3& normal_velocity,
+                         Vec3& sum) {
+  const Float impulse = max(unclamped, 0);
   const Float change = impulse - point.impulse;
   point.impulse = impulse;
-  pressing += change * point.response;
-  sum += point.spread(change);
+  normal_velocity += change * point.response;
+  sum += point.along_row(change);
 }
 
 // Coulomb friction at the centre, within a circle; and against twist, as if each point slid round
 // the centre. Returns the change of impulse.
 template <std::size_t kPoints>
-Vec3 rub(Patch<kPoints>& patch, const Vec3& sliding) {
-  Float load = 0;
-  Float moment = 0;
-  for (const Point& point : patch.points) {
-    load += point.impulse;
-    moment += point.impulse * point.radius;
+Vec3 solve_friction(ContactConstraint<kPoints>& contact, const Vec3& friction_velocity) {
+  Float normal_sum = 0;
+  Float moment_sum = 0;
+  for (const ConstraintPoint& point : contact.points) {
+    normal_sum += point.impulse;
+    moment_sum += point.impulse * point.radius;
   }
-  const Vec3 before = patch.friction_impulse;
-  const Float x = before.x - patch.slide_mass * sliding.x;
-  const Float y = before.y - patch.slide_mass * sliding.y;
-  const Float wanted = sqrt(x * x + y * y);
-  const Float limit = patch.friction * load;
-  const Float share = select(wanted > limit, limit / wanted, 1);
-  const Float twist_limit = patch.friction * moment;
-  const Float twist =
-      kPoints == 1 ? 0 : clamp(before.z - patch.twist_mass * sliding.z, -twist_limit, twist_limit);
-  patch.friction_impulse = {share * x, share * y, twist};
-  return patch.friction_impulse - before;
+  const Vec3 before = contact.friction_impulse;
+  const Float x = before.x - contact.tangent_mass * friction_velocity.x;
+  const Float y = before.y - contact.tangent_mass * friction_velocity.y;
+  const Float unclamped = sqrt(x * x + y * y);
+  const Float limit = contact.friction_coefficient * normal_sum;
+  const Float factor = select(unclamped > limit, limit / unclamped, 1);
+  const Float twist_limit = contact.friction_coefficient * moment_sum;
+  const Float twist = kPoints == 1 ? 0
+                                   : clamp(before.z - contact.twist_mass * friction_velocity.z,
+                                           -twist_limit, twist_limit);
+  contact.friction_impulse = {factor * x, factor * y, twist};
+  return contact.friction_impulse - before;
 }
 
 // Finds J M⁻¹ Jᵀ between the six modes, and from it each point's and friction's mass.
 template <std::size_t kPoints>
-void find_masses(Patch<kPoints>& patch) {
-  const Mat3& axes = patch.axes;
+void prepare_masses(ContactConstraint<kPoints>& contact) {
+  const Mat3& axes = contact.axes;
   // A unit impulse along one axis: what it does to each body's spin, and to the centre's speed.
   std::array<Vec3, 3> spin;
   std::array<Vec3, 3> speed;
   const std::array<Vec3, 3> directions{axes.x, axes.y, axes.z};
   for (std::size_t i = 0; i < 3; ++i) {
-    const Twist of_a = patch.a.response(directions[i], cross(patch.arm_a, directions[i]));
-    const Twist of_b = patch.b.response(directions[i], cross(patch.arm_b, directions[i]));
+    const Twist of_a = contact.a.velocity_delta(directions[i], cross(contact.arm_a, directions[i]));
+    const Twist of_b = contact.b.velocity_delta(directions[i], cross(contact.arm_b, directions[i]));
     spin[i] = of_a.angular + of_b.angular;
-    speed[i] = velocity_at(of_a, patch.arm_a) + velocity_at(of_b, patch.arm_b);
+    speed[i] = velocity_at(of_a, contact.arm_a) + velocity_at(of_b, contact.arm_b);
   }
   // The same for a unit couple about one axis.
-  const Symmetric inverse_inertia = patch.a.inverse_inertia + patch.b.inverse_inertia;
+  const Symmetric inverse_inertia = contact.a.inverse_inertia + contact.b.inverse_inertia;
   const Mat3 turn{inverse_inertia * axes.x, inverse_inertia * axes.y, inverse_inertia * axes.z};
 
-  const Symmetric pressing{dot(axes.z, speed[2]), dot(axes.x, turn.x),  dot(axes.y, turn.y),
+  const Symmetric k_normal{dot(axes.z, speed[2]), dot(axes.x, turn.x),  dot(axes.y, turn.y),
                            dot(axes.x, spin[2]),  dot(axes.y, spin[2]), dot(axes.x, turn.y)};
-  for (Point& point : patch.points) {
-    point.response = pressing * point.spread(1);
+  for (ConstraintPoint& point : contact.points) {
+    point.response = k_normal * point.along_row(1);
     point.mass = point.mass * inverse_or_zero(point.speed(point.response));
   }
-  patch.coupling = {{dot(axes.x, speed[2]), dot(axes.y, speed[2]), dot(axes.z, spin[2])},
-                    {dot(axes.x, spin[0]), dot(axes.x, spin[1]), dot(axes.z, turn.x)},
-                    {dot(axes.y, spin[0]), dot(axes.y, spin[1]), dot(axes.z, turn.y)}};
+  contact.coupling = {{dot(axes.x, speed[2]), dot(axes.y, speed[2]), dot(axes.z, spin[2])},
+                      {dot(axes.x, spin[0]), dot(axes.x, spin[1]), dot(axes.z, turn.x)},
+                      {dot(axes.y, spin[0]), dot(axes.y, spin[1]), dot(axes.z, turn.y)}};
 
   // One mass for both tangents makes a sliding body feel friction straight against its motion. It
   // comes from the larger eigenvalue, so that it never overshoots.
   const Float xx = dot(axes.x, speed[0]);
   const Float yy = dot(axes.y, speed[1]);
   const Float inverse_trace = inverse_or_zero(xx + yy);
-  const Float gap = (xx - yy) * inverse_trace;
-  const Float skew = 2 * dot(axes.x, speed[1]) * inverse_trace;
-  patch.slide_mass = 2 * inverse_trace / (1 + sqrt(gap * gap + skew * skew));
-  patch.twist_mass = inverse_or_zero(dot(axes.z, turn.z));
+  const Float difference = (xx - yy) * inverse_trace;
+  const Float off_diagonal = 2 * dot(axes.x, speed[1]) * inverse_trace;
+  contact.tangent_mass =
+      2 * inverse_trace / (1 + sqrt(difference * difference + off_diagonal * off_diagonal));
+  contact.twist_mass = inverse_or_zero(dot(axes.z, turn.z));
 }
 
 SKERRY_INLINE_ALL_END
