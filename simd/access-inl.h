@@ -23,8 +23,8 @@ class LaneCursor {
   explicit operator bool() const { return lane_ < lanes_.count; }
   void operator++() { lane_ += kWidth; }
 
-  // A block's fields are read in no order that the CPU could foresee, so each register asks for its
-  // share of the next block ahead of time.
+  // The hardware cannot predict the order in which a block's fields are read. So each register
+  // prefetches kWidth / kBlockLanes of the next block, and together they fetch it all.
   void prefetch_next_block() const {
     if (lane_ + simd::kBlockLanes >= lanes_.count) return;
     constexpr std::size_t kPerLane = sizeof(Block) / simd::kBlockLanes;
@@ -88,13 +88,14 @@ inline void store(simd::BodyMotion<InLanes>& field, const Twist& a) {
   store(field.angular, a.angular);
 }
 
-// Moves a field by a share of the way to a value.
+// field ← (1 - weight) · field + weight · value.
 template <class Field, class Value>
 void blend(Field& field, Float weight, const Value& value) {
   store(field, (1 - weight) * load(field) + weight * value);
 }
 
-// Two ways to name one record for each lane.
+// `load_records` and `store_records` take a function from a lane to its record. Here lane i has
+// first[i].
 struct ConsecutiveRecords {
   Record* first;
   float* operator()(std::uint32_t lane) const { return first[lane].words.data(); }
@@ -108,6 +109,7 @@ struct alignas(sizeof(Float)) RecordOffsets {
   static constexpr std::int32_t kPerRecord = sizeof(Record) / 8;
 };
 
+// Lane i has the record at its offset.
 struct IndexedRecords {
   Record* records;
   const RecordOffsets& offsets;
@@ -127,6 +129,7 @@ struct BodyPose {
   Float turning_radius;
 };
 
+// Gathers the PoseRecord of each id.
 inline BodyPose load_poses(const Pass& pass, const InLanes::Index& ids) {
   RecordOffsets offsets;
   for (std::uint32_t lane = 0; lane < kWidth; ++lane) offsets.set(lane, ids[lane]);
@@ -145,18 +148,19 @@ inline void store_poses(const Pass& pass, const InLanes::Index& ids, const BodyP
   }
 }
 
-// One for each axis in a set, and zero for the others.
+// Takes a set of axes, stored as x + 2 y + 4 z, to the flags (x, y, z), each 0 or 1.
 inline Vec3 axis_flags(Float set) {
   const Float z = one_if(set >= 4);
   const Float y = one_if(set - 4 * z >= 2);
   return {set - 4 * z - 2 * y, y, z};
 }
 
-// One side of a constraint: where its velocity is, and how an impulse changes that.
+// One of a constraint's two bodies: where its velocity is kept, and its inverse mass matrix M⁻¹.
 struct ConstraintBody {
   RecordOffsets read_from;
-  RecordOffsets
-      write_to;       // The same, but for bodies that are not dynamic: those are shared by threads.
+  // The same, except that a body which is not dynamic gets the spare slot. Threads share its
+  // record, so none may write it.
+  RecordOffsets write_to;
   Vec3 inverse_mass;  // Along each axis, since one may be locked.
   Symmetric inverse_inertia;
 
@@ -181,12 +185,13 @@ struct ConstraintBody {
     store_records(IndexedRecords{pass.velocities, write_to}, to_columns(velocity, 0));
   }
 
-  // The change of velocity from an impulse about the centre of mass.
+  // M⁻¹ P, for an impulse P about the centre of mass.
   [[nodiscard]] Twist velocity_delta(const Vec3& linear, const Vec3& angular) const {
     return {scale(inverse_mass, linear), inverse_inertia * angular};
   }
 };
 
+// A record of `Pass::responses`.
 inline Columns response_columns(const Symmetric& m, Float inverse_mass, Float free_axes) {
   return {m.xx, m.yy, m.zz, m.xy, m.xz, m.yz, inverse_mass, free_axes};
 }

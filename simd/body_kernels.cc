@@ -1,4 +1,10 @@
 // Integration: forces into velocities, velocities into poses, and the sleep timers.
+//
+// A substep of length h is semi-implicit Euler, with implicit damping d:
+//   v ← (v + h F / m) / (1 + h d),              ω ← (ω + precession + h I⁻¹ τ) / (1 + h d),
+// then the constraints' impulses, and then
+//   x ← x + h v,                                q ← q rotated by h ω.
+// The inverse inertia I⁻¹ in the world frame is found once, when the step begins.
 
 #define SKERRY_KERNEL_SOURCE "simd/body_kernels.cc"
 #include "simd/each_target.h"
@@ -11,17 +17,28 @@ SKERRY_INLINE_ALL
 
 using BodyBlock = simd::BodyFields<InLanes>;
 
+// In radians a step. Constraints use the inertia with which the step began. If the body tumbled
+// further than this, that would be so wrong that their impulses added energy.
+constexpr float kMaxTumblePerStep = 0.5f * kPi;
+// The fraction of that limit below which a whole register skips the test. It is well under 1, so
+// that rounding cannot make a lane's result depend on whether its neighbours skip.
+constexpr float kTumbleSkipFraction = 0.5f;
+// Has no unit. A substep halves a nutation with f h = 0.8, and takes 0.3% from one with f h = 0.3.
+constexpr float kNutationDamping = 4;
+// In rad²/s², since the moments are relative. Below it, a ratio of energies nears 0 / 0.
+constexpr float kMinSpinEnergy = 1e-30f;
+
 struct BodyScratch {
   Twist velocity_delta;  // What gravity and loads add to the velocity in one substep.
   Twist unconstrained;   // This substep's velocity, before any constraint.
-  Twist velocity_sum;    // The sum of the velocities with which it has moved.
+  Twist velocity_sum;    // Over the substeps so far. The displacement is h times this.
   Quat rotation;
-  Float linear_damping_factor;  // The share of the velocity that one substep leaves.
+  Float linear_damping_factor;  // 1 / (1 + h d).
   Float angular_damping_factor;
-  Vec3 moments;            // Relative to the largest.
-  Vec3 coefficients;       // Of Euler's equations.
-  Vec3 hidden_precession;  // Precession that constraints have not been shown.
-  Float lost;
+  Vec3 moments;  // Of inertia, relative to the largest.
+  Vec3 euler_coefficients;
+  Vec3 hidden_precession;  // The part of ω that constraints do not see until the step ends.
+  Float lost;              // 1 if the velocity would have overflowed, else 0.
 };
 
 using BodyCursor = LaneCursor<BodyBlock, BodyScratch>;
@@ -39,11 +56,12 @@ Symmetric with_locks(Symmetric w, const Vec3& free) {
   w = w + outer((free.x - 1) * inverse_or_zero(w.xx), {w.xx, w.xy, w.xz});
   w = w + outer((free.y - 1) * inverse_or_zero(w.yy), {w.xy, w.yy, w.yz});
   w = w + outer((free.z - 1) * inverse_or_zero(w.zz), {w.xz, w.yz, w.zz});
-  // Rounding leaves crumbs where there must be zeros.
+  // A locked axis's row and column are now zero but for rounding. Make them exactly zero.
   return {free.x * w.xx,          free.y * w.yy,          free.z * w.zz,
           free.x * free.y * w.xy, free.x * free.z * w.xz, free.y * free.z * w.yz};
 }
 
+// W = Σ aᵢ aᵢᵀ / Iᵢ, over the principal axes aᵢ in the world frame.
 Symmetric world_inverse_inertia(const BodyBlock& block, const Quat& rotation) {
   const Mat3 axes = to_matrix(rotation * load(block.principal_axes));
   const Vec3 inverse = load(block.inverse_moments);
@@ -51,8 +69,9 @@ Symmetric world_inverse_inertia(const BodyBlock& block, const Quat& rotation) {
                     axis_flags(load(block.free_angular_axes)));
 }
 
-// Euler's equations in the principal frame are dω₁/dt = c₁ ω₂ ω₃ with c₁ = (I₂ - I₃) / I₁, and so
-// on round. Every |c| is at most one, so they are not stiff even for a needle.
+// Euler's equations in the principal frame are dω₁/dt = c₁ ω₂ ω₃ with c₁ = (I₂ - I₃) / I₁, and
+// cyclically. Every |c| is at most one, so they are not stiff even for a needle. A body with a
+// locked axis gets equal moments, and so c = 0.
 void prepare_euler_equations(const BodyBlock& block, BodyScratch& body) {
   const Vec3 inverse = load(block.inverse_moments);
   const Float smallest = min(min(inverse.x, inverse.y), inverse.z);
@@ -68,13 +87,12 @@ Vec3 euler_rate(const Vec3& coefficients, const Vec3& spin) {
   return scale(coefficients, {spin.y * spin.z, spin.z * spin.x, spin.x * spin.y});
 }
 
-// Constraints see a body's inertia as it was when the step began. If the body tumbled far within
-// the step, their impulses would feed it energy, so tumbling has a limit. Spin about an axis of
-// symmetry has c = 0 and changes no inertia, so wheels and balls have none.
+// Scales each principal component of ω down until |cᵢ ωᵢ| · step ≤ kMaxTumblePerStep. Spin about an
+// axis of symmetry has cᵢ = 0 and changes no inertia, so wheels and balls have no limit.
 Vec3 limit_tumbling(const BodyBlock& block, const BodyScratch& body, const Vec3& angular_velocity,
                     float step) {
-  const Float max_rate = 0.5f * kPi / step;
-  if (!any(length(angular_velocity) > 0.5f * max_rate)) return angular_velocity;
+  const Float max_rate = kMaxTumblePerStep / step;
+  if (!any(length(angular_velocity) > kTumbleSkipFraction * max_rate)) return angular_velocity;
   const Quat axes = body.rotation * load(block.principal_axes);
   const Vec3 spin = rotate(conjugate(axes), angular_velocity);
   const Vec3 rate = abs(scale(body.euler_coefficients, spin));
@@ -84,20 +102,22 @@ Vec3 limit_tumbling(const BodyBlock& block, const BodyScratch& body, const Vec3&
                 angular_velocity);
 }
 
-// The share of each component that a substep leaves. Each rings at a frequency f that the other two
-// set. Ringing too fast to follow would grow against contacts, so it fades in proportion to (f h)⁶.
+// Differentiating Euler's equations gives d²ω₁/dt² = c₁ (c₃ ω₂² + c₂ ω₃²) ω₁. So ω₁ oscillates at
+// an angular frequency of at most f, where f² = |c₁| (|c₃| ω₂² + |c₂| ω₃²). If f h nears 1,
+// substeps cannot follow that, and against contacts it would grow. Returns the factor by which a
+// substep scales each component: 1 / (1 + kNutationDamping · (f h)⁶).
 Vec3 nutation_damping(const Vec3& coefficients, const Vec3& spin, Float substep) {
-  constexpr float kFade = 4;
   const Vec3 c = abs(coefficients);
   const Vec3 turn = (substep * substep) * scale(spin, spin);
   const Vec3 squared = scale(
       c, {c.z * turn.y + c.y * turn.z, c.x * turn.z + c.z * turn.x, c.y * turn.x + c.x * turn.y});
-  const Vec3 fade = kFade * scale(squared, scale(squared, squared));
+  const Vec3 fade = kNutationDamping * scale(squared, scale(squared, squared));
   return {1 / (1 + fade.x), 1 / (1 + fade.y), 1 / (1 + fade.z)};
 }
 
-// The change of spin in one Runge-Kutta step, of at most a radian, that is scaled back to the
-// energy with which it began. A method of lower order would let a fast wheel's wobble grow.
+// The change of ω over a substep, by one fourth-order Runge-Kutta step of Euler's equations. A
+// method of lower order would let a fast wheel's wobble grow. The step lasts min(h, 1 / |ω|), so it
+// spans at most a radian, and its result is scaled by √(E / E') to keep the energy E = ω · I ω.
 Vec3 precession(const BodyBlock& block, const BodyScratch& body, const Vec3& angular_velocity,
                 Float substep) {
   const Vec3& c = body.euler_coefficients;
@@ -115,13 +135,17 @@ Vec3 precession(const BodyBlock& block, const BodyScratch& body, const Vec3& ang
   const Float energy = dot(spin, scale(body.moments, spin));
   const Float next_energy = dot(next, scale(body.moments, next));
   const Vec3 change = rotate(axes, sqrt(energy / next_energy) * next - given);
-  return select(asymmetric & (next_energy > 1e-30f), change, zero_vector());
+  return select(asymmetric & (next_energy > kMinSpinEnergy), change, zero_vector());
 }
 
-// Contacts keep their arms through a step. To them, spin that precession has carried round with
-// the body's axis would look like tipping, and they would fight it until a rolling log somersaults.
-// So a body may turn by its precession and show it only when the step ends. Joints turn their arms
-// with the body, and must see it at once.
+// The velocity after one substep with no constraints.
+//
+// A contact's arms are fixed through a step, while precession carries ω round with the body's axis.
+// The contact would take that change of ω for tipping, and resist it until a rolling log
+// somersaulted. So a body with `hides_precession` splits its spin:
+//   ω = what constraints see + hidden_precession.
+// It rotates by the sum, and the parts are joined when the step ends. A joint's arms rotate with
+// the body in every substep, so a body with joints hides nothing.
 Twist integrate_velocity(const BodyBlock& block, BodyScratch& body, const Twist& velocity,
                          const StepConstants& constants) {
   const Vec3 whole = velocity.angular + body.hidden_precession;
@@ -173,8 +197,8 @@ SKERRY_KERNEL void begin(const Pass& pass, const Lanes& lanes) {
   }
 }
 
-// The velocity that constraints gave a body in the last substep is the sum of their impulses, so
-// giving it again warm-starts them all without visiting one.
+// The last substep's constraints changed the velocity by v - unconstrained = M⁻¹ Σ Jᵀ λ. Adding
+// that again warm-starts them all without visiting one.
 SKERRY_KERNEL void accelerate(const Pass& pass, const Lanes& lanes) {
   for (BodyCursor at(lanes); at; ++at) {
     BodyScratch& body = at.scratch();
@@ -224,7 +248,8 @@ SKERRY_KERNEL void finish(const Pass& pass, const Lanes& lanes) {
     store_poses(pass, block.id, pose);
     at.report(!valid, block.id, pass.reports->lost);
 
-    // Being pushed out of an overlap moves a body but leaves it no velocity, so both count.
+    // A body that is pushed out of an overlap moves, yet ends with no velocity. So its mean
+    // velocity over the step must be below the thresholds too.
     const Mask slow = is_slow(block, velocity) & is_slow(block, mean);
     const Float timer = select(slow, load(block.rest.timer) + constants.step, 0);
     const Mask ready = slow & (timer >= load(block.sleep_time));

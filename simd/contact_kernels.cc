@@ -1,5 +1,14 @@
 // The passes over contacts: soft constraints with speculative points, and a relax pass that takes
 // back the speed which pushing out of overlap added (Catto, "Solver2D", 2024).
+//
+// For a point with separation s, parting speed v, effective mass m and accumulated impulse λ, each
+// pass sets
+//   λ ← max(scale · (λ - m (v + bias)), 0),
+// where, for a substep h:
+//                    bias                                  scale
+//   s > 0            s / h                                 1            may close the gap, no more
+//   s ≤ 0, solve     max(bias_rate · s, -max_push_speed)   mass_scale   a damped spring
+//   s ≤ 0, relax     0                                     1            rigid, with no push
 
 #define SKERRY_KERNEL_SOURCE "simd/contact_kernels.cc"
 #include "simd/each_target.h"
@@ -15,16 +24,29 @@ using ContactBlock = simd::ContactFields<InLanes, kPoints>;
 template <std::size_t kPoints>
 using ContactCursor = LaneCursor<ContactBlock<kPoints>, ContactConstraint<kPoints>>;
 
-constexpr float kAbsentSeparation = 1e9f;  // The separation of a point that is absent.
+// In units of length. No speed closes this gap in a substep, so an absent point takes no impulse.
+constexpr float kAbsentSeparation = 1e9f;
+// In tolerances above the lowest point: the height at which a point stops counting towards the
+// centre of friction. Points within the first quarter count in full, so noise cannot move it.
+constexpr float kZeroWeightHeight = 1.25f;
+// A pair is idle if its gap is over this fraction of the slop, which a resting contact's is not,
+constexpr float kIdleGapFraction = 0.1f;
+// and it closes at less than this fraction of the restitution threshold, which is far from a blow.
+constexpr float kIdleSpeedFraction = 0.05f;
+// Gauss-Seidel passes over a manifold's points. No later substep corrects what they leave, and
+// uneven impulses would set a box spinning that had landed flat.
 constexpr int kRestitutionIterations = 6;
+// So many points span a plane. If they all strike, the body has landed on a face.
+constexpr float kMinFacePoints = 3;
 
 template <std::size_t kPoints>
 Mask has_point(const ContactBlock<kPoints>& block, std::size_t index) {
   return load(block.point_count) > static_cast<float>(index);
 }
 
-// Friction acts where the load is. A point counts for less the higher it stands above the lowest,
-// so a box on one edge rubs at that edge.
+// Friction acts where the load is, so that a box on one edge has it at that edge. This is the mean
+// of the points' arms, with the weights
+//   clamp(kZeroWeightHeight - (sᵢ - s₀) / tolerance, 0, 1),   where s₀ = max(min sᵢ, 0).
 template <std::size_t kPoints>
 Vec3 friction_center(const ContactBlock<kPoints>& block) {
   if constexpr (kPoints == 1) return load(block.points[0].arm);
@@ -39,14 +61,18 @@ Vec3 friction_center(const ContactBlock<kPoints>& block) {
   for (std::size_t i = 0; i < kPoints; ++i) {
     const Float height = load(block.points[i].separation) - lowest;
     const Float weight =
-        select(has_point(block, i), clamp(1.25f - height * per_tolerance, 0, 1), 0);
+        select(has_point(block, i), clamp(kZeroWeightHeight - height * per_tolerance, 0, 1), 0);
     sum += weight * load(block.points[i].arm);
     weights += weight;
   }
   return inverse_or_zero(weights) * sum;
 }
 
-// Lays the points out around the centre, at the separations that today's poses give them.
+// Finds each point's row j and its separation now. The manifold dates from the last collision.
+// Since then the bodies have shifted by Δx and rotated by Δθ, so to first order
+//   s = s at the collision + j · (the normal coordinates of that shift),
+// and with turning radii R no point of one surface has moved against the other by more than
+//   drift = |Δx_b - Δx_a| + R_a |Δθ_a| + R_b |Δθ_b|.
 template <std::size_t kPoints>
 void prepare_points(const Pass& pass, const ContactBlock<kPoints>& block,
                     ContactConstraint<kPoints>& contact) {
@@ -82,21 +108,23 @@ void prepare_points(const Pass& pass, const ContactBlock<kPoints>& block,
   }
 }
 
-// A bouncy pair that lies still with a gap between sits the step out. If a blow comes, a
-// speculative contact would pass it on as if they were glued; this way they meet in the next step,
-// and bounce.
+// Zeroes the masses of a pair that has restitution, but at every point no impulse, a gap, and
+// almost no closing speed. If one body were struck during this step, as in Newton's cradle, the
+// speculative contact would pass the blow on inelastically, since restitution sees only the initial
+// speed. Disabled, the pair meets in the next step with its true speed of impact.
 template <std::size_t kPoints>
 void disable_idle_pairs(const StepConstants& constants, Mask has_restitution,
                         ContactConstraint<kPoints>& contact) {
   Mask idle = has_restitution;
   for (std::size_t i = 0; i < kPoints; ++i) {
     const ConstraintPoint& point = contact.points[i];
-    idle = idle & (point.impulse <= 0) & (point.separation > 0.1f * constants.slop) &
-           (contact.initial_speed[i] > -0.05f * constants.restitution_threshold);
+    idle = idle & (point.impulse <= 0) & (point.separation > kIdleGapFraction * constants.slop) &
+           (contact.initial_speed[i] > -kIdleSpeedFraction * constants.restitution_threshold);
   }
   for (ConstraintPoint& point : contact.points) point.mass = select(idle, 0, point.mass);
 }
 
+// Prepares the rows, and warm-starts them with λ = h · the force kept from the last step.
 template <std::size_t kPoints>
 SKERRY_KERNEL void begin(const Pass& pass, const Lanes& lanes) {
   const StepConstants& constants = pass.constants;
@@ -146,8 +174,8 @@ SKERRY_KERNEL void begin(const Pass& pass, const Lanes& lanes) {
   }
 }
 
-// A point with a gap may close it within the substep, and no more. One in overlap is a spring.
-// Friction waits for the relax pass: stacks settle better when it never fights the push.
+// Solves the normal rows with their bias. Friction waits for the relax pass: stacks settle better
+// when it does not resist the speed that pushes them out of overlap.
 template <std::size_t kPoints>
 SKERRY_KERNEL void solve(const Pass& pass, const Lanes& lanes) {
   const Float per_substep = 1 / pass.constants.substep;
@@ -173,7 +201,8 @@ SKERRY_KERNEL void solve(const Pass& pass, const Lanes& lanes) {
   }
 }
 
-// Follows the bodies' move, then solves rigidly with no push.
+// Advances the separations by s ← s + h j · (the velocity with which the bodies moved). Then solves
+// the normal rows with no push, and friction.
 template <std::size_t kPoints>
 SKERRY_KERNEL void relax(const Pass& pass, const Lanes& lanes) {
   const Float substep = pass.constants.substep;
@@ -188,7 +217,8 @@ SKERRY_KERNEL void relax(const Pass& pass, const Lanes& lanes) {
     ContactVector speed = contact.relative(a, b);
     Vec3 normal_impulse = zero_vector();
     for (ConstraintPoint& point : contact.points) point.separation += point.speed(shift);
-    // There and back again, so that no point is favoured and the patch leaves no rocking.
+    // Symmetric Gauss-Seidel, in the order 0 1 2 3 2 1 0. One direction alone would favour the last
+    // point, and leave the body rocking.
     for (std::size_t visit = 0; visit < 2 * kPoints - 1; ++visit) {
       ConstraintPoint& point = contact.points[visit < kPoints ? visit : 2 * kPoints - 2 - visit];
       const Float bias = max(point.separation, 0) * per_substep;
@@ -205,9 +235,9 @@ SKERRY_KERNEL void relax(const Pass& pass, const Lanes& lanes) {
   }
 }
 
-// Friction during the rebound of a face that landed flat. It takes back the sideways speed which
-// friction gave while the points were still rocking the body. A face cannot tip, so the mass is
-// that of a plain slide.
+// Friction during the rebound of a face that landed flat. It takes back the sideways speed v which
+// friction gave while the points were still rocking the body. The impulse is min(m |v|, μ Σ λᵢ)
+// against v, for the impulses λᵢ of restitution. A face cannot tip, so m has no angular part.
 template <std::size_t kPoints>
 void solve_rebound_friction(ContactConstraint<kPoints>& contact,
                             const std::array<ConstraintPoint, kPoints>& points, Mask flat, Twist& a,
@@ -224,9 +254,13 @@ void solve_rebound_friction(ContactConstraint<kPoints>& contact,
       select(flat, contact.total_friction_impulse + impulse, contact.total_friction_impulse);
 }
 
-// A point that struck leaves at e times the speed of impact. Steps begin and end a little off the
-// surface, so both speeds are carried there by v² = v₀² + 2 g s. Otherwise the height of a bounce
-// would depend on where in a step it fell.
+// Newton's law of restitution: a point that struck leaves at e times its speed of impact. A point
+// struck if it took an impulse, and was closing faster than the threshold when the step began.
+//
+// The step begins at a separation s₀ with a speed v₀, and ends at s₁. Neither is quite at the
+// surface, so both speeds are carried there under the gravity g that closes the gap:
+//   impact² = v₀² + 2 g s₀,   v₁² = e² impact² - 2 g s₁.
+// Otherwise the height of a rebound would depend on where in a step the impact fell.
 template <std::size_t kPoints>
 SKERRY_KERNEL void apply_restitution(const Pass& pass, const Lanes& lanes) {
   for (ContactCursor<kPoints> at(lanes); at; ++at) {
@@ -236,7 +270,7 @@ SKERRY_KERNEL void apply_restitution(const Pass& pass, const Lanes& lanes) {
     const Float closing_gravity = (contact.a.gravity_scale(pass) - contact.b.gravity_scale(pass)) *
                                   dot(contact.axes.z, splat(pass.constants.gravity));
 
-    // Semi-implicit Euler keeps a speed half a substep behind its position.
+    // Semi-implicit Euler keeps a speed half a substep behind its position: true = kept - g h / 2.
     const Float lag = 0.5f * pass.constants.substep * closing_gravity;
     std::array<ConstraintPoint, kPoints> points = contact.points;
     std::array<Float, kPoints> target_speed;
@@ -261,12 +295,13 @@ SKERRY_KERNEL void apply_restitution(const Pass& pass, const Lanes& lanes) {
     const Twist b = contact.b.velocity(pass);
     Twist after_a = a;
     Twist after_b = b;
+    const Mask flat = struck_points >= kMinFacePoints;
+    constexpr int kIterations = kPoints == 1 ? 1 : kRestitutionIterations;
     for (int stage = 0; stage < (kPoints == 4 ? 2 : 1); ++stage) {
-      if (stage == 1) solve_rebound_friction(contact, points, struck_points >= 3, after_a, after_b);
+      if (stage == 1) solve_rebound_friction(contact, points, flat, after_a, after_b);
       Vec3 normal_velocity = contact.relative(after_a, after_b).normal;
       Vec3 normal_impulse = zero_vector();
-      for (int iteration = 0; iteration < (kPoints == 1 ? 1 : kRestitutionIterations);
-           ++iteration) {
+      for (int iteration = 0; iteration < kIterations; ++iteration) {
         for (std::size_t i = 0; i < kPoints; ++i) {
           ConstraintPoint& point = points[i];
           solve_normal(
@@ -282,6 +317,8 @@ SKERRY_KERNEL void apply_restitution(const Pass& pass, const Lanes& lanes) {
   }
 }
 
+// Keeps the forces for the next step. Reports the contacts that began or ceased to touch, and those
+// whose drift, with this step's added, exceeds their tolerance.
 template <std::size_t kPoints>
 SKERRY_KERNEL void finish(const Pass& pass, const Lanes& lanes) {
   const StepConstants& constants = pass.constants;
@@ -309,7 +346,7 @@ SKERRY_KERNEL void finish(const Pass& pass, const Lanes& lanes) {
           contact.total_friction_impulse.x * axes.x + contact.total_friction_impulse.y * axes.y);
     store(block.approach_speed, approach_speed);
 
-    // Touching ends at twice the gap at which it begins, so that it cannot flicker.
+    // Hysteresis: touching begins at a gap of one slop and ends at two, so that it cannot flicker.
     const Float touched = load(block.touching);
     const Mask touches = (total_impulse > 0) | (gap < constants.slop * (1 + touched));
     store(block.touching, one_if(touches));

@@ -1,40 +1,51 @@
 // A manifold as one constraint.
 //
 // Two bodies can move against each other at a flat patch in six ways. With axes (x, y, z) whose z
-// is the normal, three of them press on the points:
-//   pressing = (speed along z, spin about x, spin about y),
+// is the normal, three of them change the points' separations:
+//   normal = (speed along z, spin about x, spin about y),
 // and friction resists the other three:
-//   sliding = (speed along x, speed along y, spin about z).
-// A point at (u, w) from the centre parts at the speed j · pressing, with j = (1, w, -u), and its
+//   friction = (speed along x, speed along y, spin about z).
+// A point at (u, w) from the centre parts at the speed j · normal, with j = (1, w, -u), and its
 // impulse λ is the impulse λ j on those three. So the points are solved against each other in three
 // numbers, and the bodies are touched once, with the sum.
+//
+// With J the Jacobian of all six, an impulse changes them by K = J M⁻¹ Jᵀ times itself:
+//   [ Δnormal   ]   [ K_normal   couplingᵀ  ] [ normal impulse   ]
+//   [ Δfriction ] = [ coupling   K_friction ] [ friction impulse ].
+// A point's effective mass is 1 / (j · K_normal j).
 
 #include "simd/access-inl.h"
 
 SKERRY_BEGIN_LANES
 SKERRY_INLINE_ALL
 
+// A relative velocity, a small displacement or an impulse, in those six coordinates.
 struct ContactVector {
   Vec3 normal, friction;
 };
 
+// One point's non-penetration row.
 struct ConstraintPoint {
   Float lever_x, lever_y;  // j is (1, lever_x, lever_y).
-  Vec3 response;           // What a unit impulse here adds to `normal_velocity`.
-  Float mass;              // Zero for a point that is absent.
+  Vec3 response;           // K_normal j: what a unit impulse here adds to `normal`.
+  Float mass;              // Effective. Zero for a point that is absent.
   Float separation;
-  Float impulse;        // In this substep.
+  Float impulse;        // Accumulated in this substep.
   Float radius;         // From the centre.
-  Float total_impulse;  // Of the impulses in this step.
+  Float total_impulse;  // Over the substeps of this step.
 
+  // j · normal.
   [[nodiscard]] Float speed(const Vec3& normal_velocity) const {
     return normal_velocity.x + lever_x * normal_velocity.y + lever_y * normal_velocity.z;
   }
+  // λ j.
   [[nodiscard]] Vec3 along_row(Float amount) const {
     return {amount, lever_x * amount, lever_y * amount};
   }
 };
 
+// Scratch memory for a step. The members are in the order in which the passes need them, so that a
+// pass prefetches only a prefix.
 template <std::size_t kPoints>
 struct ContactConstraint {
   ConstraintBody a, b;
@@ -43,16 +54,17 @@ struct ContactConstraint {
   Float bias_rate, mass_scale;
   std::array<ConstraintPoint, kPoints> points;
 
-  Mat3 coupling;  // What a pressing impulse adds to `friction_velocity`.
+  Mat3 coupling;  // What a normal impulse adds to the friction coordinates.
   Float friction_coefficient, tangent_mass, twist_mass;
-  Vec3 friction_impulse;  // On the sliding modes, in this substep.
+  Vec3 friction_impulse;  // Accumulated in this substep.
   Vec3 total_friction_impulse;
 
   // Not touched between the first pass and the last.
   std::array<Float, kPoints> initial_speed, initial_separation;
-  Float drift;  // How far the surfaces have shifted since the collision.
+  Float drift;  // A bound on how far the surfaces have shifted since the collision.
   Float turning_radius_a, turning_radius_b;
 
+  // J v: b's motion relative to a's.
   [[nodiscard]] ContactVector relative(const Twist& of_a, const Twist& of_b) const {
     const Vec3 linear = velocity_at(of_b, arm_b) - velocity_at(of_a, arm_a);
     // A lone point is the centre, and feels no spin.
@@ -85,8 +97,8 @@ struct ContactConstraint {
   }
 };
 
-// Raises a point's impulse to `unclamped`, but never lets it pull. Keeps `normal_velocity` up to
-// date, and adds the change to `sum`.
+// Sets a point's accumulated impulse to max(unclamped, 0), so that it never pulls. For the change
+// Δλ, adds K_normal j Δλ to `normal_velocity` and j Δλ to `sum`.
 inline void solve_normal(ConstraintPoint& point, Float unclamped, Vec3& normal_velocity,
                          Vec3& sum) {
   const Float impulse = max(unclamped, 0);
@@ -96,8 +108,11 @@ inline void solve_normal(ConstraintPoint& point, Float unclamped, Vec3& normal_v
   sum += point.along_row(change);
 }
 
-// Coulomb friction at the centre, within a circle; and against twist, as if each point slid round
-// the centre. Returns the change of impulse.
+// Coulomb friction, with the points' normal impulses λᵢ at distances rᵢ from the centre:
+//   tangent ← tangent - tangent_mass · sliding velocity,   within |tangent| ≤ μ Σ λᵢ,
+//   twist ← twist - twist_mass · spin about z,             within |twist| ≤ μ Σ λᵢ rᵢ.
+// The second bound is the moment if every point slid round the centre. Returns the change of
+// impulse.
 template <std::size_t kPoints>
 Vec3 solve_friction(ContactConstraint<kPoints>& contact, const Vec3& friction_velocity) {
   Float normal_sum = 0;
@@ -120,7 +135,8 @@ Vec3 solve_friction(ContactConstraint<kPoints>& contact, const Vec3& friction_ve
   return contact.friction_impulse - before;
 }
 
-// Finds J M⁻¹ Jᵀ between the six modes, and from it each point's and friction's mass.
+// Finds K, and from it the effective masses of the points and of friction. On entry a point's mass
+// is 1 if it is present, else 0.
 template <std::size_t kPoints>
 void prepare_masses(ContactConstraint<kPoints>& contact) {
   const Mat3& axes = contact.axes;
@@ -148,8 +164,10 @@ void prepare_masses(ContactConstraint<kPoints>& contact) {
                       {dot(axes.x, spin[0]), dot(axes.x, spin[1]), dot(axes.z, turn.x)},
                       {dot(axes.y, spin[0]), dot(axes.y, spin[1]), dot(axes.z, turn.y)}};
 
-  // One mass for both tangents makes a sliding body feel friction straight against its motion. It
-  // comes from the larger eigenvalue, so that it never overshoots.
+  // One mass for both tangents makes friction act straight against the sliding. So that it never
+  // overshoots, it is the reciprocal of the larger eigenvalue of their 2-by-2 block of K:
+  //   (xx + yy + √((xx - yy)² + 4 xy²)) / 2.
+  // Dividing through by the trace keeps the squares in range.
   const Float xx = dot(axes.x, speed[0]);
   const Float yy = dot(axes.y, speed[1]);
   const Float inverse_trace = inverse_or_zero(xx + yy);

@@ -23,8 +23,8 @@ std::vector<Kernels> built_kernels() {
 }
 
 // A target that is asked for by name runs everything itself.
-struct Choice {
-  explicit Choice(const char* name) {
+struct TargetChoice {
+  explicit TargetChoice(const char* name) {
     for (std::size_t i = 1; name == nullptr && i < tables.size(); ++i) {
       if (2 * tables[i].width == tables[i - 1].width) tables[i - 1].narrower = &tables[i];
     }
@@ -49,7 +49,7 @@ Result<Kernels> find_kernels(const std::vector<Kernels>& tables, std::string_vie
 
 const Result<Kernels>& chosen_kernels() {
   // Never destroyed, so that a world may still step while the program exits.
-  static const auto* const choice = new Choice(std::getenv("SKERRY_SIMD"));
+  static const auto* const choice = new TargetChoice(std::getenv("SKERRY_SIMD"));
   return choice->chosen;
 }
 

@@ -42,7 +42,7 @@ void save_impulses(JointBlock& block, const Type& rows, Float per_substep, Float
   if constexpr (requires { rows.cone; }) blend(block.forces.cone, weight, per_substep * rows.cone);
 }
 
-// A free ball has no use for its frames, so it saves their memory traffic and turns its arms.
+// A ball with no limits needs only its arms. It rotates those, and saves the traffic of its frames.
 template <class Type>
 constexpr bool kHasFrames = !std::is_same_v<Type, BallJoint>;
 
@@ -100,6 +100,7 @@ Twist reaction(const JointBodies& bodies) {
   return {applied.linear, applied.about_b - cross(bodies.arm_b, applied.linear)};
 }
 
+// Prepares the rows, and warm-starts them with λ = h · the forces kept from the last step.
 template <class Type>
 SKERRY_KERNEL void begin(const Pass& pass, const Lanes& lanes) {
   for (JointCursor<Type> at(lanes); at; ++at) {
@@ -128,8 +129,8 @@ SKERRY_KERNEL void begin(const Pass& pass, const Lanes& lanes) {
   }
 }
 
-// The bodies have given themselves the last substep's impulses again. The joint has turned since
-// it applied those, so it first makes up the small difference.
+// The bodies have warm-started themselves with `applied`, the last substep's Jᵀ λ. The joint has
+// rotated since, and its Jacobian is now J'. So it first applies J'ᵀ λ - Jᵀ λ.
 template <class Type>
 SKERRY_KERNEL void solve(const Pass& pass, const Lanes& lanes) {
   for (JointCursor<Type> at(lanes); at; ++at) {
@@ -143,7 +144,8 @@ SKERRY_KERNEL void solve(const Pass& pass, const Lanes& lanes) {
   }
 }
 
-// Follows the bodies' move, then solves rigidly with no correction.
+// Advances the frames by the velocities with which the bodies moved, and prepares the rows anew.
+// Then solves with no bias.
 template <class Type>
 SKERRY_KERNEL void relax(const Pass& pass, const Lanes& lanes) {
   const Float substep = pass.constants.substep;
@@ -164,6 +166,7 @@ SKERRY_KERNEL void relax(const Pass& pass, const Lanes& lanes) {
   }
 }
 
+// Keeps the forces for the next step, and reports the joints that broke and the motors that drive.
 template <class Type>
 SKERRY_KERNEL void finish(const Pass& pass, const Lanes& lanes) {
   for (JointCursor<Type> at(lanes); at; ++at) {

@@ -1,4 +1,11 @@
 // The rows from which every joint is built.
+//
+// A row holds an error C at zero, or above it. Its Jacobian J gives dC/dt = J v, an impulse λ
+// changes the velocities by M⁻¹ Jᵀ λ, and K = J M⁻¹ Jᵀ is the inverse of its effective mass. One
+// pass sets the accumulated impulse to
+//   λ ← mass_scale · (λ - K⁻¹ (J v + bias_rate · C)),
+// which is the soft constraint of `Softness` in kernels.h. Below, h is the substep, r an arm from a
+// centre of mass to its anchor, and W an inverse inertia in the world frame.
 
 #include "simd/access-inl.h"
 
@@ -6,6 +13,12 @@ SKERRY_BEGIN_LANES
 SKERRY_INLINE_ALL
 
 using JointBlock = simd::JointFields<InLanes>;
+
+// A pivot is what subtraction leaves of a diagonal entry of K. Below this fraction of the entry,
+// about 8 epsilons, it is noise: the row repeats those before it.
+inline constexpr float kMinPivotOfDiagonal = 1e-6f;
+// Below this fraction of K's trace, a pivot is what rounding has left of a row that is locked.
+inline constexpr float kMinPivotOfTrace = 1e-9f;
 
 // An impulse on b, with its moments about each centre of mass. Body a gets the opposite. A row's
 // Jacobian has the same form: it is the row's unit impulse.
@@ -33,7 +46,7 @@ struct JointBodies {
   // From a's anchor to b's.
   [[nodiscard]] Vec3 gap() const { return offset + arm_b - arm_a; }
   [[nodiscard]] Symmetric inverse_inertia() const { return a.inverse_inertia + b.inverse_inertia; }
-  // How much a unit impulse along one row speeds up another.
+  // The entry p M⁻¹ qᵀ of K: the speed along row p that a unit impulse along row q gives.
   [[nodiscard]] Float inverse_effective_mass(const Wrench& p, const Wrench& q) const {
     return dot(p.linear, scale(a.inverse_mass + b.inverse_mass, q.linear)) +
            dot(p.about_a, a.inverse_inertia * q.about_a) +
@@ -41,7 +54,7 @@ struct JointBodies {
   }
 };
 
-// One pass over a joint. A relax pass has a rate of zero and a mass_scale of one.
+// What one pass over a joint works on. A relax pass has a bias rate of 0 and a mass scale of 1.
 struct SolveContext {
   JointBodies& bodies;
   Twist a, b;
@@ -50,6 +63,7 @@ struct SolveContext {
   bool relaxing;
 
   [[nodiscard]] Vec3 relative_spin() const { return b.angular - a.angular; }
+  // J v.
   [[nodiscard]] Float speed(const Wrench& row) const {
     return dot(row.linear, b.linear - a.linear) + dot(row.about_b, b.angular) -
            dot(row.about_a, a.angular);
@@ -75,30 +89,32 @@ struct EqualityRows {
   Vec3 error;
   Vec3 impulse;
 
-  // `free_row` is the influence of a direction that these rows leave free. Against it, a row that
-  // locks have left with only rounding errors can be told from a heavy one.
+  // `free_row` is K's entry for a direction that these rows leave free, and counts towards the
+  // trace. If locks left all of these rows with only rounding errors, they would otherwise pass for
+  // heavy.
   void factor(const Symmetric& k, Float free_row = 0) {
-    constexpr float kNoise = 1e-6f;
-    const Float min_pivot = 1e-9f * (k.xx + k.yy + k.zz + free_row);
+    const Float min_pivot = kMinPivotOfTrace * (k.xx + k.yy + k.zz + free_row);
     inverse_pivots.x = select(k.xx > min_pivot, inverse_or_zero(k.xx), 0);
     xy = k.xy * inverse_pivots.x;
     xz = k.xz * inverse_pivots.x;
     const Float second = k.yy - xy * k.xy;
-    inverse_pivots.y = select(second > kNoise * k.yy + min_pivot, inverse_or_zero(second), 0);
+    inverse_pivots.y =
+        select(second > kMinPivotOfDiagonal * k.yy + min_pivot, inverse_or_zero(second), 0);
     const Float shared = k.yz - xy * k.xz;
     yz = shared * inverse_pivots.y;
     const Float third = k.zz - xz * k.xz - yz * shared;
-    inverse_pivots.z = select(third > kNoise * k.zz + min_pivot, inverse_or_zero(third), 0);
+    inverse_pivots.z =
+        select(third > kMinPivotOfDiagonal * k.zz + min_pivot, inverse_or_zero(third), 0);
   }
 
-  // rᵀ K⁻¹ r.
+  // The quadratic form rᵀ K⁻¹ r = yᵀ D⁻¹ y, where L y = r.
   [[nodiscard]] Float inverse_form(Vec3 r) const {
     r.y -= xy * r.x;
     r.z -= xz * r.x + yz * r.y;
     return dot(r, scale(inverse_pivots, r));
   }
 
-  // Returns the change of impulse.
+  // One pass for J v = `speed`, by forward and back substitution. Returns the change of impulse.
   Vec3 solve(const SolveContext& context, const Vec3& speed) {
     Vec3 r = context.relaxing ? speed : speed + context.bias_rate * error;
     r.y -= xy * r.x;
@@ -112,8 +128,8 @@ struct EqualityRows {
   }
 };
 
-// [r]ᵀ W [r], where [r] is the cross product with r: how an impulse at an arm moves that same
-// point by turning the body.
+// [r]ᵀ W [r], where [r] is the matrix of the cross product with r. An impulse P at the arm r adds
+// W (r × P) to the spin, and so [r]ᵀ W [r] P to the velocity of that same point.
 inline Symmetric inverse_mass_at_arm(const Symmetric& w, const Vec3& r) {
   const Vec3 x = r.z * Vec3{w.xy, w.yy, w.yz} - r.y * Vec3{w.xz, w.yz, w.zz};
   const Vec3 y = r.x * Vec3{w.xz, w.yz, w.zz} - r.z * Vec3{w.xx, w.xy, w.xz};
@@ -121,7 +137,10 @@ inline Symmetric inverse_mass_at_arm(const Symmetric& w, const Vec3& r) {
   return {cross(x, r).x, cross(y, r).y, cross(z, r).z, cross(y, r).x, cross(z, r).x, cross(z, r).y};
 }
 
-// Keeps the two anchors together. C = gap, so dC/dt = v_b + ω_b × r_b - v_a - ω_a × r_a.
+// The point-to-point constraint, which keeps the two anchors together.
+//   C = x_b + r_b - x_a - r_a,
+//   dC/dt = v_b + ω_b × r_b - v_a - ω_a × r_a,
+//   K = 1/m_a + 1/m_b + [r_a]ᵀ W_a [r_a] + [r_b]ᵀ W_b [r_b].
 struct PointRows {
   EqualityRows rows;
 
@@ -145,7 +164,10 @@ struct PointRows {
   }
 };
 
-// Keeps the two frames parallel. C is the small turn from a's to b's, so dC/dt = ω_b - ω_a.
+// Keeps the two frames parallel.
+//   C = the rotation vector from a's frame to b's,
+//   dC/dt = ω_b - ω_a, while C is small,
+//   K = W_a + W_b.
 struct OrientationRows {
   EqualityRows rows;
 
@@ -158,8 +180,9 @@ struct OrientationRows {
   }
 };
 
-// Keeps `clearance` from going negative: speculative while there is some, and soft once there is
-// none. Returns the change of impulse.
+// The inequality C = clearance ≥ 0, where dC/dt = speed. Returns the change of impulse.
+//   C > 0, speculative:   λ ← max(λ - m (speed + C / h), 0)
+//   C ≤ 0, soft:          λ ← max(mass_scale · (λ - m (speed + bias_rate · C)), 0)
 inline Float solve_limit(const SolveContext& context, Float clearance, Float speed, Float mass,
                          Float& impulse) {
   const Mask inside = clearance > 0;
@@ -169,15 +192,19 @@ inline Float solve_limit(const SolveContext& context, Float clearance, Float spe
   return impulse - before;
 }
 
-// A spring, a motor and two limits on one coordinate. They share a Jacobian, so they are solved
-// against each other in one number.
+// A spring, a motor and two limits on one coordinate x. They share a Jacobian, so they are solved
+// against each other in one number: an impulse Δλ from any adds Δλ / m to the speed v = dx/dt.
+//   spring   see `solve_spring`
+//   motor    λ ← clamp(λ + m (motor_speed - v), ±h · motor_max_force)
+//   limits   C = x - low ≥ 0 and C = high - x ≥ 0
 struct DriveRows {
   Float inverse_mass, mass;
   Float above_low, below_high, stretch;
-  Float spring, motor, low, high;  // Impulses.
+  Float spring, motor, low, high;  // Accumulated impulses.
 
   [[nodiscard]] Float impulse() const { return spring + motor + low - high; }
 
+  // `k` is the row's J M⁻¹ Jᵀ.
   void prepare(const JointBlock& block, Float coordinate, Float k) {
     inverse_mass = k;
     mass = inverse_or_zero(k);
@@ -186,8 +213,9 @@ struct DriveRows {
     stretch = coordinate - load(block.drive.spring_target);
   }
 
-  // An angle is known only up to whole turns. Limits take the one nearest to their middle, and the
-  // spring the one nearest to its target, unless limits bar that way round.
+  // An angle is known only modulo 2π. Limits take the value within π of their middle. With no
+  // limits, the spring takes the value within π of its target; with limits, the short way may be
+  // barred.
   void prepare_angle(const JointBlock& block, Float angle, Float k) {
     const Float middle = 0.5f * (load(block.drive.low) + load(block.drive.high));
     prepare(block, middle + wrap_angle(angle - middle), k);
@@ -197,7 +225,8 @@ struct DriveRows {
   // The spring's force -m (ω² x + 2 ζ ω v), taken at the end of a substep h, gives the impulse
   //   λ = g / (1 + g) · (λ₀ - m (v + x ω / (2 ζ + h ω))),  with g = h ω (2 ζ + h ω).
   // That is a real force, not a correction, so the relax pass leaves it be. Where other rows make
-  // the coordinate `inertia_ratio` times as heavy as this row alone, the force is that much larger.
+  // the coordinate `inertia_ratio` times as heavy as this row alone, g is that much larger, so that
+  // the spring keeps its frequency. Here ω is its angular frequency, and x its stretch.
   Float solve_spring(const JointBlock& block, const SolveContext& context, Float speed,
                      Float inertia_ratio) {
     const Float omega = 2 * kPi * load(block.drive.spring_frequency);
@@ -224,7 +253,8 @@ struct DriveRows {
     return change - solve_limit(context, below_high, -(speed + inverse_mass * change), mass, high);
   }
 
-  // A motor has work to do unless it is off, or only presses on a limit.
+  // Whether the motor has a force and a speed, and the limit ahead of it bears no impulse. Such a
+  // motor keeps its island awake.
   [[nodiscard]] Mask is_driving(const JointBlock& block) const {
     const Float speed = load(block.drive.motor_speed);
     return (load(block.drive.motor_max_force) > 0) &

@@ -1,21 +1,34 @@
-// Each type of joint, as a choice of rows. `prepare` finds its Jacobians and errors for the present
-// poses, `accumulated_impulse` is its whole impulse along them, and `solve` makes one pass. The
-// anchors are solved last, because a gap between them is the error that shows most.
+// Each type of joint, as a choice of rows. A type has three functions:
+//   prepare               finds its Jacobians, masses and errors for the present poses;
+//   accumulated_impulse   is Jᵀ λ over all its rows, for warm starting;
+//   solve                 makes one pass. The anchors come last, because a gap between them is the
+//                         error that shows most.
 //
-// A type names its rows by what is kept between steps: `linear`, `angular`, `drive` and `cone`.
+// The passes find a type's rows by the names `linear`, `angular`, `drive` and `cone`, and keep
+// their impulses in `JointForces` between steps. Below, x, y and z are the axes of a joint's frame,
+// z is the joint's axis, and Δω = ω_b - ω_a. The other symbols are those of joint_rows-inl.h.
 
 #include "simd/joint_rows-inl.h"
 
 SKERRY_BEGIN_LANES
 SKERRY_INLINE_ALL
 
-// The angle of b about the axis: the twist in the relative rotation's split into swing and twist.
+// The least value of 1 + cos(swing), reached at 172°. Twist has no meaning at a swing of half a
+// turn, where its Jacobian would divide by zero.
+inline constexpr float kMinTwistDivisor = 0.01f;
+// The least value of 1 / (a hinge's inertia ratio). It is a difference from 1, and anything smaller
+// is mostly rounding.
+inline constexpr float kMinInverseInertiaRatio = 1e-5f;
+
+// The angle of b about the axis. Splitting the relative rotation into q = swing · twist gives
+// twist = 2 atan2(q_z, q_w), which is within π if q is taken with q_w ≥ 0.
 inline Float twist_angle(const JointBodies& bodies) {
   const Quat relative = conjugate(bodies.frame_a) * bodies.frame_b;
   const Float sign = select(relative.w < 0, -1, 1);
   return 2 * atan2(sign * relative.v.z, sign * relative.w);
 }
 
+// Three point rows, and nothing else.
 struct BallJoint {
   PointRows linear;
 
@@ -26,8 +39,9 @@ struct BallJoint {
   void solve(const JointBlock& /*block*/, SolveContext& context) { linear.solve(context); }
 };
 
-// The swing is the angle between the two axes, and grows with spin about z_a × z_b. The twist grows
-// at (ω_b - ω_a) · (z_a + z_b) / (1 + z_a · z_b).
+// A ball with a cone on its swing θ, the angle between the two axes, and a drive on its twist φ.
+//   θ = atan2(|z_a × z_b|, z_a · z_b),   dθ/dt = Δω · (z_a × z_b) / |z_a × z_b|,
+//   C = cone - θ ≥ 0,                    dφ/dt = Δω · (z_a + z_b) / (1 + z_a · z_b).
 struct LimitedBallJoint {
   PointRows linear;
   DriveRows drive;
@@ -44,34 +58,35 @@ struct LimitedBallJoint {
     swing_axis = sine.direction;
     swing_clearance = load(block.cone) - atan2(sine.length, cosine);
     swing_mass = inverse_or_zero(dot(swing_axis, inverse_inertia * swing_axis));
-    // Twist has no meaning at a swing of half a turn.
-    twist_axis = (1 / max(1 + cosine, 0.01f)) * (axes.z + axis_b);
+    twist_axis = (1 / max(1 + cosine, kMinTwistDivisor)) * (axes.z + axis_b);
     drive.prepare_angle(block, twist_angle(bodies), dot(twist_axis, inverse_inertia * twist_axis));
   }
   [[nodiscard]] Wrench accumulated_impulse(const JointBodies& bodies) const {
     return PointRows::wrench(bodies, linear.rows.impulse) +
            couple(drive.impulse() * twist_axis - cone * swing_axis);
   }
-  // Takes a share of the spin across b's axis, and leaves twist alone.
+  // Implicit damping at a rate d takes the part s of Δω across b's axis to s / (1 + h d), and
+  // leaves twist alone. The impulse is -m s h d / (1 + h d), where m = s · s / (s · (W_a + W_b) s).
   void damp_swing(SolveContext& context) const {
     const Vec3 spin = context.relative_spin();
     const Vec3 swing = spin - dot(axis_b, spin) * axis_b;
     const Float mass =
         dot(swing, swing) * inverse_or_zero(dot(swing, context.bodies.inverse_inertia() * swing));
-    const Float step_damping = context.substep * swing_damping;
-    context.apply_couple(-mass * step_damping / (1 + step_damping) * swing);
+    const Float damping = context.substep * swing_damping;
+    context.apply_couple(-mass * damping / (1 + damping) * swing);
   }
   void solve(const JointBlock& block, SolveContext& context) {
     if (!context.relaxing) damp_swing(context);
     context.apply_couple(drive.solve(block, context, dot(twist_axis, context.relative_spin())) *
                          twist_axis);
-    const Float closing = -dot(swing_axis, context.relative_spin());
-    context.apply_couple(-solve_limit(context, swing_clearance, closing, swing_mass, cone) *
+    const Float clearance_rate = -dot(swing_axis, context.relative_spin());
+    context.apply_couple(-solve_limit(context, swing_clearance, clearance_rate, swing_mass, cone) *
                          swing_axis);
     linear.solve(context);
   }
 };
 
+// Three point rows and three orientation rows, solved one block after the other.
 struct FixedJoint {
   PointRows linear;
   OrientationRows angular;
@@ -94,7 +109,10 @@ struct TransverseRows {
   EqualityRows rows;
 };
 
-// The axes stay parallel: C is z_a × z_b along a's X and Y, and dC/dt is the spin about those.
+// Three point rows, a drive on the twist, whose rate is z_a · Δω, and two rows that keep the axes
+// parallel:
+//   C = (x_a · (z_a × z_b), y_a · (z_a × z_b)),
+//   dC/dt = (x_a · Δω, y_a · Δω), while C is small.
 struct HingeJoint {
   PointRows linear;
   TransverseRows angular;
@@ -118,14 +136,17 @@ struct HingeJoint {
     return PointRows::wrench(bodies, linear.rows.impulse) +
            couple(axes * Vec3{across.x, across.y, drive.impulse()});
   }
-  // The inertia about the hinge over that about the centres of mass. A unit couple parts the
-  // anchors at a speed c, and the pin's answer takes cᵀ K⁻¹ c of the spin back.
+  // The inertia about the hinge over that about the centres of mass. A unit couple about z gives a
+  // spin of 1 / m, for the drive's mass m, and parts the anchors at
+  //   c = W_a z × r_a + W_b z × r_b.
+  // The point rows answer with the impulse -K⁻¹ c, which takes cᵀ K⁻¹ c of the spin back. So
+  //   ratio = 1 / (1 - m cᵀ K⁻¹ c).
   [[nodiscard]] Float inertia_ratio(const JointBlock& block, const SolveContext& context) const {
     if (context.relaxing || !any(load(block.drive.spring_frequency) > 0)) return 1;
     const JointBodies& bodies = context.bodies;
     const Vec3 parting = cross(bodies.a.inverse_inertia * axes.z, bodies.arm_a) +
                          cross(bodies.b.inverse_inertia * axes.z, bodies.arm_b);
-    return 1 / max(1 - drive.mass * linear.rows.inverse_form(parting), 1e-5f);
+    return 1 / max(1 - drive.mass * linear.rows.inverse_form(parting), kMinInverseInertiaRatio);
   }
   void solve(const JointBlock& block, SolveContext& context) {
     const Float speed = dot(axes.z, context.relative_spin());
@@ -138,8 +159,11 @@ struct HingeJoint {
   }
 };
 
-// For an axis n of a's frame, C = n · gap. The axis turns with a, so the impulse acts on both
-// bodies at b's anchor.
+// Three orientation rows, two rows along x_a and y_a, and a drive along z_a. For each such axis n,
+// with d the gap from a's anchor to b's:
+//   C = n · d,
+//   dC/dt = n · (v_b - v_a) + (r_b × n) · ω_b - ((r_a + d) × n) · ω_a.
+// Since n rotates with a, the impulse acts on both bodies at b's anchor: a's arm is r_a + d.
 struct SliderJoint {
   TransverseRows linear;
   OrientationRows angular;
@@ -174,7 +198,8 @@ struct SliderJoint {
   }
 };
 
-// C = |gap|, which grows with the anchors' speed along the gap. A rod has two equal limits.
+// A drive on the length of the gap d between the anchors. A rod has two equal limits.
+//   x = |d|,   dx/dt = n · (v_b + ω_b × r_b - v_a - ω_a × r_a),   with n = d / |d|.
 struct DistanceJoint {
   DriveRows drive;
   Wrench row;

@@ -15,8 +15,11 @@
 namespace skerry::internal::simd {
 
 // A constraint that acts as a damped spring, integrated implicitly (Catto, "Soft Constraints",
-// 2011). For an error e and a speed v it wants the further impulse
-//   -mass * mass_scale * (v + rate * e) - (1 - mass_scale) * impulse so far.
+// 2011). For an error C, a speed v and an effective mass m, a pass sets the accumulated impulse to
+//   λ ← mass_scale · (λ - m (v + bias_rate · C)).
+// A spring of angular frequency ω and damping ratio ζ, over a substep h, has
+//   bias_rate = ω / (2 ζ + h ω),   mass_scale = g / (1 + g),   with g = h ω (2 ζ + h ω).
+// The defaults make it rigid, with no correction of C.
 struct Softness {
   float bias_rate = 0;
   float mass_scale = 1;
@@ -30,22 +33,24 @@ struct StepConstants {
   Softness contact;
   Softness static_contact;
   Softness joint;
-  // How far this step moves the forces that are kept for the next. A very short one counts for
-  // little: its impacts are huge as forces, and a longer step would apply them for too long.
+  // The weight of this step in the forces that warm-start the next:
+  //   kept ← (1 - renewal) · kept + renewal · impulse / substep.
+  // It is below 1 for a very short step, whose impacts are huge as forces. A longer step would
+  // apply those for too long.
   float renewal = 1;
   float slop = 0;
   float max_push_speed = 0;         // At which overlap is undone.
-  float restitution_threshold = 0;  // Slower impacts do not bounce.
+  float restitution_threshold = 0;  // Slower impacts get no restitution.
 };
 
 // The ids of whatever needs attention after a step, in no fixed order.
 struct Reports {
-  std::vector<std::uint32_t> readiness_changed;  // Bodies.
-  std::vector<std::uint32_t> lost;
-  std::vector<std::uint32_t> stale;  // Contacts.
-  std::vector<std::uint32_t> touch_changed;
-  std::vector<std::uint32_t> driving;  // Joints whose motor has work to do.
-  std::vector<std::uint32_t> broken;
+  std::vector<std::uint32_t> readiness_changed;  // Bodies whose `rest.ready` changed.
+  std::vector<std::uint32_t> lost;               // Bodies that left the range of coordinates.
+  std::vector<std::uint32_t> stale;              // Contacts that drifted past their tolerance.
+  std::vector<std::uint32_t> touch_changed;      // Contacts that began or ceased to touch.
+  std::vector<std::uint32_t> driving;            // Joints whose motor has work to do.
+  std::vector<std::uint32_t> broken;             // Joints.
 };
 
 // A body's slot is its lane in the group being solved. Bodies that no constraint can move have
@@ -67,20 +72,21 @@ struct Pass {
 
 // A run of lanes that starts at a block's edge, with its scratch memory for the step.
 struct Lanes {
-  Line* home = nullptr;
+  Line* home = nullptr;  // The first block, in its LaneTable.
   Line* scratch = nullptr;
   std::uint32_t first = 0;  // For bodies, the first lane's slot.
   std::uint32_t count = 0;
   // A velocity record that no other thread uses. It takes the writes to bodies that are not
   // dynamic.
   std::int32_t spare_slot = 0;
-  bool outgrow_cache = false;  // With the rest of their group, so that each pass finds them cold.
+  // Whether their group is larger than the cache, so that each pass should prefetch its scratch.
+  bool outgrow_cache = false;
 };
 
 using Kernel = void (*)(const Pass& pass, const Lanes& lanes);
 
-// A step is: begin, then for each substep (accelerate, solve, move, relax), then bounce and finish.
-// `begin` does the first substep's accelerating.
+// A step is: begin, then for each substep (accelerate, solve, move, relax), then apply_restitution
+// and finish. `begin` does the first substep's accelerating.
 struct BodyKernels {
   std::uint32_t scratch_words = 0;  // For each lane.
   Kernel begin = nullptr;

@@ -57,7 +57,7 @@ class LaneTable {
     return size_ - 1;
   }
 
-  // The last record takes the lane's place.
+  // Moves the last record into the lane, and zeroes the lane that it leaves.
   void remove(std::uint32_t lane) {
     std::byte* hole = word(lane, 0);
     std::byte* last = word(size_ - 1, 0);

@@ -1,5 +1,8 @@
 // How bodies and constraints lie in memory. Each is described once, as a template: with `InRow` it
-// is one plain record, and with `InLanes` it is a block that holds sixteen, field by field.
+// is one plain record, and with `InLanes` it is a block that holds sixteen, field by field:
+//
+//   row     | id | x | y | ...
+//   block   | id₀ id₁ ... id₁₅ | x₀ x₁ ... x₁₅ | y₀ y₁ ... y₁₅ | ...     one cache line each
 #pragma once
 
 #include <skerry/math.h>
@@ -37,11 +40,11 @@ struct alignas(32) Record {
   std::array<float, 8> words;
 };
 
-// The one home of a body's pose, as a record.
+// A body's pose, as a record. It is stored nowhere else.
 struct alignas(32) PoseRecord {
   Quat rotation;
-  Vec3 center;  // Of mass.
-  float turning_radius = 0;
+  Vec3 center;               // Of mass.
+  float turning_radius = 0;  // A rotation by θ shifts the surface by at most this times θ.
 };
 static_assert(sizeof(PoseRecord) == sizeof(Record));
 
@@ -60,8 +63,8 @@ struct BodyMotion {
 
 template <class In>
 struct BodyRest {
-  typename In::Real timer{};
-  typename In::Real ready{};  // 1 once the timer has run out, else 0.
+  typename In::Real timer{};  // Seconds for which the body has been slow enough to sleep.
+  typename In::Real ready{};  // 1 once the timer has reached `sleep_time`, else 0.
 };
 
 template <class In>
@@ -84,6 +87,7 @@ struct BodyFields {
   typename In::Real sleep_time{};
 };
 
+// A constraint, and the two bodies that it acts on.
 template <class In>
 struct Link {
   typename In::Index id{};
@@ -128,7 +132,7 @@ struct JointFrame {
   typename In::Vector anchor{};      // From the centre of mass, along this frame's own axes.
 };
 
-// A motor, a spring and two limits on one coordinate. A limit that is absent is very far away.
+// A motor, a spring and two limits on one coordinate. A limit that is absent is ±kNoLimit.
 template <class In>
 struct DriveFields {
   typename In::Real low{};
@@ -139,6 +143,7 @@ struct DriveFields {
   typename In::Real spring_damping_ratio{};
   typename In::Real spring_target{};
 };
+// In radians or units of length. Finite, so that the mean of two absent limits is 0 and not NaN.
 inline constexpr float kNoLimit = 1e15f;
 
 template <class In>

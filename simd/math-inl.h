@@ -10,6 +10,16 @@ SKERRY_BEGIN_LANES
 
 using internal::kPi;
 
+// In the divisor's unit. The reciprocal of anything larger is finite, with a factor of 3,000 to
+// spare.
+inline constexpr float kMinDivisor = 1e-35f;
+// In the vector's unit. Its square is far above the denormals, in which a direction loses digits.
+inline constexpr float kMinDirectionLength = 1e-12f;
+// The highest power in the series for atan. The next term, tan¹⁷(π/8) / 17, is below 2e-8.
+inline constexpr int kAtanDegree = 15;
+// In rad². Past 4 rad the series for the half tangent stops growing, so that it cannot overflow.
+inline constexpr float kMaxSeriesAngleSquared = 16;
+
 inline Mask operator>(Float a, Float b) { return b < a; }
 inline Mask operator>=(Float a, Float b) { return b <= a; }
 inline void operator+=(Float& a, Float b) { a = a + b; }
@@ -19,23 +29,24 @@ inline Float abs(Float a) { return max(a, -a); }
 inline Float clamp(Float a, Float low, Float high) { return min(max(a, low), high); }
 inline Float one_if(Mask m) { return select(m, 1, 0); }
 
-// Zero where nothing can move, as along a locked axis or in an unused lane.
-inline Float inverse_or_zero(Float a) { return select(a > 1e-35f, 1 / a, 0); }
+// 1 / a, or 0 if a is not positive. An inverse mass of zero, as along a locked axis or in an unused
+// lane, thus gives a mass of zero, and its row applies no impulse.
+inline Float inverse_or_zero(Float a) { return select(a > kMinDivisor, 1 / a, 0); }
 
-// Two halvings, by tan(a/2) = y / (r + x), bring the angle within π/8. There Gregory's series,
-// to the 15th power, is exact in a float.
+// The angle a of (|x|, y) is within π/2. Halving it twice, by tan(a/2) = y / (r + x), gives
+// t = tan(a/4), and Gregory's series gives a = 4 (t - t³/3 + t⁵/5 - ...).
 inline Float atan2(Float y, Float x) {
   const Float run = abs(x) + sqrt(x * x + y * y);
   const Float t = y * inverse_or_zero(run + sqrt(run * run + y * y));
   Float series = 0;
-  for (int power = 15; power > 0; power -= 2) {
+  for (int power = kAtanDegree; power > 0; power -= 2) {
     series = 1.0f / static_cast<float>(power) - t * t * series;
   }
   const Float angle = 4 * t * series;
   return select(x < 0, select(y < 0, -kPi, kPi) - angle, angle);
 }
 
-// The same direction, within π of zero, for an angle within 3π.
+// Takes an angle in [-3π, 3π] to [-π, π].
 inline Float wrap_angle(Float a) {
   return a - select(a > kPi, 2 * kPi, select(a < -kPi, -2 * kPi, 0));
 }
@@ -71,7 +82,7 @@ struct Polar {
 
 inline Polar polar(const Vec3& a, const Vec3& otherwise) {
   const Float size = length(a);
-  return {size, select(size > 1e-12f, (1 / size) * a, otherwise)};
+  return {size, select(size > kMinDirectionLength, (1 / size) * a, otherwise)};
 }
 
 // The columns are the images of the three axes.
@@ -133,20 +144,23 @@ inline Mat3 to_matrix(const Quat& q) {
           {mixed.y + turn.y, mixed.x - turn.x, 1 - squares.x - squares.y}};
 }
 
-// The small turn, in the world frame, that takes `from` to `to`.
+// The rotation vector, in the world frame, that takes `from` to `to` the short way round. It is
+// 2 sin(a/2) · axis, which is a · axis for a small angle a.
 inline Vec3 turn_between(const Quat& from, const Quat& to) {
   const Quat turn = to * conjugate(from);
   return select(turn.w < 0, -2, 2) * turn.v;
 }
 
-// A rotation vector as tan(a/2) · axis. The tangent's series is cut off after the fifth power, and
-// stays short of half a turn at any speed.
+// Takes a rotation vector a · axis to t = tan(a/2) · axis, by tan(a/2) ≈ a/2 + a³/24 + a⁵/240.
+// The result is finite, so the rotation that it stands for is less than π at any speed.
 inline Vec3 half_tangent(const Vec3& angle) {
-  const Float squared = min(dot(angle, angle), 16);
+  const Float squared = min(dot(angle, angle), kMaxSeriesAngleSquared);
   return (0.5f + squared * (1.0f / 24 + squared * (1.0f / 240))) * angle;
 }
 
-// These turn by a rotation vector, whose quaternion is (t, 1), normalised.
+// These rotate by a rotation vector, whose quaternion is (t, 1) / √(1 + t · t). For a vector that
+// is
+//   v' = v + 2 t × (v + t × v) / (1 + t · t).
 inline Vec3 turned(const Vec3& v, const Vec3& angle) {
   const Vec3 t = half_tangent(angle);
   return v + (2 / (1 + dot(t, t))) * cross(t, v + cross(t, v));

@@ -31,21 +31,21 @@ std::vector<skerry::internal::simd::Kernels> skerry::internal::simd::xsimd_kerne
 namespace skerry::lanes {
 namespace {
 
-struct Target {
+struct HighwayTarget {
   std::int64_t bit;
   void (*add)(simd::Kernels&);  // Null if the target was not compiled.
 };
 
 constexpr std::array kTargets{
-    Target{HWY_AVX3, HWY_CHOOSE_AVX3(add_kernels)},
-    Target{HWY_AVX2, HWY_CHOOSE_AVX2(add_kernels)},
-    Target{HWY_SSE4, HWY_CHOOSE_SSE4(add_kernels)},
+    HighwayTarget{HWY_AVX3, HWY_CHOOSE_AVX3(add_kernels)},
+    HighwayTarget{HWY_AVX2, HWY_CHOOSE_AVX2(add_kernels)},
+    HighwayTarget{HWY_SSE4, HWY_CHOOSE_SSE4(add_kernels)},
 #ifdef HWY_SSE2
-    Target{HWY_SSE2, HWY_CHOOSE_SSE2(add_kernels)},
+    HighwayTarget{HWY_SSE2, HWY_CHOOSE_SSE2(add_kernels)},
 #endif
-    Target{HWY_NEON, HWY_CHOOSE_NEON(add_kernels)},
+    HighwayTarget{HWY_NEON, HWY_CHOOSE_NEON(add_kernels)},
     // What the compiler's flags guarantee. It may be one of the above.
-    Target{HWY_STATIC_TARGET, &HWY_STATIC_DISPATCH(add_kernels)},
+    HighwayTarget{HWY_STATIC_TARGET, &HWY_STATIC_DISPATCH(add_kernels)},
 };
 
 }  // namespace
@@ -54,7 +54,7 @@ constexpr std::array kTargets{
 std::vector<skerry::internal::simd::Kernels> skerry::internal::simd::highway_kernels() {
   std::vector<Kernels> tables;
   std::int64_t wanted = HWY_SUPPORTED_TARGETS | HWY_STATIC_TARGET;
-  for (const lanes::Target& target : lanes::kTargets) {
+  for (const lanes::HighwayTarget& target : lanes::kTargets) {
     if (target.add == nullptr || (wanted & target.bit) == 0) continue;
     wanted &= ~target.bit;
     Kernels& table = tables.emplace_back();
