@@ -8,7 +8,7 @@
 #include "core/testing/convex_case.h"
 
 extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size) {
-  if (const std::string fault = skerry::internal::run_convex_trial({data, size}); !fault.empty()) {
+  if (const std::string fault = skerry::internal::run_convex_case({data, size}); !fault.empty()) {
     std::fprintf(stderr, "%s\n", fault.c_str());
     std::abort();
   }

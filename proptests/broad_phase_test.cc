@@ -44,9 +44,10 @@ double meeting(const Bounds& box, Vec3 translation, const Bounds& target) {
 
 // A broad phase beside a plain model of it. Coordinates lie on a lattice, so that boxes often touch
 // exactly or coincide.
-class Trial {
+class BroadPhaseCase {
  public:
-  Trial(unsigned seed, int spread, float unit) : random_(seed), spread_(spread), unit_(unit) {}
+  BroadPhaseCase(unsigned seed, int spread, float unit)
+      : random_(seed), spread_(spread), unit_(unit) {}
 
   void edit() {
     const std::uint32_t id = pick(0, 149);
@@ -149,15 +150,15 @@ class Trial {
 
 RC_GTEST_PROP(BroadPhase, AgreesWithBruteForce, (unsigned seed)) {
   const int spread = *rc::gen::element(0, 1, 8, 16, 40);
-  Trial trial(seed, spread, *rc::gen::element(1.0f, 0.1f, 1e-6f, 3e5f));
+  BroadPhaseCase test_case(seed, spread, *rc::gen::element(1.0f, 0.1f, 1e-6f, 3e5f));
   for (const int edits : *rc::gen::resize(20, rc::gen::container<std::vector<int>>(rc::gen::resize(
                                                   100, rc::gen::inRange(0, 300))))) {
-    for (int i = 0; i < edits; ++i) trial.edit();
+    for (int i = 0; i < edits; ++i) test_case.edit();
     for (int i = 0; i < 4; ++i) {
-      trial.check_query();
-      trial.check_cast();
+      test_case.check_query();
+      test_case.check_cast();
     }
-    trial.check_changes();
+    test_case.check_changes();
   }
 }
 

@@ -11,28 +11,28 @@
 #include "core/collision/cast/time_of_impact.h"
 #include "core/testing/implicit_shapes.h"
 
-namespace skerry::testing {
+namespace skerry::internal {
 namespace {
 
-using namespace internal;
-using namespace internal::collision;
+using namespace collision;
 
-constexpr int kTrials = 8;  // For each seed.
+constexpr int kCases = 8;  // For each seed.
 
-bool is_triangle(const Piece& piece) { return piece.front() != Vec3{}; }
-bool shows_back(const Piece& piece, Vec3 translation) {
+bool is_triangle(const ImplicitPiece& piece) { return piece.front() != Vec3{}; }
+bool shows_back(const ImplicitPiece& piece, Vec3 translation) {
   return is_triangle(piece) && dot(piece.front(), normalized(translation)) > -0.01f;
 }
 
-bool any_meet(const std::vector<Piece>& movers, const std::vector<Piece>& targets, double margin) {
-  return std::ranges::any_of(movers, [&](const Piece& mover) {
+bool any_meet(const std::vector<ImplicitPiece>& movers, const std::vector<ImplicitPiece>& targets,
+              double margin) {
+  return std::ranges::any_of(movers, [&](const ImplicitPiece& mover) {
     return std::ranges::any_of(
-        targets, [&](const Piece& target) { return ever_meet(mover, {}, target, margin); });
+        targets, [&](const ImplicitPiece& target) { return ever_meet(mover, {}, target, margin); });
   });
 }
 
 // Nothing of a convex piece is beyond a plane that supports it.
-void check_supports(const Piece& piece, Vec3 point, Vec3 normal, double tolerance) {
+void check_supports(const ImplicitPiece& piece, Vec3 point, Vec3 normal, double tolerance) {
   RC_ASSERT(std::abs(length(normal) - 1) < 1e-5f);
   RC_ASSERT(std::abs(piece.value(point)) < tolerance);
   const Vec3 across = 0.05f * perpendicular(normal);
@@ -44,10 +44,10 @@ void check_supports(const Piece& piece, Vec3 point, Vec3 normal, double toleranc
 
 RC_GTEST_PROP(Cast, RayFindsTheFirstSurface, (unsigned seed)) {
   RandomShapes random(seed);
-  for (int trial = 0; trial < kTrials; ++trial) {
+  for (int test_case = 0; test_case < kCases; ++test_case) {
     const Shape shape = random.any();
     const Pose pose = random.pose(0.5f);
-    const std::vector<Piece> pieces = pieces_of(shape, pose);
+    const std::vector<ImplicitPiece> pieces = pieces_of(shape, pose);
     Ray ray{random.point(2.5f)};
     ray.translation = random.between(0.5f, 2) * (random.point(1) - ray.origin);
     if (random.below(4) == 0) ray = {{0.3f * ray.origin.x, 3, 0.3f * ray.origin.z}, {0, -6, 0}};
@@ -58,7 +58,7 @@ RC_GTEST_PROP(Cast, RayFindsTheFirstSurface, (unsigned seed)) {
       continue;
     }
     const Vec3 clear = (hit ? hit->fraction - 1e-4f : 1) * ray.translation;
-    for (const Piece& piece : pieces) {
+    for (const ImplicitPiece& piece : pieces) {
       if (shows_back(piece, ray.translation)) continue;
       RC_ASSERT(least_value(piece, ray.origin, clear) > (is_triangle(piece) ? 1e-9 : -1e-5));
     }
@@ -103,7 +103,7 @@ RC_GTEST_PROP(Cast, NoRaySlipsThroughAnEdgeOrAVertex, (unsigned seed)) {
 
 RC_GTEST_PROP(Cast, OverlapAgreesWithTheOracle, (unsigned seed)) {
   RandomShapes random(seed);
-  for (int trial = 0; trial < kTrials; ++trial) {
+  for (int test_case = 0; test_case < kCases; ++test_case) {
     const Shape a = random.solid();
     const Shape b = random.any();
     const Pose at_a = random.pose(1.3f);
@@ -115,27 +115,27 @@ RC_GTEST_PROP(Cast, OverlapAgreesWithTheOracle, (unsigned seed)) {
 
 RC_GTEST_PROP(Cast, ShapeStopsAtItsFirstTouch, (unsigned seed)) {
   RandomShapes random(seed);
-  for (int trial = 0; trial < kTrials; ++trial) {
+  for (int test_case = 0; test_case < kCases; ++test_case) {
     const Shape a = random.solid();
     const Shape b = random.any();
     const Pose start = random.pose(4);
     const Pose at_b = random.pose(0.5f);
     const Vec3 translation = random.between(0.4f, 2) * (random.point(1.5f) - start.position);
-    const std::vector<Piece> targets = pieces_of(b, at_b);
+    const std::vector<ImplicitPiece> targets = pieces_of(b, at_b);
 
     const auto hit = cast_shape(place(a, start), translation, place(b, at_b));
     const Vec3 way = (hit ? hit->fraction : 1) * translation;
     if (hit) {
-      const std::vector<Piece> there = pieces_of(a, {start.position + way, start.rotation});
+      const std::vector<ImplicitPiece> there = pieces_of(a, {start.position + way, start.rotation});
       RC_ASSERT(any_meet(there, {targets.at(hit->part)}, 1e-3));
       if (hit->fraction == 0) continue;
       RC_ASSERT(dot(hit->normal, translation) < 0);
       check_supports(targets[hit->part], hit->point, hit->normal, 1e-3);
-      RC_ASSERT(
-          std::ranges::any_of(there, [&](const Piece& p) { return p.value(hit->point) < 1e-3; }));
+      RC_ASSERT(std::ranges::any_of(
+          there, [&](const ImplicitPiece& p) { return p.value(hit->point) < 1e-3; }));
     }
-    for (const Piece& mover : pieces_of(a, start)) {
-      for (const Piece& target : targets) {
+    for (const ImplicitPiece& mover : pieces_of(a, start)) {
+      for (const ImplicitPiece& target : targets) {
         RC_ASSERT(shows_back(target, translation) || !ever_meet(mover, way, target, -1e-3));
       }
     }
@@ -159,7 +159,7 @@ RC_GTEST_PROP(Cast, ShapeThatWasStoppedCanSlideAndLeave, (unsigned seed)) {
 
 RC_GTEST_PROP(TimeOfImpact, StopsAtATouchBeforeAnyDeepOverlap, (unsigned seed)) {
   RandomShapes random(seed);
-  for (int trial = 0; trial < kTrials / 2; ++trial) {
+  for (int test_case = 0; test_case < kCases / 2; ++test_case) {
     const Shape a = random.solid();
     const Shape b = random.solid();
     const Sweep mover(*place(a).shape, random.pose(3), random.pose(3));
@@ -241,4 +241,4 @@ TEST(TimeOfImpact, SpinningRodMeetsAPostThatBothEndPosesMiss) {
 }
 
 }  // namespace
-}  // namespace skerry::testing
+}  // namespace skerry::internal

@@ -9,11 +9,10 @@
 #include "core/math/rotation.h"
 #include "core/testing/implicit_shapes.h"
 
-namespace skerry::testing {
+namespace skerry::internal {
 namespace {
 
-using namespace internal;
-using namespace internal::collision;
+using namespace collision;
 
 constexpr float kStep = 1.0f / 60;
 constexpr float kHalfRoot = 0.70710678f;
@@ -286,4 +285,4 @@ TEST(Continuous, BulletsInARoomIgnoreThreads) {
 }
 
 }  // namespace
-}  // namespace skerry::testing
+}  // namespace skerry::internal

@@ -11,11 +11,10 @@
 #include "core/math/vector.h"
 #include "core/testing/implicit_shapes.h"
 
-namespace skerry::testing {
+namespace skerry::internal {
 namespace {
 
-using namespace internal;
-using namespace internal::collision;
+using namespace collision;
 
 bool same(const Hit& a, const Hit& b) {
   return a.body == b.body && a.fraction == b.fraction && a.point == b.point &&
@@ -76,7 +75,7 @@ RC_GTEST_PROP(Queries, AgreeWithBruteForceAndChangeNothing, (unsigned seed)) {
   const std::uint64_t hash = world.state_hash();
   const std::vector<BodyId> bodies = world.bodies();
   std::vector<Hit> hits;
-  for (int trial = 0; trial < 10; ++trial) {
+  for (int test_case = 0; test_case < 10; ++test_case) {
     const QueryFilter filter{
         .mask = 7U - random.below(4),
         .sensors = random.below(2) == 0,
@@ -152,4 +151,4 @@ TEST(Queries, BadInputNamesTheFieldAndWritesNothing) {
 }
 
 }  // namespace
-}  // namespace skerry::testing
+}  // namespace skerry::internal

@@ -17,11 +17,11 @@
 namespace skerry::internal::simd {
 namespace {
 
-std::vector<Trial> random_trials(const TrialSetup& setup, std::size_t count) {
+std::vector<KernelCase> random_cases(const KernelSetup& setup, std::size_t count) {
   std::mt19937 random(1);
-  std::vector<Trial> trials(count);
-  for (Trial& trial : trials) trial = random_trial(setup, random);
-  return trials;
+  std::vector<KernelCase> cases(count);
+  for (KernelCase& test_case : cases) test_case = random_case(setup, random);
+  return cases;
 }
 
 std::vector<Kernels> all_tables() {
@@ -31,18 +31,20 @@ std::vector<Kernels> all_tables() {
 }
 
 // What is compared with the reference, each scaled to be of the size of a speed.
-std::vector<Vec3> outcome(const Trial& trial, const StepConstants& constants) {
+std::vector<Vec3> outcome(const KernelCase& test_case, const StepConstants& constants) {
   std::vector<Vec3> parts;
   for (const int i : {0, 1}) {
-    const Mat3 axes = to_matrix(trial.poses[i].rotation);
-    parts.insert(parts.end(), {trial.bodies[i].velocity.linear, trial.bodies[i].velocity.angular});
-    for (const Vec3 place : {trial.poses[i].center, axes.x, axes.y}) parts.push_back(60 * place);
+    const Mat3 axes = to_matrix(test_case.poses[i].rotation);
+    parts.insert(parts.end(),
+                 {test_case.bodies[i].velocity.linear, test_case.bodies[i].velocity.angular});
+    for (const Vec3 place : {test_case.poses[i].center, axes.x, axes.y})
+      parts.push_back(60 * place);
   }
-  const auto& points = trial.contact.points;
-  const JointForces<InRow>& joint = trial.joint.forces;
+  const auto& points = test_case.contact.points;
+  const JointForces<InRow>& joint = test_case.joint.forces;
   for (const Vec3 force :
        {Vec3{points[0].force, points[1].force, points[2].force},
-        Vec3{points[3].force, trial.contact.twist_torque, 0}, trial.contact.friction_force,
+        Vec3{points[3].force, test_case.contact.twist_torque, 0}, test_case.contact.friction_force,
         joint.linear, joint.angular, Vec3{joint.motor, joint.spring, joint.cone},
         Vec3{joint.low, joint.high, 0}}) {
     parts.push_back(constants.substep * force);
@@ -50,9 +52,9 @@ std::vector<Vec3> outcome(const Trial& trial, const StepConstants& constants) {
   return parts;
 }
 
-void expect_reference(const TrialSetup& setup, float tolerance) {
-  std::vector<Trial> expected = random_trials(setup, 100);
-  std::vector<Trial> actual = expected;
+void expect_reference(const KernelSetup& setup, float tolerance) {
+  std::vector<KernelCase> expected = random_cases(setup, 100);
+  std::vector<KernelCase> actual = expected;
   step_in_lanes(highway_kernels().at(0), setup, actual);
   for (std::size_t i = 0; i < actual.size(); ++i) {
     step_in_doubles(setup, expected[i]);
@@ -60,7 +62,7 @@ void expect_reference(const TrialSetup& setup, float tolerance) {
     const std::vector<Vec3> wanted = outcome(expected[i], setup.constants());
     for (std::size_t part = 0; part < found.size(); ++part) {
       ASSERT_LT(length(found[part] - wanted[part]), tolerance)
-          << "part " << part << " of trial " << i << ", " << setup.substeps << " substeps";
+          << "part " << part << " of case " << i << ", " << setup.substeps << " substeps";
     }
   }
 }
@@ -93,12 +95,12 @@ void append_words(Words& words, const Part& part) {
   words.insert(words.end(), more.begin(), more.end());
 }
 
-// Every bit of each trial after three steps, and what was reported of it.
-std::vector<Words> play(const Kernels& kernels, const TrialSetup& setup,
-                        std::vector<Trial> trials) {
-  std::vector<Words> results(trials.size());
+// Every bit of each case after three steps, and what was reported of it.
+std::vector<Words> play(const Kernels& kernels, const KernelSetup& setup,
+                        std::vector<KernelCase> cases) {
+  std::vector<Words> results(cases.size());
   for (int step = 0; step < 3; ++step) {
-    const Reports reports = step_in_lanes(kernels, setup, trials);
+    const Reports reports = step_in_lanes(kernels, setup, cases);
     std::uint32_t mark = 0;
     for (const Words& list :
          {reports.stale, reports.touch_changed, reports.driving, reports.broken}) {
@@ -110,48 +112,48 @@ std::vector<Words> play(const Kernels& kernels, const TrialSetup& setup,
       std::ranges::sort(list);
       for (const std::uint32_t id : list) results.at((id - 1) / 2).push_back(mark + id % 2);
     }
-    for (std::size_t i = 0; i < trials.size(); ++i) {
-      append_words(results[i], trials[i].poses);
-      append_words(results[i], trials[i].bodies);
-      append_words(results[i], trials[i].contact);
-      append_words(results[i], trials[i].joint);
+    for (std::size_t i = 0; i < cases.size(); ++i) {
+      append_words(results[i], cases[i].poses);
+      append_words(results[i], cases[i].bodies);
+      append_words(results[i], cases[i].contact);
+      append_words(results[i], cases[i].joint);
     }
   }
   return results;
 }
 
 // Adds what makes a kernel take or skip a shortcut for a whole register, and zeros of both signs.
-std::vector<Trial> varied_trials(const TrialSetup& setup) {
-  std::vector<Trial> trials = random_trials(setup, 83);
-  for (std::size_t i = 0; i < trials.size(); ++i) {
-    Trial& trial = trials[i];
-    BodyRow& body = trial.bodies[1];
-    trial.contact.tolerance = 0.005f;
-    if (i % 5 == 0) trial.contact.restitution = 0.7f;
-    if (i % 4 == 0) trial.joint.cone_damping = 3;
+std::vector<KernelCase> varied_cases(const KernelSetup& setup) {
+  std::vector<KernelCase> cases = random_cases(setup, 83);
+  for (std::size_t i = 0; i < cases.size(); ++i) {
+    KernelCase& test_case = cases[i];
+    BodyRow& body = test_case.bodies[1];
+    test_case.contact.tolerance = 0.005f;
+    if (i % 5 == 0) test_case.contact.restitution = 0.7f;
+    if (i % 4 == 0) test_case.joint.cone_damping = 3;
     if (i % 7 == 0) body.velocity = body.load = {{-0.0f, 0, -0.0f}, {0, -0.0f, -0.0f}};
     if (i % 11 == 0) body.free_linear_axes = body.free_angular_axes = 0;
     if (i % 29 == 0) body.load.linear = splat(3e38f);
   }
-  return trials;
+  return cases;
 }
 
 TEST_P(EachKind, GivesTheSameBitsOnEveryTargetAndInAnyLane) {
-  const TrialSetup setup{.kind = kind()};
-  const std::vector<Trial> trials = varied_trials(setup);
-  const std::vector<Words> expected = play(highway_kernels().at(0), setup, trials);
-  std::vector<std::size_t> order(trials.size());
+  const KernelSetup setup{.kind = kind()};
+  const std::vector<KernelCase> cases = varied_cases(setup);
+  const std::vector<Words> expected = play(highway_kernels().at(0), setup, cases);
+  std::vector<std::size_t> order(cases.size());
   std::iota(order.begin(), order.end(), 0);
   std::mt19937 random(2);
   for (const Kernels& table : all_tables()) {
     for (const std::size_t count : {83, 1, 1, 1, 2, 3, 5, 8, 9, 15, 16, 17, 32, 33}) {
       std::ranges::shuffle(order, random);
-      std::vector<Trial> some(count);
-      for (std::size_t i = 0; i < count; ++i) some[i] = trials[order[i]];
+      std::vector<KernelCase> some(count);
+      for (std::size_t i = 0; i < count; ++i) some[i] = cases[order[i]];
       const std::vector<Words> found = play(table, setup, some);
       for (std::size_t i = 0; i < count; ++i) {
         ASSERT_TRUE(found[i] == expected[order[i]])
-            << table.name << ": trial " << order[i] << " in lane " << i << " of " << count;
+            << table.name << ": case " << order[i] << " in lane " << i << " of " << count;
       }
     }
   }

@@ -80,8 +80,8 @@ skerry_library(
     name = "convex_case",
     srcs = [
         "convex_case.cc",
-        "convex_case_source.cc",
-        "convex_case_source.h",
+        "convex_case_decoder.cc",
+        "convex_case_decoder.h",
     ],
     hdrs = ["convex_case.h"],
     deps = [
@@ -154,9 +154,9 @@ skerry_library(
 skerry_library(
     name = "edit",
     srcs = [
-        "dice.cc",
-        "dice.h",
         "edit.cc",
+        "edit_decoder.cc",
+        "edit_decoder.h",
         "fingerprint.cc",
     ],
     hdrs = ["edit.h"],

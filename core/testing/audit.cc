@@ -4,7 +4,7 @@
 
 #include "core/api/simulation.h"
 
-namespace skerry::internal {
+namespace skerry::internal::inline test_support {
 namespace {
 
 void note_storage(const Storage& storage, Reach& reach) {
@@ -40,7 +40,7 @@ std::string Auditor::check(const World& world, const Call& call) {
 
   const bool is_step = call.action == Action::kStep;
   if (is_step) ++steps_;
-  View after(world);
+  WorldView after(world);
   const Transition change{call, view_, after, is_step ? world.events() : Events{}, steps_, edited_};
   verdict.require(after.finite, "every body's state is finite");
   check_islands(change, world.statistics(), verdict, reach_);
@@ -53,4 +53,4 @@ std::string Auditor::check(const World& world, const Call& call) {
   return verdict.fault();
 }
 
-}  // namespace skerry::internal
+}  // namespace skerry::internal::inline test_support

@@ -15,7 +15,7 @@
 #include "core/testing/view.h"
 #include "core/testing/world_validator.h"
 
-namespace skerry::internal {
+namespace skerry::internal::inline test_support {
 
 // How many calls reached each situation.
 using Reach = std::map<std::string_view, int>;
@@ -23,8 +23,8 @@ using Reach = std::map<std::string_view, int>;
 // One call, with the world before and after it.
 struct Transition {
   const Call& call;
-  const View& before;
-  const View& after;
+  const WorldView& before;
+  const WorldView& after;
   Events events;       // Empty unless the call was a step.
   std::uint64_t step;  // The number of the latest.
   bool edited;         // Whether there were edits between the last step and this call.
@@ -67,11 +67,11 @@ class Auditor {
 
  private:
   Reach& reach_;
-  View view_;
+  WorldView view_;
   EventLedger ledger_;
   std::uint64_t fingerprint_;
   std::uint64_t steps_ = 0;
   bool edited_ = true;
 };
 
-}  // namespace skerry::internal
+}  // namespace skerry::internal::inline test_support

@@ -6,7 +6,7 @@
 #include "core/math/vector.h"
 #include "core/testing/audit.h"
 
-namespace skerry::internal {
+namespace skerry::internal::inline test_support {
 
 void EventLedger::check(const Transition& change, const WorldState& state, Verdict& verdict,
                         Reach& reach) {
@@ -122,4 +122,4 @@ void EventLedger::check_sensors(const Transition& change, const WorldState& stat
   verdict.require(held == sensed_, "enters and exits tell what sensors hold");
 }
 
-}  // namespace skerry::internal
+}  // namespace skerry::internal::inline test_support

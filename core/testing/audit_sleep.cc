@@ -9,7 +9,7 @@
 #include "core/math/vector.h"
 #include "core/testing/audit.h"
 
-namespace skerry::internal {
+namespace skerry::internal::inline test_support {
 namespace {
 
 constexpr float kRounding = 1.0001f;
@@ -31,7 +31,7 @@ struct Rule {
   bool never;
 };
 
-bool is_ready(const View& view, const BodyView& body) {
+bool is_ready(const WorldView& view, const BodyView& body) {
   const Rule rule(view.settings, body.def);
   return !rule.never && body.state.sleep_timer > 0 && body.state.sleep_timer >= rule.time;
 }
@@ -58,13 +58,13 @@ bool same_inside(const BodyView& a, const BodyView& b) {
          a.def.sleep_when == b.def.sleep_when;
 }
 
-Vec3 gravity_in(const View& view) {
+Vec3 gravity_in(const WorldView& view) {
   return view.settings.gravity.value_or(Vec3{0, -9.81f * view.settings.length_unit, 0});
 }
 
 void note_merges_and_splits(const Transition& change, Reach& reach) {
   // Whether some component of one view has bodies from two of the other's.
-  const auto spans_two = [](const View& view, const View& other) {
+  const auto spans_two = [](const WorldView& view, const WorldView& other) {
     return std::ranges::any_of(view.components, [&](const std::vector<std::uint32_t>& members) {
       std::uint32_t first = kNone;
       return std::ranges::any_of(members, [&](std::uint32_t index) {
@@ -93,7 +93,7 @@ void check_timer(const Transition& change, const BodyView& body, Verdict& verdic
 
 void check_after_step(const Transition& change, const std::vector<std::uint32_t>& members,
                       Verdict& verdict, Reach& reach) {
-  const View& view = change.after;
+  const WorldView& view = change.after;
   bool ready = true;
   bool simulated = false;
   std::size_t edges = 0;
@@ -156,7 +156,7 @@ bool was_disturbed(const Transition& change, const BodyView& old, const BodyView
          std::ranges::any_of(old.joints, changed_joint);
 }
 
-Bounds reach_of(const View& view, const BodyView& body) {
+Bounds reach_of(const WorldView& view, const BodyView& body) {
   return inflate(to_world({body.def.position, body.def.rotation}, body.def.shape.bounds()),
                  2 * kContactMargin * view.settings.length_unit);
 }
@@ -187,7 +187,7 @@ bool had_cause_to_wake(const Transition& change, const BodyView& old) {
 
 void check_islands(const Transition& change, const Statistics& statistics, Verdict& verdict,
                    Reach& reach) {
-  const View& view = change.after;
+  const WorldView& view = change.after;
   std::map<std::uint32_t, bool> sleeps_by_island;
   for (const std::vector<std::uint32_t>& members : view.components) {
     const BodyState& first = view.bodies[members[0]].state;
@@ -245,4 +245,4 @@ void check_waking(const Transition& change, Verdict& verdict, Reach& reach) {
   }
 }
 
-}  // namespace skerry::internal
+}  // namespace skerry::internal::inline test_support

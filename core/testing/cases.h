@@ -13,7 +13,7 @@
 #include <string>
 #include <string_view>
 
-namespace skerry::internal {
+namespace skerry::internal::inline test_support {
 
 // Checks a property on so many cases, times SKERRY_PROPERTY_SCALE, of sizes up to `max_size`.
 inline void check_cases(int cases, int max_size, const std::function<void()>& property) {
@@ -39,4 +39,4 @@ inline void expect_reach(std::map<std::string_view, int> reach,
   for (const auto& [name, count] : reach) std::cout << "  " << name << ": " << count << "\n";
 }
 
-}  // namespace skerry::internal
+}  // namespace skerry::internal::inline test_support

@@ -9,10 +9,10 @@
 #include "core/collision/convex/collide_convex.h"
 #include "core/collision/convex/collide_triangle.h"
 #include "core/collision/distance/distance.h"
-#include "core/testing/convex_case_source.h"
+#include "core/testing/convex_case_decoder.h"
 #include "core/testing/distance_oracle.h"
 
-namespace skerry::internal {
+namespace skerry::internal::inline test_support {
 namespace {
 
 using namespace collision;
@@ -95,7 +95,8 @@ double point_error(const Convex& a, const Convex& b) {
 }
 
 // Brings b up to a along some direction, and then perhaps aside or right into it.
-Vec3 approach(TrialSource& source, const OracleSet& a, const OracleSet& b_at_origin, Vec3 center) {
+Vec3 approach(ConvexCaseDecoder& source, const OracleSet& a, const OracleSet& b_at_origin,
+              Vec3 center) {
   const Double3 direction = widen(source.direction());
   const Vec3 touching = narrow(a.farthest(direction) - b_at_origin.farthest(-direction));
   const Vec3 unit = narrow(direction);
@@ -107,7 +108,7 @@ Vec3 approach(TrialSource& source, const OracleSet& a, const OracleSet& b_at_ori
   return source.pick({touching, touching, centred, centred, centred, center}) + aside + gap * unit;
 }
 
-Pose nudge(TrialSource& source, const Pose& pose) {
+Pose nudge(ConvexCaseDecoder& source, const Pose& pose) {
   const float step = source.pick({1e-5f, 0.005f, 0.005f, 0.1f});
   const Vec3 turn = step * source.vector();
   return {pose.position + step * source.vector(),
@@ -158,7 +159,7 @@ void judge_collision(const PlacedShape& a, const PlacedShape& b, const CollideSe
   judge.check_points(patch.points(), manifold.normal, b.pose.position, error);
 }
 
-std::string try_shapes(TrialSource& source, const CollideSettings& settings) {
+std::string try_shapes(ConvexCaseDecoder& source, const CollideSettings& settings) {
   const Shape shape_a = source.shape();
   const Shape shape_b = source.byte() % 4 == 0 ? shape_a : source.shape();
   const PlacedShape a{&ShapeAccess::data(shape_a), {source.vector(), source.rotation()}};
@@ -208,7 +209,7 @@ void judge_feature(const ContactTriangle& triangle, const TriangleContact& conta
   }
 }
 
-std::string try_triangle(TrialSource& source, const CollideSettings& settings) {
+std::string try_triangle(ConvexCaseDecoder& source, const CollideSettings& settings) {
   const Shape shape = source.shape();
   const ShapeData& data = ShapeAccess::data(shape);
   const Quat turn = source.rotation();
@@ -256,10 +257,10 @@ std::string try_triangle(TrialSource& source, const CollideSettings& settings) {
 
 }  // namespace
 
-std::string run_convex_trial(std::span<const std::uint8_t> bytes) {
-  TrialSource source(bytes);
+std::string run_convex_case(std::span<const std::uint8_t> bytes) {
+  ConvexCaseDecoder source(bytes);
   const CollideSettings settings{kContactMargin, kSlop};
   return source.byte() % 4 == 3 ? try_triangle(source, settings) : try_shapes(source, settings);
 }
 
-}  // namespace skerry::internal
+}  // namespace skerry::internal::inline test_support

@@ -7,9 +7,9 @@
 #include <span>
 #include <string>
 
-namespace skerry::internal {
+namespace skerry::internal::inline test_support {
 
 // Returns what went wrong, or nothing.
-std::string run_convex_trial(std::span<const std::uint8_t> bytes);
+std::string run_convex_case(std::span<const std::uint8_t> bytes);
 
-}  // namespace skerry::internal
+}  // namespace skerry::internal::inline test_support

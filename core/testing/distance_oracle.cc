@@ -7,7 +7,7 @@
 
 #include "core/collision/shapes/hull.h"
 
-namespace skerry::internal {
+namespace skerry::internal::inline test_support {
 namespace {
 
 using namespace collision;
@@ -120,4 +120,4 @@ double oracle_distance(const OracleSet& set, const Double3& point) {
   return cap > 0 && side > 0 ? std::hypot(cap, side) : std::max(cap, side);
 }
 
-}  // namespace skerry::internal
+}  // namespace skerry::internal::inline test_support

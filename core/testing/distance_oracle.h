@@ -11,7 +11,7 @@
 #include "core/collision/distance/convex.h"
 #include "core/math/double3.h"
 
-namespace skerry::internal {
+namespace skerry::internal::inline test_support {
 
 class OracleSet {
  public:
@@ -36,4 +36,4 @@ class OracleSet {
   double disc_radius_ = 0;
 };
 
-}  // namespace skerry::internal
+}  // namespace skerry::internal::inline test_support

@@ -7,9 +7,9 @@
 #include <string_view>
 
 #include "core/math/vector.h"
-#include "core/testing/dice.h"
+#include "core/testing/edit_decoder.h"
 
-namespace skerry::internal {
+namespace skerry::internal::inline test_support {
 namespace {
 
 // Past these, hubs and crowds are not added, so that no script takes long.
@@ -19,7 +19,8 @@ constexpr std::uint32_t kRoomForCrowd = 700;
 // Carries out one edit that is not a step.
 class Editor {
  public:
-  Editor(World& world, const Edit& edit) : world_(world), dice_(world, edit), call_{edit.action} {}
+  Editor(World& world, const Edit& edit)
+      : world_(world), decoder_(world, edit), call_{edit.action} {}
 
   Call run() {
     call_.ok = dispatch().ok();
@@ -30,21 +31,22 @@ class Editor {
   Result<void> dispatch() {
     switch (call_.action) {
       case Action::kAddBody:
-        return add(dice_.body_def());
+        return add(decoder_.body_def());
       case Action::kWake:
         return on_bodies(false);
       case Action::kSleep:
         return on_bodies(true);
       case Action::kAddJoint:
-        return add(dice_.joint_def());
+        return add(decoder_.joint_def());
       case Action::kRemoveJoint:
-        return world_.remove_joint(name(dice_.joint()));
+        return world_.remove_joint(name(decoder_.joint()));
       case Action::kTuneJoint:
-        return tune(name(dice_.joint()));
+        return tune(name(decoder_.joint()));
       case Action::kSetGravity:
-        return world_.set_gravity({dice_.number({0, 0, 2}), dice_.number({-5, -9.81f, -20, 0}), 0});
+        return world_.set_gravity(
+            {decoder_.number({0, 0, 2}), decoder_.number({-5, -9.81f, -20, 0}), 0});
       case Action::kSetSettings:
-        return world_.set_settings(dice_.settings());
+        return world_.set_settings(decoder_.settings());
       case Action::kAddGround:
         return add_ground();
       case Action::kAddStack:
@@ -54,7 +56,7 @@ class Editor {
       case Action::kAddCrowd:
         return add_crowd();
       default:
-        return on_body(name(dice_.body()));
+        return on_body(name(decoder_.body()));
     }
   }
 
@@ -65,16 +67,16 @@ class Editor {
       case Action::kSetPose:
         return world_.set_pose(body, new_pose(body));
       case Action::kSetVelocity: {
-        if (dice_.one_in(4)) return world_.set_velocity(body, {}, {});
-        const Vec3 linear = dice_.vector(2);
-        return world_.set_velocity(body, linear, dice_.one_in(3) ? dice_.vector(2) : Vec3{});
+        if (decoder_.one_in(4)) return world_.set_velocity(body, {}, {});
+        const Vec3 linear = decoder_.vector(2);
+        return world_.set_velocity(body, linear, decoder_.one_in(3) ? decoder_.vector(2) : Vec3{});
       }
       case Action::kPush:
         return push(body);
       case Action::kSetShape:
-        return world_.set_shape(body, dice_.shape());
+        return world_.set_shape(body, decoder_.shape());
       case Action::kSetType:
-        return world_.set_type(body, dice_.body_type());
+        return world_.set_type(body, decoder_.body_type());
       case Action::kRedefine:
         return redefine(body);
       default:
@@ -113,15 +115,15 @@ class Editor {
   }
 
   Pose new_pose(BodyId body) {
-    if (dice_.one_in(2)) return {dice_.position(), dice_.rotation()};
+    if (decoder_.one_in(2)) return {decoder_.position(), decoder_.rotation()};
     const BodyDef def = def_of(body);
-    return {def.position + dice_.vector(0.1f), def.rotation};
+    return {def.position + decoder_.vector(0.1f), def.rotation};
   }
 
   Result<void> push(BodyId body) {
-    const std::size_t kind = dice_.below(4);
-    const Vec3 amount = dice_.vector(kind < 2 ? 2000 : 1e5f);
-    const auto point = dice_.one_in(2) ? std::optional(dice_.position()) : std::nullopt;
+    const std::size_t kind = decoder_.below(4);
+    const Vec3 amount = decoder_.vector(kind < 2 ? 2000 : 1e5f);
+    const auto point = decoder_.one_in(2) ? std::optional(decoder_.position()) : std::nullopt;
     if (kind == 0) return world_.apply_impulse(body, amount, point);
     if (kind == 1) return world_.apply_angular_impulse(body, amount);
     return kind == 2 ? world_.apply_force(body, amount, point) : world_.apply_torque(body, amount);
@@ -130,11 +132,11 @@ class Editor {
   Result<void> redefine(BodyId body) {
     BodyDef def = def_of(body);
     const bool was_asleep = def.asleep;
-    if (dice_.one_in(8)) {
-      def = dice_.body_def();
+    if (decoder_.one_in(8)) {
+      def = decoder_.body_def();
     } else {
-      dice_.vary(def);
-      if (dice_.one_in(3)) dice_.vary(def);
+      decoder_.vary(def);
+      if (decoder_.one_in(3)) decoder_.vary(def);
     }
     call_.forces_sleep = def.asleep && !was_asleep;
     return world_.set_body_def(body, def);
@@ -142,7 +144,7 @@ class Editor {
 
   Result<void> on_bodies(bool sleep) {
     call_.forces_sleep = sleep;
-    for (std::size_t left = 1 + dice_.below(3); left > 0; --left) name(dice_.body());
+    for (std::size_t left = 1 + decoder_.below(3); left > 0; --left) name(decoder_.body());
     if (call_.bodies.size() > 1)
       return sleep ? world_.sleep(call_.bodies) : world_.wake(call_.bodies);
     return sleep ? world_.sleep(call_.bodies[0]) : world_.wake(call_.bodies[0]);
@@ -150,12 +152,13 @@ class Editor {
 
   Result<void> tune(JointId joint) {
     const Result<JointState> state = world_.joint(joint);
-    return world_.tune_joint(joint, dice_.tuning(state ? state.value().type : JointType::kFixed));
+    return world_.tune_joint(joint,
+                             decoder_.tuning(state ? state.value().type : JointType::kFixed));
   }
 
   Result<void> change_nothing(BodyId body) {
     const BodyDef def = def_of(body);
-    switch (dice_.below(9)) {
+    switch (decoder_.below(9)) {
       case 0:
         return world_.set_body_def(body, def);
       case 1:
@@ -167,29 +170,30 @@ class Editor {
       case 4:
         return world_.set_type(body, def.type);
       case 5:
-        return world_.apply_force(body, {}, dice_.position());
+        return world_.apply_force(body, {}, decoder_.position());
       case 6:
-        return world_.apply_impulse(body, {}, dice_.position());
+        return world_.apply_impulse(body, {}, decoder_.position());
       case 7:
         return world_.set_settings(world_.settings());
       default:
         break;
     }
-    const JointId joint = dice_.joint();
+    const JointId joint = decoder_.joint();
     const Result<JointState> state = world_.joint(joint);
     return state ? world_.tune_joint(joint, state.value().tuning) : state.error();
   }
 
   Result<void> add_ground() {
-    return add(BodyDef{.shape = dice_.ground(),
-                       .type = dice_.one_in(4) ? BodyType::kKinematic : BodyType::kStatic,
-                       .position = {dice_.number({0, 2, -2}), -0.5f, 0}});
+    return add(BodyDef{.shape = decoder_.ground(),
+                       .type = decoder_.one_in(4) ? BodyType::kKinematic : BodyType::kStatic,
+                       .position = {decoder_.number({0, 2, -2}), -0.5f, 0}});
   }
 
   Result<void> add_stack() {
-    BodyDef def{.shape = dice_.shape(), .position = dice_.position(), .asleep = dice_.one_in(4)};
+    BodyDef def{
+        .shape = decoder_.shape(), .position = decoder_.position(), .asleep = decoder_.one_in(4)};
     def.position.y = 0.5f;
-    for (std::size_t left = 2 + dice_.below(3); left > 0; --left, def.position.y += 1) {
+    for (std::size_t left = 2 + decoder_.below(3); left > 0; --left, def.position.y += 1) {
       if (Result<void> added = add(def); !added) return added;
     }
     return {};
@@ -198,8 +202,8 @@ class Editor {
   // A tray of 36 balls, which lie on it or hang from it.
   Result<void> add_hub() {
     if (world_.statistics().bodies > kRoomForHub) return {};
-    const bool jointed = dice_.one_in(2);
-    const bool asleep = dice_.one_in(4);
+    const bool jointed = decoder_.one_in(2);
+    const bool asleep = decoder_.one_in(4);
     const BodyId tray = name(world_
                                  .add_body({.shape = Shape::box({1.5f, 0.25f, 1.5f}).value(),
                                             .position = {-4, 0.25f, 0},
@@ -221,10 +225,10 @@ class Editor {
   Result<void> add_crowd() {
     const std::size_t count = world_.statistics().bodies;
     if (count > kRoomForCrowd) return {};
-    const bool carpet = !dice_.one_in(2);
-    const int side = 14 + static_cast<int>(dice_.below(carpet ? 14 : 8));
+    const bool carpet = !decoder_.one_in(2);
+    const int side = 14 + static_cast<int>(decoder_.below(carpet ? 14 : 8));
     BodyDef def{.shape = (carpet ? Shape::sphere(0.5f) : Shape::box(splat(0.5f))).value(),
-                .asleep = dice_.one_in(4)};
+                .asleep = decoder_.one_in(4)};
     const Vec3 corner{3, 0.5f, count > 14 * 14 ? -34.0f : 0};
     for (int i = 0; i < side * side; ++i) {
       def.position = corner + (carpet ? 1 : 1.5f) * cell(i, side);
@@ -241,7 +245,7 @@ class Editor {
   }
 
   World& world_;
-  Dice dice_;
+  EditDecoder decoder_;
   Call call_;
 };
 
@@ -257,9 +261,9 @@ World make_playground() {
 void apply(World& world, const Edit& edit, FunctionRef<void(const Call&)> after,
            Executor* executor) {
   if (edit.action != Action::kStep) return after(Editor(world, edit).run());
-  Dice dice(world, edit);
-  const int steps = std::array{1, 1, 2, 4, 8, 12, 20}[dice.below(7)];
-  const float time_step = dice.number({1 / 60.0f, 1 / 60.0f, 1 / 60.0f, 1 / 30.0f, 1 / 144.0f});
+  EditDecoder decoder(world, edit);
+  const int steps = std::array{1, 1, 2, 4, 8, 12, 20}[decoder.below(7)];
+  const float time_step = decoder.number({1 / 60.0f, 1 / 60.0f, 1 / 60.0f, 1 / 30.0f, 1 / 144.0f});
   for (int i = 0; i < steps; ++i) {
     const bool ok = world.step(time_step, executor).ok();
     after({.ok = ok, .time_step = time_step});
@@ -297,4 +301,4 @@ std::string describe(const Edit& edit) {
   return text;
 }
 
-}  // namespace skerry::internal
+}  // namespace skerry::internal::inline test_support

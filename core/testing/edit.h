@@ -11,7 +11,7 @@
 
 #include "core/base/function_ref.h"
 
-namespace skerry::internal {
+namespace skerry::internal::inline test_support {
 
 enum class Action : std::uint8_t {
   kStep,  // One step or many.
@@ -77,4 +77,4 @@ std::string describe(const Edit& edit);
 // Of all that the API shows and promises to reproduce: handles, bodies, joints, contacts, events.
 std::uint64_t fingerprint(const World& world);
 
-}  // namespace skerry::internal
+}  // namespace skerry::internal::inline test_support

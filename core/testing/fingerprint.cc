@@ -1,21 +1,16 @@
-#include <array>
-#include <bit>
-
+#include "core/base/hash.h"
 #include "core/testing/edit.h"
 
-namespace skerry::internal {
+namespace skerry::internal::inline test_support {
 namespace {
 
-// FNV-1a over words. What it is given must have no padding.
-struct Hash {
-  std::uint64_t value = 0xcbf29ce484222325;
+// What it is given must have no padding.
+struct Fingerprint {
+  std::uint64_t value = 0;
 
   template <class... Values>
   void add(const Values&... values) {
-    (add_words(std::bit_cast<std::array<std::uint32_t, sizeof(Values) / 4>>(values)), ...);
-  }
-  void add_words(std::span<const std::uint32_t> words) {
-    for (const std::uint32_t word : words) value = std::rotl((value ^ word) * 0x100000001b3, 29);
+    ((value = mix_words(value, values)), ...);
   }
   template <class Item>
   void add_list(std::span<const Item> items) {
@@ -24,7 +19,7 @@ struct Hash {
   }
 };
 
-void add_events(Hash& hash, const Events& events) {
+void add_events(Fingerprint& hash, const Events& events) {
   hash.add_list(events.contact_begins);
   for (const auto pairs : {events.contact_ends, events.sensor_enters, events.sensor_exits}) {
     hash.add_list(pairs);
@@ -38,7 +33,7 @@ void add_events(Hash& hash, const Events& events) {
 }  // namespace
 
 std::uint64_t fingerprint(const World& world) {
-  Hash hash;
+  Fingerprint hash;
   hash.add(world.state_hash());
   add_events(hash, world.events());
   std::vector<Contact> contacts;
@@ -63,4 +58,4 @@ std::uint64_t fingerprint(const World& world) {
   return hash.value;
 }
 
-}  // namespace skerry::internal
+}  // namespace skerry::internal::inline test_support

@@ -9,7 +9,7 @@
 
 #include "core/math/vector.h"
 
-namespace skerry::internal {
+namespace skerry::internal::inline test_support {
 
 inline Quat turn_about(Vec3 axis, float angle) {
   const Vec3 part = std::sin(angle / 2) * normalized(axis);
@@ -67,4 +67,4 @@ inline Shape prism(int sides, float radius, float half_height) {
   return Shape::hull(points).value();
 }
 
-}  // namespace skerry::internal
+}  // namespace skerry::internal::inline test_support

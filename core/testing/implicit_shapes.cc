@@ -6,15 +6,17 @@
 #include "core/collision/shapes/hull.h"
 #include "core/math/rotation.h"
 
-namespace skerry::testing {
+namespace skerry::internal::inline test_support {
 
 using namespace internal;
-using namespace internal::collision;
+using namespace collision;
 
 namespace {
 
-Point along(Point p, double t, Vec3 v) { return {p[0] + t * v.x, p[1] + t * v.y, p[2] + t * v.z}; }
-double project(Point p, Vec3 v) { return p[0] * v.x + p[1] * v.y + p[2] * v.z; }
+ImplicitPoint along(ImplicitPoint p, double t, Vec3 v) {
+  return {p[0] + t * v.x, p[1] + t * v.y, p[2] + t * v.z};
+}
+double project(ImplicitPoint p, Vec3 v) { return p[0] * v.x + p[1] * v.y + p[2] * v.z; }
 
 using Event = std::array<double, 4>;  // A point and a fraction.
 
@@ -50,7 +52,7 @@ bool reaches(const Function& function, double goal) {
 
 }  // namespace
 
-Piece::Piece(const ShapeGeometry& convex, const Pose& pose)
+ImplicitPiece::ImplicitPiece(const ShapeGeometry& convex, const Pose& pose)
     : type_(convex.type),
       radius_(convex.radius),
       half_height_(convex.half_height),
@@ -62,7 +64,7 @@ Piece::Piece(const ShapeGeometry& convex, const Pose& pose)
   }
 }
 
-Piece::Piece(const std::array<Vec3, 3>& triangle)
+ImplicitPiece::ImplicitPiece(const std::array<Vec3, 3>& triangle)
     : front_(normalized(cross(triangle[1] - triangle[0], triangle[2] - triangle[0]))) {
   add_plane(triangle[0], front_);
   add_plane(triangle[0], -front_);
@@ -71,14 +73,14 @@ Piece::Piece(const std::array<Vec3, 3>& triangle)
   }
 }
 
-void Piece::add_plane(Vec3 point, Vec3 normal) {
+void ImplicitPiece::add_plane(Vec3 point, Vec3 normal) {
   const Vec3 n = normalized(normal);
   planes_.push_back({n.x, n.y, n.z, project({point.x, point.y, point.z}, n)});
 }
 
-double Piece::value(Point point) const {
+double ImplicitPiece::value(ImplicitPoint point) const {
   const Mat3 frame = to_matrix(pose_.rotation);
-  const Point offset = along(point, -1, pose_.position);
+  const ImplicitPoint offset = along(point, -1, pose_.position);
   const double x = project(offset, frame.x);
   const double y = project(offset, frame.y);
   const double z = project(offset, frame.z);
@@ -99,10 +101,10 @@ double Piece::value(Point point) const {
   }
 }
 
-std::vector<Piece> pieces_of(const Shape& shape, const Pose& pose) {
+std::vector<ImplicitPiece> pieces_of(const Shape& shape, const Pose& pose) {
   const ShapeGeometry geometry = shape.geometry();
-  if (is_convex(geometry.type)) return {Piece(geometry, pose)};
-  std::vector<Piece> pieces;
+  if (is_convex(geometry.type)) return {ImplicitPiece(geometry, pose)};
+  std::vector<ImplicitPiece> pieces;
   pieces.reserve(geometry.children.size() + geometry.triangles.size());
   for (const ChildShape& child : geometry.children) {
     pieces.emplace_back(child.shape.geometry(),
@@ -115,7 +117,7 @@ std::vector<Piece> pieces_of(const Shape& shape, const Pose& pose) {
   return pieces;
 }
 
-double least_value(const Piece& piece, Vec3 origin, Vec3 translation) {
+double least_value(const ImplicitPiece& piece, Vec3 origin, Vec3 translation) {
   const auto at = [&](double t) {
     return piece.value(along({origin.x, origin.y, origin.z}, t, translation));
   };
@@ -132,9 +134,10 @@ double least_value(const Piece& piece, Vec3 origin, Vec3 translation) {
   return at(low);
 }
 
-bool ever_meet(const Piece& mover, Vec3 translation, const Piece& target, double margin) {
+bool ever_meet(const ImplicitPiece& mover, Vec3 translation, const ImplicitPiece& target,
+               double margin) {
   const auto outside = [&](const Event& event) {
-    const Point point{event[0], event[1], event[2]};
+    const ImplicitPoint point{event[0], event[1], event[2]};
     return std::max({target.value(point),
                      mover.value(along(point, -event[3], translation)) - margin,
                      std::abs(event[3] - 0.5) - 0.5});
@@ -209,4 +212,4 @@ Shape RandomShapes::any() {
   return Shape::mesh(vertices, triangles).value();
 }
 
-}  // namespace skerry::testing
+}  // namespace skerry::internal::inline test_support

@@ -11,19 +11,21 @@
 
 #include "core/collision/shapes/shape_data.h"
 
-namespace skerry::testing {
+namespace skerry::internal::inline test_support {
 
-using Point = std::array<double, 3>;
+using ImplicitPoint = std::array<double, 3>;
 
 // A convex shape, a child or a triangle, placed in the world.
-class Piece {
+class ImplicitPiece {
  public:
-  Piece(const ShapeGeometry& convex, const Pose& pose);
-  explicit Piece(const std::array<Vec3, 3>& triangle);
+  ImplicitPiece(const ShapeGeometry& convex, const Pose& pose);
+  explicit ImplicitPiece(const std::array<Vec3, 3>& triangle);
 
   // Changes by at most one for each unit of distance.
-  [[nodiscard]] double value(Point point) const;
-  [[nodiscard]] double value(Vec3 point) const { return value(Point{point.x, point.y, point.z}); }
+  [[nodiscard]] double value(ImplicitPoint point) const;
+  [[nodiscard]] double value(Vec3 point) const {
+    return value(ImplicitPoint{point.x, point.y, point.z});
+  }
   // A triangle's normal. Zero for a solid.
   [[nodiscard]] Vec3 front() const { return front_; }
 
@@ -40,14 +42,15 @@ class Piece {
 };
 
 // Numbered as hits number their parts.
-std::vector<Piece> pieces_of(const Shape& shape, const Pose& pose);
+std::vector<ImplicitPiece> pieces_of(const Shape& shape, const Pose& pose);
 
 // The least value on a segment.
-double least_value(const Piece& piece, Vec3 origin, Vec3 translation);
+double least_value(const ImplicitPiece& piece, Vec3 origin, Vec3 translation);
 
 // Whether any point is in both pieces, at some place along `translation`, once the mover has grown
 // by `margin`. They must be within 20 units of the origin.
-bool ever_meet(const Piece& mover, Vec3 translation, const Piece& target, double margin);
+bool ever_meet(const ImplicitPiece& mover, Vec3 translation, const ImplicitPiece& target,
+               double margin);
 
 // Shapes are a unit or two across.
 class RandomShapes {
@@ -70,8 +73,8 @@ class RandomShapes {
   std::mt19937 random_;
 };
 
-inline internal::collision::PlacedShape place(const Shape& shape, const Pose& pose = {}) {
-  return {&internal::ShapeAccess::data(shape), pose};
+inline collision::PlacedShape place(const Shape& shape, const Pose& pose = {}) {
+  return {&ShapeAccess::data(shape), pose};
 }
 
-}  // namespace skerry::testing
+}  // namespace skerry::internal::inline test_support

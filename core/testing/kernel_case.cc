@@ -5,7 +5,7 @@
 
 #include "core/math/rotation.h"
 
-namespace skerry::internal {
+namespace skerry::internal::inline test_support {
 namespace {
 
 using namespace simd;
@@ -57,7 +57,7 @@ BodyRow random_body(Dice& dice, bool locked) {
           .sleep_angular_speed = dice.between(0, 4)};
 }
 
-ContactRow random_contact(const TrialSetup& setup, const Trial& trial, Dice& dice) {
+ContactRow random_contact(const KernelSetup& setup, const KernelCase& test_case, Dice& dice) {
   const Mat3 axes = to_matrix(dice.rotation());
   int count = setup.kind == Kind::kOnePoint ? 1 : 2;
   if (setup.kind == Kind::kFourPoints) count = dice.one_in(3) ? 3 : 4;
@@ -66,9 +66,9 @@ ContactRow random_contact(const TrialSetup& setup, const Trial& trial, Dice& dic
                  .friction_force = dice.between(-20, 20) * axes.x,
                  .twist_torque = count > 1 ? dice.between(-5, 5) : 0,
                  .normal = axes.z,
-                 .offset = trial.poses[1].center - trial.poses[0].center,
-                 .rotation_a = trial.poses[0].rotation,
-                 .rotation_b = trial.poses[1].rotation,
+                 .offset = test_case.poses[1].center - test_case.poses[0].center,
+                 .rotation_a = test_case.poses[0].rotation,
+                 .rotation_b = test_case.poses[1].rotation,
                  .point_count = static_cast<float>(count)};
   for (int i = 0; i < count; ++i) {
     row.points[i] = {.arm = rotate(axes, scale(dice.vector(0.6f), {1, 1, 0})) - 0.4f * axes.z,
@@ -80,7 +80,7 @@ ContactRow random_contact(const TrialSetup& setup, const Trial& trial, Dice& dic
 }
 
 // Makes the drive and the cone act near the joint's present coordinate and swing.
-void tune(const TrialSetup& setup, float coordinate, float swing, Dice& dice, JointRow& row) {
+void tune(const KernelSetup& setup, float coordinate, float swing, Dice& dice, JointRow& row) {
   const auto room = [&] {
     if (dice.one_in(3)) return 0.3f;
     return setup.gaps ? dice.between(-0.004f, 0.004f) : dice.between(-0.02f, -0.01f);
@@ -109,13 +109,13 @@ void tune(const TrialSetup& setup, float coordinate, float swing, Dice& dice, Jo
 }
 
 // A joint anywhere in its freedom, with small errors in the rest.
-JointRow random_joint(const TrialSetup& setup, const Trial& trial, Dice& dice) {
+JointRow random_joint(const KernelSetup& setup, const KernelCase& test_case, Dice& dice) {
   const Kind kind = setup.kind;
   const bool turns = kind != Kind::kFixed && kind != Kind::kSlider;
   const float coordinate =
       turns && kind != Kind::kDistance ? dice.between(-2.5f, 2.5f) : dice.between(0.5f, 1);
   const float swing = turns && kind != Kind::kHinge ? dice.between(0.3f, 1.8f) : 1e-3f;
-  const Pose a{lerp(trial.poses[0].center, trial.poses[1].center, 0.5f), dice.rotation()};
+  const Pose a{lerp(test_case.poses[0].center, test_case.poses[1].center, 0.5f), dice.rotation()};
   const float travel = kind == Kind::kSlider || kind == Kind::kDistance ? coordinate : 0;
   const Pose b =
       to_world(a, Pose{Vec3{0, 0, travel} + dice.vector(5e-4f),
@@ -124,7 +124,8 @@ JointRow random_joint(const TrialSetup& setup, const Trial& trial, Dice& dice) {
     return JointFrame<InRow>{conjugate(body.rotation) * frame.rotation,
                              unrotate(frame.rotation, frame.position - body.center)};
   };
-  JointRow row{.frame_a = frame_on(trial.poses[0], a), .frame_b = frame_on(trial.poses[1], b)};
+  JointRow row{.frame_a = frame_on(test_case.poses[0], a),
+               .frame_b = frame_on(test_case.poses[1], b)};
   tune(setup, coordinate, swing, dice, row);
   // Two rows across an axis keep no third force.
   if (kind == Kind::kHinge) row.forces.angular.z = 0;
@@ -133,7 +134,7 @@ JointRow random_joint(const TrialSetup& setup, const Trial& trial, Dice& dice) {
 }
 
 // A table with its scratch memory, which starts full of NaNs.
-struct Run {
+struct ScratchTable {
   LaneTable table;
   std::vector<Line> scratch{};
 
@@ -145,8 +146,8 @@ struct Run {
   }
 };
 
-void run_phases(const Kernels& kernels, const TrialSetup& setup, const Pass& pass, Run& body_run,
-                Run& constraint_run) {
+void run_phases(const Kernels& kernels, const KernelSetup& setup, const Pass& pass,
+                ScratchTable& body_run, ScratchTable& constraint_run) {
   const ConstraintKernels& constraints = kernels.of(setup.kind);
   const std::uint32_t spare_slot = blocks_for(body_run.table.size()) * kBlockLanes;
   const Lanes bodies = body_run.lanes(kernels.bodies.scratch_words, spare_slot);
@@ -168,7 +169,7 @@ void run_phases(const Kernels& kernels, const TrialSetup& setup, const Pass& pas
 
 }  // namespace
 
-StepConstants TrialSetup::constants() const {
+StepConstants KernelSetup::constants() const {
   return {.step = static_cast<float>(substeps) / 240,
           .substep = 1.0f / 240,
           .gravity = {1, -9, 2},
@@ -180,42 +181,44 @@ StepConstants TrialSetup::constants() const {
           .restitution_threshold = 0.3f};
 }
 
-Trial random_trial(const TrialSetup& setup, std::mt19937& random) {
+KernelCase random_case(const KernelSetup& setup, std::mt19937& random) {
   Dice dice(random);
-  Trial trial;
+  KernelCase test_case;
   const bool anchored = dice.one_in(4);
   if (!anchored) {
-    trial.poses[0] = {dice.rotation(), dice.vector(0.5f), 1};
-    trial.bodies[0] = random_body(dice, false);
+    test_case.poses[0] = {dice.rotation(), dice.vector(0.5f), 1};
+    test_case.bodies[0] = random_body(dice, false);
   }
-  trial.poses[1] = {dice.rotation(), dice.vector(0.5f), 1};
-  trial.bodies[1] = random_body(dice, !anchored && dice.one_in(2));
+  test_case.poses[1] = {dice.rotation(), dice.vector(0.5f), 1};
+  test_case.bodies[1] = random_body(dice, !anchored && dice.one_in(2));
   if (is_contact(setup.kind)) {
-    trial.contact = random_contact(setup, trial, dice);
+    test_case.contact = random_contact(setup, test_case, dice);
   } else {
-    trial.joint = random_joint(setup, trial, dice);
+    test_case.joint = random_joint(setup, test_case, dice);
   }
-  return trial;
+  return test_case;
 }
 
-// Trial i has the constraint i and the bodies 2i + 1 and 2i + 2.
-Reports step_in_lanes(const Kernels& kernels, const TrialSetup& setup, std::span<Trial> trials) {
-  Run bodies{LaneTable(sizeof(BodyRow) / 4)};
-  Run constraints{LaneTable(words_of(setup.kind))};
+// Case i has the constraint i and the bodies 2i + 1 and 2i + 2.
+Reports step_in_lanes(const Kernels& kernels, const KernelSetup& setup,
+                      std::span<KernelCase> cases) {
+  ScratchTable bodies{LaneTable(sizeof(BodyRow) / 4)};
+  ScratchTable constraints{LaneTable(words_of(setup.kind))};
   std::vector<PoseRecord> poses(1);
   std::vector<std::int32_t> slots{kStillSlot};
-  for (Trial trial : trials) {
+  for (KernelCase test_case : cases) {
     for (const int side : {0, 1}) {
-      BodyRow& row = trial.bodies[side];
+      BodyRow& row = test_case.bodies[side];
       row.id = row.inverse_mass > 0 ? static_cast<std::int32_t>(poses.size()) : kWorldBody;
-      poses.push_back(trial.poses[side]);
+      poses.push_back(test_case.poses[side]);
       slots.push_back(row.id == kWorldBody ? kStillSlot
                                            : static_cast<std::int32_t>(bodies.table.append(row)));
     }
-    trial.contact.link = trial.joint.link = {static_cast<std::int32_t>(constraints.table.size()),
-                                             trial.bodies[0].id, trial.bodies[1].id};
-    is_contact(setup.kind) ? constraints.table.append(trial.contact)
-                           : constraints.table.append(trial.joint);
+    test_case.contact.link =
+        test_case.joint.link = {static_cast<std::int32_t>(constraints.table.size()),
+                                test_case.bodies[0].id, test_case.bodies[1].id};
+    is_contact(setup.kind) ? constraints.table.append(test_case.contact)
+                           : constraints.table.append(test_case.joint);
   }
 
   // Two records lie below slot zero, and the spare one above the last block.
@@ -234,22 +237,22 @@ Reports step_in_lanes(const Kernels& kernels, const TrialSetup& setup, std::span
               .reports = &reports},
              bodies, constraints);
 
-  for (std::uint32_t i = 0; i < trials.size(); ++i) {
-    Trial& trial = trials[i];
+  for (std::uint32_t i = 0; i < cases.size(); ++i) {
+    KernelCase& test_case = cases[i];
     for (const int side : {0, 1}) {
       const std::uint32_t id = 2 * i + 1 + side;
-      trial.poses[side] = poses[slots[id] == kStillSlot ? kWorldBody : id];
-      if (slots[id] != kStillSlot) trial.bodies[side] = bodies.table.read<BodyRow>(slots[id]);
-      trial.bodies[side].id = 0;
+      test_case.poses[side] = poses[slots[id] == kStillSlot ? kWorldBody : id];
+      if (slots[id] != kStillSlot) test_case.bodies[side] = bodies.table.read<BodyRow>(slots[id]);
+      test_case.bodies[side].id = 0;
     }
     if (is_contact(setup.kind)) {
-      trial.contact = constraints.table.read<ContactRow>(i);
+      test_case.contact = constraints.table.read<ContactRow>(i);
     } else {
-      trial.joint = constraints.table.read<JointRow>(i);
+      test_case.joint = constraints.table.read<JointRow>(i);
     }
-    trial.contact.link = trial.joint.link = {};
+    test_case.contact.link = test_case.joint.link = {};
   }
   return reports;
 }
 
-}  // namespace skerry::internal
+}  // namespace skerry::internal::inline test_support

@@ -8,17 +8,17 @@
 
 #include "simd/kernels.h"
 
-namespace skerry::internal {
+namespace skerry::internal::inline test_support {
 
 // Two bodies and one constraint. Its ids are zero.
-struct Trial {
+struct KernelCase {
   std::array<simd::PoseRecord, 2> poses{};
   std::array<simd::BodyRow, 2> bodies{};  // If the first has no mass, it is the world.
   simd::ContactRow contact{};
   simd::JointRow joint{};
 };
 
-struct TrialSetup {
+struct KernelSetup {
   simd::Kind kind = simd::Kind::kOnePoint;
   bool linked = true;  // Otherwise the constraint is left out.
   bool gaps = true;    // Whether points and limits may be about to strike.
@@ -27,14 +27,14 @@ struct TrialSetup {
   [[nodiscard]] simd::StepConstants constants() const;
 };
 
-Trial random_trial(const TrialSetup& setup, std::mt19937& random);
+KernelCase random_case(const KernelSetup& setup, std::mt19937& random);
 
-// One step of all the trials, side by side in this order. Returns what the kernels reported.
-simd::Reports step_in_lanes(const simd::Kernels& kernels, const TrialSetup& setup,
-                            std::span<Trial> trials);
+// One step of all the cases, side by side in this order. Returns what the kernels reported.
+simd::Reports step_in_lanes(const simd::Kernels& kernels, const KernelSetup& setup,
+                            std::span<KernelCase> cases);
 
 // One step by the textbook, which updates poses, velocities and the forces kept for warm starting.
 // It has no restitution and no cone damping.
-void step_in_doubles(const TrialSetup& setup, Trial& trial);
+void step_in_doubles(const KernelSetup& setup, KernelCase& test_case);
 
-}  // namespace skerry::internal
+}  // namespace skerry::internal::inline test_support

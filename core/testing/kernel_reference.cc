@@ -9,21 +9,21 @@
 #include "core/testing/kernel_case.h"
 #include "core/testing/rigid_pair.h"
 
-namespace skerry::internal {
+namespace skerry::internal::inline test_support {
 
 using namespace simd;
 
 namespace reference {
 namespace {
 
-struct Row {
+struct ReferenceRow {
   Twelve jacobian{};
   Twelve response{};
   double error = 0;
   double impulse = 0;
-  float* force = nullptr;  // Where the trial keeps it between steps.
+  float* force = nullptr;  // Where the case keeps it between steps.
 
-  void aim(const RigidPair& pair, const Twelve& direction) {
+  void prepare(const RigidPair& pair, const Twelve& direction) {
     jacobian = direction;
     response = pair.response(direction);
   }
@@ -46,9 +46,9 @@ struct Row {
   }
 };
 
-class Contact {
+class ReferenceContact {
  public:
-  Contact(ContactRow& home, const RigidPair& pair, const StepConstants& constants)
+  ReferenceContact(ContactRow& home, const RigidPair& pair, const StepConstants& constants)
       : home_(home), constants_(constants), count_(static_cast<int>(home.point_count)) {
     const Double3 normal = widen(home.normal);
     const auto at = [&](Double3 arm, Double3 way) {
@@ -57,21 +57,22 @@ class Contact {
     for (int i = 0; i < count_; ++i) {
       PointFields<InRow>& point = home.points[i];
       rows.push_back({.error = point.separation, .force = &point.force});
-      rows.back().aim(pair, at(widen(point.arm), normal));
+      rows.back().prepare(pair, at(widen(point.arm), normal));
       center_ += 1.0 / count_ * widen(point.arm);
     }
     const Double3 tangent = widen(perpendicular(home.normal));
     for (const Double3 way : {tangent, cross(normal, tangent)}) {
       rows.push_back({.impulse = constants.substep * dot(way, widen(home.friction_force))});
-      rows.back().aim(pair, at(center_, way));
+      rows.back().prepare(pair, at(center_, way));
     }
     rows.push_back({.force = &home.twist_torque});
-    rows.back().aim(pair, {Double3{}, -normal, Double3{}, normal});
+    rows.back().prepare(pair, {Double3{}, -normal, Double3{}, normal});
   }
 
   // Contacts keep their Jacobians for the whole step.
   void follow(const RigidPair& pair) {
-    for (Row& row : rows) row.error += constants_.substep * dot(row.jacobian, pair.velocity);
+    for (ReferenceRow& row : rows)
+      row.error += constants_.substep * dot(row.jacobian, pair.velocity);
   }
 
   void solve(RigidPair& pair, bool relaxing) {
@@ -79,29 +80,29 @@ class Contact {
                             ? constants_.contact
                             : constants_.static_contact;
     if (relaxing) softness = {};
-    const auto press = [&](int i) {
+    const auto solve_normal = [&](int i) {
       rows[i].limit(pair, constants_.substep, softness, constants_.max_push_speed);
     };
-    for (int i = 0; i < count_; ++i) press(i);
+    for (int i = 0; i < count_; ++i) solve_normal(i);
     if (!relaxing) return;
-    for (int i = count_ - 2; i >= 0; --i) press(i);
-    rub(pair);
+    for (int i = count_ - 2; i >= 0; --i) solve_normal(i);
+    solve_friction(pair);
   }
 
-  std::vector<Row> rows;
+  std::vector<ReferenceRow> rows;
 
  private:
   // All three rows at once. The tangents share the mass of their lightest direction.
-  void rub(RigidPair& pair) {
+  void solve_friction(RigidPair& pair) {
     double load = 0;
     double moment = 0;
     for (int i = 0; i < count_; ++i) {
       load += home_.friction * rows[i].impulse;
       moment += home_.friction * rows[i].impulse * length(widen(home_.points[i].arm) - center_);
     }
-    Row& u = rows[count_];
-    Row& v = rows[count_ + 1];
-    Row& twist = rows[count_ + 2];
+    ReferenceRow& u = rows[count_];
+    ReferenceRow& v = rows[count_ + 1];
+    ReferenceRow& twist = rows[count_ + 2];
     const double uu = 1 / u.mass();
     const double vv = 1 / v.mass();
     const double largest = (uu + vv + std::hypot(uu - vv, 2 * dot(u.jacobian, v.response))) / 2;
@@ -121,9 +122,9 @@ class Contact {
   Double3 center_;
 };
 
-class Joint {
+class ReferenceJoint {
  public:
-  Joint(JointRow& home, Kind kind, const RigidPair& pair, const StepConstants& constants)
+  ReferenceJoint(JointRow& home, Kind kind, const RigidPair& pair, const StepConstants& constants)
       : home_(home), kind_(kind), constants_(constants) {
     JointForces<InRow>& f = home.forces;
     for (float* force : {&f.linear.x, &f.linear.y, &f.linear.z, &f.angular.x, &f.angular.y,
@@ -146,7 +147,7 @@ class Joint {
     }
     for (int k = 0; k < kRows; ++k) {
       rows[k].error = now[k];
-      rows[k].aim(pair, jacobians[k]);
+      rows[k].prepare(pair, jacobians[k]);
     }
   }
 
@@ -155,7 +156,7 @@ class Joint {
     if (kind_ != Kind::kBall && kind_ != Kind::kFixed) {
       if (!relaxing) pull(pair);
       const double most = constants_.substep * home_.drive.motor_max_force;
-      Row& motor = rows[kMotor];
+      ReferenceRow& motor = rows[kMotor];
       motor.set(pair, std::clamp(motor.wanted(pair, home_.drive.motor_speed), -most, most));
       for (const int k : {kLow, kHigh}) rows[k].limit(pair, constants_.substep, softness);
     }
@@ -164,7 +165,7 @@ class Joint {
     hold(pair, kLinear, softness);
   }
 
-  std::vector<Row> rows;
+  std::vector<ReferenceRow> rows;
 
  private:
   enum { kLinear = 0, kAngular = 3, kSpring = 6, kMotor, kLow, kHigh, kCone, kRows };
@@ -212,7 +213,7 @@ class Joint {
 
   // Found by trying a unit couple on copies.
   [[nodiscard]] double inertia_about_pin(RigidPair pair) const {
-    Joint copy = *this;
+    ReferenceJoint copy = *this;
     pair.velocity = rows[kSpring].response;
     copy.hold(pair, kLinear, {});
     return 1 / dot(rows[kSpring].jacobian, pair.velocity);
@@ -220,7 +221,7 @@ class Joint {
 
   // Backward Euler: λ = -h (k (x + h v) + c v), where v is the speed once λ has acted.
   void pull(RigidPair& pair) {
-    Row& row = rows[kSpring];
+    ReferenceRow& row = rows[kSpring];
     const double h = constants_.substep;
     const double omega = 2 * std::numbers::pi * home_.drive.spring_frequency;
     const double mass = kind_ == Kind::kHinge ? inertia_about_pin(pair) : row.mass();
@@ -232,14 +233,14 @@ class Joint {
 
   // Solves three rows together by iterating, and then softens the result.
   void hold(RigidPair& pair, int first, Softness softness) {
-    const std::span<Row> block = std::span(rows).subspan(first, 3);
+    const std::span<ReferenceRow> block = std::span(rows).subspan(first, 3);
     for (int round = 0; round < 200; ++round) {
-      for (Row& row : block) {
+      for (ReferenceRow& row : block) {
         if (std::isfinite(row.mass()))
           row.set(pair, row.wanted(pair, -softness.bias_rate * row.error));
       }
     }
-    for (Row& row : block) {
+    for (ReferenceRow& row : block) {
       if (std::isfinite(row.mass())) row.set(pair, softness.mass_scale * row.impulse);
     }
   }
@@ -250,31 +251,31 @@ class Joint {
 };
 
 struct Nothing {
-  std::vector<Row> rows;
+  std::vector<ReferenceRow> rows;
   void follow(const RigidPair& /*pair*/) {}
   void solve(RigidPair& /*pair*/, bool /*relaxing*/) {}
 };
 
 template <class Constraint>
-void step(const TrialSetup& setup, RigidPair& pair, Constraint constraint, Trial& trial) {
+void step(const KernelSetup& setup, RigidPair& pair, Constraint constraint, KernelCase& test_case) {
   const double substep = setup.constants().substep;
-  for (Row& row : constraint.rows) {
+  for (ReferenceRow& row : constraint.rows) {
     if (row.force != nullptr) row.impulse = substep * *row.force;
   }
   for (int i = 0; i < setup.substeps; ++i) {
     pair.accelerate(substep, setup.constants().gravity);
-    for (const Row& row : constraint.rows) pair.add(row.impulse, row.response);
+    for (const ReferenceRow& row : constraint.rows) pair.add(row.impulse, row.response);
     constraint.solve(pair, false);
     pair.frames = moved(pair.frames, pair.velocity, substep);
     constraint.follow(pair);
     constraint.solve(pair, true);
   }
-  for (const Row& row : constraint.rows) {
+  for (const ReferenceRow& row : constraint.rows) {
     if (row.force != nullptr) *row.force = static_cast<float>(row.impulse / substep);
   }
   for (const int i : {0, 1}) {
-    trial.bodies[i].velocity = {narrow(pair.velocity[2 * i]), narrow(pair.velocity[2 * i + 1])};
-    trial.poses[i].center = narrow(pair.frames[i].origin);
+    test_case.bodies[i].velocity = {narrow(pair.velocity[2 * i]), narrow(pair.velocity[2 * i + 1])};
+    test_case.poses[i].center = narrow(pair.frames[i].origin);
     // A turn of less than half is Σ u × u' / (1 + Σ u · u') : 1, over three axes u.
     Double3 sines;
     double cosines = 1;
@@ -283,22 +284,26 @@ void step(const TrialSetup& setup, RigidPair& pair, Constraint constraint, Trial
       cosines += dot(pair.first_frames[i].axes[k], pair.frames[i].axes[k]);
     }
     const Vec3 part = narrow(1 / cosines * sines);
-    trial.poses[i].rotation = normalized(Quat{part.x, part.y, part.z, 1}) * trial.poses[i].rotation;
+    test_case.poses[i].rotation =
+        normalized(Quat{part.x, part.y, part.z, 1}) * test_case.poses[i].rotation;
   }
 }
 
 }  // namespace
 }  // namespace reference
 
-void step_in_doubles(const TrialSetup& setup, Trial& trial) {
-  reference::RigidPair pair(trial);
+void step_in_doubles(const KernelSetup& setup, KernelCase& test_case) {
+  reference::RigidPair pair(test_case);
   if (!setup.linked) {
-    step(setup, pair, reference::Nothing{}, trial);
+    step(setup, pair, reference::Nothing{}, test_case);
   } else if (is_contact(setup.kind)) {
-    step(setup, pair, reference::Contact(trial.contact, pair, setup.constants()), trial);
+    step(setup, pair, reference::ReferenceContact(test_case.contact, pair, setup.constants()),
+         test_case);
   } else {
-    step(setup, pair, reference::Joint(trial.joint, setup.kind, pair, setup.constants()), trial);
+    step(setup, pair,
+         reference::ReferenceJoint(test_case.joint, setup.kind, pair, setup.constants()),
+         test_case);
   }
 }
 
-}  // namespace skerry::internal
+}  // namespace skerry::internal::inline test_support

@@ -12,7 +12,7 @@
 #include "core/base/check.h"
 #include "core/math/rotation.h"
 
-namespace skerry::internal {
+namespace skerry::internal::inline test_support {
 
 inline constexpr float kStep = 1.0f / 60;
 inline constexpr float kSubstep = kStep / 4;
@@ -150,4 +150,4 @@ class Oscillation {
   int samples_ = 0;
 };
 
-}  // namespace skerry::internal
+}  // namespace skerry::internal::inline test_support

@@ -12,7 +12,7 @@
 
 #include "core/contact/manifold.h"
 
-namespace skerry::internal {
+namespace skerry::internal::inline test_support {
 
 using PlanePoint = std::pair<double, double>;
 
@@ -67,4 +67,4 @@ inline std::span<const ManifoldPoint> points_of(const Manifold& manifold) {
   return {manifold.points.data(), manifold.point_count};
 }
 
-}  // namespace skerry::internal
+}  // namespace skerry::internal::inline test_support

@@ -8,7 +8,7 @@
 #include "core/math/rotation.h"
 #include "core/testing/kernel_case.h"
 
-namespace skerry::internal::reference {
+namespace skerry::internal::inline test_support::reference {
 
 // Linear and angular for a, then for b: a velocity, an impulse or a row of a Jacobian.
 using Twelve = std::array<Double3, 4>;
@@ -55,9 +55,9 @@ inline Frames moved(Frames frames, const Twelve& velocity, double time) {
 }
 
 struct RigidPair {
-  explicit RigidPair(const Trial& trial) : rows(trial.bodies) {
+  explicit RigidPair(const KernelCase& test_case) : rows(test_case.bodies) {
     for (const int i : {0, 1}) {
-      frames[i] = Frame::of(trial.poses[i].center, trial.poses[i].rotation);
+      frames[i] = Frame::of(test_case.poses[i].center, test_case.poses[i].rotation);
       velocity[2 * i] = widen(rows[i].velocity.linear);
       velocity[2 * i + 1] = widen(rows[i].velocity.angular);
     }
@@ -80,7 +80,7 @@ struct RigidPair {
     return sum;
   }
 
-  // Solves I ω = impulse on the free axes, by relaxation: the trials' moments are at most 2/3.
+  // Solves I ω = impulse on the free axes, by relaxation: the cases' moments are at most 2/3.
   [[nodiscard]] Double3 spin_from(int body, const Frame& frame, Double3 impulse) const {
     Double3 spin;
     for (int i = 0; i < 20; ++i) {
@@ -135,4 +135,4 @@ struct RigidPair {
   Twelve velocity{};
 };
 
-}  // namespace skerry::internal::reference
+}  // namespace skerry::internal::inline test_support::reference

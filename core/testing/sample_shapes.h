@@ -9,7 +9,7 @@
 
 #include "core/math/rotation.h"
 
-namespace skerry::internal {
+namespace skerry::internal::inline test_support {
 
 class Sampler {
  public:
@@ -55,4 +55,4 @@ inline ShapeGeometry unwelded(const ShapeGeometry& geometry) {
   return soup;
 }
 
-}  // namespace skerry::internal
+}  // namespace skerry::internal::inline test_support

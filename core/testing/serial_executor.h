@@ -2,7 +2,7 @@
 
 #include <skerry/executor.h>
 
-namespace skerry::internal {
+namespace skerry::internal::inline test_support {
 
 // Claims many threads and has one: the least that the interface allows.
 class SerialExecutor final : public Executor {
@@ -24,4 +24,4 @@ class SerialExecutor final : public Executor {
   int runs_ = 0;
 };
 
-}  // namespace skerry::internal
+}  // namespace skerry::internal::inline test_support

@@ -12,7 +12,7 @@
 #include "core/math/bounds.h"
 #include "core/math/double3.h"
 
-namespace skerry::internal {
+namespace skerry::internal::inline test_support {
 namespace {
 
 using namespace collision;
@@ -188,4 +188,4 @@ bool same_data(const Shape& first, const Shape& second) {
          (!a.compound || same_children(*a.compound, *b.compound));
 }
 
-}  // namespace skerry::internal
+}  // namespace skerry::internal::inline test_support

@@ -9,7 +9,7 @@
 
 #include "core/collision/shapes/hull.h"
 
-namespace skerry::internal {
+namespace skerry::internal::inline test_support {
 
 // The first way in which a hull or box is not closed, convex, consistent and solid, or nothing.
 std::string_view hull_fault(const Shape& shape);
@@ -23,4 +23,4 @@ double worst_escape(const collision::Hull& hull, std::span<const Vec3> points);
 // Whether two shapes were built into equal data. Children must be the very same shapes.
 bool same_data(const Shape& first, const Shape& second);
 
-}  // namespace skerry::internal
+}  // namespace skerry::internal::inline test_support

@@ -6,10 +6,10 @@
 #include "core/base/pool.h"
 #include "core/math/vector.h"
 
-namespace skerry::internal {
+namespace skerry::internal::inline test_support {
 namespace {
 
-void flood(View& view) {
+void flood(WorldView& view) {
   std::vector<bool> seen(view.bodies.size());
   for (const BodyView& start : view.bodies) {
     if (!start.is_dynamic() || seen[start.id.index]) continue;
@@ -30,7 +30,7 @@ void flood(View& view) {
 
 }  // namespace
 
-View::View(const World& world) : settings(world.settings()), bodies(1) {
+WorldView::WorldView(const World& world) : settings(world.settings()), bodies(1) {
   std::vector<Contact> contacts;
   bodies.reserve(world.statistics().bodies + 1);
   for (const BodyId id : world.bodies()) {
@@ -59,4 +59,4 @@ View::View(const World& world) : settings(world.settings()), bodies(1) {
   flood(*this);
 }
 
-}  // namespace skerry::internal
+}  // namespace skerry::internal::inline test_support

@@ -6,7 +6,7 @@
 #include <cstdint>
 #include <vector>
 
-namespace skerry::internal {
+namespace skerry::internal::inline test_support {
 
 struct BodyView {
   BodyId id;  // The default while the index is free.
@@ -31,8 +31,8 @@ struct JointView {
   JointTuning tuning;
 };
 
-struct View {
-  explicit View(const World& world);
+struct WorldView {
+  explicit WorldView(const World& world);
 
   // Null if there is no such body.
   [[nodiscard]] const BodyView* find(BodyId id) const {
@@ -48,4 +48,4 @@ struct View {
   bool finite = true;              // Whether every body's state is.
 };
 
-}  // namespace skerry::internal
+}  // namespace skerry::internal::inline test_support

@@ -7,7 +7,7 @@
 #include <span>
 #include <vector>
 
-namespace skerry::internal {
+namespace skerry::internal::inline test_support {
 
 template <class Item>
 std::vector<Item> list(std::span<const Item> items) {
@@ -63,4 +63,4 @@ struct Sleepers : Yard {
   BodyId apart = add({.position = {100, 0.5f, 0}});
 };
 
-}  // namespace skerry::internal
+}  // namespace skerry::internal::inline test_support

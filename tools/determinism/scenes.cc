@@ -11,7 +11,7 @@
 namespace skerry::determinism {
 namespace {
 
-class Dice {
+class ExactRandomSource {
  public:
   // From -1 to 1, in 128ths.
   float number() {
@@ -40,9 +40,9 @@ void add_ground(World& world) {
   add(world, {.shape = box({100, 1, 100}), .type = BodyType::kStatic, .position = {0, -1, 0}});
 }
 
-std::vector<Shape> solids(Dice& dice) {
+std::vector<Shape> solids(ExactRandomSource& random) {
   std::array<Vec3, 24> cloud;
-  for (Vec3& point : cloud) point = dice.vector(0.5f);
+  for (Vec3& point : cloud) point = random.vector(0.5f);
   const Shape capsule = Shape::capsule(0.25f, 0.25f).value();
   const Shape brick = box({0.5f, 0.125f, 0.25f});
   const std::array children{ChildShape{brick}, ChildShape{capsule, {0.25f, 0.25f, 0}, {1, 0, 0, 2}},
@@ -102,9 +102,9 @@ std::uint64_t many_islands(World& world, Executor* executor) {
               .angular_velocity = {0, 0.125f, 0}});
   Recorder recorder(world, executor);
   recorder.step(20);
-  Dice dice;
+  ExactRandomSource random;
   for (std::size_t i = 0; i < bodies.size(); i += 31) {
-    world.apply_impulse(bodies[i], dice.vector(2048)).value();
+    world.apply_impulse(bodies[i], random.vector(2048)).value();
   }
   recorder.step(10);
   world.set_gravity({1, -8, 0}).value();
@@ -112,9 +112,9 @@ std::uint64_t many_islands(World& world, Executor* executor) {
   return recorder.finish();
 }
 
-void add_terrain(World& world, Dice& dice) {
+void add_terrain(World& world, ExactRandomSource& random) {
   std::array<float, 144> heights{};
-  for (float& height : heights) height = dice.number() / 4;
+  for (float& height : heights) height = random.number() / 4;
   add(world, {.shape = Shape::height_field(heights, 12, 12, 1).value(), .type = BodyType::kStatic});
   const std::array<Vec3, 5> vertices{{{0, 1, 0}, {-2, 0, -2}, {-2, 0, 2}, {2, 0, 2}, {2, 0, -2}}};
   const std::array<Triangle, 4> triangles{{{0, 1, 2}, {0, 2, 3}, {0, 3, 4}, {0, 4, 1}}};
@@ -126,16 +126,16 @@ void add_terrain(World& world, Dice& dice) {
 // Every shape falls on terrain through a sensor, and fast bodies are shot into the heap.
 std::uint64_t all_shapes(World& world, Executor* executor) {
   world.set_settings({.reduction = Reduction::kScored}).value();
-  Dice dice;
-  add_terrain(world, dice);
+  ExactRandomSource random;
+  add_terrain(world, random);
   add(world, {.shape = ball(2), .type = BodyType::kStatic, .position = {1, 3, 0}, .sensor = true});
-  const std::vector<Shape> shapes = solids(dice);
+  const std::vector<Shape> shapes = solids(random);
   for (int i = 0; i < 125; ++i) {
     add(world, {.shape = shapes[i % shapes.size()],
                 .position = cell(i % 5, i / 25, i / 5 % 5, 1.25f, {-2.5f, 1.75f, -2.5f}),
-                .rotation = dice.rotation(),
+                .rotation = random.rotation(),
                 .linear_velocity = {0, -4, 0},
-                .angular_velocity = dice.vector(8),
+                .angular_velocity = random.vector(8),
                 .restitution = i % 4 == 0 ? 0.5f : 0,
                 .linear_damping = i % 5 == 0 ? 0.5f : 0,
                 .angular_damping = i % 7 == 0 ? 2.0f : 0,
@@ -148,8 +148,8 @@ std::uint64_t all_shapes(World& world, Executor* executor) {
   for (int i = 0; i < 12; ++i) {
     add(world, {.shape = shapes[i % shapes.size()],
                 .position = cell(i % 4, 0, i / 4, 1.5f, {-2, 9, -1.5f}),
-                .linear_velocity = {dice.number(), -128, 0},
-                .angular_velocity = dice.vector(32),
+                .linear_velocity = {random.number(), -128, 0},
+                .angular_velocity = random.vector(32),
                 .bullet = i % 5 < 3});
   }
   recorder.step(25);
@@ -182,8 +182,8 @@ JointDef some_joint(int kind, Vec3 anchor) {
 std::uint64_t all_joints(World& world, Executor* executor) {
   world.set_settings({.substeps = 6}).value();
   add_ground(world);
-  Dice dice;
-  const std::vector<Shape> shapes = solids(dice);
+  ExactRandomSource random;
+  const std::vector<Shape> shapes = solids(random);
   for (int chain = 0; chain < 20; ++chain) {
     BodyId previous;
     for (int link = 0; link < 7; ++link) {
@@ -192,8 +192,8 @@ std::uint64_t all_joints(World& world, Executor* executor) {
       def.a = previous;
       def.b = add(world, {.shape = shapes[link % shapes.size()],
                           .position = position,
-                          .rotation = dice.rotation()});
-      def.axis = {dice.number(), dice.number(), 0.5f};
+                          .rotation = random.rotation()});
+      def.axis = {random.number(), random.number(), 0.5f};
       join(world, def);
       previous = def.b;
     }
@@ -203,25 +203,25 @@ std::uint64_t all_joints(World& world, Executor* executor) {
   return recorder.finish();
 }
 
-void edit(World& world, int kind, Dice& dice, const std::vector<Shape>& shapes) {
+void edit(World& world, int kind, ExactRandomSource& random, const std::vector<Shape>& shapes) {
   const std::vector<BodyId> bodies = world.bodies();
   const BodyId body = bodies[1 + 7 * static_cast<std::size_t>(kind) % (bodies.size() - 2)];
-  const Vec3 above{2 * dice.number(), 3, 2 * dice.number()};
+  const Vec3 above{2 * random.number(), 3, 2 * random.number()};
   const Shape& shape = shapes[kind % shapes.size()];
   const std::vector<JointId> joints = world.joints();
   switch (kind % 11) {
     case 0:
       return world.remove_body(body).value();
     case 1:
-      return world.set_pose(body, {above, dice.rotation()}).value();
+      return world.set_pose(body, {above, random.rotation()}).value();
     case 2:
       return world.set_shape(body, shape).value();
     case 3:
       return world.set_type(body, kind % 2 == 0 ? BodyType::kStatic : BodyType::kKinematic).value();
     case 4:
-      return world.apply_force(body, dice.vector(4096), above).value();
+      return world.apply_force(body, random.vector(4096), above).value();
     case 5:
-      return world.apply_angular_impulse(body, dice.vector(64)).value();
+      return world.apply_angular_impulse(body, random.vector(64)).value();
     case 6:
       return world.sleep(body).value();
     case 7:
@@ -243,8 +243,8 @@ void edit(World& world, int kind, Dice& dice, const std::vector<Shape>& shapes) 
 // Edits between steps of varying length, with a rollback and a replay.
 std::uint64_t edits_and_rollback(World& world, Executor* executor) {
   add_ground(world);
-  Dice dice;
-  const std::vector<Shape> shapes = solids(dice);
+  ExactRandomSource random;
+  const std::vector<Shape> shapes = solids(random);
   for (int i = 0; i < 48; ++i) {
     add(world, {.shape = shapes[i % shapes.size()],
                 .position = cell(i % 4, i / 16, i / 4 % 4, 1, {-1.5f, 0.5f, -1.5f})});
@@ -252,7 +252,7 @@ std::uint64_t edits_and_rollback(World& world, Executor* executor) {
   Recorder recorder(world, executor);
   const auto play = [&](int first, int last) {
     for (int i = first; i < last; ++i) {
-      edit(world, i, dice, shapes);
+      edit(world, i, random, shapes);
       recorder.step(1, static_cast<float>(1 + i % 3) / 128);
     }
   };
@@ -266,16 +266,16 @@ std::uint64_t edits_and_rollback(World& world, Executor* executor) {
 
 // Every kind of query, among shapes that have settled and others that were only just added.
 std::uint64_t all_queries(World& world, Executor* executor) {
-  Dice dice;
-  add_terrain(world, dice);
+  ExactRandomSource random;
+  add_terrain(world, random);
   add(world, {.shape = ball(2), .type = BodyType::kStatic, .position = {1, 1, 0}, .sensor = true});
-  const std::vector<Shape> shapes = solids(dice);
+  const std::vector<Shape> shapes = solids(random);
   Recorder recorder(world, executor);
   for (int i = 0; i < 50; ++i) {
     if (i == 40) recorder.step(20);
     add(world, {.shape = shapes[i % shapes.size()],
                 .position = cell(i % 5, i / 25, i / 5 % 5, 1.25f, {-2.5f, 1.5f, -2.5f}),
-                .rotation = dice.rotation(),
+                .rotation = random.rotation(),
                 .filter = {.layers = i % 4 == 0 ? 2U : 1U}});
   }
   const std::vector<BodyId> bodies = world.bodies();
@@ -283,10 +283,11 @@ std::uint64_t all_queries(World& world, Executor* executor) {
   std::vector<Hit> hits;
   std::vector<BodyId> found;
   for (int i = 0; i < 150; ++i) {
-    const Vec3 start = dice.vector(4);
-    const Vec3 end = dice.vector(2);
+    const Vec3 start = random.vector(4);
+    const Vec3 end = random.vector(2);
     const Ray ray{{start.x, start.y + 4, start.z}, {end.x - start.x, -8, end.z - start.z}};
-    const ShapeCast cast{shapes[i % shapes.size()], {ray.origin, dice.rotation()}, ray.translation};
+    const ShapeCast cast{
+        shapes[i % shapes.size()], {ray.origin, random.rotation()}, ray.translation};
     const QueryFilter filter{.mask = i % 5 == 0 ? 1U : 3U,
                              .sensors = i % 7 == 0,
                              .ignore = std::span(bodies).subspan(i % 40, i % 3)};
@@ -339,7 +340,7 @@ void send_pairs(Solver& solver, BodyId ground, std::span<const BodyId> bodies, E
   solver.set_pairs(pairs, executor).value();
 }
 
-void edit(Solver& solver, int kind, Dice& dice) {
+void edit(Solver& solver, int kind, ExactRandomSource& random) {
   const std::vector<BodyId> bodies = solver.bodies();
   const BodyId body = bodies[1 + 37 * static_cast<std::size_t>(kind) % (bodies.size() - 1)];
   SolverBodyDef def = solver.body_def(body).value();
@@ -348,7 +349,7 @@ void edit(Solver& solver, int kind, Dice& dice) {
     case 0:
       return solver.remove_body(body).value();
     case 1:
-      return solver.set_pose(body, {cell(kind, 8, 0, 1), dice.rotation()}).value();
+      return solver.set_pose(body, {cell(kind, 8, 0, 1), random.rotation()}).value();
     case 2:
       def.mass = {.mass = 4, .center = {0, 0.125f, 0}};
       def.linear_damping = 2;
@@ -356,9 +357,9 @@ void edit(Solver& solver, int kind, Dice& dice) {
     case 3:
       return solver.set_type(body, BodyType::kKinematic).value();
     case 4:
-      return solver.apply_torque(body, dice.vector(16)).value();
+      return solver.apply_torque(body, random.vector(16)).value();
     case 5:
-      return solver.apply_impulse(body, dice.vector(2), def.position).value();
+      return solver.apply_impulse(body, random.vector(2), def.position).value();
     case 6:
       return solver.sleep(body).value();
     case 7:
@@ -371,7 +372,7 @@ void edit(Solver& solver, int kind, Dice& dice) {
 // Columns with pairs of up to six points and joints of every type, under edits and a rollback.
 std::uint64_t solver_alone(Solver& solver, Executor* executor) {
   solver.set_settings({.sleep_when = {.time = 0.125f}}).value();
-  Dice dice;
+  ExactRandomSource random;
   const BodyId ground =
       solver.add_body({.type = BodyType::kStatic, .position = {0, -0.5f, 0}}).value();
   std::vector<BodyId> bodies;
@@ -393,7 +394,7 @@ std::uint64_t solver_alone(Solver& solver, Executor* executor) {
   Recorder recorder(solver, executor);
   const auto play = [&](int first, int last) {
     for (int i = first; i < last; ++i) {
-      edit(solver, i, dice);
+      edit(solver, i, random);
       send_pairs(solver, ground, bodies, executor);
       recorder.step(1);
       recorder.add_list(solver.stale_pairs());

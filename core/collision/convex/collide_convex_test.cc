@@ -284,12 +284,12 @@ TEST(CollideTriangle, CubeAgainstAKerbIsNotLiftedOntoIt) {
   EXPECT_NEAR(contact.separation, -0.001f, 1e-5f);
 }
 
-TEST(ConvexTrials, AgreeWithTheOracle) {
+TEST(ConvexCases, AgreeWithTheOracle) {
   for (std::uint32_t seed = 0; seed < 2000; ++seed) {
     std::mt19937 random(seed);
     std::vector<std::uint8_t> bytes(400);
     for (std::uint8_t& byte : bytes) byte = random();
-    ASSERT_EQ(run_convex_trial(bytes), "") << "seed " << seed;
+    ASSERT_EQ(run_convex_case(bytes), "") << "seed " << seed;
   }
 }
 

@@ -1,4 +1,4 @@
-// Closed forms. The trials in core/convex compare these functions with the oracle on every pair.
+// Closed forms. core/testing/convex_case.h compares these functions with the oracle on every pair.
 #include "core/collision/distance/distance.h"
 
 #include <gtest/gtest.h>

@@ -134,21 +134,21 @@ TEST(NarrowPhase, FlushGroundActsAsOnePlane) {
   const auto bodies = sliders();
   for (const auto& [floor_name, statics] : floors()) {
     for (const auto& [body_name, slider] : bodies) {
-      for (int trial = 0; trial < 120; ++trial) {
-        const Pose frame = trial % 4 < 2 ? Pose{} : Pose{{30, -5, 12}, turn_about({1, 2, 3}, 2)};
+      for (int index = 0; index < 120; ++index) {
+        const Pose frame = index % 4 < 2 ? Pose{} : Pose{{30, -5, 12}, turn_about({1, 2, 3}, 2)};
         ChildShape body = slider;
-        if (trial % 2 == 1) body.rotation = turn_about(kUp, within(kPi)) * body.rotation;
+        if (index % 2 == 1) body.rotation = turn_about(kUp, within(kPi)) * body.rotation;
         // Ghosts are found where an end or the middle of the body is just at a seam.
         const Bounds bounds = world_bounds(place(body));
-        const Vec3 foot{(trial % 3 == 0 ? 0 : -bounds.max.x) + within(0.02f),
-                        within(0.006f) - 0.001f, within(trial % 5 == 0 ? 0.01f : 0.4f)};
+        const Vec3 foot{(index % 3 == 0 ? 0 : -bounds.max.x) + within(0.02f),
+                        within(0.006f) - 0.001f, within(index % 5 == 0 ? 0.01f : 0.4f)};
         const Manifolds manifolds = collide_all(statics, standing(body, foot), frame);
         const Vec3 up = rotate(frame.rotation, kUp);
         float tilt = 0;
         for (const Manifold& manifold : manifolds) tilt = max(length(manifold.normal - up), tilt);
         const float deepest = deepest_along(manifolds, up);
         if (tilt < 0.005f && std::abs(deepest - foot.y) < 0.001f) continue;
-        ADD_FAILURE() << body_name << " on " << floor_name << ", trial " << trial << ": tilt "
+        ADD_FAILURE() << body_name << " on " << floor_name << ", case " << index << ": tilt "
                       << tilt << ", separation " << deepest << " for " << foot.y
                       << describe(manifolds);
         break;
@@ -161,11 +161,11 @@ TEST(NarrowPhase, RollingBodyDoesNotHopOnPointsAheadOfIt) {
   const auto bodies = sliders();
   for (const auto& [floor_name, statics] : floors()) {
     for (const char* name : {"sphere", "lying capsule", "lying cylinder"}) {
-      for (int trial = 0; trial < 60; ++trial) {
+      for (int index = 0; index < 60; ++index) {
         ChildShape body = bodies.at(name);
-        body.rotation = turn_about(kUp, 0.2f * (trial % 3)) * body.rotation;
-        const Vec3 heading = rotate(turn_about(kUp, 0.2f * (trial % 3)), kZ);
-        const Vec3 foot{0.1f, -0.001f * (trial % 2), -3e-5f * trial * trial};
+        body.rotation = turn_about(kUp, 0.2f * (index % 3)) * body.rotation;
+        const Vec3 heading = rotate(turn_about(kUp, 0.2f * (index % 3)), kZ);
+        const Vec3 foot{0.1f, -0.001f * (index % 2), -3e-5f * index * index};
         const Manifolds manifolds = collide_all(statics, standing(body, foot));
         float lead = 0;
         for (const Manifold& manifold : manifolds) {
@@ -174,7 +174,7 @@ TEST(NarrowPhase, RollingBodyDoesNotHopOnPointsAheadOfIt) {
           }
         }
         if (lead < 0.001f) continue;
-        ADD_FAILURE() << name << " on " << floor_name << ", trial " << trial << describe(manifolds);
+        ADD_FAILURE() << name << " on " << floor_name << ", case " << index << describe(manifolds);
         break;
       }
     }

@@ -1,4 +1,5 @@
-// Turns arbitrary bytes into shapes and poses, for trial.h.
+// Turns arbitrary bytes into shapes and poses, for convex_case.h. The corpus of `convex_fuzzer`
+// depends on which byte makes which choice.
 #pragma once
 
 #include <skerry/math.h>
@@ -9,12 +10,12 @@
 
 #include "core/collision/distance/convex.h"
 
-namespace skerry::internal {
+namespace skerry::internal::inline test_support {
 
 // Reads zeros once the bytes run out.
-class TrialSource {
+class ConvexCaseDecoder {
  public:
-  explicit TrialSource(std::span<const std::uint8_t> bytes) : bytes_(bytes) {}
+  explicit ConvexCaseDecoder(std::span<const std::uint8_t> bytes) : bytes_(bytes) {}
 
   std::uint8_t byte();
   float signed_unit();
@@ -36,4 +37,4 @@ class TrialSource {
   std::span<const std::uint8_t> bytes_;
 };
 
-}  // namespace skerry::internal
+}  // namespace skerry::internal::inline test_support

@@ -1,34 +1,34 @@
-#include "core/testing/convex_case_source.h"
+#include "core/testing/convex_case_decoder.h"
 
 #include <cmath>
 #include <vector>
 
 #include "core/math/rotation.h"
 
-namespace skerry::internal {
+namespace skerry::internal::inline test_support {
 
 using namespace collision;
 
-std::uint8_t TrialSource::byte() {
+std::uint8_t ConvexCaseDecoder::byte() {
   if (bytes_.empty()) return 0;
   const std::uint8_t first = bytes_.front();
   bytes_ = bytes_.subspan(1);
   return first;
 }
 
-float TrialSource::signed_unit() {
+float ConvexCaseDecoder::signed_unit() {
   return static_cast<float>(static_cast<std::int8_t>(byte())) / 128;
 }
 
-Vec3 TrialSource::vector() { return {signed_unit(), signed_unit(), signed_unit()}; }
+Vec3 ConvexCaseDecoder::vector() { return {signed_unit(), signed_unit(), signed_unit()}; }
 
-Vec3 TrialSource::direction() {
+Vec3 ConvexCaseDecoder::direction() {
   const Vec3 v =
       pick<Vec3>({{0, 1, 0}, {1, 0, 0}, {0, 0, -1}, {1, 1, 0}, {1, -1, 1}, vector(), vector()});
   return v == Vec3{} ? Vec3{0, -1, 0} : normalized(v);
 }
 
-Quat TrialSource::rotation() {
+Quat ConvexCaseDecoder::rotation() {
   const auto about = [](Vec3 axis, float angle) {
     const Vec3 v = std::sin(angle / 2) * axis;
     return Quat{v.x, v.y, v.z, std::cos(angle / 2)};
@@ -40,11 +40,11 @@ Quat TrialSource::rotation() {
   return normalized(turn * about(tilt_axis, pick({0.0f, 0.0f, 1e-6f, 1e-4f, 3e-3f, 0.03f, 1.0f})));
 }
 
-float TrialSource::size() {
+float ConvexCaseDecoder::size() {
   return pick({0.5f, 0.5f, 0.25f, 0.03f, 2.0f, 0.55f + 0.5f * signed_unit()});
 }
 
-Shape TrialSource::hull() {
+Shape ConvexCaseDecoder::hull() {
   const Vec3 half{size(), size(), size()};
   const Vec3 center = pick({Vec3{}, vector()});
   const int kind = byte() % 3;
@@ -63,7 +63,7 @@ Shape TrialSource::hull() {
   return made.ok() ? made.value() : Shape::box(half).value();
 }
 
-Shape TrialSource::shape() {
+Shape ConvexCaseDecoder::shape() {
   const int kind = byte() % 16;
   if (kind >= 11) return hull();
   const Vec3 half = pick({1.0f, 1.0f, 1.0f, 0.02f}) * Vec3{size(), size(), size()};
@@ -74,11 +74,11 @@ Shape TrialSource::shape() {
   return Shape::box(kind < 10 ? half : Vec3{40, half.y, 40}).value();
 }
 
-TriangleCorners TrialSource::triangle() {
+TriangleCorners ConvexCaseDecoder::triangle() {
   const float width = pick({1.0f, 0.04f, 20.0f, size()});
   const float height = pick({1.0f, 1.0f, 1e-3f, 1.1f + signed_unit()});
   const float skew = pick({0.0f, 0.5f, 2 * signed_unit()});
   return {Vec3{}, Vec3{skew * width, 0, height * width}, Vec3{width, 0, 0}};
 }
 
-}  // namespace skerry::internal
+}  // namespace skerry::internal::inline test_support

@@ -8,12 +8,13 @@
 
 #include "core/testing/edit.h"
 
-namespace skerry::internal {
+namespace skerry::internal::inline test_support {
 
-// Draw in separate statements or inside braces, where the order of evaluation is fixed.
-class Dice {
+// Decode in separate statements or inside braces, where the order of evaluation is fixed. The
+// corpus of `world_fuzzer` depends on which byte makes which choice.
+class EditDecoder {
  public:
-  Dice(const World& world, const Edit& edit) : world_(world), edit_(edit) {}
+  EditDecoder(const World& world, const Edit& edit) : world_(world), edit_(edit) {}
 
   std::size_t below(std::size_t count);
   bool one_in(std::size_t count) { return below(count) == count - 1; }
@@ -48,4 +49,4 @@ class Dice {
   std::size_t spoilable_ = 0;
 };
 
-}  // namespace skerry::internal
+}  // namespace skerry::internal::inline test_support

@@ -1,4 +1,4 @@
-#include "core/testing/dice.h"
+#include "core/testing/edit_decoder.h"
 
 #include <array>
 #include <limits>
@@ -6,7 +6,7 @@
 
 #include "core/math/vector.h"
 
-namespace skerry::internal {
+namespace skerry::internal::inline test_support {
 namespace {
 
 constexpr float kInfinity = std::numeric_limits<float>::infinity();
@@ -71,18 +71,18 @@ const Shape& usual_shape(ShapeType type) {
 
 }  // namespace
 
-std::size_t Dice::below(std::size_t count) {
+std::size_t EditDecoder::below(std::size_t count) {
   return next_ < edit_.choices.size() ? edit_.choices[next_++] % count : 0;
 }
 
-float Dice::number(std::initializer_list<float> values) {
+float EditDecoder::number(std::initializer_list<float> values) {
   const float value = values.begin()[values.size() == 1 ? 0 : below(values.size())];
   return spoils() ? kPoisons[edit_.poison % kPoisons.size()] : value;
 }
 
 // Counts back from the newest, so that a script still means the same when its start is cut.
 template <class Id>
-Id Dice::choose(const std::vector<Id>& ids) {
+Id EditDecoder::choose(const std::vector<Id>& ids) {
   const std::size_t stride = ids.size() / 256 + 1;
   const std::size_t back = stride * below(256);
   Id id = ids.empty() ? Id{} : ids[ids.size() - 1 - back % ids.size()];
@@ -91,31 +91,31 @@ Id Dice::choose(const std::vector<Id>& ids) {
   return id;
 }
 
-BodyId Dice::body() {
+BodyId EditDecoder::body() {
   std::vector<BodyId> ids = world_.bodies();
   std::erase_if(ids, [&](BodyId id) { return world_.body(id).value().user_data == kBystander; });
   return choose(ids);
 }
 
-JointId Dice::joint() { return choose(world_.joints()); }
+JointId EditDecoder::joint() { return choose(world_.joints()); }
 
-Vec3 Dice::vector(float size) {
+Vec3 EditDecoder::vector(float size) {
   const auto part = [&] { return number({0, 0, size, -size, size / 100}); };
   return {part(), part(), part()};
 }
 
-Vec3 Dice::position() {
+Vec3 EditDecoder::position() {
   return {number({0, 1, -1, 2, -2, 0.5f, 1.015f}),
           number({0.5f, 0.5f, 0.5f, 1.5f, 1.5f, 2.5f, 0.8f}), number({0, 0, 1, -1, 2})};
 }
 
-Quat Dice::rotation() {
+Quat EditDecoder::rotation() {
   if (!one_in(5)) return {};
   const Vec3 axis = vector(1);
   return {axis.x, axis.y, axis.z, number({1, 3, -1})};
 }
 
-Shape Dice::shape() {
+Shape EditDecoder::shape() {
   using enum ShapeType;
   constexpr std::array kTypes{kBox,      kBox,  kBox,      kBox,      kSphere, kCapsule,
                               kCylinder, kHull, kCompound, kCompound, kMesh,   kHeightField};
@@ -127,18 +127,18 @@ Shape Dice::shape() {
 }
 
 // Each is level with the top of a box of half height 0.5, but the field, which is with its middle.
-Shape Dice::ground() {
+Shape EditDecoder::ground() {
   static const std::array grounds{Shape::box({60, 0.5f, 60}).value(), make_sheet(60, 0.5f).value(),
                                   make_field(6, 2, 0.3f).value(), Shape::box({1, 0.5f, 3}).value()};
   return grounds[below(grounds.size())];
 }
 
-BodyType Dice::body_type() {
+BodyType EditDecoder::body_type() {
   using enum BodyType;
   return std::array{kDynamic, kDynamic, kDynamic, kDynamic, kKinematic, kStatic}[below(6)];
 }
 
-SleepRule Dice::sleep_rule() {
+SleepRule EditDecoder::sleep_rule() {
   SleepRule rule;
   if (one_in(2)) rule.time = number({0.1f, 0.03f, 0, 0.3f});
   if (one_in(3)) rule.linear = number({1, 100, 0.2f, 0.01f, 0, -1});
@@ -146,7 +146,7 @@ SleepRule Dice::sleep_rule() {
   return rule;
 }
 
-BodyDef Dice::body_def() {
+BodyDef EditDecoder::body_def() {
   BodyDef def{.shape = shape(), .type = body_type(), .position = position()};
   def.rotation = rotation();
   def.asleep = one_in(5);
@@ -156,7 +156,7 @@ BodyDef Dice::body_def() {
   return def;
 }
 
-void Dice::vary(BodyDef& def) {
+void EditDecoder::vary(BodyDef& def) {
   const auto bits = [&] { return static_cast<std::uint32_t>(below(4)); };
   switch (below(18)) {
     case 0:
@@ -215,7 +215,7 @@ void Dice::vary(BodyDef& def) {
   }
 }
 
-JointTuning Dice::tuning(JointType type) {
+JointTuning EditDecoder::tuning(JointType type) {
   const bool driven = type == JointType::kHinge || type == JointType::kSlider;
   const bool distance = type == JointType::kDistance;
   JointTuning tuning{.collide = one_in(2)};
@@ -234,7 +234,7 @@ JointTuning Dice::tuning(JointType type) {
   return tuning;
 }
 
-JointDef Dice::joint_def() {
+JointDef EditDecoder::joint_def() {
   JointDef def{.type = static_cast<JointType>(below(5)), .a = body()};
   if (!one_in(6)) def.b = body();
   if (one_in(2)) std::swap(def.a, def.b);
@@ -245,7 +245,7 @@ JointDef Dice::joint_def() {
   return def;
 }
 
-Settings Dice::settings() {
+Settings EditDecoder::settings() {
   Settings settings = world_.settings();
   switch (below(4)) {
     case 0:
@@ -264,4 +264,4 @@ Settings Dice::settings() {
   return settings;
 }
 
-}  // namespace skerry::internal
+}  // namespace skerry::internal::inline test_support
