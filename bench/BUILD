@@ -48,6 +48,7 @@ skerry_benchmark(
         "//core/base",
         "//core/collision:narrowphase",
         "//core/testing:grounds",
+        "//core/testing:shape_builders",
     ],
 )
 

@@ -8,6 +8,7 @@
 #include "core/base/tolerances.h"
 #include "core/collision/narrowphase/collide.h"
 #include "core/testing/grounds.h"
+#include "core/testing/shape_builders.h"
 
 namespace skerry::internal {
 namespace {
@@ -67,15 +68,14 @@ Shape block() {
   return Shape::compound(children).value();
 }
 
-Shape cube(float half) { return Shape::box(splat(half)).value(); }
-
 BENCHMARK_CAPTURE(collide_resting, sphere_on_hills, hills(), Shape::sphere(0.11f).value(), {}, 25,
                   3000);
 BENCHMARK_CAPTURE(collide_resting, capsule_on_hills, hills(), Shape::capsule(0.07f, 0.14f).value(),
                   turn_about({0, 0, 1}, kPi / 2), 25, 3000);
-BENCHMARK_CAPTURE(collide_resting, cube_on_hills, hills(), cube(0.25f), {}, 25, 500);
-BENCHMARK_CAPTURE(collide_resting, cube_on_fine_mesh, sheet(100, 0.04f), cube(0.5f), {}, 1, 4);
-BENCHMARK_CAPTURE(collide_resting, cube_on_block, block(), cube(0.25f), {}, 0.5f, 50);
+BENCHMARK_CAPTURE(collide_resting, cube_on_hills, hills(), box(splat(0.25f)), {}, 25, 500);
+BENCHMARK_CAPTURE(collide_resting, cube_on_fine_mesh, sheet(100, 0.04f), box(splat(0.5f)), {}, 1,
+                  4);
+BENCHMARK_CAPTURE(collide_resting, cube_on_block, block(), box(splat(0.25f)), {}, 0.5f, 50);
 BENCHMARK_CAPTURE(collide_resting, block_on_floor, Shape::box({100, 1, 100}).value(), block(), {},
                   25, 10);
 BENCHMARK_CAPTURE(collide_resting, block_on_hills, hills(), block(), {}, 25, 10);

@@ -7,6 +7,7 @@ skerry_fuzzer(
         "//core/contact",
         "//core/math",
         "//core/testing:patch_area",
+        "//core/testing:require",
     ],
 )
 
@@ -15,6 +16,8 @@ skerry_fuzzer(
     srcs = ["hull_fuzzer.cc"],
     deps = [
         "//core/collision:shapes",
+        "//core/testing:fuzz_input",
+        "//core/testing:require",
         "//core/testing:sample_shapes",
         "//core/testing:shape_validator",
     ],
@@ -30,13 +33,17 @@ skerry_fuzzer(
         "//core/collision:shapes",
         "//core/math",
         "//core/testing:grounds",
+        "//core/testing:require",
     ],
 )
 
 skerry_fuzzer(
     name = "convex_fuzzer",
     srcs = ["convex_fuzzer.cc"],
-    deps = ["//core/testing:convex_case"],
+    deps = [
+        "//core/testing:convex_case",
+        "//core/testing:require",
+    ],
 )
 
 skerry_fuzzer(
@@ -51,7 +58,10 @@ skerry_fuzzer(
 skerry_fuzzer(
     name = "scene_fuzzer",
     srcs = ["scene_fuzzer.cc"],
-    deps = ["//formats/scene"],
+    deps = [
+        "//core/testing:require",
+        "//formats/scene",
+    ],
 )
 
 skerry_fuzzer(

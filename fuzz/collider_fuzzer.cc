@@ -5,8 +5,6 @@
 #include <algorithm>
 #include <array>
 #include <cmath>
-#include <cstdio>
-#include <cstdlib>
 #include <vector>
 
 #include "core/base/tolerances.h"
@@ -14,6 +12,7 @@
 #include "core/collision/narrowphase/collide.h"
 #include "core/collision/narrowphase/pieces.h"
 #include "core/testing/grounds.h"
+#include "core/testing/require.h"
 
 namespace skerry::internal {
 namespace {
@@ -22,12 +21,6 @@ using namespace collision;
 
 constexpr CollideSettings kSettings{kContactMargin, kSlop};
 constexpr float kRounding = 5e-4f;
-
-void require(bool holds, const char* claim, float found = 0, float expected = 0) {
-  if (holds) return;
-  std::fprintf(stderr, "broken claim: %s (%g against %g)\n", claim, found, expected);
-  std::abort();
-}
 
 // From -1 to 1, in steps coarse enough for flush faces to be common.
 float coarse(FuzzedDataProvider& input) { return input.ConsumeIntegral<std::int8_t>() / 128.0f; }

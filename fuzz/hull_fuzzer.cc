@@ -5,8 +5,6 @@
 #include <algorithm>
 #include <bit>
 #include <cmath>
-#include <cstdio>
-#include <cstdlib>
 #include <span>
 #include <string_view>
 #include <vector>
@@ -16,6 +14,8 @@
 #include "core/collision/shapes/recipe.h"
 #include "core/collision/shapes/shape_data.h"
 #include "core/math/double3.h"
+#include "core/testing/fuzz_input.h"
+#include "core/testing/require.h"
 #include "core/testing/sample_shapes.h"
 #include "core/testing/shape_validator.h"
 
@@ -24,47 +24,28 @@ namespace {
 
 using namespace collision;
 
-void require(bool holds, std::string_view fault) {
-  if (holds) return;
-  std::fprintf(stderr, "hull_fuzzer: %.*s\n", static_cast<int>(fault.size()), fault.data());
-  std::abort();
-}
-
-// Reads as zeros past the end.
-class Input {
+class CloudInput : public FuzzInput {
  public:
-  explicit Input(std::span<const std::uint8_t> bytes) : bytes_(bytes) {}
+  using FuzzInput::FuzzInput;
 
-  [[nodiscard]] bool empty() const { return bytes_.empty(); }
-  int byte() {
-    if (bytes_.empty()) return 0;
-    const int value = bytes_[0];
-    bytes_ = bytes_.subspan(1);
-    return value;
-  }
-  float fraction() { return static_cast<std::int8_t>(byte()) / 128.0f; }
-  Vec3 point() { return {fraction(), fraction(), fraction()}; }
   float shrinkage() { return std::ldexp(1.0f, -(byte() % 32)); }
   float any_float() {
     std::uint32_t bits = 0;
     for (int i = 0; i < 4; ++i) bits = bits << 8 | byte();
     return std::bit_cast<float>(bits);
   }
-
- private:
-  std::span<const std::uint8_t> bytes_;
 };
 
-void add_ring(Input& input, std::vector<Vec3>& cloud) {
+void add_ring(CloudInput& input, std::vector<Vec3>& cloud) {
   const int sides = 3 + input.byte() % 96;
-  const Vec3 size = input.point();
+  const Vec3 size = input.vector();
   for (int i = 0; i < sides; ++i) {
     const float angle = 2 * kPi * i / sides;
     cloud.push_back(scale(size, {std::cos(angle), 1, std::sin(angle)}));
   }
 }
 
-void add_points(Input& input, Sampler& sampler, std::vector<Vec3>& cloud) {
+void add_points(CloudInput& input, Sampler& sampler, std::vector<Vec3>& cloud) {
   const auto earlier = [&] { return cloud.empty() ? Vec3{} : cloud[input.byte() % cloud.size()]; };
   switch (input.byte() % 8) {
     case 0:
@@ -75,24 +56,24 @@ void add_points(Input& input, Sampler& sampler, std::vector<Vec3>& cloud) {
     case 2: {
       const Vec3 from = earlier();
       const Vec3 to = earlier();
-      return cloud.push_back(lerp(from, to, 2 * input.fraction()));
+      return cloud.push_back(lerp(from, to, 2 * input.signed_unit()));
     }
     case 3: {
       const Vec3 from = earlier();
       const float distance = input.shrinkage();
-      return cloud.push_back(from + distance * input.point());
+      return cloud.push_back(from + distance * input.vector());
     }
     case 4:
       return cloud.push_back({input.any_float(), input.any_float(), input.any_float()});
     case 5:
-      for (const Vec3 corner : box_hull(input.point()).vertices) cloud.push_back(corner);
+      for (const Vec3 corner : box_hull(input.vector()).vertices) cloud.push_back(corner);
       return;
     default:
-      return cloud.push_back(input.point());
+      return cloud.push_back(input.vector());
   }
 }
 
-std::vector<Vec3> read_cloud(Input input) {
+std::vector<Vec3> read_cloud(CloudInput input) {
   const int options = input.byte();
   const auto chosen = [options](int bit) { return (options >> bit & 1) != 0; };
   const float noise = chosen(0) ? input.shrinkage() : 0;
@@ -101,7 +82,7 @@ std::vector<Vec3> read_cloud(Input input) {
   Pose pose;
   if (chosen(4)) pose.position = splat(1 / input.shrinkage());
   if (chosen(5)) {
-    const Vec3 axis = input.point();
+    const Vec3 axis = input.vector();
     pose.rotation = normalized(Quat{axis.x, axis.y, axis.z, 0.5f});
   }
   Sampler sampler;
@@ -164,7 +145,7 @@ void check_hull(std::span<const Vec3> cloud, const Shape& shape) {
 extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size) {
   using namespace skerry;
   using namespace skerry::internal;
-  const std::vector<Vec3> cloud = read_cloud(Input({data, size}));
+  const std::vector<Vec3> cloud = read_cloud(CloudInput({data, size}));
   if (const Result<Shape> shape = Shape::hull(cloud); shape.ok()) {
     check_hull(cloud, shape.value());
   } else {

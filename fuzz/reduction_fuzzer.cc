@@ -5,26 +5,19 @@
 #include <array>
 #include <bit>
 #include <cmath>
-#include <cstdio>
-#include <cstdlib>
 #include <limits>
 #include <vector>
 
 #include "core/contact/reduce.h"
 #include "core/math/vector.h"
 #include "core/testing/patch_area.h"
+#include "core/testing/require.h"
 
 namespace skerry::internal {
 namespace {
 
 using Points = std::vector<ManifoldPoint>;
 using Limits = std::numeric_limits<float>;
-
-void require(bool holds, const char* claim) {
-  if (holds) return;
-  std::fprintf(stderr, "broken claim: %s\n", claim);
-  std::abort();
-}
 
 // From -1 to 1, in steps coarse enough for ties to be common.
 float coarse(FuzzedDataProvider& input) { return input.ConsumeIntegral<std::int8_t>() / 128.0f; }

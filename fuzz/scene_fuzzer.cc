@@ -3,11 +3,10 @@
 #include <algorithm>
 #include <cstddef>
 #include <cstdint>
-#include <cstdio>
-#include <cstdlib>
 #include <string>
 #include <utility>
 
+#include "core/testing/require.h"
 #include "formats/scene/player.h"
 #include "formats/scene/reader.h"
 #include "formats/scene/saved_run.h"
@@ -15,13 +14,9 @@
 namespace skerry::scene {
 namespace {
 
-constexpr int kStepsOnEachSide = 2;  // Of the save.
+using internal::require;
 
-void require(bool holds, const std::string& what) {
-  if (holds) return;
-  std::fprintf(stderr, "scene_fuzzer: %s\n", what.c_str());
-  std::abort();
-}
+constexpr int kStepsOnEachSide = 2;  // Of the save.
 
 void check_message(const Error& error) {
   const std::string line = error.message();

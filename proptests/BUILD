@@ -56,6 +56,7 @@ skerry_property_test(
         "//:skerry",
         "//core/math",
         "//core/testing:implicit_shapes",
+        "//core/testing:shape_builders",
     ],
 )
 

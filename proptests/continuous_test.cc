@@ -8,6 +8,7 @@
 
 #include "core/math/rotation.h"
 #include "core/testing/implicit_shapes.h"
+#include "core/testing/shape_builders.h"
 
 namespace skerry::internal {
 namespace {
@@ -16,9 +17,6 @@ using namespace collision;
 
 constexpr float kStep = 1.0f / 60;
 constexpr float kHalfRoot = 0.70710678f;
-
-Shape ball(float radius) { return Shape::sphere(radius).value(); }
-Shape box(float x, float y, float z) { return Shape::box({x, y, z}).value(); }
 
 // Facing up, `half` each way from the origin.
 Shape sheet(float half, std::uint32_t cells) {

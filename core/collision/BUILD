@@ -104,6 +104,7 @@ skerry_test(
     deps = [
         ":shapes",
         "//core/testing:sample_shapes",
+        "//core/testing:shape_builders",
         "//core/testing:shape_validator",
     ],
 )
@@ -126,6 +127,7 @@ skerry_test(
         ":shapes",
         "//core/base",
         "//core/testing:convex_case",
+        "//core/testing:shape_builders",
     ],
 )
 
@@ -138,5 +140,6 @@ skerry_test(
         "//core/math",
         "//core/testing:grounds",
         "//core/testing:patch_area",
+        "//core/testing:shape_builders",
     ],
 )

@@ -19,15 +19,27 @@ skerry_library(
 )
 
 skerry_library(
+    name = "require",
+    hdrs = ["require.h"],
+)
+
+skerry_library(
+    name = "fuzz_input",
+    hdrs = ["fuzz_input.h"],
+    deps = ["//core/include:skerry_headers"],
+)
+
+skerry_library(
     name = "cases",
     hdrs = ["cases.h"],
     deps = ["@toolchain//:rapidcheck"],
 )
 
 skerry_library(
-    name = "lab",
-    hdrs = ["lab.h"],
+    name = "test_world",
+    hdrs = ["test_world.h"],
     deps = [
+        ":shape_builders",
         "//:skerry",
         "//core/base",
         "//core/math",
@@ -36,18 +48,18 @@ skerry_library(
 )
 
 skerry_library(
-    name = "yard",
-    hdrs = ["yard.h"],
-    deps = [
-        "//:skerry",
-        "@toolchain//:gtest",
-    ],
-)
-
-skerry_library(
     name = "patch_area",
     hdrs = ["patch_area.h"],
     deps = ["//core/contact"],
+)
+
+skerry_library(
+    name = "shape_builders",
+    hdrs = ["shape_builders.h"],
+    deps = [
+        "//core/include:skerry_headers",
+        "//core/math",
+    ],
 )
 
 skerry_library(
@@ -86,6 +98,7 @@ skerry_library(
     hdrs = ["convex_case.h"],
     deps = [
         ":distance_oracle",
+        ":fuzz_input",
         "//core/base",
         "//core/collision:convex",
         "//core/collision:distance",
@@ -97,6 +110,7 @@ skerry_library(
     name = "grounds",
     hdrs = ["grounds.h"],
     deps = [
+        ":shape_builders",
         "//core/collision:shapes",
         "//core/include:skerry_headers",
         "//core/math",
@@ -122,6 +136,7 @@ skerry_library(
     ],
     hdrs = ["kernel_case.h"],
     deps = [
+        ":shape_builders",
         "//core/math",
         "//simd:layout",
     ],

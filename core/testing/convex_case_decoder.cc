@@ -9,19 +9,6 @@ namespace skerry::internal::inline test_support {
 
 using namespace collision;
 
-std::uint8_t ConvexCaseDecoder::byte() {
-  if (bytes_.empty()) return 0;
-  const std::uint8_t first = bytes_.front();
-  bytes_ = bytes_.subspan(1);
-  return first;
-}
-
-float ConvexCaseDecoder::signed_unit() {
-  return static_cast<float>(static_cast<std::int8_t>(byte())) / 128;
-}
-
-Vec3 ConvexCaseDecoder::vector() { return {signed_unit(), signed_unit(), signed_unit()}; }
-
 Vec3 ConvexCaseDecoder::direction() {
   const Vec3 v =
       pick<Vec3>({{0, 1, 0}, {1, 0, 0}, {0, 0, -1}, {1, 1, 0}, {1, -1, 1}, vector(), vector()});

@@ -5,36 +5,23 @@
 #include <skerry/math.h>
 #include <skerry/shape.h>
 
-#include <cstdint>
-#include <span>
-
 #include "core/collision/distance/convex.h"
+#include "core/testing/fuzz_input.h"
 
 namespace skerry::internal::inline test_support {
 
-// Reads zeros once the bytes run out.
-class ConvexCaseDecoder {
+class ConvexCaseDecoder : public FuzzInput {
  public:
-  explicit ConvexCaseDecoder(std::span<const std::uint8_t> bytes) : bytes_(bytes) {}
+  using FuzzInput::FuzzInput;
 
-  std::uint8_t byte();
-  float signed_unit();
-  Vec3 vector();
   Vec3 direction();
   Quat rotation();
   Shape shape();
   collision::TriangleCorners triangle();
 
-  template <typename T>
-  T pick(std::initializer_list<T> choices) {
-    return choices.begin()[byte() % choices.size()];
-  }
-
  private:
   float size();
   Shape hull();
-
-  std::span<const std::uint8_t> bytes_;
 };
 
 }  // namespace skerry::internal::inline test_support

@@ -3,18 +3,13 @@
 
 #include <skerry/shape.h>
 
-#include <cmath>
 #include <cstdint>
 #include <vector>
 
 #include "core/math/vector.h"
+#include "core/testing/shape_builders.h"
 
 namespace skerry::internal::inline test_support {
-
-inline Quat turn_about(Vec3 axis, float angle) {
-  const Vec3 part = std::sin(angle / 2) * normalized(axis);
-  return {part.x, part.y, part.z, std::cos(angle / 2)};
-}
 
 // A square of count by count cells, centred and facing up, at `height(x, z)`.
 template <class Height>
@@ -54,17 +49,6 @@ inline Shape merged_mesh(const std::vector<ChildShape>& parts) {
     }
   }
   return Shape::mesh(vertices, triangles).value();
-}
-
-inline Shape prism(int sides, float radius, float half_height) {
-  std::vector<Vec3> points;
-  for (int i = 0; i < sides; ++i) {
-    const float angle = 2 * kPi * i / sides;
-    for (const float y : {-half_height, half_height}) {
-      points.push_back({radius * std::cos(angle), y, radius * std::sin(angle)});
-    }
-  }
-  return Shape::hull(points).value();
 }
 
 }  // namespace skerry::internal::inline test_support

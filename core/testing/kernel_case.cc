@@ -4,6 +4,7 @@
 #include <vector>
 
 #include "core/math/rotation.h"
+#include "core/testing/shape_builders.h"
 
 namespace skerry::internal::inline test_support {
 namespace {
@@ -29,11 +30,6 @@ class Dice {
  private:
   std::mt19937& random_;
 };
-
-Quat turn(Vec3 unit, float angle) {
-  const Vec3 part = std::sin(angle / 2) * unit;
-  return {part.x, part.y, part.z, std::cos(angle / 2)};
-}
 
 Vec3 only(Vec3 vector, float set) {
   const int axes = static_cast<int>(set);
@@ -117,9 +113,9 @@ JointRow random_joint(const KernelSetup& setup, const KernelCase& test_case, Dic
   const float swing = turns && kind != Kind::kHinge ? dice.between(0.3f, 1.8f) : 1e-3f;
   const Pose a{lerp(test_case.poses[0].center, test_case.poses[1].center, 0.5f), dice.rotation()};
   const float travel = kind == Kind::kSlider || kind == Kind::kDistance ? coordinate : 0;
-  const Pose b =
-      to_world(a, Pose{Vec3{0, 0, travel} + dice.vector(5e-4f),
-                       turn({0.6f, 0.8f, 0}, swing) * turn({0, 0, 1}, turns ? coordinate : 0)});
+  const Pose b = to_world(
+      a, Pose{Vec3{0, 0, travel} + dice.vector(5e-4f),
+              turn_about({0.6f, 0.8f, 0}, swing) * turn_about({0, 0, 1}, turns ? coordinate : 0)});
   const auto frame_on = [](const PoseRecord& body, const Pose& frame) {
     return JointFrame<InRow>{conjugate(body.rotation) * frame.rotation,
                              unrotate(frame.rotation, frame.position - body.center)};

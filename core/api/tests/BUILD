@@ -16,7 +16,7 @@ skerry_test(
         "resting_test.cc",
         "spin_test.cc",
     ],
-    deps = ["//core/testing:lab"],
+    deps = ["//core/testing:test_world"],
 )
 
 skerry_test(
@@ -25,7 +25,7 @@ skerry_test(
         "events_test.cc",
         "sleep_test.cc",
     ],
-    deps = ["//core/testing:yard"],
+    deps = ["//core/testing:test_world"],
 )
 
 skerry_test(
@@ -35,6 +35,7 @@ skerry_test(
         "//:skerry",
         "//core/math",
         "//core/testing:grounds",
+        "//core/testing:shape_builders",
     ],
 )
 
@@ -43,8 +44,8 @@ skerry_test(
     srcs = ["determinism_test.cc"],
     deps = [
         "//core/api",
-        "//core/testing:lab",
         "//core/testing:serial_executor",
+        "//core/testing:test_world",
         "//simd:highway_kernels",
         "//simd:xsimd_kernels",
         "//tools/determinism:scenes",
@@ -57,7 +58,7 @@ skerry_test(
     srcs = ["allocation_test.cc"],
     tags = ["no-tsan"],
     deps = [
-        "//core/testing:lab",
         "//core/testing:serial_executor",
+        "//core/testing:test_world",
     ],
 )

@@ -4,8 +4,8 @@
 #include <cstdlib>
 #include <new>
 
-#include "core/testing/lab.h"
 #include "core/testing/serial_executor.h"
+#include "core/testing/test_world.h"
 
 namespace {
 
@@ -48,24 +48,24 @@ std::size_t bytes_for(const Action& action) {
 }
 
 // Stacks on a box and on terrain, and a wheel that a motor turns inside a sensor.
-void fill(Lab& lab) {
-  lab.add_ground();
-  lab.add({.shape = Shape::height_field(std::array<float, 81>{}, 9, 9, 1).value(),
-           .type = BodyType::kStatic,
-           .position = 20 * kY});
+void fill(TestWorld& world) {
+  world.add_ground();
+  world.add({.shape = Shape::height_field(std::array<float, 81>{}, 9, 9, 1).value(),
+             .type = BodyType::kStatic,
+             .position = 20 * kY});
   const Shape shape = box();
   for (int x = 0; x < 20; ++x) {
     for (int z = 0; z < 10; ++z) {
       const Vec3 foot{2 * static_cast<float>(x), 0.5f, 2 * static_cast<float>(z)};
-      for (const Vec3 place : {foot, foot + kY}) lab.add({.shape = shape, .position = place});
+      for (const Vec3 place : {foot, foot + kY}) world.add({.shape = shape, .position = place});
     }
   }
-  lab.add({.shape = shape, .position = 20.5f * kY});
-  lab.add({.shape = ball(), .type = BodyType::kStatic, .position = 10 * kY, .sensor = true});
-  lab.join({.type = JointType::kHinge,
-            .b = lab.add({.shape = box({2, 0.1f, 0.1f}), .position = 10 * kY}),
-            .anchor = 10 * kY,
-            .tuning = {.motor = Motor{20, 1e5f}}});
+  world.add({.shape = shape, .position = 20.5f * kY});
+  world.add({.shape = ball(), .type = BodyType::kStatic, .position = 10 * kY, .sensor = true});
+  world.join({.type = JointType::kHinge,
+              .b = world.add({.shape = box({2, 0.1f, 0.1f}), .position = 10 * kY}),
+              .anchor = 10 * kY,
+              .tuning = {.motor = Motor{20, 1e5f}}});
 }
 
 TEST(Allocation, AnEmptyWorldTakesAtMost16KiB) {
@@ -78,10 +78,10 @@ TEST(Allocation, AnEmptyWorldTakesAtMost16KiB) {
 TEST(Allocation, ASteadyStepMakesNone) {
   SerialExecutor scheduler(4, SerialExecutor::kForwards);
   for (Executor* executor : std::array<Executor*, 2>{nullptr, &scheduler}) {
-    Lab lab;
-    fill(lab);
+    TestWorld world;
+    fill(world);
     const auto play = [&] {
-      for (int i = 0; i < 100; ++i) lab.step(kStep, executor).value();
+      for (int i = 0; i < 100; ++i) world.step(kStep, executor).value();
     };
     EXPECT_GT(bytes_for(play), 0);
     EXPECT_EQ(bytes_for(play), 0);
@@ -89,24 +89,24 @@ TEST(Allocation, ASteadyStepMakesNone) {
 }
 
 TEST(Allocation, StacksThatWakeBounceAndSleepAgainMakeNone) {
-  Lab lab;
-  lab.set_settings({}).value();
-  lab.add_ground();
+  TestWorld world;
+  world.set_settings({}).value();
+  world.add_ground();
   std::vector<BodyId> tops;
   for (int i = 0; i < 100; ++i) {
     const Vec3 foot{2 * static_cast<float>(i) - 99, 0.5f, 0};
-    lab.add({.shape = box(), .position = foot});
-    tops.push_back(lab.add({.shape = box(), .position = foot + kY}));
+    world.add({.shape = box(), .position = foot});
+    tops.push_back(world.add({.shape = box(), .position = foot + kY}));
   }
   std::size_t sleeps = 0;
   std::size_t landings = 0;
   const auto play = [&] {
     sleeps = landings = 0;
-    for (const BodyId top : tops) lab.set_velocity(top, 3 * kY, {}).value();
+    for (const BodyId top : tops) world.set_velocity(top, 3 * kY, {}).value();
     for (int i = 0; i < 180; ++i) {
-      lab.step(kStep).value();
-      sleeps += lab.events().slept.size();
-      landings += lab.events().contact_begins.size();
+      world.step(kStep).value();
+      sleeps += world.events().slept.size();
+      landings += world.events().contact_begins.size();
     }
   };
   // Lists and lanes grow until they have held the most that the scene asks of them.
@@ -117,17 +117,17 @@ TEST(Allocation, StacksThatWakeBounceAndSleepAgainMakeNone) {
 }
 
 TEST(Allocation, ARingOfSnapshotsWithRollbackMakesNone) {
-  Lab lab;
-  fill(lab);
+  TestWorld world;
+  fill(world);
   std::array<Snapshot, 8> ring;
   const auto play = [&] {
     for (std::size_t frame = 0; frame < 8 * ring.size(); ++frame) {
-      lab.snapshot(ring[frame % ring.size()]);
-      if (frame % 10 == 9) lab.restore(ring[(frame - 3) % ring.size()]).value();
-      lab.run(kStep);
+      world.snapshot(ring[frame % ring.size()]);
+      if (frame % 10 == 9) world.restore(ring[(frame - 3) % ring.size()]).value();
+      world.run(kStep);
     }
   };
-  lab.run(1);
+  world.run(1);
   EXPECT_GT(bytes_for(play), 0);
   EXPECT_EQ(bytes_for(play), 0);
 }

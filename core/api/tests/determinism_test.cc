@@ -6,8 +6,8 @@
 
 #include "core/api/backend.h"
 #include "core/api/simulation.h"
-#include "core/testing/lab.h"
 #include "core/testing/serial_executor.h"
+#include "core/testing/test_world.h"
 #include "tools/determinism/scenes.h"
 
 #ifdef __x86_64__
@@ -102,29 +102,29 @@ TEST(SameBits, InAHostileFloatingPointModeWhichIsLeftOn) {
 }
 
 // Worlds of different sizes and settings, with contacts, a joint and perhaps a kinematic body.
-std::vector<Lab> small_worlds(int count) {
+std::vector<TestWorld> small_worlds(int count) {
   const Shape shape = box();
-  std::vector<Lab> labs;
+  std::vector<TestWorld> worlds;
   for (int i = 0; i < count; ++i) {
-    Lab& lab = labs.emplace_back(Vec3{0.01f * static_cast<float>(i), -kG, 0}, 1 + i % 4);
+    TestWorld& world = worlds.emplace_back(Vec3{0.01f * static_cast<float>(i), -kG, 0}, 1 + i % 4);
     if (i % 10 == 9) continue;
-    lab.add({.shape = box({9, 1, 9}),
-             .type = i % 2 == 0 ? BodyType::kKinematic : BodyType::kStatic,
-             .position = -kY,
-             .angular_velocity = i % 2 == 0 ? kY : Vec3{}});
+    world.add({.shape = box({9, 1, 9}),
+               .type = i % 2 == 0 ? BodyType::kKinematic : BodyType::kStatic,
+               .position = -kY,
+               .angular_velocity = i % 2 == 0 ? kY : Vec3{}});
     BodyId top;
     for (int k = 0; k <= i % 19; ++k) {
-      top = lab.add({.shape = shape, .position = (0.5f + 1.05f * static_cast<float>(k)) * kY});
+      top = world.add({.shape = shape, .position = (0.5f + 1.05f * static_cast<float>(k)) * kY});
     }
-    lab.join({.type = JointType::kBall, .b = top, .anchor = kX});
+    world.join({.type = JointType::kBall, .b = top, .anchor = kX});
   }
-  return labs;
+  return worlds;
 }
 
 TEST(StepWorlds, GivesEachTheBitsThatItGetsAlone) {
   for (const auto& [count, threads] : {std::pair{0, 2}, {1, 2}, {3, 8}, {20, 1}, {131, 2}}) {
-    std::vector<Lab> batch = small_worlds(count);
-    std::vector<Lab> separate = small_worlds(count);
+    std::vector<TestWorld> batch = small_worlds(count);
+    std::vector<TestWorld> separate = small_worlds(count);
     std::vector<World*> worlds(count);
     for (int i = 0; i < count; ++i) worlds[i] = &batch[i];
     const std::unique_ptr<Executor> executor = pool(threads);
@@ -142,13 +142,13 @@ TEST(StepWorlds, GivesEachTheBitsThatItGetsAlone) {
 
 TEST(Step, FailsWithoutKernelsAndChangesNothing) {
   const Result<Kernels> none = find_kernels(highway_kernels(), "abacus");
-  std::vector<Lab> labs = small_worlds(2);
-  const std::uint64_t before = labs[0].state_hash();
-  WorldAccess::simulation(labs[1]).kernels = &none;
-  EXPECT_EQ(labs[1].step(kStep).error().field, "SKERRY_SIMD");
-  EXPECT_EQ(step_worlds(std::array<World*, 2>{labs.data(), &labs[1]}, kStep).error().field,
+  std::vector<TestWorld> worlds = small_worlds(2);
+  const std::uint64_t before = worlds[0].state_hash();
+  WorldAccess::simulation(worlds[1]).kernels = &none;
+  EXPECT_EQ(worlds[1].step(kStep).error().field, "SKERRY_SIMD");
+  EXPECT_EQ(step_worlds(std::array<World*, 2>{worlds.data(), &worlds[1]}, kStep).error().field,
             "SKERRY_SIMD");
-  EXPECT_EQ(labs[0].state_hash(), before);
+  EXPECT_EQ(worlds[0].state_hash(), before);
 }
 
 }  // namespace

@@ -1,6 +1,6 @@
 // Joints' limits, motors and springs.
 
-#include "core/testing/lab.h"
+#include "core/testing/test_world.h"
 
 namespace skerry::internal {
 namespace {
@@ -10,33 +10,37 @@ namespace {
 class Axle {
  public:
   Axle(JointType type, const JointTuning& tuning)
-      : body(lab.add({.shape = ball(std::sqrt(2.5f)), .mass = 2})),
+      : body(world.add({.shape = ball(std::sqrt(2.5f)), .mass = 2})),
         turns_(type == JointType::kHinge || type == JointType::kBall) {
     JointDef def{.type = type, .b = body, .axis = kZ, .tuning = tuning};
     if (type == JointType::kDistance) {
       def.anchor = -5 * kZ;
       def.anchor_b = Vec3{};
     }
-    joint = lab.join(def);
+    joint = world.join(def);
   }
 
-  [[nodiscard]] float coordinate() const { return turns_ ? lab[joint].angle : lab[joint].travel; }
-  [[nodiscard]] float speed() const {
-    return (turns_ ? lab[body].angular_velocity : lab[body].linear_velocity).z;
+  [[nodiscard]] float coordinate() const {
+    return turns_ ? world[joint].angle : world[joint].travel;
   }
-  [[nodiscard]] float reaction() const { return (turns_ ? lab[joint].torque : lab[joint].force).z; }
+  [[nodiscard]] float speed() const {
+    return (turns_ ? world[body].angular_velocity : world[body].linear_velocity).z;
+  }
+  [[nodiscard]] float reaction() const {
+    return (turns_ ? world[joint].torque : world[joint].force).z;
+  }
 
   void launch(float speed) {
-    lab.set_velocity(body, turns_ ? Vec3{} : speed * kZ, turns_ ? speed * kZ : Vec3{}).value();
+    world.set_velocity(body, turns_ ? Vec3{} : speed * kZ, turns_ ? speed * kZ : Vec3{}).value();
   }
   void push(float load, float seconds) {
     for (long i = std::lround(seconds / kStep); i > 0; --i) {
-      (turns_ ? lab.apply_torque(body, load * kZ) : lab.apply_force(body, load * kZ)).value();
-      lab.run(kStep);
+      (turns_ ? world.apply_torque(body, load * kZ) : world.apply_force(body, load * kZ)).value();
+      world.run(kStep);
     }
   }
 
-  Lab lab{Vec3{}};
+  TestWorld world{Vec3{}};
   BodyId body;
   JointId joint;
 
@@ -85,7 +89,7 @@ TEST(Limits, StopAFastBodyWithoutOvershootOrBounce) {
   for (const JointType type : kLimited) {
     Axle axle(type, {.limits = Limits{-3, 3}});
     axle.launch(50);
-    axle.lab.run(0.5f, [&] { ASSERT_LT(std::abs(axle.coordinate()), 3.005f); });
+    axle.world.run(0.5f, [&] { ASSERT_LT(std::abs(axle.coordinate()), 3.005f); });
     EXPECT_NEAR(axle.coordinate(), 3, 0.005f);
     EXPECT_NEAR(axle.speed(), 0, 0.01f);
   }
@@ -95,7 +99,7 @@ TEST(Limits, LeaveTheRangeBetweenThemFree) {
   for (const JointType type : kLimited) {
     Axle axle(type, {.limits = Limits{0, 1.01f}});
     axle.launch(1);
-    axle.lab.run(1);
+    axle.world.run(1);
     EXPECT_NEAR(axle.coordinate(), 1, 1e-3f);
   }
 }
@@ -105,14 +109,14 @@ TEST(Cone, HoldsTheSwingInEveryDirectionAndLeavesTheTwistFree) {
     for (const Vec3 about : {kX, -kY, normalized(Vec3{1, 2, 0})}) {
       SCOPED_TRACE(cone);
       Axle axle(JointType::kBall, {.cone = cone, .cone_damping = 0});
-      Lab& lab = axle.lab;
-      lab.run(2, [&] { lab.apply_torque(axle.body, 10 * about).value(); });
-      const Vec3 axis = rotate(turn(about, cone), kZ);
-      EXPECT_TRUE(near(rotate(lab[axle.body].rotation, kZ), axis, 0.005f));
-      EXPECT_TRUE(near(lab[axle.joint].torque, -10 * about, 0.1f));
-      lab.set_velocity(axle.body, {}, axis).value();
-      lab.run(1);
-      EXPECT_NEAR(lab[axle.joint].angle, 1, 0.01f);
+      TestWorld& world = axle.world;
+      world.run(2, [&] { world.apply_torque(axle.body, 10 * about).value(); });
+      const Vec3 axis = rotate(turn_about(about, cone), kZ);
+      EXPECT_TRUE(near(rotate(world[axle.body].rotation, kZ), axis, 0.005f));
+      EXPECT_TRUE(near(world[axle.joint].torque, -10 * about, 0.1f));
+      world.set_velocity(axle.body, {}, axis).value();
+      world.run(1);
+      EXPECT_NEAR(world[axle.joint].angle, 1, 0.01f);
     }
   }
 }
@@ -120,33 +124,33 @@ TEST(Cone, HoldsTheSwingInEveryDirectionAndLeavesTheTwistFree) {
 TEST(Cone, DampsTheSwingAtItsRateAndNotTheTwist) {
   for (const Vec3 spin : {kX, kZ}) {
     Axle axle(JointType::kBall, {.cone = 2, .cone_damping = 1.5f});
-    axle.lab.set_velocity(axle.body, {}, spin).value();
-    axle.lab.run(1);
+    axle.world.set_velocity(axle.body, {}, spin).value();
+    axle.world.run(1);
     const float left = spin == kZ ? 1 : std::exp(-1.5f);
-    EXPECT_TRUE(near(axle.lab[axle.body].angular_velocity, left * spin, left / 100));
+    EXPECT_TRUE(near(axle.world[axle.body].angular_velocity, left * spin, left / 100));
   }
 }
 
 TEST(Cone, AndTwistLimitsHoldTogether) {
   Axle axle(JointType::kBall, {.limits = Limits{-0.2f, 0.4f}, .cone = 1});
-  Lab& lab = axle.lab;
-  lab.run(5, [&] {
-    const Vec3 axis = rotate(lab[axle.body].rotation, kZ);
-    lab.apply_torque(axle.body, 20 * cross(axis, -kY) + 2 * axis).value();
-    ASSERT_LT(lab[axle.joint].angle, 0.41f);
+  TestWorld& world = axle.world;
+  world.run(5, [&] {
+    const Vec3 axis = rotate(world[axle.body].rotation, kZ);
+    world.apply_torque(axle.body, 20 * cross(axis, -kY) + 2 * axis).value();
+    ASSERT_LT(world[axle.joint].angle, 0.41f);
     ASSERT_GT(axis.z, std::cos(1.01f));
   });
-  EXPECT_NEAR(lab[axle.joint].angle, 0.4f, 0.005f);
-  EXPECT_NEAR(rotate(lab[axle.body].rotation, kZ).z, std::cos(1.0f), 0.005f);
+  EXPECT_NEAR(world[axle.joint].angle, 0.4f, 0.005f);
+  EXPECT_NEAR(rotate(world[axle.body].rotation, kZ).z, std::cos(1.0f), 0.005f);
 }
 
 TEST(Motor, AcceleratesWithItsForceUpToItsSpeed) {
   for (const JointType type : kMotorised) {
     Axle axle(type, {.motor = Motor{-3, 4}});
-    axle.lab.run(1);
+    axle.world.run(1);
     EXPECT_NEAR(axle.speed(), -2, 1e-3f);
     EXPECT_NEAR(axle.reaction(), -4, 0.01f);
-    axle.lab.run(1);
+    axle.world.run(1);
     EXPECT_NEAR(axle.speed(), -3, 1e-3f);
     EXPECT_NEAR(axle.reaction(), 0, 0.01f);
   }
@@ -165,66 +169,66 @@ TEST(Motor, AtZeroSpeedBrakesUpToItsForce) {
 TEST(Motor, StallsAtALimitAndReversesWhenTuned) {
   for (const JointType type : kMotorised) {
     Axle axle(type, {.limits = Limits{-1, 1}, .motor = Motor{2, 100}});
-    axle.lab.run(1);
+    axle.world.run(1);
     EXPECT_NEAR(axle.coordinate(), 1, 0.005f);
-    axle.lab.tune_joint(axle.joint, {.motor = Motor{-2, 1000}}).value();
-    axle.lab.run(1.5f);
+    axle.world.tune_joint(axle.joint, {.motor = Motor{-2, 1000}}).value();
+    axle.world.run(1.5f);
     EXPECT_NEAR(axle.coordinate(), -2, 0.02f);
   }
 }
 
 TEST(Motor, TurnsAnArmAboutItsEndAgainstGravity) {
-  Lab lab;
-  const BodyId arm = lab.add({.shape = box({1, 0.1f, 0.1f}), .position = kX, .mass = 10});
-  const JointId hinge = lab.join(
+  TestWorld world;
+  const BodyId arm = world.add({.shape = box({1, 0.1f, 0.1f}), .position = kX, .mass = 10});
+  const JointId hinge = world.join(
       {.type = JointType::kHinge, .b = arm, .axis = kZ, .tuning = {.motor = Motor{0.5f, 1000}}});
-  lab.run(2);
-  EXPECT_NEAR(lab[hinge].angle, 1, 0.01f);
-  EXPECT_NEAR(lab[hinge].torque.z, 10 * kG * std::cos(lab[hinge].angle), 0.1f * kG);
+  world.run(2);
+  EXPECT_NEAR(world[hinge].angle, 1, 0.01f);
+  EXPECT_NEAR(world[hinge].torque.z, 10 * kG * std::cos(world[hinge].angle), 0.1f * kG);
 }
 
 TEST(Motor, PushesBackOnItsMount) {
-  Lab lab({});
-  const BodyId a = lab.add({.shape = ball(), .mass = 3});
-  const BodyId b = lab.add({.shape = ball(), .mass = 1});
-  lab.join({.type = JointType::kHinge, .a = a, .b = b, .tuning = {.motor = Motor{4, 100}}});
-  lab.run(1);
-  EXPECT_TRUE(near(lab[a].angular_velocity, -kY, 1e-3f));
-  EXPECT_TRUE(near(lab[b].angular_velocity, 3 * kY, 1e-3f));
+  TestWorld world({});
+  const BodyId a = world.add({.shape = ball(), .mass = 3});
+  const BodyId b = world.add({.shape = ball(), .mass = 1});
+  world.join({.type = JointType::kHinge, .a = a, .b = b, .tuning = {.motor = Motor{4, 100}}});
+  world.run(1);
+  EXPECT_TRUE(near(world[a].angular_velocity, -kY, 1e-3f));
+  EXPECT_TRUE(near(world[b].angular_velocity, 3 * kY, 1e-3f));
 }
 
 TEST(Motor, AFastWheelStaysTrueOnItsAxle) {
   constexpr float kSpeed = 150;
   for (const bool wheel_first : {false, true}) {
     SCOPED_TRACE(testing::Message() << kSpeed << ", " << wheel_first);
-    Lab lab;
+    TestWorld world;
     const Vec3 axis = normalized(Vec3{1, 1, 0});
-    const BodyId wheel =
-        lab.add({.shape = Shape::cylinder(0.4f, 0.1f).value(), .rotation = turn(kZ, -kPi / 4)});
-    lab.join({.type = JointType::kHinge,
-              .a = wheel_first ? wheel : BodyId{},
-              .b = wheel_first ? BodyId{} : wheel,
-              .anchor = 0.2f * axis,
-              .axis = axis,
-              .tuning = {.motor = Motor{wheel_first ? -kSpeed : kSpeed, 2000}}});
-    lab.run(2);
-    lab.apply_angular_impulse(wheel, 10 * kZ).value();
-    lab.run(3);
-    EXPECT_TRUE(near(lab[wheel].angular_velocity, kSpeed * axis, 0.005f * kSpeed));
-    EXPECT_TRUE(near(rotate(lab[wheel].rotation, kY), axis, 0.005f));
-    EXPECT_TRUE(near(lab[wheel].position, {}, 0.002f));
+    const BodyId wheel = world.add(
+        {.shape = Shape::cylinder(0.4f, 0.1f).value(), .rotation = turn_about(kZ, -kPi / 4)});
+    world.join({.type = JointType::kHinge,
+                .a = wheel_first ? wheel : BodyId{},
+                .b = wheel_first ? BodyId{} : wheel,
+                .anchor = 0.2f * axis,
+                .axis = axis,
+                .tuning = {.motor = Motor{wheel_first ? -kSpeed : kSpeed, 2000}}});
+    world.run(2);
+    world.apply_angular_impulse(wheel, 10 * kZ).value();
+    world.run(3);
+    EXPECT_TRUE(near(world[wheel].angular_velocity, kSpeed * axis, 0.005f * kSpeed));
+    EXPECT_TRUE(near(rotate(world[wheel].rotation, kY), axis, 0.005f));
+    EXPECT_TRUE(near(world[wheel].position, {}, 0.002f));
   }
 }
 
 TEST(Motor, HoweverSlowKeepsItsIslandAwakeUntilItStalls) {
   for (const JointType type : kMotorised) {
     Axle axle(type, {.limits = Limits{0, 0.003f}, .motor = Motor{0.001f, 10}});
-    Lab& lab = axle.lab;
-    lab.set_settings({.gravity = Vec3{}}).value();
-    lab.run(2.5f, [&] { ASSERT_FALSE(lab[axle.body].asleep); });
+    TestWorld& world = axle.world;
+    world.set_settings({.gravity = Vec3{}}).value();
+    world.run(2.5f, [&] { ASSERT_FALSE(world[axle.body].asleep); });
     EXPECT_NEAR(axle.coordinate(), 0.0025f, 1e-5f);
-    lab.run(2);
-    EXPECT_TRUE(lab[axle.body].asleep);
+    world.run(2);
+    EXPECT_TRUE(world[axle.body].asleep);
   }
 }
 
@@ -235,7 +239,7 @@ TEST(Spring, OscillatesAtItsFrequency) {
       const float rest = axle.coordinate();
       axle.launch(1);
       Oscillation oscillation;
-      axle.lab.run(4 / frequency, [&] { oscillation.add(axle.coordinate() - rest); });
+      axle.world.run(4 / frequency, [&] { oscillation.add(axle.coordinate() - rest); });
       EXPECT_NEAR(oscillation.period() * frequency, 1, 0.01f) << frequency;
     }
   }
@@ -250,7 +254,7 @@ TEST(Spring, DecaysAtItsDampingRatio) {
       axle.launch(1);
       std::array<float, 2> peaks{};
       for (float& peak : peaks) {
-        axle.lab.run(1, [&] { peak = max(peak, axle.coordinate() - rest); });
+        axle.world.run(1, [&] { peak = max(peak, axle.coordinate() - rest); });
       }
       const float decrement = std::log(peaks[0] / peaks[1]);
       EXPECT_NEAR(decrement / std::hypot(2 * kPi, decrement), ratio + kPi * kSubstep, 0.005f);
@@ -274,7 +278,7 @@ TEST(Spring, CriticallyDampedOrVeryStiffNeverOvershoots) {
   for (const JointType type : kMotorised) {
     for (const float frequency : {2.0f, 1e4f}) {
       Axle axle(type, {.spring = Spring{frequency, 1, 0.5f}});
-      axle.lab.run(2, [&] { ASSERT_LT(axle.coordinate(), 0.505f) << frequency; });
+      axle.world.run(2, [&] { ASSERT_LT(axle.coordinate(), 0.505f) << frequency; });
       EXPECT_NEAR(axle.coordinate(), 0.5f, 1e-3f);
     }
   }
@@ -285,26 +289,26 @@ TEST(Spring, TakesTheShortWayRoundUnlessLimitsBarIt) {
     JointTuning tuning{.spring = Spring{2, 1, 3}};
     if (limited) tuning.limits = Limits{-3.05f, 3.05f};
     Axle axle(JointType::kHinge, tuning);
-    axle.lab.run(2);
+    axle.world.run(2);
     tuning.spring->target = -3;
-    axle.lab.tune_joint(axle.joint, tuning).value();
-    axle.lab.run(kStep);
+    axle.world.tune_joint(axle.joint, tuning).value();
+    axle.world.run(kStep);
     EXPECT_EQ(axle.speed() < 0, limited);
-    axle.lab.run(2);
+    axle.world.run(2);
     EXPECT_NEAR(axle.coordinate(), -3, 1e-3f);
   }
 }
 
 TEST(Spring, OnADoorOscillatesAtItsFrequency) {
-  Lab lab({});
-  const BodyId door = lab.add({.shape = box({0.5f, 1, 0.02f}),
-                               .position = 0.5f * kX,
-                               .linear_velocity = -0.5f * kZ,
-                               .angular_velocity = kY});
+  TestWorld world({});
+  const BodyId door = world.add({.shape = box({0.5f, 1, 0.02f}),
+                                 .position = 0.5f * kX,
+                                 .linear_velocity = -0.5f * kZ,
+                                 .angular_velocity = kY});
   const JointId hinge =
-      lab.join({.type = JointType::kHinge, .b = door, .tuning = {.spring = Spring{1, 0}}});
+      world.join({.type = JointType::kHinge, .b = door, .tuning = {.spring = Spring{1, 0}}});
   Oscillation oscillation;
-  lab.run(6, [&] { oscillation.add(lab[hinge].angle); });
+  world.run(6, [&] { oscillation.add(world[hinge].angle); });
   EXPECT_NEAR(oscillation.period(), 1, 0.01f);
 }
 

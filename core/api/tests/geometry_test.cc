@@ -2,7 +2,7 @@
 
 #include <random>
 
-#include "core/testing/lab.h"
+#include "core/testing/test_world.h"
 
 namespace skerry::internal {
 namespace {
@@ -20,16 +20,16 @@ std::vector<Vec3> rough_slab(std::uint32_t seed, float half_thickness) {
 TEST(Geometry, ARoughSlabDoesNotSinkBetweenItsContactPoints) {
   for (const Reduction reduction : {Reduction::kSimple, Reduction::kScored}) {
     for (std::uint32_t seed = 0; seed < 10; ++seed) {
-      Lab lab;
-      lab.set_settings({.reduction = reduction}).value();
-      lab.add_ground();
+      TestWorld world;
+      world.set_settings({.reduction = reduction}).value();
+      world.add_ground();
       const Shape shape = Shape::hull(rough_slab(seed, 0.03f)).value();
-      const BodyId slab = lab.add({.shape = shape, .position = 0.032f * kY});
+      const BodyId slab = world.add({.shape = shape, .position = 0.032f * kY});
       const std::vector<Vec3> corners = shape.geometry().vertices;
-      lab.run(1);
+      world.run(1);
       float lowest = 0;
-      lab.run(2, [&] {
-        const BodyState state = lab[slab];
+      world.run(2, [&] {
+        const BodyState state = world[slab];
         for (const Vec3 corner : corners) {
           lowest = min(to_world({state.position, state.rotation}, corner).y, lowest);
         }
@@ -42,50 +42,50 @@ TEST(Geometry, ARoughSlabDoesNotSinkBetweenItsContactPoints) {
 TEST(Geometry, ASmallBodyDoesNotSinkAtTheRimOfALargeDisc) {
   for (const Shape& shape : {box(splat(0.1f)), Shape::cylinder(0.1f, 0.1f).value()}) {
     for (const float angle : {0.0f, 0.1f, 0.2f, 2.55f, 4.1f}) {
-      Lab lab;
-      lab.add(
+      TestWorld world;
+      world.add(
           {.shape = Shape::cylinder(20, 1).value(), .type = BodyType::kStatic, .position = -kY});
-      const Vec3 start = rotate(turn(kY, angle), {19.75f, 0.1f, 0});
-      const BodyId body = lab.add({.shape = shape, .position = start});
-      lab.run(2, [&] { ASSERT_TRUE(near(lab[body].position, start, 0.001f)) << angle; });
+      const Vec3 start = rotate(turn_about(kY, angle), {19.75f, 0.1f, 0});
+      const BodyId body = world.add({.shape = shape, .position = start});
+      world.run(2, [&] { ASSERT_TRUE(near(world[body].position, start, 0.001f)) << angle; });
     }
   }
 }
 
 TEST(Geometry, ADrumDoesNotHopWhereFlushDiscsOverlap) {
   constexpr float kRadius = 0.25f;
-  const Quat heading = turn(kY, -0.08f);
+  const Quat heading = turn_about(kY, -0.08f);
   for (int phase = 0; phase < 40; ++phase) {
-    Lab lab;
+    TestWorld world;
     for (const float x : {-1.1f, 0.0f}) {
-      lab.add({.shape = Shape::cylinder(2, 0.2f).value(),
-               .type = BodyType::kStatic,
-               .position = {x, -0.2f, 0}});
+      world.add({.shape = Shape::cylinder(2, 0.2f).value(),
+                 .type = BodyType::kStatic,
+                 .position = {x, -0.2f, 0}});
     }
-    const BodyId drum = lab.add({.shape = Shape::cylinder(kRadius, 0.3f).value(),
-                                 .position = {-2.4f + 0.005f * phase, kRadius, -0.16f},
-                                 .rotation = heading * turn(kX, kPi / 2),
-                                 .linear_velocity = rotate(heading, 12 * kX),
-                                 .angular_velocity = rotate(heading, (-12 / kRadius) * kZ)});
-    lab.run(0.1f, [&] { ASSERT_NEAR(lab[drum].position.y, kRadius, 0.001f) << phase; });
+    const BodyId drum = world.add({.shape = Shape::cylinder(kRadius, 0.3f).value(),
+                                   .position = {-2.4f + 0.005f * phase, kRadius, -0.16f},
+                                   .rotation = heading * turn_about(kX, kPi / 2),
+                                   .linear_velocity = rotate(heading, 12 * kX),
+                                   .angular_velocity = rotate(heading, (-12 / kRadius) * kZ)});
+    world.run(0.1f, [&] { ASSERT_NEAR(world[drum].position.y, kRadius, 0.001f) << phase; });
   }
 }
 
 TEST(Geometry, AThinBodyDoesNotFallThroughAKinematicSurface) {
   const Shape deck = Shape::height_field(std::array<float, 4>{}, 2, 2, 8).value();
   for (const float speed : {0.0f, 1.0f, -1.0f, 4.0f}) {
-    Lab first;
+    TestWorld first;
     const BodyId lift = first.add({.shape = box()});
     first.edit(lift, [&](BodyDef& def) {
       def = {.shape = deck, .type = BodyType::kKinematic, .linear_velocity = speed * kY};
     });
     const BodyId puck =
         first.add({.shape = Shape::cylinder(0.2f, 0.02f).value(), .position = {1, 2.5f, 0.3f}});
-    Lab reopened;
+    TestWorld reopened;
     reopened.restore(Snapshot::from_bytes(first.snapshot().to_bytes().value()).value()).value();
-    for (Lab* lab : {&first, &reopened}) {
-      lab->run(2);
-      EXPECT_NEAR((*lab)[puck].position.y - (*lab)[lift].position.y, 0.02f, 0.002f) << speed;
+    for (TestWorld* world : {&first, &reopened}) {
+      world->run(2);
+      EXPECT_NEAR((*world)[puck].position.y - (*world)[lift].position.y, 0.02f, 0.002f) << speed;
     }
   }
 }

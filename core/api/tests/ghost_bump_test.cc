@@ -8,6 +8,7 @@
 
 #include "core/math/rotation.h"
 #include "core/testing/grounds.h"
+#include "core/testing/shape_builders.h"
 
 namespace skerry::internal {
 namespace {
@@ -16,8 +17,6 @@ using Statics = std::vector<ChildShape>;
 
 constexpr float kStep = 1.0f / 60;
 constexpr float kRadius = 0.3f;  // Every body's centre stands this high.
-
-Shape box(float x, float y, float z) { return Shape::box({x, y, z}).value(); }
 
 // Two rows of two-metre tiles along X, from -2 to 22. The second is shifted to make T-junctions.
 Statics tiled(const Shape& tile, float y) {

@@ -3,121 +3,122 @@
 
 #include <vector>
 
-#include "core/testing/lab.h"
+#include "core/testing/test_world.h"
 
 namespace skerry::internal {
 namespace {
 
 TEST(Regression, ABodyAddedAsleepDoesNotFloatWhenItsFloorGoesBeforeTheFirstStep) {
   for (int edit = 0; edit < 3; ++edit) {
-    Lab lab;
-    lab.set_settings({}).value();
-    const BodyId floor = lab.add_ground();
-    const BodyId cube = lab.add({.shape = box(), .position = 0.5f * kY, .asleep = true});
-    if (edit == 0) lab.remove_body(floor).value();
-    if (edit == 1) lab.set_pose(floor, {.position = -50 * kY}).value();
-    if (edit == 2) lab.edit(floor, [](BodyDef& def) { def.filter.mask = 0; });
-    lab.run(1);
-    EXPECT_NEAR(lab[cube].linear_velocity.y, -kG, 0.01f) << edit;
+    TestWorld world;
+    world.set_settings({}).value();
+    const BodyId floor = world.add_ground();
+    const BodyId cube = world.add({.shape = box(), .position = 0.5f * kY, .asleep = true});
+    if (edit == 0) world.remove_body(floor).value();
+    if (edit == 1) world.set_pose(floor, {.position = -50 * kY}).value();
+    if (edit == 2) world.edit(floor, [](BodyDef& def) { def.filter.mask = 0; });
+    world.run(1);
+    EXPECT_NEAR(world[cube].linear_velocity.y, -kG, 0.01f) << edit;
   }
 }
 
 TEST(Regression, ABodyThatMayNotSleepDoesNotHangInTheAir) {
-  Lab lab;
-  const BodyId cube = lab.add({.shape = box(), .asleep = true});
-  lab.run(1);
-  EXPECT_NEAR(lab[cube].linear_velocity.y, -kG, 0.01f);
+  TestWorld world;
+  const BodyId cube = world.add({.shape = box(), .asleep = true});
+  world.run(1);
+  EXPECT_NEAR(world[cube].linear_velocity.y, -kG, 0.01f);
 }
 
 TEST(Regression, ASweptElasticBallDoesNotClimb) {
-  Lab lab;
-  lab.add_ground();
-  const BodyId body = lab.add({.shape = ball(0.05f), .position = 1.55f * kY, .restitution = 1});
-  lab.run(60, [&] { ASSERT_LT(lab[body].position.y, 1.6f); });
+  TestWorld world;
+  world.add_ground();
+  const BodyId body = world.add({.shape = ball(0.05f), .position = 1.55f * kY, .restitution = 1});
+  world.run(60, [&] { ASSERT_LT(world[body].position.y, 1.6f); });
 }
 
 TEST(Regression, ACradleWithGapsPassesTheWholeBlowToItsLastBall) {
   for (const float gap : {0.001f, 0.01f}) {
-    Lab lab({});
-    std::vector<BodyId> balls{lab.add(
+    TestWorld world({});
+    std::vector<BodyId> balls{world.add(
         {.shape = ball(), .position = -2 * kX, .linear_velocity = 4 * kX, .restitution = 1})};
     for (int i = 0; i < 3; ++i) {
-      balls.push_back(lab.add({.shape = ball(), .position = i * (1 + gap) * kX, .restitution = 1}));
+      balls.push_back(
+          world.add({.shape = ball(), .position = i * (1 + gap) * kX, .restitution = 1}));
     }
-    lab.run(1);
+    world.run(1);
     for (const BodyId body : balls) {
-      EXPECT_NEAR(lab[body].linear_velocity.x, body == balls.back() ? 4 : 0, 0.01f) << gap;
+      EXPECT_NEAR(world[body].linear_velocity.x, body == balls.back() ? 4 : 0, 0.01f) << gap;
     }
   }
 }
 
 TEST(Regression, ATowerDoesNotCollapseUnderShortStepsOfOneSubstep) {
-  Lab lab(-kG * kY, 1);
-  lab.add_ground();
+  TestWorld world(-kG * kY, 1);
+  world.add_ground();
   BodyId top;
-  for (int i = 0; i < 15; ++i) top = lab.add({.shape = box(), .position = (0.5f + i) * kY});
-  for (int i = 0; i < 4800; ++i) lab.step(kSubstep).value();
-  EXPECT_TRUE(near(lab[top].position, 14.5f * kY, 0.06f));
+  for (int i = 0; i < 15; ++i) top = world.add({.shape = box(), .position = (0.5f + i) * kY});
+  for (int i = 0; i < 4800; ++i) world.step(kSubstep).value();
+  EXPECT_TRUE(near(world[top].position, 14.5f * kY, 0.06f));
 }
 
-void add_ice_tiles(Lab& lab) {
+void add_ice_tiles(TestWorld& world) {
   for (int i = 0; i < 30; ++i) {
-    lab.add({.shape = box({0.5f, 0.5f, 2}),
-             .type = BodyType::kStatic,
-             .position = i * kX - 0.5f * kY,
-             .friction = 0});
+    world.add({.shape = box({0.5f, 0.5f, 2}),
+               .type = BodyType::kStatic,
+               .position = i * kX - 0.5f * kY,
+               .friction = 0});
   }
 }
 
 TEST(Regression, ACubeThatLandsWhileSlidingDoesNotCatchOnASeam) {
   for (int i = 0; i < 60; ++i) {
-    Lab lab;
-    add_ice_tiles(lab);
-    const BodyId cube =
-        lab.add({.shape = box(), .position = {1, 1.5f + 0.05f * i, 0}, .linear_velocity = 5 * kX});
-    lab.run(2);
-    EXPECT_NEAR(lab[cube].linear_velocity.x, 5, 0.05f) << i;
+    TestWorld world;
+    add_ice_tiles(world);
+    const BodyId cube = world.add(
+        {.shape = box(), .position = {1, 1.5f + 0.05f * i, 0}, .linear_velocity = 5 * kX});
+    world.run(2);
+    EXPECT_NEAR(world[cube].linear_velocity.x, 5, 0.05f) << i;
   }
 }
 
 TEST(Regression, ACubeThatStartsExactlyAtATilesEdgeDoesNotTipOntoIt) {
   for (const float speed : {0.25f, 0.5f, 1.0f, 3.0f}) {
-    Lab lab;
-    add_ice_tiles(lab);
+    TestWorld world;
+    add_ice_tiles(world);
     const BodyId cube =
-        lab.add({.shape = box(), .position = {1, 0.5f, 0}, .linear_velocity = speed * kX});
+        world.add({.shape = box(), .position = {1, 0.5f, 0}, .linear_velocity = speed * kX});
     float fall = 0;
-    lab.run(5, [&] { fall = max(std::abs(lab[cube].linear_velocity.y), fall); });
+    world.run(5, [&] { fall = max(std::abs(world[cube].linear_velocity.y), fall); });
     EXPECT_LT(fall, 0.01f) << speed;
   }
 }
 
 TEST(Regression, ABriskCubeIsNotLiftedOverAKerb) {
   for (int i = 0; i < 20; ++i) {
-    Lab lab;
-    lab.add_ground(0);
-    lab.add({.shape = box({5, 0.03f, 2}),
-             .type = BodyType::kStatic,
-             .position = 7 * kX,
-             .friction = 0});
-    const BodyId cube = lab.add({.shape = box(),
-                                 .position = {0.007f * i, 0.5f, 0},
-                                 .linear_velocity = 8 * kX,
-                                 .lock = {.rz = true}});
-    lab.run(1);
-    EXPECT_NEAR(lab[cube].position.x, 1.5f, 0.02f) << i;
+    TestWorld world;
+    world.add_ground(0);
+    world.add({.shape = box({5, 0.03f, 2}),
+               .type = BodyType::kStatic,
+               .position = 7 * kX,
+               .friction = 0});
+    const BodyId cube = world.add({.shape = box(),
+                                   .position = {0.007f * i, 0.5f, 0},
+                                   .linear_velocity = 8 * kX,
+                                   .lock = {.rz = true}});
+    world.run(1);
+    EXPECT_NEAR(world[cube].position.x, 1.5f, 0.02f) << i;
   }
 }
 
 // With a contact, the default damping of 3 per second acts.
 TEST(Regression, AConeDoesNotBrakeASwingUntilSomethingIsTouched) {
   for (const bool touching : {false, true}) {
-    Lab lab({});
-    if (touching) lab.add_ground(0);
-    const BodyId head = lab.add({.shape = ball(), .position = 0.5f * kY, .angular_velocity = kX});
-    lab.join({.type = JointType::kBall, .b = head, .anchor = 0.5f * kY, .tuning = {.cone = 2}});
-    lab.run(0.5f);
-    EXPECT_NEAR(lab[head].angular_velocity.x, touching ? std::exp(-1.5f) : 1, 0.01f);
+    TestWorld world({});
+    if (touching) world.add_ground(0);
+    const BodyId head = world.add({.shape = ball(), .position = 0.5f * kY, .angular_velocity = kX});
+    world.join({.type = JointType::kBall, .b = head, .anchor = 0.5f * kY, .tuning = {.cone = 2}});
+    world.run(0.5f);
+    EXPECT_NEAR(world[head].angular_velocity.x, touching ? std::exp(-1.5f) : 1, 0.01f);
   }
 }
 

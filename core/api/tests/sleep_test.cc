@@ -5,7 +5,7 @@
 #include <array>
 #include <utility>
 
-#include "core/testing/yard.h"
+#include "core/testing/test_world.h"
 
 namespace skerry::internal {
 namespace {
@@ -20,9 +20,9 @@ BodyDef adrift(Vec3 linear, Vec3 angular = {}, SleepRule rule = {}) {
 }
 
 int steps_to_sleep(const BodyDef& def, SleepRule world_rule = {}) {
-  Yard yard;
-  yard.world.set_settings({.sleep_when = world_rule}).value();
-  return yard.step_until_asleep(yard.add(def));
+  FloorWorld world;
+  world.set_settings({.sleep_when = world_rule}).value();
+  return world.run_until_asleep(world.add(def));
 }
 
 // Times are counted in whole steps, and a sum of floats may fall just short.
@@ -39,14 +39,14 @@ TEST(Sleeping, ThresholdsAreSeparateAndEachBodyCanOverrideThem) {
 }
 
 TEST(Sleeping, TheTimerCanBeReadAndResetsAboveAThreshold) {
-  Yard yard;
+  FloorWorld world;
   BodyDef def = adrift({}, {}, {.linear = 1, .time = 5});
   def.gravity_scale = 0.1f;  // It passes 1 m/s after 1.02 s.
-  const BodyId body = yard.add(def);
-  yard.step(60);
-  EXPECT_NEAR(yard.state(body).sleep_timer, 1, 1e-4f);
-  yard.step(3);
-  EXPECT_EQ(yard.state(body).sleep_timer, 0);
+  const BodyId body = world.add(def);
+  world.run_steps(60);
+  EXPECT_NEAR(world[body].sleep_timer, 1, 1e-4f);
+  world.run_steps(3);
+  EXPECT_EQ(world[body].sleep_timer, 0);
 }
 
 TEST(Sleeping, TheDefaultsSuitADieAndABeam) {
@@ -68,28 +68,28 @@ TEST(Sleeping, ANegativeWorldThresholdDisablesItEverywhere) {
   const BodyDef eager = adrift({}, {}, {.linear = 1, .angular = 1});
   EXPECT_EQ(steps_to_sleep(eager, {.linear = -1}), -1);
   EXPECT_EQ(steps_to_sleep(eager, {.angular = -1}), -1);
-  Sleepers yard;
-  yard.world.set_settings({.sleep_when = {.linear = -1}}).value();
-  EXPECT_EQ(yard.world.statistics().awake_bodies, 3);
+  SleepingWorld world;
+  world.set_settings({.sleep_when = {.linear = -1}}).value();
+  EXPECT_EQ(world.statistics().awake_bodies, 3);
 }
 
 TEST(Sleeping, OneBodyThatCannotSleepKeepsJustItsIslandAwake) {
-  Sleepers yard;
-  yard.edit(yard.top, [](BodyDef& def) { def.can_sleep = false; });
-  EXPECT_EQ(yard.step_until_asleep(yard.bottom), -1);
-  EXPECT_TRUE(yard.asleep(yard.apart));
+  SleepingWorld world;
+  world.edit(world.top, [](BodyDef& def) { def.can_sleep = false; });
+  EXPECT_EQ(world.run_until_asleep(world.bottom), -1);
+  EXPECT_TRUE(world.asleep(world.apart));
 }
 
 TEST(Sleeping, AWorldInCentimetresBehavesLikeOneInMetres) {
   const auto drop = [](float unit) {
-    Yard yard;
-    yard.world.remove_body(yard.floor).value();
-    yard.world.set_settings({.length_unit = unit}).value();
-    yard.cube = Shape::box({unit / 2, unit / 2, unit / 2}).value();
-    yard.add({.type = BodyType::kStatic});
-    const BodyId body = yard.add({.position = {0, 2 * unit, 0}});
-    const int steps = yard.step_until_asleep(body);
-    return std::pair(steps, yard.state(body).position.y / unit);
+    FloorWorld world;
+    world.remove_body(world.floor).value();
+    world.set_settings({.length_unit = unit}).value();
+    const Shape cube = box(splat(unit / 2));
+    world.add({.shape = cube, .type = BodyType::kStatic});
+    const BodyId body = world.add({.shape = cube, .position = {0, 2 * unit, 0}});
+    const int steps = world.run_until_asleep(body);
+    return std::pair(steps, world[body].position.y / unit);
   };
   const auto [steps, height] = drop(1);
   EXPECT_GT(steps, 30);
@@ -98,173 +98,175 @@ TEST(Sleeping, AWorldInCentimetresBehavesLikeOneInMetres) {
 }
 
 TEST(Sleeping, ForcedSleepTakesTheWholeComponentAndStopsIt) {
-  Yard yard;
-  const BodyId bottom = yard.add({.position = {0, 0.5f, 0}});
-  const BodyId top = yard.add({.position = {0, 1.5f, 0}, .linear_velocity = {1, 0, 0}});
-  const BodyId apart = yard.add({.position = {5, 0.5f, 0}});
-  yard.world.sleep(bottom).value();
-  yard.step();
-  EXPECT_EQ(list(yard.world.events().slept), (std::vector{bottom, top}));
-  EXPECT_TRUE(yard.state(top).linear_velocity == Vec3{});
-  EXPECT_FALSE(yard.asleep(apart));
+  FloorWorld world;
+  const BodyId bottom = world.add({.position = {0, 0.5f, 0}});
+  const BodyId top = world.add({.position = {0, 1.5f, 0}, .linear_velocity = {1, 0, 0}});
+  const BodyId apart = world.add({.position = {5, 0.5f, 0}});
+  world.sleep(bottom).value();
+  world.run_steps();
+  EXPECT_EQ(list(world.events().slept), (std::vector{bottom, top}));
+  EXPECT_TRUE(world[top].linear_velocity == Vec3{});
+  EXPECT_FALSE(world.asleep(apart));
 }
 
 TEST(Sleeping, ABodyCreatedAsleepJoinsTheSleepersAndWakesNothing) {
-  Sleepers yard;
-  const BodyId added = yard.add({.position = {0, 2.5f, 0}, .asleep = true});
-  yard.step();
-  EXPECT_EQ(yard.world.statistics().awake_bodies, 0);
-  EXPECT_EQ(yard.state(added).island, yard.state(yard.bottom).island);
+  SleepingWorld world;
+  const BodyId added = world.add({.position = {0, 2.5f, 0}, .asleep = true});
+  world.run_steps();
+  EXPECT_EQ(world.statistics().awake_bodies, 0);
+  EXPECT_EQ(world[added].island, world[world.bottom].island);
 }
 
 TEST(Sleeping, BatchCallsTakeEveryBodyOrNone) {
-  Sleepers yard;
-  EXPECT_FALSE(yard.world.wake(std::array{yard.top, BodyId{}}).ok());
-  EXPECT_EQ(yard.world.statistics().awake_bodies, 0);
-  yard.world.wake(std::array{yard.top, yard.apart}).value();
-  EXPECT_EQ(yard.world.statistics().awake_bodies, 3);
-  yard.world.sleep(std::array{yard.bottom, yard.apart}).value();
-  EXPECT_EQ(yard.world.statistics().awake_bodies, 0);
+  SleepingWorld world;
+  EXPECT_FALSE(world.wake(std::array{world.top, BodyId{}}).ok());
+  EXPECT_EQ(world.statistics().awake_bodies, 0);
+  world.wake(std::array{world.top, world.apart}).value();
+  EXPECT_EQ(world.statistics().awake_bodies, 3);
+  world.sleep(std::array{world.bottom, world.apart}).value();
+  EXPECT_EQ(world.statistics().awake_bodies, 0);
 }
 
 TEST(Sleeping, AWokenStackDoesNotSag) {
-  Sleepers yard;
-  const float height = yard.state(yard.top).position.y;
-  yard.world.wake(yard.top).value();
+  SleepingWorld world;
+  const float height = world[world.top].position.y;
+  world.wake(world.top).value();
   for (int i = 0; i < 20; ++i) {
-    yard.step();
-    EXPECT_NEAR(yard.state(yard.top).position.y, height, 1e-5f);
+    world.run_steps();
+    EXPECT_NEAR(world[world.top].position.y, height, 1e-5f);
   }
 }
 
 TEST(Sleeping, AMotorWithWorkToDoKeepsItsIslandAwake) {
-  Yard yard;
-  const BodyId wheel = yard.add(adrift({}));
-  const JointId hinge = yard.world
+  FloorWorld world;
+  const BodyId wheel = world.add(adrift({}));
+  const JointId hinge = world
                             .add_joint({.type = JointType::kHinge,
                                         .b = wheel,
                                         .anchor = {0, 50, 0},
                                         .tuning = {.motor = Motor{0.001f, 1e4f}}})
                             .value();
-  EXPECT_EQ(yard.step_until_asleep(wheel), -1);
-  yard.world.tune_joint(hinge, {.motor = Motor{0, 1e4f}}).value();
-  EXPECT_GT(yard.step_until_asleep(wheel), 0);
+  EXPECT_EQ(world.run_until_asleep(wheel), -1);
+  world.tune_joint(hinge, {.motor = Motor{0, 1e4f}}).value();
+  EXPECT_GT(world.run_until_asleep(wheel), 0);
 }
 
 TEST(Waking, AnAwakeBodyWakesTheWholeIslandInTheStepThatItStrikes) {
-  Sleepers yard;
+  SleepingWorld world;
   const BodyId striker =
-      yard.add({.position = {-3, 1.6f, 0}, .linear_velocity = {5, 0, 0}, .gravity_scale = 0});
-  for (int i = 0; i < 60 && yard.state(striker).linear_velocity.x == 5; ++i) yard.step();
+      world.add({.position = {-3, 1.6f, 0}, .linear_velocity = {5, 0, 0}, .gravity_scale = 0});
+  for (int i = 0; i < 60 && world[striker].linear_velocity.x == 5; ++i) world.run_steps();
   // Equal masses that do not bounce share the momentum, less what friction takes.
-  EXPECT_GT(yard.state(yard.top).linear_velocity.x, 1.5f);
-  EXPECT_FALSE(yard.asleep(yard.bottom));
-  EXPECT_TRUE(yard.asleep(yard.apart));
+  EXPECT_GT(world[world.top].linear_velocity.x, 1.5f);
+  EXPECT_FALSE(world.asleep(world.bottom));
+  EXPECT_TRUE(world.asleep(world.apart));
 }
 
 TEST(Waking, ASlowKinematicBodyPushesASleeper) {
-  Sleepers yard;
-  yard.add({.type = BodyType::kKinematic,
-            .position = {-1.05f, 0.5f, 0},
-            .linear_velocity = {0.01f, 0, 0}});
-  yard.step(600);
-  EXPECT_NEAR(yard.state(yard.bottom).position.x, 0.05f, 0.005f);
-  EXPECT_TRUE(yard.asleep(yard.apart));
+  SleepingWorld world;
+  world.add({.type = BodyType::kKinematic,
+             .position = {-1.05f, 0.5f, 0},
+             .linear_velocity = {0.01f, 0, 0}});
+  world.run_steps(600);
+  EXPECT_NEAR(world[world.bottom].position.x, 0.05f, 0.005f);
+  EXPECT_TRUE(world.asleep(world.apart));
 }
 
 TEST(Waking, ASlowPlatformCarriesItsLoad) {
-  Sleepers yard;
-  yard.world.set_type(yard.plinth, BodyType::kKinematic).value();
-  ASSERT_GT(yard.step_until_asleep(yard.apart), 0);
-  yard.world.set_velocity(yard.plinth, {0, -0.01f, 0}, {}).value();
-  yard.step(300);
-  EXPECT_NEAR(yard.state(yard.apart).position.y, 0.45f, 0.002f);
+  SleepingWorld world;
+  world.set_type(world.plinth, BodyType::kKinematic).value();
+  ASSERT_GT(world.run_until_asleep(world.apart), 0);
+  world.set_velocity(world.plinth, {0, -0.01f, 0}, {}).value();
+  world.run_steps(300);
+  EXPECT_NEAR(world[world.apart].position.y, 0.45f, 0.002f);
 }
 
 TEST(Waking, NewGravityWakesWhateverFeelsIt) {
-  Sleepers yard;
-  const BodyId weightless = yard.add({.position = {0, 50, 0}, .gravity_scale = 0, .asleep = true});
-  yard.world.set_gravity({0, 1, 0}).value();
-  EXPECT_EQ(yard.world.statistics().awake_bodies, 3);
-  EXPECT_TRUE(yard.asleep(weightless));
+  SleepingWorld world;
+  const BodyId weightless = world.add({.position = {0, 50, 0}, .gravity_scale = 0, .asleep = true});
+  world.set_gravity({0, 1, 0}).value();
+  EXPECT_EQ(world.statistics().awake_bodies, 3);
+  EXPECT_TRUE(world.asleep(weightless));
 }
 
 struct Disturbance {
   const char* name;
-  void (*apply)(Sleepers& yard);
+  void (*apply)(SleepingWorld& world);
 };
 
 void expect_each_wakes_just_the_stack(std::initializer_list<Disturbance> disturbances) {
   for (const auto& [name, apply] : disturbances) {
-    Sleepers yard;
-    ASSERT_EQ(yard.world.statistics().awake_bodies, 0);
-    apply(yard);
-    yard.step();
-    EXPECT_TRUE(!yard.asleep(yard.bottom) && !yard.asleep(yard.top) && yard.asleep(yard.apart))
+    SleepingWorld world;
+    ASSERT_EQ(world.statistics().awake_bodies, 0);
+    apply(world);
+    world.run_steps();
+    EXPECT_TRUE(!world.asleep(world.bottom) && !world.asleep(world.top) &&
+                world.asleep(world.apart))
         << name;
   }
 }
 
 TEST(Waking, AChangeToABodyWakesJustItsIsland) {
   expect_each_wakes_just_the_stack({
-      {"pose", [](Sleepers& y) { y.world.set_pose(y.top, {{9, 9, 9}}).value(); }},
-      {"velocity", [](Sleepers& y) { y.world.set_velocity(y.top, {1e-4f, 0, 0}, {}).value(); }},
-      {"force", [](Sleepers& y) { y.world.apply_force(y.top, {1, 0, 0}).value(); }},
-      {"torque", [](Sleepers& y) { y.world.apply_torque(y.top, {1, 0, 0}).value(); }},
-      {"impulse", [](Sleepers& y) { y.world.apply_impulse(y.top, {1, 0, 0}).value(); }},
-      {"spin", [](Sleepers& y) { y.world.apply_angular_impulse(y.top, {1, 0, 0}).value(); }},
-      {"shape", [](Sleepers& y) { y.world.set_shape(y.top, Shape::sphere(0.4f).value()).value(); }},
-      {"mass", [](Sleepers& y) { y.edit(y.top, [](BodyDef& def) { def.mass = 5; }); }},
-      {"friction", [](Sleepers& y) { y.edit(y.top, [](BodyDef& def) { def.friction = 0; }); }},
-      {"bounce", [](Sleepers& y) { y.edit(y.top, [](BodyDef& def) { def.restitution = 1; }); }},
-      {"filter", [](Sleepers& y) { y.edit(y.top, [](BodyDef& def) { def.filter.mask = 0; }); }},
+      {"pose", [](SleepingWorld& w) { w.set_pose(w.top, {{9, 9, 9}}).value(); }},
+      {"velocity", [](SleepingWorld& w) { w.set_velocity(w.top, {1e-4f, 0, 0}, {}).value(); }},
+      {"force", [](SleepingWorld& w) { w.apply_force(w.top, {1, 0, 0}).value(); }},
+      {"torque", [](SleepingWorld& w) { w.apply_torque(w.top, {1, 0, 0}).value(); }},
+      {"impulse", [](SleepingWorld& w) { w.apply_impulse(w.top, {1, 0, 0}).value(); }},
+      {"spin", [](SleepingWorld& w) { w.apply_angular_impulse(w.top, {1, 0, 0}).value(); }},
+      {"shape", [](SleepingWorld& w) { w.set_shape(w.top, Shape::sphere(0.4f).value()).value(); }},
+      {"mass", [](SleepingWorld& w) { w.edit(w.top, [](BodyDef& def) { def.mass = 5; }); }},
+      {"friction", [](SleepingWorld& w) { w.edit(w.top, [](BodyDef& def) { def.friction = 0; }); }},
+      {"restitution",
+       [](SleepingWorld& w) { w.edit(w.top, [](BodyDef& def) { def.restitution = 1; }); }},
+      {"filter",
+       [](SleepingWorld& w) { w.edit(w.top, [](BodyDef& def) { def.filter.mask = 0; }); }},
       {"type",
-       [](Sleepers& y) {
-         y.world.set_type(y.top, BodyType::kStatic).value();
-         y.world.set_type(y.top, BodyType::kDynamic).value();
+       [](SleepingWorld& w) {
+         w.set_type(w.top, BodyType::kStatic).value();
+         w.set_type(w.top, BodyType::kDynamic).value();
        }},
   });
 }
 
 TEST(Waking, AChangeToWhatItTouchesWakesJustItsIsland) {
   expect_each_wakes_just_the_stack({
-      {"add a body", [](Sleepers& y) { y.add({.position = {1, 0.5f, 0}}); }},
+      {"add a body", [](SleepingWorld& w) { w.add({.position = {1, 0.5f, 0}}); }},
       {"add a wall",
-       [](Sleepers& y) { y.add({.type = BodyType::kStatic, .position = {1, 0.5f, 0}}); }},
-      {"remove the floor", [](Sleepers& y) { y.world.remove_body(y.floor).value(); }},
-      {"lower the floor", [](Sleepers& y) { y.world.set_pose(y.floor, {{0, -5, 0}}).value(); }},
-      {"reshape the floor", [](Sleepers& y) { y.world.set_shape(y.floor, y.cube).value(); }},
+       [](SleepingWorld& w) { w.add({.type = BodyType::kStatic, .position = {1, 0.5f, 0}}); }},
+      {"remove the floor", [](SleepingWorld& w) { w.remove_body(w.floor).value(); }},
+      {"lower the floor", [](SleepingWorld& w) { w.set_pose(w.floor, {{0, -5, 0}}).value(); }},
+      {"reshape the floor", [](SleepingWorld& w) { w.set_shape(w.floor, box()).value(); }},
       {"oil the floor",
-       [](Sleepers& y) { y.edit(y.floor, [](BodyDef& def) { def.friction = 0; }); }},
+       [](SleepingWorld& w) { w.edit(w.floor, [](BodyDef& def) { def.friction = 0; }); }},
       {"move a wall in",
-       [](Sleepers& y) {
-         const BodyId wall = y.add({.type = BodyType::kStatic, .position = {9, 0.5f, 0}});
-         y.step();
-         y.world.set_pose(wall, {{1, 0.5f, 0}}).value();
+       [](SleepingWorld& w) {
+         const BodyId wall = w.add({.type = BodyType::kStatic, .position = {9, 0.5f, 0}});
+         w.run_steps();
+         w.set_pose(wall, {{1, 0.5f, 0}}).value();
        }},
   });
 }
 
-JointId pin_and_settle(Sleepers& yard) {
-  const JointId joint = yard.world.add_joint({.b = yard.top, .anchor = {0, 2, 0}}).value();
-  EXPECT_GT(yard.step_until_asleep(yard.top), 0);
+JointId pin_and_settle(SleepingWorld& world) {
+  const JointId joint = world.add_joint({.b = world.top, .anchor = {0, 2, 0}}).value();
+  EXPECT_GT(world.run_until_asleep(world.top), 0);
   return joint;
 }
 
 TEST(Waking, AChangeOfJointsWakesJustItsIsland) {
   expect_each_wakes_just_the_stack({
-      {"add", [](Sleepers& y) { y.world.add_joint({.b = y.top}).value(); }},
-      {"remove", [](Sleepers& y) { y.world.remove_joint(pin_and_settle(y)).value(); }},
+      {"add", [](SleepingWorld& w) { w.add_joint({.b = w.top}).value(); }},
+      {"remove", [](SleepingWorld& w) { w.remove_joint(pin_and_settle(w)).value(); }},
       {"tune",
-       [](Sleepers& y) { y.world.tune_joint(pin_and_settle(y), {.break_force = 1e9f}).value(); }},
+       [](SleepingWorld& w) { w.tune_joint(pin_and_settle(w), {.break_force = 1e9f}).value(); }},
   });
 }
 
 TEST(Waking, AnEditThatChangesNothingWakesNothing) {
-  Sleepers yard;
-  World& world = yard.world;
-  const JointId joint = pin_and_settle(yard);
-  for (const BodyId body : {yard.top, yard.floor}) {
+  SleepingWorld world;
+  const JointId joint = pin_and_settle(world);
+  for (const BodyId body : {world.top, world.floor}) {
     const BodyDef def = world.body_def(body).value();
     world.set_body_def(body, def).value();
     world.set_pose(body, {def.position, def.rotation}).value();
@@ -273,12 +275,12 @@ TEST(Waking, AnEditThatChangesNothingWakesNothing) {
     world.set_type(body, def.type).value();
     world.apply_force(body, {}).value();
     world.apply_impulse(body, {}).value();
-    yard.edit(body, [](BodyDef& changed) { changed.user_data = 7; });
+    world.edit(body, [](BodyDef& changed) { changed.user_data = 7; });
   }
   world.tune_joint(joint, {}).value();
   world.set_gravity({0, -9.81f, 0}).value();
-  yard.add({.type = BodyType::kStatic, .position = {1.2f, 0.5f, 0}});
-  yard.step();
+  world.add({.type = BodyType::kStatic, .position = {1.2f, 0.5f, 0}});
+  world.run_steps();
   EXPECT_EQ(world.statistics().awake_bodies, 0);
 }
 

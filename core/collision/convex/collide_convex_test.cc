@@ -13,25 +13,17 @@
 #include "core/collision/convex/collide_triangle.h"
 #include "core/collision/shapes/hull.h"
 #include "core/testing/convex_case.h"
+#include "core/testing/shape_builders.h"
 
 namespace skerry::internal::collision {
 namespace {
 
 constexpr CollideSettings kSettings{kContactMargin, kSlop};
-constexpr Vec3 kX{1, 0, 0};
-constexpr Vec3 kY{0, 1, 0};
-constexpr Vec3 kZ{0, 0, 1};
 
-Quat turn(Vec3 axis, float angle) {
-  const Vec3 v = std::sin(angle / 2) * axis;
-  return {v.x, v.y, v.z, std::cos(angle / 2)};
-}
-
-Shape box(Vec3 half) { return Shape::box(half).value(); }
-Shape cube() { return box(splat(0.5f)); }
 Shape floor_box() { return box({100, 1, 100}); }
 
-Shape prism(int sides, float radius, float half_height) {
+// With a face, not an edge, on the side of +X.
+Shape turned_prism(int sides, float radius, float half_height) {
   std::vector<Vec3> points;
   for (int i = 0; i < sides; ++i) {
     const float angle = kPi * static_cast<float>(2 * i + 1) / static_cast<float>(sides);
@@ -98,7 +90,7 @@ std::vector<Vec3> rectangle(float x_low, float x_high, float y, float z) {
 
 TEST(CollideConvex, SphereMeetsEveryShapeMidwayBetweenTheSurfaces) {
   const Shape ball = Shape::sphere(0.25f).value();
-  for (const Shape& shape : {Shape::sphere(0.5f).value(), Shape::capsule(0.5f, 1).value(), cube(),
+  for (const Shape& shape : {Shape::sphere(0.5f).value(), Shape::capsule(0.5f, 1).value(), box(),
                              Shape::cylinder(0.5f, 1).value(), hull_cube()}) {
     EXPECT_TRUE(has(collide(shape, ball, {{0.74f, 0, 0}}), kX, -0.01f, {{-0.245f, 0, 0}}));
     EXPECT_TRUE(has(collide(ball, shape, {{0.74f, 0, 0}}), kX, -0.01f, {{-0.495f, 0, 0}}));
@@ -109,14 +101,14 @@ TEST(CollideConvex, SphereMeetsEveryShapeMidwayBetweenTheSurfaces) {
 }
 
 TEST(CollideConvex, OffsetCubesShareTheirOverlap) {
-  for (const Shape& shape : {cube(), hull_cube()}) {
+  for (const Shape& shape : {box(), hull_cube()}) {
     EXPECT_TRUE(has(collide(shape, shape, {{0.5f, 0.998f, 0}}), kY, -0.002f,
                     rectangle(-0.5f, 0, -0.499f, 0.5f), 1e-3f));
   }
 }
 
 TEST(CollideConvex, CubesSideBySideTouchAtFourCorners) {
-  for (const Shape& shape : {cube(), hull_cube()}) {
+  for (const Shape& shape : {box(), hull_cube()}) {
     EXPECT_TRUE(
         has(collide(shape, shape, {{0, 1, 0}}), kY, 0, rectangle(-0.5f, 0.5f, -0.5f, 0.5f)));
   }
@@ -124,14 +116,15 @@ TEST(CollideConvex, CubesSideBySideTouchAtFourCorners) {
 
 TEST(CollideConvex, CubesThatMeetAtAnEdgeOrACornerGetNoSlantedNormal) {
   for (const Vec3 position : {Vec3{1, 1, 0}, Vec3{1, 1, 1}, Vec3{1.000001f, 1.000001f, 0}}) {
-    EXPECT_TRUE(collide(cube(), cube(), {position}).points.empty());
+    EXPECT_TRUE(collide(box(), box(), {position}).points.empty());
     EXPECT_EQ(largest(abs(collide(hull_cube(), hull_cube(), {position}).normal)), 1);
   }
 }
 
 TEST(CollideConvex, CoincidentShapesPartTheShortestWay) {
-  for (const Shape& shape : {box({1, 0.25f, 2}), prism(8, 1, 0.25f), Shape::sphere(0.25f).value(),
-                             Shape::cylinder(1, 0.25f).value(), Shape::capsule(0.25f, 1).value()}) {
+  for (const Shape& shape :
+       {box({1, 0.25f, 2}), turned_prism(8, 1, 0.25f), Shape::sphere(0.25f).value(),
+        Shape::cylinder(1, 0.25f).value(), Shape::capsule(0.25f, 1).value()}) {
     const Outcome outcome = collide(shape, shape, {});
     ASSERT_FALSE(outcome.points.empty());
     EXPECT_NEAR(outcome.deepest(), -0.5f, 1e-5f);
@@ -139,20 +132,22 @@ TEST(CollideConvex, CoincidentShapesPartTheShortestWay) {
 }
 
 TEST(CollideConvex, CrossedEdgesMeetAtOnePoint) {
-  const Quat first = turn(kZ, kPi / 4);
+  const Quat first = turn_about(kZ, kPi / 4);
   const Vec3 up = unrotate(first, kY);
-  const Pose pose{(std::sqrt(2.0f) + 0.01f) * up, conjugate(first) * turn(kX, kPi / 4)};
-  for (const Shape& shape : {cube(), hull_cube()}) {
+  const Pose pose{(std::sqrt(2.0f) + 0.01f) * up, conjugate(first) * turn_about(kX, kPi / 4)};
+  for (const Shape& shape : {box(), hull_cube()}) {
     EXPECT_TRUE(has(collide(shape, shape, pose), up, 0.01f, {-(std::sqrt(0.5f) + 0.005f) * up}));
   }
 }
 
 TEST(CollideConvex, RollersTouchAtBothEndsOfTheLineBelowTheirAxis) {
   for (const Shape& roller : {Shape::capsule(0.5f, 1).value(), Shape::cylinder(0.5f, 1).value()}) {
-    for (const Shape& ground : {floor_box(), prism(6, 10, 1), Shape::cylinder(10, 1).value()}) {
+    for (const Shape& ground :
+         {floor_box(), turned_prism(6, 10, 1), Shape::cylinder(10, 1).value()}) {
       PairCache cache;
       for (int step = 0; step < 9; ++step) {
-        const Pose pose{{0.1f * step, 1.5f, 0}, turn(kZ, 0.37f * step) * turn(kX, kPi / 2)};
+        const Pose pose{{0.1f * step, 1.5f, 0},
+                        turn_about(kZ, 0.37f * step) * turn_about(kX, kPi / 2)};
         EXPECT_TRUE(
             has(collide(ground, roller, pose, cache), kY, 0, {{0, -0.5f, -1}, {0, -0.5f, 1}}));
       }
@@ -172,7 +167,7 @@ TEST(CollideConvex, RollerAlongABoxEdgeTouchesAtBothEnds) {
   const Vec3 normal = normalized(Vec3{1, 0, 1});
   for (const Shape& roller :
        {Shape::capsule(0.2f, 0.3f).value(), Shape::cylinder(0.2f, 0.3f).value()}) {
-    const Outcome outcome = collide(cube(), roller, {Vec3{0.5f, 0, 0.5f} + 0.2f * normal});
+    const Outcome outcome = collide(box(), roller, {Vec3{0.5f, 0, 0.5f} + 0.2f * normal});
     ASSERT_EQ(outcome.points.size(), 2U);
     EXPECT_NEAR(std::abs(outcome.points[0].offset.y - outcome.points[1].offset.y), 0.6f, 1e-4f);
     EXPECT_GT(dot(outcome.normal, normal), 0.9999f);
@@ -182,8 +177,9 @@ TEST(CollideConvex, RollerAlongABoxEdgeTouchesAtBothEnds) {
 TEST(CollideConvex, TiltedDiscKeepsItsLowestRimPoint) {
   for (const float tilt : {0.0f, 0.002f, 0.015f, 0.3f, 1.2f}) {
     const float drop = 0.5f * std::sin(tilt) + 0.05f * std::cos(tilt);
-    const Outcome outcome = collide(floor_box(), Shape::cylinder(0.5f, 0.05f).value(),
-                                    {{0, 1 + drop, 0}, turn(kZ, tilt) * turn(kY, 0.2f)});
+    const Outcome outcome =
+        collide(floor_box(), Shape::cylinder(0.5f, 0.05f).value(),
+                {{0, 1 + drop, 0}, turn_about(kZ, tilt) * turn_about(kY, 0.2f)});
     ASSERT_FALSE(outcome.points.empty());
     EXPECT_NEAR(outcome.deepest(), 0, 2e-5f) << tilt;
     EXPECT_EQ(outcome.points.size() == 4, tilt < 0.1f) << tilt;
@@ -196,12 +192,13 @@ TEST(CollideConvex, DiscOnASmallFaceRestsOnThatFacesCorners) {
 }
 
 TEST(CollideConvex, StacksKeepTheirFeaturesWhileTheyCreep) {
-  for (const Shape& shape : {cube(), Shape::cylinder(0.5f, 0.5f).value(), prism(16, 1, 0.5f)}) {
+  for (const Shape& shape :
+       {box(), Shape::cylinder(0.5f, 0.5f).value(), turned_prism(16, 1, 0.5f)}) {
     PairCache cache;
     std::set<std::uint32_t> first;
     for (int step = 0; step < 10; ++step) {
       const Pose pose{{0.13f + 1e-5f * step, 0.999f, 0.05f},
-                      turn(kX, 3e-4f + 1e-6f * step) * turn(kY, 0.17f)};
+                      turn_about(kX, 3e-4f + 1e-6f * step) * turn_about(kY, 0.17f)};
       const Outcome outcome = collide(shape, shape, pose, cache);
       ASSERT_EQ(outcome.points.size(), 4U);
       EXPECT_EQ(outcome.normal, kY);
@@ -223,7 +220,7 @@ TEST(CollideConvex, SmallShapesAreExactFarOutOnAHugeFloor) {
     const Pose pose{{3000, 1 + half, 0}};
     EXPECT_TRUE(
         has(collide(ground, box(splat(half)), pose), kY, 0, rectangle(-half, half, -half, half)));
-    EXPECT_TRUE(has(collide(ground, prism(4, half * std::sqrt(2.0f), half), pose), kY, 0,
+    EXPECT_TRUE(has(collide(ground, turned_prism(4, half * std::sqrt(2.0f), half), pose), kY, 0,
                     rectangle(-half, half, -half, half)));
     const Outcome reversed = collide(Shape::cylinder(half, half).value(), ground, {-pose.position});
     ASSERT_EQ(reversed.points.size(), 4U);
@@ -232,7 +229,7 @@ TEST(CollideConvex, SmallShapesAreExactFarOutOnAHugeFloor) {
 }
 
 TEST(CollideConvex, ImposedNormalGivesTheFacesThatFaceAlongIt) {
-  const Shape shape = cube();
+  const Shape shape = box();
   const ShapeData* data = &ShapeAccess::data(shape);
   Patch patch;
   convex_patch({data, {}}, {data, {{0.99f, 0.9f, 0}}}, kY, kSettings, patch);
@@ -261,7 +258,7 @@ TEST(CollideTriangle, NamesTheFeatureThatIsTouched) {
         Case{{0.5f, 0, 0}, {0, 0.8f, -0.6f}, TriangleFeature::kEdge, 2},
         Case{kZ, {0, 0.6f, 0.8f}, TriangleFeature::kVertex, 1}}) {
     const Vec3 axis = cross(kY, normal);
-    const Quat upright = axis == Vec3{} ? Quat{} : turn(normalized(axis), std::acos(normal.y));
+    const Quat upright = axis == Vec3{} ? Quat{} : turn_about(axis, std::acos(normal.y));
     for (const Shape& shape : {Shape::sphere(0.1f).value(), Shape::capsule(0.05f, 0.05f).value(),
                                box(splat(0.1f)), Shape::cylinder(0.1f, 0.1f).value()}) {
       Patch patch;

@@ -12,6 +12,7 @@
 #include "core/math/bounds.h"
 #include "core/testing/grounds.h"
 #include "core/testing/patch_area.h"
+#include "core/testing/shape_builders.h"
 
 namespace skerry::internal::collision {
 namespace {
@@ -20,11 +21,8 @@ using Manifolds = std::vector<Manifold>;
 using Statics = std::vector<ChildShape>;
 
 constexpr CollideSettings kSettings{kContactMargin, kSlop};
-constexpr Vec3 kX{1, 0, 0};
 constexpr Vec3 kUp{0, 1, 0};
-constexpr Vec3 kZ{0, 0, 1};
 
-Shape box(float x, float y, float z) { return Shape::box({x, y, z}).value(); }
 Shape compound(const Statics& children) { return Shape::compound(children).value(); }
 
 PlacedShape place(const ChildShape& body, const Pose& frame = {}) {

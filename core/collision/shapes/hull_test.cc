@@ -9,6 +9,7 @@
 #include "core/collision/shapes/recipe.h"
 #include "core/collision/shapes/shape_data.h"
 #include "core/testing/sample_shapes.h"
+#include "core/testing/shape_builders.h"
 #include "core/testing/shape_validator.h"
 
 namespace skerry::internal::collision {
@@ -24,17 +25,6 @@ Hull checked_hull(const std::vector<Vec3>& points) {
 
 std::vector<Vec3> moved(std::vector<Vec3> points, const Pose& pose) {
   for (Vec3& point : points) point = to_world(pose, point);
-  return points;
-}
-
-std::vector<Vec3> prism(int sides, float radius, float half_height) {
-  std::vector<Vec3> points;
-  for (int i = 0; i < sides; ++i) {
-    const float angle = 2 * kPi * i / sides;
-    for (const float y : {-half_height, half_height}) {
-      points.push_back({radius * std::cos(angle), y, radius * std::sin(angle)});
-    }
-  }
   return points;
 }
 
@@ -93,7 +83,7 @@ TEST(Hull, NoisySlabBecomesABox) {
 TEST(Hull, PrismsKeepTheirSidesAndGetWholeCaps) {
   Sampler sampler;
   for (const std::size_t sides : {3, 16, 64}) {
-    const Hull hull = checked_hull(moved(prism(sides, 1, 0.25f), {{}, sampler.rotation()}));
+    const Hull hull = checked_hull(moved(prism_points(sides, 1, 0.25f), {{}, sampler.rotation()}));
     EXPECT_EQ(hull.vertices.size(), 2 * sides);
     EXPECT_EQ(hull.planes.size(), sides + 2);
   }
@@ -115,7 +105,7 @@ TEST(Hull, SphereIsSimplifiedToWithinTwiceTheLeastPossibleError) {
 
 TEST(Hull, NearlyFlatDiscKeepsItsRim) {
   Sampler sampler;
-  std::vector<Vec3> points = prism(1000, 1, 0);
+  std::vector<Vec3> points = prism_points(1000, 1, 0);
   for (Vec3& point : points) point.y = 1e-4f * sampler.number();
   // A regular 32-gon would miss this much.
   EXPECT_LT(worst_escape(checked_hull(points), points), 1 - std::cos(kPi / 32));
@@ -137,10 +127,10 @@ TEST(Hull, SupportMatchesASearchOfTheVertices) {
 }
 
 TEST(Hull, CloudsWithoutVolumeAreRefused) {
-  const std::vector<Vec3> flat = prism(20, 1, 0);
+  const std::vector<Vec3> flat = prism_points(20, 1, 0);
   for (const std::vector<Vec3>& points :
-       {std::vector<Vec3>{}, std::vector<Vec3>(9, {1, 2, 3}), prism(4, 0, 1), flat,
-        moved(flat, {{100, 0, 0}, Sampler().rotation()}), prism(5, 1e-8f, 1e-8f)}) {
+       {std::vector<Vec3>{}, std::vector<Vec3>(9, {1, 2, 3}), prism_points(4, 0, 1), flat,
+        moved(flat, {{100, 0, 0}, Sampler().rotation()}), prism_points(5, 1e-8f, 1e-8f)}) {
     EXPECT_TRUE(refusal(points).starts_with("points: have no volume")) << refusal(points);
   }
 }

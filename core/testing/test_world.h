@@ -1,16 +1,17 @@
-// A world with short words for setting up experiments in it.
+// The world of most tests, with calls that abort on an error, and two ready-made scenes.
 #pragma once
 
 #include <gtest/gtest.h>
 #include <skerry/skerry.h>
 
-#include <array>
 #include <cmath>
 #include <limits>
+#include <span>
 #include <vector>
 
 #include "core/base/check.h"
 #include "core/math/rotation.h"
+#include "core/testing/shape_builders.h"
 
 namespace skerry::internal::inline test_support {
 
@@ -19,20 +20,10 @@ inline constexpr float kSubstep = kStep / 4;
 inline constexpr float kG = 9.81f;
 inline constexpr float kNaN = std::numeric_limits<float>::quiet_NaN();
 inline constexpr float kInfinity = std::numeric_limits<float>::infinity();
-inline constexpr Vec3 kX{1, 0, 0};
-inline constexpr Vec3 kY{0, 1, 0};
-inline constexpr Vec3 kZ{0, 0, 1};
 
-inline Shape ball(float radius = 0.5f) { return Shape::sphere(radius).value(); }
-inline Shape box(Vec3 half_extents = splat(0.5f)) { return Shape::box(half_extents).value(); }
-// The same shape, with its centre of mass away from its frame's origin.
-inline Shape shifted(const Shape& shape, Vec3 offset) {
-  return Shape::compound(std::array{ChildShape{shape, offset}}).value();
-}
-
-inline Quat turn(Vec3 axis, float angle) {
-  const Vec3 part = std::sin(angle / 2) * normalized(axis);
-  return {part.x, part.y, part.z, std::cos(angle / 2)};
+template <class Item>
+std::vector<Item> list(std::span<const Item> items) {
+  return {items.begin(), items.end()};
 }
 
 inline testing::AssertionResult near(Vec3 actual, Vec3 expected, float tolerance) {
@@ -42,13 +33,17 @@ inline testing::AssertionResult near(Vec3 actual, Vec3 expected, float tolerance
 }
 
 // Nothing sleeps here unless the settings are replaced, so that sleep cannot hide a drift.
-class Lab : public World {
+class TestWorld : public World {
  public:
-  explicit Lab(Vec3 gravity = {0, -kG, 0}, int substeps = 4) {
+  explicit TestWorld(Vec3 gravity = {0, -kG, 0}, int substeps = 4) {
     set_settings({.gravity = gravity, .substeps = substeps, .sleep_when = {.linear = -1}}).value();
   }
 
-  BodyId add(const BodyDef& def) { return add_body(def).value(); }
+  // A cube of one metre, unless the definition has a shape.
+  BodyId add(BodyDef def) {
+    if (!def.shape) def.shape = box();
+    return add_body(def).value();
+  }
   JointId join(const JointDef& def) { return add_joint(def).value(); }
   // Its top is at y = 0.
   BodyId add_ground(float friction = 0.6f) {
@@ -60,12 +55,25 @@ class Lab : public World {
 
   BodyState operator[](BodyId id) const { return body(id).value(); }
   JointState operator[](JointId id) const { return joint(id).value(); }
+  [[nodiscard]] bool asleep(BodyId id) const { return (*this)[id].asleep; }
 
   template <class Change>
   void edit(BodyId id, const Change& change) {
     BodyDef def = body_def(id).value();
     change(def);
     set_body_def(id, def).value();
+  }
+
+  void run_steps(int count = 1) {
+    for (int i = 0; i < count; ++i) step(kStep).value();
+  }
+
+  // How many steps it took, or -1 if ten seconds were not enough.
+  int run_until_asleep(BodyId id) {
+    for (int steps = 0; steps < 600; ++steps, run_steps()) {
+      if (asleep(id)) return steps;
+    }
+    return -1;
   }
 
   template <class AfterStep>
@@ -126,6 +134,24 @@ class Lab : public World {
     return (state.mass / unit.mass) *
            rotate(axes, scale(unit.moments, unrotate(axes, state.angular_velocity)));
   }
+};
+
+// A floor whose top is at y = 0, and the default settings, under which bodies sleep.
+struct FloorWorld : TestWorld {
+  FloorWorld() { set_settings({}).value(); }
+
+  BodyId floor =
+      add({.shape = box(40, 0.5f, 40), .type = BodyType::kStatic, .position = {0, -0.5f, 0}});
+};
+
+// Two cubes in a stack, and one apart on a floor of its own, all asleep.
+struct SleepingWorld : FloorWorld {
+  SleepingWorld() { run_steps(90); }
+
+  BodyId bottom = add({.position = {0, 0.5f, 0}});
+  BodyId top = add({.position = {0, 1.5f, 0}});
+  BodyId plinth = add({.type = BodyType::kStatic, .position = {100, -0.5f, 0}});
+  BodyId apart = add({.position = {100, 0.5f, 0}});
 };
 
 // Follows an oscillation about zero, one sample for each step.
