@@ -6,6 +6,7 @@ skerry_benchmark(
     deps = [
         "//core/collision:broadphase",
         "//core/math",
+        "//core/testing:random_source",
     ],
 )
 
@@ -18,6 +19,7 @@ skerry_benchmark(
         "//core/math",
         "//core/testing:grounds",
         "//core/testing:patch_area",
+        "//core/testing:random_source",
     ],
 )
 
@@ -28,6 +30,7 @@ skerry_benchmark(
         "//core/base",
         "//core/collision:convex",
         "//core/collision:distance",
+        "//core/testing:random_source",
     ],
 )
 
@@ -36,6 +39,7 @@ skerry_benchmark(
     srcs = ["shape_bench.cc"],
     deps = [
         "//core/collision:shapes",
+        "//core/testing:random_source",
         "//core/testing:sample_shapes",
         "//core/testing:shape_validator",
     ],
@@ -48,6 +52,7 @@ skerry_benchmark(
         "//core/base",
         "//core/collision:narrowphase",
         "//core/testing:grounds",
+        "//core/testing:random_source",
         "//core/testing:shape_builders",
     ],
 )

@@ -2,11 +2,11 @@
 #include <benchmark/benchmark.h>
 
 #include <cmath>
-#include <random>
 #include <vector>
 
 #include "core/collision/broadphase/broad_phase.h"
 #include "core/math/bounds.h"
+#include "core/testing/random_source.h"
 
 namespace skerry::internal {
 namespace {
@@ -27,7 +27,7 @@ class Pile {
 
   // Moves a fifth of the boxes, and returns how many that was.
   std::uint32_t stir() {
-    for (std::uint32_t id = random_() % 5; id < places_.size(); id += 1 + random_() % 9) {
+    for (std::uint32_t id = random_.below(5); id < places_.size(); id += 1 + random_.below(9)) {
       const Vec3 next = places_[id] + drifts_[id];
       if (smallest(next) < 0 || largest(next) > side_) drifts_[id] = -drifts_[id];
       places_[id] += drifts_[id];
@@ -36,10 +36,7 @@ class Pile {
     return broad_phase.changed_count();
   }
 
-  Vec3 random_point() {
-    std::uniform_real_distribution<float> unit;
-    return {unit(random_), unit(random_), unit(random_)};
-  }
+  Vec3 random_point() { return random_.vector(0, 1); }
   [[nodiscard]] float side() const { return side_; }
 
   BroadPhase broad_phase;
@@ -50,7 +47,7 @@ class Pile {
   }
 
   float side_;
-  std::minstd_rand random_;
+  RandomSource random_;
   std::vector<Vec3> places_;
   std::vector<Vec3> drifts_;
 };

@@ -2,12 +2,12 @@
 #include <benchmark/benchmark.h>
 
 #include <cmath>
-#include <random>
 #include <vector>
 
 #include "core/base/tolerances.h"
 #include "core/collision/narrowphase/collide.h"
 #include "core/testing/grounds.h"
+#include "core/testing/random_source.h"
 #include "core/testing/shape_builders.h"
 
 namespace skerry::internal {
@@ -25,13 +25,13 @@ struct Resting {
 // Lowers bodies onto the ground, at random places and headings, until they touch.
 void collide_resting(benchmark::State& state, const Shape& ground, const Shape& body, Quat turn,
                      float spread, int count) {
-  std::mt19937 random(1);
-  const auto within = [&](float size) { return size * (random() / 2147483648.0f - 1); };
+  RandomSource random;
   const PlacedShape a{&ShapeAccess::data(ground), {}};
   const ShapeData* const b = &ShapeAccess::data(body);
   std::vector<Resting> bodies(count);
   for (Resting& resting : bodies) {
-    resting.pose = {{within(spread), 3, within(spread)}, turn_about({0, 1, 0}, within(kPi)) * turn};
+    resting.pose = {{random.within(spread), 3, random.within(spread)},
+                    turn_about(kY, random.within(kPi)) * turn};
     Gap gap;
     while (!NarrowPhase::overlap(a, {b, resting.pose}, resting.cache, gap)) {
       resting.pose.position.y -= gap.distance + 0.001f;

@@ -4,13 +4,13 @@
 #include <skerry/shape.h>
 
 #include <array>
-#include <random>
 #include <vector>
 
 #include "core/base/tolerances.h"
 #include "core/collision/convex/collide_convex.h"
 #include "core/collision/convex/collide_triangle.h"
 #include "core/collision/distance/distance.h"
+#include "core/testing/random_source.h"
 
 namespace skerry::internal {
 namespace {
@@ -21,32 +21,20 @@ constexpr int kPairs = 8192;
 constexpr std::array kFrameOrder{0, 1, 2, 3, 2, 1};
 constexpr CollideSettings kSettings{kContactMargin, kSlop};
 
-class Dice {
- public:
-  Vec3 direction() {
-    return normalized(Vec3{normal_(engine_), normal_(engine_), normal_(engine_)});
-  }
-  Quat rotation() {
-    return normalized(Quat{normal_(engine_), normal_(engine_), normal_(engine_), normal_(engine_)});
-  }
-  Quat tilt(float angle) {
-    const Vec3 v = (angle / 2) * direction();
-    return normalized(Quat{v.x, v.y, v.z, 1});
-  }
-  Shape shape(ShapeType type) {
-    if (type == ShapeType::kSphere) return Shape::sphere(0.3f).value();
-    if (type == ShapeType::kCapsule) return Shape::capsule(0.2f, 0.2f).value();
-    if (type == ShapeType::kBox) return Shape::box({0.3f, 0.25f, 0.2f}).value();
-    if (type == ShapeType::kCylinder) return Shape::cylinder(0.3f, 0.2f).value();
-    std::array<Vec3, 24> points;
-    for (Vec3& point : points) point = 0.7f * direction();
-    return Shape::hull(points).value();
-  }
+Quat random_tilt(RandomSource& random, float angle) {
+  const Vec3 v = (angle / 2) * random.direction();
+  return normalized(Quat{v.x, v.y, v.z, 1});
+}
 
- private:
-  std::mt19937 engine_;
-  std::normal_distribution<float> normal_;
-};
+Shape sample_shape(RandomSource& random, ShapeType type) {
+  if (type == ShapeType::kSphere) return Shape::sphere(0.3f).value();
+  if (type == ShapeType::kCapsule) return Shape::capsule(0.2f, 0.2f).value();
+  if (type == ShapeType::kBox) return Shape::box({0.3f, 0.25f, 0.2f}).value();
+  if (type == ShapeType::kCylinder) return Shape::cylinder(0.3f, 0.2f).value();
+  std::array<Vec3, 24> points;
+  for (Vec3& point : points) point = 0.7f * random.direction();
+  return Shape::hull(points).value();
+}
 
 struct MovingPair {
   PlacedShape a;
@@ -57,24 +45,25 @@ struct MovingPair {
 
 enum class Placing : std::uint8_t { kTouching, kApart, kStacked };
 
-Pose place(Dice& dice, const Convex& a, const Convex& b, Placing placing) {
+Pose place(RandomSource& random, const Convex& a, const Convex& b, Placing placing) {
   const bool stacked = placing == Placing::kStacked;
-  Pose pose{stacked ? Vec3{0, 1, 0} + 0.1f * dice.direction() : 2 * dice.direction(),
-            stacked ? dice.tilt(0.005f) : dice.rotation()};
+  Pose pose{stacked ? Vec3{0, 1, 0} + 0.1f * random.direction() : 2 * random.direction(),
+            stacked ? random_tilt(random, 0.005f) : random.rotation()};
   DistanceCache cache;
   const Separation apart = distance(a, b, pose, cache);
-  const float gap = placing == Placing::kApart ? 0.1f : 2 * kSlop * dice.direction().x;
+  const float gap = placing == Placing::kApart ? 0.1f : 2 * kSlop * random.direction().x;
   pose.position -= (apart.distance - gap) * apart.normal;
   return pose;
 }
 
-MovingPair moving_pair(Dice& dice, const Shape& a, const Shape& b, Placing placing) {
-  MovingPair pair{{&ShapeAccess::data(a), {{}, dice.rotation()}}, &ShapeAccess::data(b)};
+MovingPair moving_pair(RandomSource& random, const Shape& a, const Shape& b, Placing placing) {
+  MovingPair pair{{&ShapeAccess::data(a), {{}, random.rotation()}}, &ShapeAccess::data(b)};
   Pose pose =
-      to_world(pair.a.pose, place(dice, convex_of(*pair.a.shape), convex_of(*pair.b), placing));
+      to_world(pair.a.pose, place(random, convex_of(*pair.a.shape), convex_of(*pair.b), placing));
   for (Pose& frame : pair.poses) {
     frame = pose;
-    pose = {pose.position + 0.6f * kSlop * dice.direction(), dice.tilt(kSlop) * pose.rotation};
+    pose = {pose.position + 0.6f * kSlop * random.direction(),
+            random_tilt(random, kSlop) * pose.rotation};
   }
   return pair;
 }
@@ -87,14 +76,14 @@ void report_time_per_pair(benchmark::State& state, double points) {
 }
 
 void convex(benchmark::State& state, ShapeType first, ShapeType second, Placing placing) {
-  Dice dice;
+  RandomSource random;
   std::vector<Shape> shapes;
   shapes.reserve(16);
-  for (int i = 0; i < 16; ++i) shapes.push_back(dice.shape(i < 8 ? first : second));
+  for (int i = 0; i < 16; ++i) shapes.push_back(sample_shape(random, i < 8 ? first : second));
   std::vector<MovingPair> pairs;
   pairs.reserve(kPairs);
   for (int i = 0; i < kPairs; ++i) {
-    pairs.push_back(moving_pair(dice, shapes[i % 8], shapes[8 + i / 8 % 8], placing));
+    pairs.push_back(moving_pair(random, shapes[i % 8], shapes[8 + i / 8 % 8], placing));
   }
   std::size_t step = 0;
   const auto collide_all = [&] {
@@ -115,15 +104,15 @@ void convex(benchmark::State& state, ShapeType first, ShapeType second, Placing 
 
 // The shape rests on the triangle's plane, over it or up to half a metre to the side.
 void triangle(benchmark::State& state, ShapeType type) {
-  Dice dice;
-  const Shape shape = dice.shape(type);
+  RandomSource random;
+  const Shape shape = sample_shape(random, type);
   std::vector<std::pair<ContactTriangle, TurnedShape>> pairs;
   pairs.reserve(kPairs);
   for (int i = 0; i < kPairs; ++i) {
-    const TurnedShape turned(ShapeAccess::data(shape), dice.rotation());
+    const TurnedShape turned(ShapeAccess::data(shape), random.rotation());
     const Vec3 lowest =
         rotate(turned.rotation, support(turned.convex, unrotate(turned.rotation, {0, -1, 0})));
-    const Vec3 corner = lowest + scale({0.4f, 0.002f, 0.4f}, dice.direction()) -
+    const Vec3 corner = lowest + scale({0.4f, 0.002f, 0.4f}, random.direction()) -
                         Vec3{0.15f, turned.convex.radius, 0.15f};
     pairs.push_back(
         {{{corner, corner + Vec3{0, 0, 0.5f}, corner + Vec3{0.5f, 0, 0}}, {0, 1, 0}}, turned});

@@ -7,7 +7,6 @@
 
 #include <algorithm>
 #include <cmath>
-#include <random>
 #include <utility>
 #include <vector>
 
@@ -15,6 +14,7 @@
 #include "core/math/vector.h"
 #include "core/testing/grounds.h"
 #include "core/testing/patch_area.h"
+#include "core/testing/random_source.h"
 
 namespace skerry::internal {
 namespace {
@@ -30,21 +30,20 @@ enum class Outline { kPolygon, kScattered };
 
 // kStepCount steps of one patch, then those of the next. A patch is a metre across.
 std::vector<Points> make_steps(Outline outline, int count) {
-  std::mt19937 random(1);
-  const auto signed_unit = [&] { return static_cast<float>(random()) / 2147483648.0f - 1; };
+  RandomSource random;
   std::vector<Points> steps;
   for (int patch = 0; patch < kPatchCount; ++patch) {
     Points points(count);
-    const float heading = kPi * signed_unit();
+    const float heading = kPi * random.within(1);
     for (int i = 0; i < count; ++i) {
       const float angle = heading + 2 * kPi * i / count;
       points[i].feature = i;
       points[i].offset =
           0.5f * (outline == Outline::kPolygon ? Vec3{std::cos(angle), 0, std::sin(angle)}
-                                               : Vec3{signed_unit(), 0, signed_unit()});
+                                               : Vec3{random.within(1), 0, random.within(1)});
     }
     for (int step = 0; step < kStepCount; ++step) {
-      const Vec3 tilt = kTremble * Vec3{signed_unit(), 0, signed_unit()};
+      const Vec3 tilt = kTremble * Vec3{random.within(1), 0, random.within(1)};
       for (ManifoldPoint& point : points) point.separation = dot(tilt, point.offset) - 0.001f;
       steps.push_back(points);
     }

@@ -7,6 +7,7 @@
 
 #include "core/collision/shapes/mesh.h"
 #include "core/collision/shapes/shape_data.h"
+#include "core/testing/random_source.h"
 #include "core/testing/sample_shapes.h"
 
 namespace skerry::internal {
@@ -21,14 +22,14 @@ void time_hull(benchmark::State& state, const std::vector<Vec3>& points) {
 }
 
 void hull_of_sphere(benchmark::State& state) {
-  time_hull(state, Sampler().on_sphere(state.range(0)));
+  time_hull(state, RandomSource().on_sphere(state.range(0)));
 }
 BENCHMARK(hull_of_sphere)->Arg(24)->Arg(1000)->Arg(1000000)->Unit(benchmark::kMillisecond);
 
 void hull_of_filled_cube(benchmark::State& state) {
-  Sampler sampler;
+  RandomSource random;
   std::vector<Vec3> points(1000000);
-  for (Vec3& point : points) point = sampler.in_cube();
+  for (Vec3& point : points) point = random.vector();
   time_hull(state, points);
 }
 BENCHMARK(hull_of_filled_cube)->Unit(benchmark::kMillisecond);
@@ -46,9 +47,9 @@ BENCHMARK(mesh_indexed)->Unit(benchmark::kMillisecond);
 
 void mesh_unwelded_and_shuffled(benchmark::State& state) {
   ShapeGeometry ground = rough_ground(kMillionTriangles).geometry();
-  Sampler sampler;
+  RandomSource random;
   for (std::size_t i = 1; i < ground.triangles.size(); ++i) {
-    const auto other = static_cast<std::size_t>(std::abs(sampler.number()) * i);
+    const auto other = static_cast<std::size_t>(std::abs(random.within(1)) * i);
     std::swap(ground.triangles[i], ground.triangles[other]);
   }
   time_mesh(state, unwelded(ground));
@@ -58,8 +59,8 @@ BENCHMARK(mesh_unwelded_and_shuffled)->Unit(benchmark::kMillisecond);
 // No two vertices are equal, so every edge is a seam.
 void mesh_cracked(benchmark::State& state) {
   ShapeGeometry soup = unwelded(rough_ground(kMillionTriangles).geometry());
-  Sampler sampler;
-  for (Vec3& vertex : soup.vertices) vertex += 2e-5f * sampler.in_cube();
+  RandomSource random;
+  for (Vec3& vertex : soup.vertices) vertex += 2e-5f * random.vector();
   time_mesh(state, soup);
 }
 BENCHMARK(mesh_cracked)->Unit(benchmark::kMillisecond);
@@ -67,9 +68,9 @@ BENCHMARK(mesh_cracked)->Unit(benchmark::kMillisecond);
 void mesh_overlap(benchmark::State& state) {
   const Shape ground = rough_ground(kMillionTriangles);
   const Bvh& bvh = ShapeAccess::data(ground).mesh->bvh;
-  Sampler sampler;
+  RandomSource random;
   for (auto _ : state) {
-    const Vec3 at = scale(sampler.in_cube(), {350, 1, 350});
+    const Vec3 at = scale(random.vector(), {350, 1, 350});
     visit_overlaps(bvh, inflate({at, at}, 0.5f),
                    [](std::uint32_t triangle) { benchmark::DoNotOptimize(triangle); });
   }
@@ -77,18 +78,18 @@ void mesh_overlap(benchmark::State& state) {
 BENCHMARK(mesh_overlap);
 
 void compound_of_a_thousand(benchmark::State& state) {
-  Sampler sampler;
-  const Shape rock = Shape::hull(sampler.on_sphere(24)).value();
+  RandomSource random;
+  const Shape rock = Shape::hull(random.on_sphere(24)).value();
   std::vector<ChildShape> children(1000);
-  for (ChildShape& child : children) child = {rock, 10 * sampler.in_cube(), sampler.rotation()};
+  for (ChildShape& child : children) child = {rock, 10 * random.vector(), random.rotation()};
   for (auto _ : state) benchmark::DoNotOptimize(Shape::compound(children).value());
 }
 BENCHMARK(compound_of_a_thousand)->Unit(benchmark::kMillisecond);
 
 void world_bounds_of_rock(benchmark::State& state) {
-  Sampler sampler;
-  const Shape rock = Shape::hull(sampler.on_sphere(24)).value();
-  const PlacedShape placed{&ShapeAccess::data(rock), {sampler.in_cube(), sampler.rotation()}};
+  RandomSource random;
+  const Shape rock = Shape::hull(random.on_sphere(24)).value();
+  const PlacedShape placed{&ShapeAccess::data(rock), {random.vector(), random.rotation()}};
   for (auto _ : state) benchmark::DoNotOptimize(world_bounds(placed));
 }
 BENCHMARK(world_bounds_of_rock);

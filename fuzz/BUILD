@@ -17,6 +17,7 @@ skerry_fuzzer(
     deps = [
         "//core/collision:shapes",
         "//core/testing:fuzz_input",
+        "//core/testing:random_source",
         "//core/testing:require",
         "//core/testing:sample_shapes",
         "//core/testing:shape_validator",

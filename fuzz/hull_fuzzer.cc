@@ -15,6 +15,7 @@
 #include "core/collision/shapes/shape_data.h"
 #include "core/math/double3.h"
 #include "core/testing/fuzz_input.h"
+#include "core/testing/random_source.h"
 #include "core/testing/require.h"
 #include "core/testing/sample_shapes.h"
 #include "core/testing/shape_validator.h"
@@ -45,13 +46,13 @@ void add_ring(CloudInput& input, std::vector<Vec3>& cloud) {
   }
 }
 
-void add_points(CloudInput& input, Sampler& sampler, std::vector<Vec3>& cloud) {
+void add_points(CloudInput& input, RandomSource& random, std::vector<Vec3>& cloud) {
   const auto earlier = [&] { return cloud.empty() ? Vec3{} : cloud[input.byte() % cloud.size()]; };
   switch (input.byte() % 8) {
     case 0:
       return add_ring(input, cloud);
     case 1:
-      for (const Vec3 point : sampler.on_sphere(input.byte())) cloud.push_back(point);
+      for (const Vec3 point : random.on_sphere(input.byte())) cloud.push_back(point);
       return;
     case 2: {
       const Vec3 from = earlier();
@@ -85,11 +86,11 @@ std::vector<Vec3> read_cloud(CloudInput input) {
     const Vec3 axis = input.vector();
     pose.rotation = normalized(Quat{axis.x, axis.y, axis.z, 0.5f});
   }
-  Sampler sampler;
+  RandomSource random;
   std::vector<Vec3> cloud;
-  while (!input.empty() && cloud.size() < 2 * kHullCandidates) add_points(input, sampler, cloud);
+  while (!input.empty() && cloud.size() < 2 * kHullCandidates) add_points(input, random, cloud);
   for (Vec3& point : cloud) {
-    point = to_world(pose, size * (scale(squash, point) + noise * sampler.in_cube()));
+    point = to_world(pose, size * (scale(squash, point) + noise * random.vector()));
   }
   return cloud;
 }

@@ -6,6 +6,7 @@ skerry_property_test(
     deps = [
         "//core/collision:broadphase",
         "//core/math",
+        "//core/testing:random_source",
     ],
 )
 

@@ -7,10 +7,10 @@
 #include <algorithm>
 #include <cmath>
 #include <map>
-#include <random>
 #include <set>
 
 #include "core/math/bounds.h"
+#include "core/testing/random_source.h"
 
 namespace skerry::internal {
 namespace {
@@ -118,7 +118,7 @@ class BroadPhaseCase {
     bool is_static = false;
   };
 
-  int pick(int low, int high) { return low + static_cast<int>(random_() % (high - low + 1)); }
+  int pick(int low, int high) { return low + random_.below(high - low + 1); }
   float length(int low, int high) { return unit_ * static_cast<float>(pick(low, high)); }
   Vec3 point(int reach) {
     return {length(-reach, reach), length(-reach, reach), length(-reach, reach)};
@@ -139,7 +139,7 @@ class BroadPhaseCase {
     return pairs;
   }
 
-  std::mt19937 random_;
+  RandomSource random_;
   int spread_;
   float unit_;
   int removal_percent_ = 10;
@@ -172,8 +172,8 @@ int count_within(const BroadPhase& subject, const Bounds& region) {
 
 TEST(BroadPhase, StaysCompactInAnyOrder) {
   constexpr std::uint32_t kCount = 27000;
-  std::mt19937 random(1);
-  const auto coordinate = [&] { return static_cast<float>(random() % 30000) / 1000; };
+  RandomSource random;
+  const auto coordinate = [&] { return static_cast<float>(random.below(30000)) / 1000; };
   const auto layout = [&](int kind, std::uint32_t i) -> Vec3 {
     const auto whole = [](std::uint32_t n) { return static_cast<float>(n); };
     if (kind == 0) return {whole(i), 0, 0};

@@ -48,8 +48,8 @@ RC_GTEST_PROP(Cast, RayFindsTheFirstSurface, (unsigned seed)) {
     const Shape shape = random.any();
     const Pose pose = random.pose(0.5f);
     const std::vector<ImplicitPiece> pieces = pieces_of(shape, pose);
-    Ray ray{random.point(2.5f)};
-    ray.translation = random.between(0.5f, 2) * (random.point(1) - ray.origin);
+    Ray ray{random.vector(2.5f)};
+    ray.translation = random.between(0.5f, 2) * (random.vector(1) - ray.origin);
     if (random.below(4) == 0) ray = {{0.3f * ray.origin.x, 3, 0.3f * ray.origin.z}, {0, -6, 0}};
 
     const auto hit = cast_ray(ray, place(shape, pose));
@@ -76,7 +76,7 @@ RC_GTEST_PROP(Cast, RayFromFarAwayLandsOnTheSurface, (unsigned seed)) {
   const Shape shape = random.convex();
   const Pose pose = random.pose(0.5f);
   const Vec3 middle = to_world(pose, shape.mass_properties().center);
-  const Vec3 origin = middle + 1e5f * normalized(random.point(1));
+  const Vec3 origin = middle + 1e5f * normalized(random.vector(1));
   const auto hit = cast_ray({origin, 2 * (middle - origin)}, place(shape, pose));
   RC_ASSERT(hit.has_value());
   check_supports(pieces_of(shape, pose)[0], hit->point, hit->normal, 2e-5);
@@ -93,7 +93,7 @@ RC_GTEST_PROP(Cast, NoRaySlipsThroughAnEdgeOrAVertex, (unsigned seed)) {
     for (const float along : {0.0f, random.between(0, 1)}) {
       const Vec3 aim = lerp(geometry.vertices[a], geometry.vertices[b], along);
       if (largest(abs(aim)) > 1.7f) continue;  // The rim.
-      const Vec3 offset = Vec3{0, 2, 0} + random.point(static_cast<float>(random.below(2)));
+      const Vec3 offset = Vec3{0, 2, 0} + random.vector(static_cast<float>(random.below(2)));
       const Ray ray{to_world(pose, aim + offset), rotate(pose.rotation, -2 * offset)};
       RC_ASSERT(cast_ray(ray, place(ground, pose)).has_value());
       RC_ASSERT(!cast_ray({ray.origin + ray.translation, -ray.translation}, place(ground, pose)));
@@ -120,7 +120,7 @@ RC_GTEST_PROP(Cast, ShapeStopsAtItsFirstTouch, (unsigned seed)) {
     const Shape b = random.any();
     const Pose start = random.pose(4);
     const Pose at_b = random.pose(0.5f);
-    const Vec3 translation = random.between(0.4f, 2) * (random.point(1.5f) - start.position);
+    const Vec3 translation = random.between(0.4f, 2) * (random.vector(1.5f) - start.position);
     const std::vector<ImplicitPiece> targets = pieces_of(b, at_b);
 
     const auto hit = cast_shape(place(a, start), translation, place(b, at_b));
@@ -148,7 +148,7 @@ RC_GTEST_PROP(Cast, ShapeThatWasStoppedCanSlideAndLeave, (unsigned seed)) {
   const Shape floor = random.below(2) == 0 ? Shape::height_field(level, 10, 10, 2).value()
                                            : Shape::box({9, 0.001f, 9}).value();
   const Shape shape = random.solid();
-  Pose pose{{0, 4, 0}, random.rotation()};
+  Pose pose{{0, 4, 0}, random.orientation()};
   const Vec3 down{0.3f, -8, 0.1f};
   pose.position += cast_shape(place(shape, pose), down, place(floor)).value().fraction * down;
   RC_ASSERT(!overlaps(place(shape, pose), place(floor)));
@@ -196,7 +196,7 @@ RC_GTEST_PROP(TimeOfImpact, SlidingAndRollingAreNoImpact, (unsigned seed)) {
   const bool rolls = random.below(2) == 0;
   const Shape shape =
       rolls ? Shape::cylinder(random.between(0.05f, 1), 0.2f).value() : random.convex();
-  const Quat start = rolls ? Quat{std::sqrt(0.5f), 0, 0, std::sqrt(0.5f)} : random.rotation();
+  const Quat start = rolls ? Quat{std::sqrt(0.5f), 0, 0, std::sqrt(0.5f)} : random.orientation();
   const float spin = random.between(-2, 2);
   const Quat end = normalized(rolls ? Quat{0, 0, spin, 1} : Quat{0, spin, 0, 1}) * start;
   const float sunk = min(random.between(-kSlop, kSlop), 0.2f * place(shape).shape->inner_radius);
@@ -213,8 +213,8 @@ RC_GTEST_PROP(TimeOfImpact, OnlyTheFrontOfAMeshStops, (unsigned seed)) {
   for (float& height : heights) height = random.between(0, 0.02f);
   const Shape ground = Shape::height_field(heights, 20, 20, random.between(0.4f, 5)).value();
   const Shape shape = random.solid();
-  const Pose above{random.point(1) + Vec3{0, 5, 0}, random.rotation()};
-  const Pose below{random.point(1) - Vec3{0, 500, 0}, random.rotation()};
+  const Pose above{random.vector(1) + Vec3{0, 5, 0}, random.orientation()};
+  const Pose below{random.vector(1) - Vec3{0, 500, 0}, random.orientation()};
   const Sweep still(*place(ground).shape, {}, {});
   RC_ASSERT(!time_of_impact({*place(shape).shape, below, above}, still, 1));
 

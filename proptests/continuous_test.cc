@@ -86,9 +86,9 @@ RC_GTEST_PROP(Continuous, NothingLeavesARoomOrSticksInIt, (unsigned seed)) {
   Scene scene({0, -10, 0});
   scene.add_room(random.below(2) == 0);
   const BodyId body = scene.add({.shape = projectile(random),
-                                 .rotation = random.rotation(),
-                                 .linear_velocity = random.point(random.between(5, 300)),
-                                 .angular_velocity = random.point(random.between(0, 100)),
+                                 .rotation = random.orientation(),
+                                 .linear_velocity = random.vector(random.between(5, 300)),
+                                 .angular_velocity = random.vector(random.between(0, 100)),
                                  .friction = random.between(0, 1),
                                  .restitution = random.between(0, 0.7f),
                                  .bullet = random.below(2) == 0});
@@ -113,7 +113,7 @@ RC_GTEST_PROP(Continuous, StoppedBodyKeepsItsVelocityAndBouncesNextStep, (unsign
   Scene scene;
   scene.fix({.shape = random.below(2) == 0 ? sheet(50, 7) : box(50, 0.001f, 50)});
   const float radius = random.between(0.003f, 0.3f);
-  const Vec3 velocity = Vec3{0, -600, 0} + random.point(300);
+  const Vec3 velocity = Vec3{0, -600, 0} + random.vector(300);
   const BodyId shot = scene.add({.shape = ball(radius),
                                  .position = {0, random.between(1, 4), 0},
                                  .linear_velocity = velocity,
@@ -148,7 +148,7 @@ RC_GTEST_PROP(Continuous, HeavyBodyDoesNotHammerALightOneThrough, (unsigned seed
   const BodyId light =
       scene.add({.shape = shape, .position = {0, 0.005f - shape.bounds().min.y, 0}, .mass = 0.1f});
   scene.add({.shape = random.below(2) == 0 ? box(0.5f, 0.5f, 0.5f) : ball(0.5f),
-             .position = Vec3{0, 2, 0} + random.point(0.1f),
+             .position = Vec3{0, 2, 0} + random.vector(0.1f),
              .linear_velocity = {0, random.between(-60, 0), 0},
              .mass = 1000,
              .bullet = random.below(2) == 0});
@@ -244,8 +244,8 @@ RC_GTEST_PROP(Continuous, BulletHitsWhatCrossesItsPath, (unsigned seed)) {
   Scene scene;
   const float time =
       random.between(1.1f, 2) * kStep;  // At which both centres would be at the origin.
-  const Vec3 first = Vec3{300, 0, 0} + random.point(100);
-  const Vec3 second = random.point(random.below(2) == 0 ? 150 : 1);
+  const Vec3 first = Vec3{300, 0, 0} + random.vector(100);
+  const Vec3 second = random.vector(random.below(2) == 0 ? 150 : 1);
   const auto launch = [&](Vec3 velocity, bool bullet) {
     return scene.add({.shape = ball(random.between(0.01f, 0.2f)),
                       .position = -time * velocity,
@@ -268,8 +268,8 @@ TEST(Continuous, BulletsInARoomIgnoreThreads) {
     scene.add_room(true);
     for (int i = 0; i < 150; ++i) {
       scene.add({.shape = i % 2 == 0 ? ball(0.03f) : box(0.05f, 0.02f, 0.03f),
-                 .position = random.point(0.9f),
-                 .linear_velocity = random.point(60),
+                 .position = random.vector(0.9f),
+                 .linear_velocity = random.vector(60),
                  .restitution = 0.9f,
                  .bullet = i % 3 != 0});
     }

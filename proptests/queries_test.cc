@@ -27,7 +27,7 @@ World random_world(RandomShapes& random) {
   BodyDef def;
   for (int i = 0; i < 40; ++i) {
     if (i == 0 || random.below(4) != 0) {
-      def = {.shape = random.any(), .position = random.point(6), .rotation = random.rotation()};
+      def = {.shape = random.any(), .position = random.vector(6), .rotation = random.orientation()};
     }
     const bool is_solid = !is_surface(place(def.shape).shape->type);
     def.type = static_cast<BodyType>(random.below(is_solid ? 3 : 2));
@@ -80,12 +80,12 @@ RC_GTEST_PROP(Queries, AgreeWithBruteForceAndChangeNothing, (unsigned seed)) {
         .mask = 7U - random.below(4),
         .sensors = random.below(2) == 0,
         .ignore = std::span(bodies).subspan(random.below(20), random.below(4))};
-    const Ray ray{random.point(7), random.point(14)};
+    const Ray ray{random.vector(7), random.vector(14)};
     world.cast_ray_all(ray, hits, filter).value();
     check_hits(world, filter, world.cast_ray(ray, filter).value(), hits,
                [&](const PlacedShape& target) { return cast_ray(ray, target); });
 
-    const ShapeCast cast{random.solid(), {ray.origin, random.rotation()}, ray.translation};
+    const ShapeCast cast{random.solid(), {ray.origin, random.orientation()}, ray.translation};
     const PlacedShape probe = place(cast.shape, cast.pose);
     world.cast_shape_all(cast, hits, filter).value();
     check_hits(
@@ -107,7 +107,7 @@ TEST(Queries, BatchOnThreadsGivesTheSameHits) {
   RandomShapes random(1);
   const World world = random_world(random);
   std::vector<Ray> rays(3000);
-  for (Ray& ray : rays) ray = {random.point(7), random.point(14)};
+  for (Ray& ray : rays) ray = {random.vector(7), random.vector(14)};
   std::vector<Hit> hits(rays.size());
   world.cast_rays(rays, hits, {}, make_thread_pool(3).value().get()).value();
   EXPECT_GT(std::ranges::count_if(hits, [](const Hit& hit) { return bool{hit}; }), 100);

@@ -7,6 +7,7 @@
 #include <bit>
 #include <cstdlib>
 #include <numeric>
+#include <random>
 #include <string>
 #include <vector>
 
@@ -18,7 +19,7 @@ namespace skerry::internal::simd {
 namespace {
 
 std::vector<KernelCase> random_cases(const KernelSetup& setup, std::size_t count) {
-  std::mt19937 random(1);
+  RandomSource random;
   std::vector<KernelCase> cases(count);
   for (KernelCase& test_case : cases) test_case = random_case(setup, random);
   return cases;

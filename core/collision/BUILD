@@ -103,6 +103,7 @@ skerry_test(
     srcs = glob(["shapes/*_test.cc"]),
     deps = [
         ":shapes",
+        "//core/testing:random_source",
         "//core/testing:sample_shapes",
         "//core/testing:shape_builders",
         "//core/testing:shape_validator",
@@ -140,6 +141,7 @@ skerry_test(
         "//core/math",
         "//core/testing:grounds",
         "//core/testing:patch_area",
+        "//core/testing:random_source",
         "//core/testing:shape_builders",
     ],
 )

@@ -54,6 +54,15 @@ skerry_library(
 )
 
 skerry_library(
+    name = "random_source",
+    hdrs = ["random_source.h"],
+    deps = [
+        "//core/include:skerry_headers",
+        "//core/math",
+    ],
+)
+
+skerry_library(
     name = "shape_builders",
     hdrs = ["shape_builders.h"],
     deps = [
@@ -66,6 +75,7 @@ skerry_library(
     name = "sample_shapes",
     hdrs = ["sample_shapes.h"],
     deps = [
+        ":random_source",
         "//core/include:skerry_headers",
         "//core/math",
     ],
@@ -122,6 +132,7 @@ skerry_library(
     srcs = ["implicit_shapes.cc"],
     hdrs = ["implicit_shapes.h"],
     deps = [
+        ":random_source",
         "//core/collision:shapes",
         "//core/math",
     ],
@@ -136,6 +147,7 @@ skerry_library(
     ],
     hdrs = ["kernel_case.h"],
     deps = [
+        ":random_source",
         ":shape_builders",
         "//core/math",
         "//simd:layout",

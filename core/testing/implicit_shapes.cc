@@ -145,22 +145,8 @@ bool ever_meet(const ImplicitPiece& mover, Vec3 translation, const ImplicitPiece
   return reaches(outside, 0.05 * std::abs(margin));
 }
 
-float RandomShapes::between(float low, float high) {
-  return low + (high - low) * static_cast<float>(random_() >> 8) / (1 << 24);
-}
-
-Vec3 RandomShapes::point(float reach) {
-  return {between(-reach, reach), between(-reach, reach), between(-reach, reach)};
-}
-
-Quat RandomShapes::rotation() {
-  if (below(3) == 0) return {};
-  const Vec3 v = point(1);
-  return normalized(Quat{v.x, v.y, v.z, between(-1, 1)});
-}
-
 Shape RandomShapes::convex() {
-  const Vec3 size = abs(point(0.9f)) + splat(0.05f);
+  const Vec3 size = abs(vector(0.9f)) + splat(0.05f);
   switch (below(5)) {
     case 0:
       return Shape::sphere(size.x).value();
@@ -178,9 +164,9 @@ Shape RandomShapes::convex() {
 // No faces are merged, since the triangles that the oracle reads would then only be near them.
 Shape RandomShapes::hull() {
   for (;;) {
-    const Vec3 middle = point(0.5f);
+    const Vec3 middle = vector(0.5f);
     std::vector<Vec3> points(8 + below(12));
-    for (Vec3& p : points) p = middle + normalized(point(1));
+    for (Vec3& p : points) p = middle + normalized(vector(1));
     Shape shape = Shape::hull(points).value();
     if (place(shape).shape->hull->planes.size() == 2 * points.size() - 4) return shape;
   }
@@ -189,7 +175,7 @@ Shape RandomShapes::hull() {
 Shape RandomShapes::solid() {
   if (below(5) != 0) return convex();
   std::vector<ChildShape> children(1 + below(3));
-  for (ChildShape& child : children) child = {convex(), point(1), rotation()};
+  for (ChildShape& child : children) child = {convex(), vector(1), orientation()};
   return Shape::compound(children).value();
 }
 
@@ -205,7 +191,7 @@ Shape RandomShapes::any() {
   for (std::uint32_t i = 0; i < 18; i += 3) {
     const Pose frame = pose(1);
     for (const Vec3 corner : {Vec3{-1, 0, 1}, Vec3{1, 0, 1}, Vec3{0, 0, -1}}) {
-      vertices.push_back(to_world(frame, corner + point(0.3f)));
+      vertices.push_back(to_world(frame, corner + vector(0.3f)));
     }
     triangles.push_back({i, i + 1, i + 2});
   }

@@ -6,10 +6,10 @@
 
 #include <array>
 #include <cstdint>
-#include <random>
 #include <vector>
 
 #include "core/collision/shapes/shape_data.h"
+#include "core/testing/random_source.h"
 
 namespace skerry::internal::inline test_support {
 
@@ -53,15 +53,13 @@ bool ever_meet(const ImplicitPiece& mover, Vec3 translation, const ImplicitPiece
                double margin);
 
 // Shapes are a unit or two across.
-class RandomShapes {
+class RandomShapes : public RandomSource {
  public:
-  explicit RandomShapes(unsigned seed) : random_(seed) {}
+  using RandomSource::RandomSource;
 
-  int below(int count) { return static_cast<int>(random_() % count); }
-  float between(float low, float high);
-  Vec3 point(float reach);
-  Quat rotation();  // Often none, so that faces are parallel.
-  Pose pose(float reach) { return {point(reach), rotation()}; }
+  // No rotation one time in three, so that faces are often parallel.
+  Quat orientation() { return one_in(3) ? Quat{} : rotation(); }
+  Pose pose(float reach) { return {vector(reach), orientation()}; }
 
   Shape convex();
   Shape solid();  // Convex or a compound.
@@ -69,8 +67,6 @@ class RandomShapes {
 
  private:
   Shape hull();
-
-  std::mt19937 random_;
 };
 
 inline collision::PlacedShape place(const Shape& shape, const Pose& pose = {}) {

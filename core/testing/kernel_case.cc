@@ -11,110 +11,92 @@ namespace {
 
 using namespace simd;
 
-class Dice {
- public:
-  explicit Dice(std::mt19937& random) : random_(random) {}
-
-  bool one_in(std::uint32_t count) { return random_() % count == 0; }
-  float between(float low, float high) {
-    return low + (high - low) * static_cast<float>(random_() >> 8) * 0x1p-24f;
-  }
-  Vec3 vector(float low, float high) {
-    return {between(low, high), between(low, high), between(low, high)};
-  }
-  Vec3 vector(float size) { return vector(-size, size); }
-  Quat rotation() {
-    return normalized(Quat{between(-1, 1), between(-1, 1), between(-1, 1), between(-1, 1)});
-  }
-
- private:
-  std::mt19937& random_;
-};
-
 Vec3 only(Vec3 vector, float set) {
   const int axes = static_cast<int>(set);
   return {axes & 1 ? vector.x : 0, axes & 2 ? vector.y : 0, axes & 4 ? vector.z : 0};
 }
 
-BodyRow random_body(Dice& dice, bool locked) {
-  const float linear_axes = locked ? std::floor(dice.between(0, 8)) : kAllAxes;
-  const float angular_axes = locked ? std::floor(dice.between(0, 8)) : kAllAxes;
-  return {.velocity = {only(dice.vector(1), linear_axes), only(dice.vector(1), angular_axes)},
-          .load = {dice.vector(10), dice.vector(10)},
-          .inverse_mass = dice.between(0.5f, 2),
-          .inverse_moments = dice.one_in(4) ? splat(2) : dice.vector(1.5f, 3),
-          .principal_axes = dice.rotation(),
+BodyRow random_body(RandomSource& random, bool locked) {
+  const float linear_axes = locked ? std::floor(random.between(0, 8)) : kAllAxes;
+  const float angular_axes = locked ? std::floor(random.between(0, 8)) : kAllAxes;
+  return {.velocity = {only(random.vector(1), linear_axes), only(random.vector(1), angular_axes)},
+          .load = {random.vector(10), random.vector(10)},
+          .inverse_mass = random.between(0.5f, 2),
+          .inverse_moments = random.one_in(4) ? splat(2) : random.vector(1.5f, 3),
+          .principal_axes = random.rotation(),
           .free_linear_axes = linear_axes,
           .free_angular_axes = angular_axes,
-          .linear_damping = dice.between(0, 2),
-          .angular_damping = dice.between(0, 2),
-          .gravity_scale = dice.between(0, 2),
-          .sleep_linear_speed = dice.between(0, 2),
-          .sleep_angular_speed = dice.between(0, 4)};
+          .linear_damping = random.between(0, 2),
+          .angular_damping = random.between(0, 2),
+          .gravity_scale = random.between(0, 2),
+          .sleep_linear_speed = random.between(0, 2),
+          .sleep_angular_speed = random.between(0, 4)};
 }
 
-ContactRow random_contact(const KernelSetup& setup, const KernelCase& test_case, Dice& dice) {
-  const Mat3 axes = to_matrix(dice.rotation());
+ContactRow random_contact(const KernelSetup& setup, const KernelCase& test_case,
+                          RandomSource& random) {
+  const Mat3 axes = to_matrix(random.rotation());
   int count = setup.kind == Kind::kOnePoint ? 1 : 2;
-  if (setup.kind == Kind::kFourPoints) count = dice.one_in(3) ? 3 : 4;
-  ContactRow row{.friction = dice.between(0, 1.5f),
+  if (setup.kind == Kind::kFourPoints) count = random.one_in(3) ? 3 : 4;
+  ContactRow row{.friction = random.between(0, 1.5f),
                  .tolerance = 1,  // So that all points count alike for the centre of friction.
-                 .friction_force = dice.between(-20, 20) * axes.x,
-                 .twist_torque = count > 1 ? dice.between(-5, 5) : 0,
+                 .friction_force = random.between(-20, 20) * axes.x,
+                 .twist_torque = count > 1 ? random.between(-5, 5) : 0,
                  .normal = axes.z,
                  .offset = test_case.poses[1].center - test_case.poses[0].center,
                  .rotation_a = test_case.poses[0].rotation,
                  .rotation_b = test_case.poses[1].rotation,
                  .point_count = static_cast<float>(count)};
   for (int i = 0; i < count; ++i) {
-    row.points[i] = {.arm = rotate(axes, scale(dice.vector(0.6f), {1, 1, 0})) - 0.4f * axes.z,
-                     .separation = dice.between(-0.2f, -0.1f),
-                     .force = dice.between(0, 40)};
-    if (setup.gaps && !dice.one_in(4)) row.points[i].separation = dice.between(-0.004f, 0.004f);
+    row.points[i] = {.arm = rotate(axes, scale(random.vector(0.6f), {1, 1, 0})) - 0.4f * axes.z,
+                     .separation = random.between(-0.2f, -0.1f),
+                     .force = random.between(0, 40)};
+    if (setup.gaps && !random.one_in(4)) row.points[i].separation = random.between(-0.004f, 0.004f);
   }
   return row;
 }
 
 // Makes the drive and the cone act near the joint's present coordinate and swing.
-void tune(const KernelSetup& setup, float coordinate, float swing, Dice& dice, JointRow& row) {
+void tune(const KernelSetup& setup, float coordinate, float swing, RandomSource& random,
+          JointRow& row) {
   const auto room = [&] {
-    if (dice.one_in(3)) return 0.3f;
-    return setup.gaps ? dice.between(-0.004f, 0.004f) : dice.between(-0.02f, -0.01f);
+    if (random.one_in(3)) return 0.3f;
+    return setup.gaps ? random.between(-0.004f, 0.004f) : random.between(-0.02f, -0.01f);
   };
-  const bool low = dice.one_in(2);
+  const bool low = random.one_in(2);
   row.drive = {.low = coordinate - (low ? room() : 0.3f),
                .high = coordinate + (low ? 0.3f : room())};
   row.cone = swing + room();
-  row.forces = {dice.vector(10), dice.vector(10)};
-  (low ? row.forces.low : row.forces.high) = dice.between(0, 10);
-  row.forces.cone = dice.between(0, 10);
-  row.break_force = dice.between(0, 300);
-  row.break_torque = dice.between(0, 300);
+  row.forces = {random.vector(10), random.vector(10)};
+  (low ? row.forces.low : row.forces.high) = random.between(0, 10);
+  row.forces.cone = random.between(0, 10);
+  row.break_force = random.between(0, 300);
+  row.break_torque = random.between(0, 300);
   if (setup.kind == Kind::kLimitedBall) return;
-  if (dice.one_in(2)) {
-    row.drive.spring_frequency = dice.between(1, 8);
-    row.drive.spring_damping_ratio = dice.between(0, 1);
-    row.drive.spring_target = coordinate + dice.between(-0.1f, 0.1f);
-    row.forces.spring = dice.between(-10, 10);
+  if (random.one_in(2)) {
+    row.drive.spring_frequency = random.between(1, 8);
+    row.drive.spring_damping_ratio = random.between(0, 1);
+    row.drive.spring_target = coordinate + random.between(-0.1f, 0.1f);
+    row.forces.spring = random.between(-10, 10);
   }
-  if (dice.one_in(2) && setup.kind != Kind::kDistance) {
-    row.drive.motor_speed = dice.between(-1, 1);
-    row.drive.motor_max_force = dice.between(10, 100);
-    row.forces.motor = dice.between(-10, 10);
+  if (random.one_in(2) && setup.kind != Kind::kDistance) {
+    row.drive.motor_speed = random.between(-1, 1);
+    row.drive.motor_max_force = random.between(10, 100);
+    row.forces.motor = random.between(-10, 10);
   }
 }
 
 // A joint anywhere in its freedom, with small errors in the rest.
-JointRow random_joint(const KernelSetup& setup, const KernelCase& test_case, Dice& dice) {
+JointRow random_joint(const KernelSetup& setup, const KernelCase& test_case, RandomSource& random) {
   const Kind kind = setup.kind;
   const bool turns = kind != Kind::kFixed && kind != Kind::kSlider;
   const float coordinate =
-      turns && kind != Kind::kDistance ? dice.between(-2.5f, 2.5f) : dice.between(0.5f, 1);
-  const float swing = turns && kind != Kind::kHinge ? dice.between(0.3f, 1.8f) : 1e-3f;
-  const Pose a{lerp(test_case.poses[0].center, test_case.poses[1].center, 0.5f), dice.rotation()};
+      turns && kind != Kind::kDistance ? random.between(-2.5f, 2.5f) : random.between(0.5f, 1);
+  const float swing = turns && kind != Kind::kHinge ? random.between(0.3f, 1.8f) : 1e-3f;
+  const Pose a{lerp(test_case.poses[0].center, test_case.poses[1].center, 0.5f), random.rotation()};
   const float travel = kind == Kind::kSlider || kind == Kind::kDistance ? coordinate : 0;
   const Pose b = to_world(
-      a, Pose{Vec3{0, 0, travel} + dice.vector(5e-4f),
+      a, Pose{Vec3{0, 0, travel} + random.vector(5e-4f),
               turn_about({0.6f, 0.8f, 0}, swing) * turn_about({0, 0, 1}, turns ? coordinate : 0)});
   const auto frame_on = [](const PoseRecord& body, const Pose& frame) {
     return JointFrame<InRow>{conjugate(body.rotation) * frame.rotation,
@@ -122,7 +104,7 @@ JointRow random_joint(const KernelSetup& setup, const KernelCase& test_case, Dic
   };
   JointRow row{.frame_a = frame_on(test_case.poses[0], a),
                .frame_b = frame_on(test_case.poses[1], b)};
-  tune(setup, coordinate, swing, dice, row);
+  tune(setup, coordinate, swing, random, row);
   // Two rows across an axis keep no third force.
   if (kind == Kind::kHinge) row.forces.angular.z = 0;
   if (kind == Kind::kSlider) row.forces.linear.z = 0;
@@ -177,20 +159,19 @@ StepConstants KernelSetup::constants() const {
           .restitution_threshold = 0.3f};
 }
 
-KernelCase random_case(const KernelSetup& setup, std::mt19937& random) {
-  Dice dice(random);
+KernelCase random_case(const KernelSetup& setup, RandomSource& random) {
   KernelCase test_case;
-  const bool anchored = dice.one_in(4);
+  const bool anchored = random.one_in(4);
   if (!anchored) {
-    test_case.poses[0] = {dice.rotation(), dice.vector(0.5f), 1};
-    test_case.bodies[0] = random_body(dice, false);
+    test_case.poses[0] = {random.rotation(), random.vector(0.5f), 1};
+    test_case.bodies[0] = random_body(random, false);
   }
-  test_case.poses[1] = {dice.rotation(), dice.vector(0.5f), 1};
-  test_case.bodies[1] = random_body(dice, !anchored && dice.one_in(2));
+  test_case.poses[1] = {random.rotation(), random.vector(0.5f), 1};
+  test_case.bodies[1] = random_body(random, !anchored && random.one_in(2));
   if (is_contact(setup.kind)) {
-    test_case.contact = random_contact(setup, test_case, dice);
+    test_case.contact = random_contact(setup, test_case, random);
   } else {
-    test_case.joint = random_joint(setup, test_case, dice);
+    test_case.joint = random_joint(setup, test_case, random);
   }
   return test_case;
 }

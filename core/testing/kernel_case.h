@@ -3,9 +3,9 @@
 
 #include <array>
 #include <cstdint>
-#include <random>
 #include <span>
 
+#include "core/testing/random_source.h"
 #include "simd/kernels.h"
 
 namespace skerry::internal::inline test_support {
@@ -27,7 +27,7 @@ struct KernelSetup {
   [[nodiscard]] simd::StepConstants constants() const;
 };
 
-KernelCase random_case(const KernelSetup& setup, std::mt19937& random);
+KernelCase random_case(const KernelSetup& setup, RandomSource& random);
 
 // One step of all the cases, side by side in this order. Returns what the kernels reported.
 simd::Reports step_in_lanes(const simd::Kernels& kernels, const KernelSetup& setup,

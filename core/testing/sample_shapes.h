@@ -7,40 +7,15 @@
 #include <cstdint>
 #include <vector>
 
-#include "core/math/rotation.h"
+#include "core/testing/random_source.h"
 
 namespace skerry::internal::inline test_support {
 
-class Sampler {
- public:
-  // From -1 to 1.
-  float number() {
-    state_ = state_ * 6364136223846793005 + 1442695040888963407;
-    return static_cast<float>(state_ >> 40) / (1 << 23) - 1;
-  }
-  Vec3 in_cube() { return {number(), number(), number()}; }
-  Vec3 direction() {
-    Vec3 point = in_cube();
-    while (length_squared(point) > 1) point = in_cube();
-    return normalized(point);
-  }
-  Quat rotation() { return normalized(Quat{number(), number(), number(), number()}); }
-
-  std::vector<Vec3> on_sphere(std::size_t count) {
-    std::vector<Vec3> points(count);
-    for (Vec3& point : points) point = direction();
-    return points;
-  }
-
- private:
-  std::uint64_t state_ = 1;
-};
-
 // A square of rough ground with `count` vertices along each side, one unit apart.
 inline Shape rough_ground(std::uint32_t count) {
-  Sampler sampler;
+  RandomSource random;
   std::vector<float> heights(count * count);
-  for (float& height : heights) height = sampler.number();
+  for (float& height : heights) height = random.within(1);
   return Shape::height_field(heights, count, count, 1).value();
 }
 

@@ -8,6 +8,7 @@
 #include <vector>
 
 #include "core/collision/shapes/shape_data.h"
+#include "core/testing/random_source.h"
 #include "core/testing/sample_shapes.h"
 
 namespace skerry::internal::collision {
@@ -40,9 +41,9 @@ int depth_of(const Bvh& bvh, int node = 0) {
   return depth + 1;
 }
 
-Bounds random_box(Sampler& sampler, float size) {
-  const Vec3 low = 5 * sampler.in_cube();
-  return {low, low + size * abs(sampler.in_cube())};
+Bounds random_box(RandomSource& random, float size) {
+  const Vec3 low = 5 * random.vector();
+  return {low, low + size * abs(random.vector())};
 }
 
 // When a moving box first touches another, or infinity.
@@ -60,14 +61,14 @@ double first_touch(const Bounds& box, Vec3 translation, const Bounds& other) {
 }
 
 TEST(Bvh, QueriesMatchBruteForce) {
-  Sampler sampler;
+  RandomSource random;
   for (const std::size_t count : {0, 1, 4, 5, 17, 1500}) {
     std::vector<Bounds> items(count);
-    for (Bounds& item : items) item = random_box(sampler, 1);
+    for (Bounds& item : items) item = random_box(random, 1);
     const Bvh bvh = build_bvh(items);
     for (int round = 0; round < 100; ++round) {
-      const Bounds box = random_box(sampler, round % 3);
-      const Vec3 translation = scale(sampler.in_cube(), {10, round % 2 ? 10.0f : 0, 10});
+      const Bounds box = random_box(random, round % 3);
+      const Vec3 translation = scale(random.vector(), {10, round % 2 ? 10.0f : 0, 10});
       std::vector<std::uint32_t> expected;
       double first = 1;
       int on_the_way = 0;
@@ -186,7 +187,7 @@ Mesh t_junction(Vec3 shift, float second_end, const Pose& pose) {
 }
 
 TEST(Mesh, TJunctionsAndHairlineCracksAreFlat) {
-  for (const Pose& pose : {Pose{}, Pose{{300, 20, -100}, Sampler().rotation()}}) {
+  for (const Pose& pose : {Pose{}, Pose{{300, 20, -100}, RandomSource().rotation()}}) {
     for (const Vec3 shift : {Vec3{}, Vec3{-1e-5f, 1e-5f, 1e-5f}}) {
       const Mesh mesh = t_junction(shift, 2, pose);
       for (int i = 0; i < 3; ++i) EXPECT_EQ(mesh.triangles[i].edge_kinds[0], EdgeKind::kFlat);
@@ -203,11 +204,11 @@ TEST(Mesh, StepsAndPartlyCoveredEdgesStayOpen) {
 
 // A coarse lattice gives repeats, zero areas, overlaps and edges shared by many triangles.
 TEST(Mesh, NeighborsInATangleAreLiveAndRunBackAlongTheEdge) {
-  Sampler sampler;
+  RandomSource random;
   for (const std::uint32_t count : {30, 300, 3000}) {
     std::vector<Vec3> points(3 * count);
     for (Vec3& point : points) {
-      const Vec3 at = 1.49f * sampler.in_cube();
+      const Vec3 at = 1.49f * random.vector();
       point = {std::round(at.x), std::round(at.y), std::round(at.z)};
     }
     std::vector<Triangle> triangles(count);

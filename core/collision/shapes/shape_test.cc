@@ -11,6 +11,7 @@
 #include "core/collision/shapes/recipe.h"
 #include "core/collision/shapes/shape_data.h"
 #include "core/math/bounds.h"
+#include "core/testing/random_source.h"
 #include "core/testing/sample_shapes.h"
 #include "core/testing/shape_validator.h"
 
@@ -41,7 +42,7 @@ void expect_turned_box(const Shape& shape, Vec3 half_extents, const Pose& pose) 
   const MassProperties found = shape.mass_properties();
   EXPECT_NEAR(found.mass / mass, 1, 1e-5);
   EXPECT_LT(length(found.center - box.center), 1e-5);
-  for (const Vec3 axis : Sampler().on_sphere(12)) {
+  for (const Vec3 axis : RandomSource().on_sphere(12)) {
     EXPECT_NEAR(moment_about(found, axis) / moment_about(box, axis), 1, 1e-5);
   }
   EXPECT_NEAR(ShapeAccess::data(shape).outer_radius, length(half_extents), 1e-5);
@@ -83,9 +84,9 @@ TEST(Mass, RoundShapesMatchASumOfDiscs) {
 TEST(Mass, BoxIsTheSameAsAPrimitiveAHullAndACompound) {
   const Vec3 half{1, 2, 3};
   expect_turned_box(Shape::box(half).value(), half, {});
-  Sampler sampler;
+  RandomSource random;
   for (int round = 0; round < 10; ++round) {
-    const Pose pose{5 * sampler.in_cube(), sampler.rotation()};
+    const Pose pose{5 * random.vector(), random.rotation()};
     std::vector<Vec3> corners;
     std::vector<ChildShape> octants;
     for (const Vec3 corner : box_hull(half).vertices) {
@@ -97,7 +98,7 @@ TEST(Mass, BoxIsTheSameAsAPrimitiveAHullAndACompound) {
     expect_turned_box(hull, half, pose);
     EXPECT_NEAR(ShapeAccess::data(hull).inner_radius, 1, 1e-5);
     expect_turned_box(compound_of(octants).value(), half, pose);
-    const Pose outer{sampler.in_cube(), sampler.rotation()};
+    const Pose outer{random.vector(), random.rotation()};
     expect_turned_box(compound_of({{hull, outer.position, outer.rotation}}).value(), half,
                       to_world(outer, pose));
   }
@@ -144,7 +145,7 @@ TEST(Mass, StaysInsideAFloatAtTheLimitsOfSize) {
   }
   shapes.push_back(compound_of(heaviest).value());
   const Shape needle = Shape::cylinder(kMinSize, kMaxSize).value();
-  shapes.push_back(compound_of({{needle, {}, Sampler().rotation()}}).value());
+  shapes.push_back(compound_of({{needle, {}, RandomSource().rotation()}}).value());
   for (const Shape& shape : shapes) {
     const MassProperties mass = shape.mass_properties();
     for (const float value : {mass.mass, mass.moments.x, mass.moments.y, mass.moments.z}) {
@@ -169,14 +170,14 @@ float reach_along(const Shape& shape, Vec3 direction) {
 }
 
 std::vector<Shape> one_of_each() {
-  Sampler sampler;
+  RandomSource random;
   std::vector<Shape> shapes{Shape::sphere(1).value(), Shape::box({1, 2, 3}).value(),
                             Shape::capsule(1, 2).value(), Shape::cylinder(2, 1).value(),
-                            Shape::hull(sampler.on_sphere(27)).value()};
+                            Shape::hull(random.on_sphere(27)).value()};
   std::vector<ChildShape> children;
   children.reserve(shapes.size());
   for (const Shape& shape : shapes) {
-    children.push_back({shape, sampler.in_cube(), {sampler.number(), 2, sampler.number(), 3}});
+    children.push_back({shape, random.vector(), {random.within(1), 2, random.within(1), 3}});
   }
   shapes.push_back(compound_of(children).value());
   shapes.push_back(rough_ground(6));
@@ -186,11 +187,11 @@ std::vector<Shape> one_of_each() {
 }
 
 TEST(WorldBounds, HoldEveryShapeAndTouchConvexOnes) {
-  Sampler sampler;
+  RandomSource random;
   for (const Shape& shape : one_of_each()) {
     const ShapeData& data = ShapeAccess::data(shape);
     for (int round = 0; round < 20; ++round) {
-      const Pose pose{sampler.in_cube(), sampler.rotation()};
+      const Pose pose{random.vector(), random.rotation()};
       const Bounds bounds = world_bounds({&data, pose});
       for (const HullPlane& side : box_hull({1, 1, 1}).planes) {
         const float bound = max(dot(side.normal, bounds.min), dot(side.normal, bounds.max));
