@@ -2,12 +2,13 @@
 #include <benchmark/benchmark.h>
 
 #include <cmath>
-#include <random>
 #include <vector>
 
 #include "core/base/tolerances.h"
 #include "core/collision/narrowphase/collide.h"
 #include "core/testing/grounds.h"
+#include "core/testing/random_source.h"
+#include "core/testing/shape_builders.h"
 
 namespace skerry::internal {
 namespace {
@@ -24,13 +25,13 @@ struct Resting {
 // Lowers bodies onto the ground, at random places and headings, until they touch.
 void collide_resting(benchmark::State& state, const Shape& ground, const Shape& body, Quat turn,
                      float spread, int count) {
-  std::mt19937 random(1);
-  const auto within = [&](float size) { return size * (random() / 2147483648.0f - 1); };
+  RandomSource random;
   const PlacedShape a{&ShapeAccess::data(ground), {}};
   const ShapeData* const b = &ShapeAccess::data(body);
   std::vector<Resting> bodies(count);
   for (Resting& resting : bodies) {
-    resting.pose = {{within(spread), 3, within(spread)}, turn_about({0, 1, 0}, within(kPi)) * turn};
+    resting.pose = {{random.within(spread), 3, random.within(spread)},
+                    turn_about(kY, random.within(kPi)) * turn};
     Gap gap;
     while (!NarrowPhase::overlap(a, {b, resting.pose}, resting.cache, gap)) {
       resting.pose.position.y -= gap.distance + 0.001f;
@@ -67,15 +68,14 @@ Shape block() {
   return Shape::compound(children).value();
 }
 
-Shape cube(float half) { return Shape::box(splat(half)).value(); }
-
 BENCHMARK_CAPTURE(collide_resting, sphere_on_hills, hills(), Shape::sphere(0.11f).value(), {}, 25,
                   3000);
 BENCHMARK_CAPTURE(collide_resting, capsule_on_hills, hills(), Shape::capsule(0.07f, 0.14f).value(),
                   turn_about({0, 0, 1}, kPi / 2), 25, 3000);
-BENCHMARK_CAPTURE(collide_resting, cube_on_hills, hills(), cube(0.25f), {}, 25, 500);
-BENCHMARK_CAPTURE(collide_resting, cube_on_fine_mesh, sheet(100, 0.04f), cube(0.5f), {}, 1, 4);
-BENCHMARK_CAPTURE(collide_resting, cube_on_block, block(), cube(0.25f), {}, 0.5f, 50);
+BENCHMARK_CAPTURE(collide_resting, cube_on_hills, hills(), box(splat(0.25f)), {}, 25, 500);
+BENCHMARK_CAPTURE(collide_resting, cube_on_fine_mesh, sheet(100, 0.04f), box(splat(0.5f)), {}, 1,
+                  4);
+BENCHMARK_CAPTURE(collide_resting, cube_on_block, block(), box(splat(0.25f)), {}, 0.5f, 50);
 BENCHMARK_CAPTURE(collide_resting, block_on_floor, Shape::box({100, 1, 100}).value(), block(), {},
                   25, 10);
 BENCHMARK_CAPTURE(collide_resting, block_on_hills, hills(), block(), {}, 25, 10);

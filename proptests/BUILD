@@ -6,6 +6,7 @@ skerry_property_test(
     deps = [
         "//core/collision:broadphase",
         "//core/math",
+        "//core/testing:random_source",
     ],
 )
 
@@ -56,6 +57,7 @@ skerry_property_test(
         "//:skerry",
         "//core/math",
         "//core/testing:implicit_shapes",
+        "//core/testing:shape_builders",
     ],
 )
 

@@ -7,10 +7,10 @@
 #include <algorithm>
 #include <cmath>
 #include <map>
-#include <random>
 #include <set>
 
 #include "core/math/bounds.h"
+#include "core/testing/random_source.h"
 
 namespace skerry::internal {
 namespace {
@@ -44,9 +44,10 @@ double meeting(const Bounds& box, Vec3 translation, const Bounds& target) {
 
 // A broad phase beside a plain model of it. Coordinates lie on a lattice, so that boxes often touch
 // exactly or coincide.
-class Trial {
+class BroadPhaseCase {
  public:
-  Trial(unsigned seed, int spread, float unit) : random_(seed), spread_(spread), unit_(unit) {}
+  BroadPhaseCase(unsigned seed, int spread, float unit)
+      : random_(seed), spread_(spread), unit_(unit) {}
 
   void edit() {
     const std::uint32_t id = pick(0, 149);
@@ -117,7 +118,7 @@ class Trial {
     bool is_static = false;
   };
 
-  int pick(int low, int high) { return low + static_cast<int>(random_() % (high - low + 1)); }
+  int pick(int low, int high) { return low + random_.below(high - low + 1); }
   float length(int low, int high) { return unit_ * static_cast<float>(pick(low, high)); }
   Vec3 point(int reach) {
     return {length(-reach, reach), length(-reach, reach), length(-reach, reach)};
@@ -138,7 +139,7 @@ class Trial {
     return pairs;
   }
 
-  std::mt19937 random_;
+  RandomSource random_;
   int spread_;
   float unit_;
   int removal_percent_ = 10;
@@ -149,15 +150,15 @@ class Trial {
 
 RC_GTEST_PROP(BroadPhase, AgreesWithBruteForce, (unsigned seed)) {
   const int spread = *rc::gen::element(0, 1, 8, 16, 40);
-  Trial trial(seed, spread, *rc::gen::element(1.0f, 0.1f, 1e-6f, 3e5f));
+  BroadPhaseCase test_case(seed, spread, *rc::gen::element(1.0f, 0.1f, 1e-6f, 3e5f));
   for (const int edits : *rc::gen::resize(20, rc::gen::container<std::vector<int>>(rc::gen::resize(
                                                   100, rc::gen::inRange(0, 300))))) {
-    for (int i = 0; i < edits; ++i) trial.edit();
+    for (int i = 0; i < edits; ++i) test_case.edit();
     for (int i = 0; i < 4; ++i) {
-      trial.check_query();
-      trial.check_cast();
+      test_case.check_query();
+      test_case.check_cast();
     }
-    trial.check_changes();
+    test_case.check_changes();
   }
 }
 
@@ -171,8 +172,8 @@ int count_within(const BroadPhase& subject, const Bounds& region) {
 
 TEST(BroadPhase, StaysCompactInAnyOrder) {
   constexpr std::uint32_t kCount = 27000;
-  std::mt19937 random(1);
-  const auto coordinate = [&] { return static_cast<float>(random() % 30000) / 1000; };
+  RandomSource random;
+  const auto coordinate = [&] { return static_cast<float>(random.below(30000)) / 1000; };
   const auto layout = [&](int kind, std::uint32_t i) -> Vec3 {
     const auto whole = [](std::uint32_t n) { return static_cast<float>(n); };
     if (kind == 0) return {whole(i), 0, 0};

@@ -103,7 +103,9 @@ skerry_test(
     srcs = glob(["shapes/*_test.cc"]),
     deps = [
         ":shapes",
+        "//core/testing:random_source",
         "//core/testing:sample_shapes",
+        "//core/testing:shape_builders",
         "//core/testing:shape_validator",
     ],
 )
@@ -126,6 +128,7 @@ skerry_test(
         ":shapes",
         "//core/base",
         "//core/testing:convex_case",
+        "//core/testing:shape_builders",
     ],
 )
 
@@ -138,5 +141,7 @@ skerry_test(
         "//core/math",
         "//core/testing:grounds",
         "//core/testing:patch_area",
+        "//core/testing:random_source",
+        "//core/testing:shape_builders",
     ],
 )

@@ -19,27 +19,30 @@ skerry_library(
 )
 
 skerry_library(
+    name = "require",
+    hdrs = ["require.h"],
+)
+
+skerry_library(
+    name = "fuzz_input",
+    hdrs = ["fuzz_input.h"],
+    deps = ["//core/include:skerry_headers"],
+)
+
+skerry_library(
     name = "cases",
     hdrs = ["cases.h"],
     deps = ["@toolchain//:rapidcheck"],
 )
 
 skerry_library(
-    name = "lab",
-    hdrs = ["lab.h"],
+    name = "test_world",
+    hdrs = ["test_world.h"],
     deps = [
+        ":shape_builders",
         "//:skerry",
         "//core/base",
         "//core/math",
-        "@toolchain//:gtest",
-    ],
-)
-
-skerry_library(
-    name = "yard",
-    hdrs = ["yard.h"],
-    deps = [
-        "//:skerry",
         "@toolchain//:gtest",
     ],
 )
@@ -51,9 +54,28 @@ skerry_library(
 )
 
 skerry_library(
+    name = "random_source",
+    hdrs = ["random_source.h"],
+    deps = [
+        "//core/include:skerry_headers",
+        "//core/math",
+    ],
+)
+
+skerry_library(
+    name = "shape_builders",
+    hdrs = ["shape_builders.h"],
+    deps = [
+        "//core/include:skerry_headers",
+        "//core/math",
+    ],
+)
+
+skerry_library(
     name = "sample_shapes",
     hdrs = ["sample_shapes.h"],
     deps = [
+        ":random_source",
         "//core/include:skerry_headers",
         "//core/math",
     ],
@@ -80,12 +102,13 @@ skerry_library(
     name = "convex_case",
     srcs = [
         "convex_case.cc",
-        "convex_case_source.cc",
-        "convex_case_source.h",
+        "convex_case_decoder.cc",
+        "convex_case_decoder.h",
     ],
     hdrs = ["convex_case.h"],
     deps = [
         ":distance_oracle",
+        ":fuzz_input",
         "//core/base",
         "//core/collision:convex",
         "//core/collision:distance",
@@ -97,6 +120,7 @@ skerry_library(
     name = "grounds",
     hdrs = ["grounds.h"],
     deps = [
+        ":shape_builders",
         "//core/collision:shapes",
         "//core/include:skerry_headers",
         "//core/math",
@@ -108,6 +132,7 @@ skerry_library(
     srcs = ["implicit_shapes.cc"],
     hdrs = ["implicit_shapes.h"],
     deps = [
+        ":random_source",
         "//core/collision:shapes",
         "//core/math",
     ],
@@ -122,6 +147,8 @@ skerry_library(
     ],
     hdrs = ["kernel_case.h"],
     deps = [
+        ":random_source",
+        ":shape_builders",
         "//core/math",
         "//simd:layout",
     ],
@@ -155,9 +182,9 @@ skerry_library(
 skerry_library(
     name = "edit",
     srcs = [
-        "dice.cc",
-        "dice.h",
         "edit.cc",
+        "edit_decoder.cc",
+        "edit_decoder.h",
         "fingerprint.cc",
     ],
     hdrs = ["edit.h"],

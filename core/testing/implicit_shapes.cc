@@ -6,15 +6,17 @@
 #include "core/collision/shapes/hull.h"
 #include "core/math/rotation.h"
 
-namespace skerry::testing {
+namespace skerry::internal::inline test_support {
 
 using namespace internal;
-using namespace internal::collision;
+using namespace collision;
 
 namespace {
 
-Point along(Point p, double t, Vec3 v) { return {p[0] + t * v.x, p[1] + t * v.y, p[2] + t * v.z}; }
-double project(Point p, Vec3 v) { return p[0] * v.x + p[1] * v.y + p[2] * v.z; }
+ImplicitPoint along(ImplicitPoint p, double t, Vec3 v) {
+  return {p[0] + t * v.x, p[1] + t * v.y, p[2] + t * v.z};
+}
+double project(ImplicitPoint p, Vec3 v) { return p[0] * v.x + p[1] * v.y + p[2] * v.z; }
 
 using Event = std::array<double, 4>;  // A point and a fraction.
 
@@ -50,7 +52,7 @@ bool reaches(const Function& function, double goal) {
 
 }  // namespace
 
-Piece::Piece(const ShapeGeometry& convex, const Pose& pose)
+ImplicitPiece::ImplicitPiece(const ShapeGeometry& convex, const Pose& pose)
     : type_(convex.type),
       radius_(convex.radius),
       half_height_(convex.half_height),
@@ -62,7 +64,7 @@ Piece::Piece(const ShapeGeometry& convex, const Pose& pose)
   }
 }
 
-Piece::Piece(const std::array<Vec3, 3>& triangle)
+ImplicitPiece::ImplicitPiece(const std::array<Vec3, 3>& triangle)
     : front_(normalized(cross(triangle[1] - triangle[0], triangle[2] - triangle[0]))) {
   add_plane(triangle[0], front_);
   add_plane(triangle[0], -front_);
@@ -71,14 +73,14 @@ Piece::Piece(const std::array<Vec3, 3>& triangle)
   }
 }
 
-void Piece::add_plane(Vec3 point, Vec3 normal) {
+void ImplicitPiece::add_plane(Vec3 point, Vec3 normal) {
   const Vec3 n = normalized(normal);
   planes_.push_back({n.x, n.y, n.z, project({point.x, point.y, point.z}, n)});
 }
 
-double Piece::value(Point point) const {
+double ImplicitPiece::value(ImplicitPoint point) const {
   const Mat3 frame = to_matrix(pose_.rotation);
-  const Point offset = along(point, -1, pose_.position);
+  const ImplicitPoint offset = along(point, -1, pose_.position);
   const double x = project(offset, frame.x);
   const double y = project(offset, frame.y);
   const double z = project(offset, frame.z);
@@ -99,10 +101,10 @@ double Piece::value(Point point) const {
   }
 }
 
-std::vector<Piece> pieces_of(const Shape& shape, const Pose& pose) {
+std::vector<ImplicitPiece> pieces_of(const Shape& shape, const Pose& pose) {
   const ShapeGeometry geometry = shape.geometry();
-  if (is_convex(geometry.type)) return {Piece(geometry, pose)};
-  std::vector<Piece> pieces;
+  if (is_convex(geometry.type)) return {ImplicitPiece(geometry, pose)};
+  std::vector<ImplicitPiece> pieces;
   pieces.reserve(geometry.children.size() + geometry.triangles.size());
   for (const ChildShape& child : geometry.children) {
     pieces.emplace_back(child.shape.geometry(),
@@ -115,7 +117,7 @@ std::vector<Piece> pieces_of(const Shape& shape, const Pose& pose) {
   return pieces;
 }
 
-double least_value(const Piece& piece, Vec3 origin, Vec3 translation) {
+double least_value(const ImplicitPiece& piece, Vec3 origin, Vec3 translation) {
   const auto at = [&](double t) {
     return piece.value(along({origin.x, origin.y, origin.z}, t, translation));
   };
@@ -132,9 +134,10 @@ double least_value(const Piece& piece, Vec3 origin, Vec3 translation) {
   return at(low);
 }
 
-bool ever_meet(const Piece& mover, Vec3 translation, const Piece& target, double margin) {
+bool ever_meet(const ImplicitPiece& mover, Vec3 translation, const ImplicitPiece& target,
+               double margin) {
   const auto outside = [&](const Event& event) {
-    const Point point{event[0], event[1], event[2]};
+    const ImplicitPoint point{event[0], event[1], event[2]};
     return std::max({target.value(point),
                      mover.value(along(point, -event[3], translation)) - margin,
                      std::abs(event[3] - 0.5) - 0.5});
@@ -142,22 +145,8 @@ bool ever_meet(const Piece& mover, Vec3 translation, const Piece& target, double
   return reaches(outside, 0.05 * std::abs(margin));
 }
 
-float RandomShapes::between(float low, float high) {
-  return low + (high - low) * static_cast<float>(random_() >> 8) / (1 << 24);
-}
-
-Vec3 RandomShapes::point(float reach) {
-  return {between(-reach, reach), between(-reach, reach), between(-reach, reach)};
-}
-
-Quat RandomShapes::rotation() {
-  if (below(3) == 0) return {};
-  const Vec3 v = point(1);
-  return normalized(Quat{v.x, v.y, v.z, between(-1, 1)});
-}
-
 Shape RandomShapes::convex() {
-  const Vec3 size = abs(point(0.9f)) + splat(0.05f);
+  const Vec3 size = abs(vector(0.9f)) + splat(0.05f);
   switch (below(5)) {
     case 0:
       return Shape::sphere(size.x).value();
@@ -175,9 +164,9 @@ Shape RandomShapes::convex() {
 // No faces are merged, since the triangles that the oracle reads would then only be near them.
 Shape RandomShapes::hull() {
   for (;;) {
-    const Vec3 middle = point(0.5f);
+    const Vec3 middle = vector(0.5f);
     std::vector<Vec3> points(8 + below(12));
-    for (Vec3& p : points) p = middle + normalized(point(1));
+    for (Vec3& p : points) p = middle + normalized(vector(1));
     Shape shape = Shape::hull(points).value();
     if (place(shape).shape->hull->planes.size() == 2 * points.size() - 4) return shape;
   }
@@ -186,7 +175,7 @@ Shape RandomShapes::hull() {
 Shape RandomShapes::solid() {
   if (below(5) != 0) return convex();
   std::vector<ChildShape> children(1 + below(3));
-  for (ChildShape& child : children) child = {convex(), point(1), rotation()};
+  for (ChildShape& child : children) child = {convex(), vector(1), orientation()};
   return Shape::compound(children).value();
 }
 
@@ -202,11 +191,11 @@ Shape RandomShapes::any() {
   for (std::uint32_t i = 0; i < 18; i += 3) {
     const Pose frame = pose(1);
     for (const Vec3 corner : {Vec3{-1, 0, 1}, Vec3{1, 0, 1}, Vec3{0, 0, -1}}) {
-      vertices.push_back(to_world(frame, corner + point(0.3f)));
+      vertices.push_back(to_world(frame, corner + vector(0.3f)));
     }
     triangles.push_back({i, i + 1, i + 2});
   }
   return Shape::mesh(vertices, triangles).value();
 }
 
-}  // namespace skerry::testing
+}  // namespace skerry::internal::inline test_support
