@@ -141,7 +141,6 @@ skerry_test(
         "//core/math",
         "//core/testing:grounds",
         "//core/testing:patch_area",
-        "//core/testing:random_source",
         "//core/testing:shape_builders",
     ],
 )

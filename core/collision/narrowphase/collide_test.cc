@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <map>
+#include <random>
 #include <string>
 
 #include "core/base/check.h"
@@ -11,7 +12,6 @@
 #include "core/math/bounds.h"
 #include "core/testing/grounds.h"
 #include "core/testing/patch_area.h"
-#include "core/testing/random_source.h"
 #include "core/testing/shape_builders.h"
 
 namespace skerry::internal::collision {
@@ -127,19 +127,19 @@ std::map<std::string, Statics> floors() {
 }
 
 TEST(NarrowPhase, FlushGroundActsAsOnePlane) {
-  RandomSource random;
+  std::mt19937 random(1);
+  const auto within = [&](float size) { return size * (random() / 2147483648.0f - 1); };
   const auto bodies = sliders();
   for (const auto& [floor_name, statics] : floors()) {
     for (const auto& [body_name, slider] : bodies) {
       for (int index = 0; index < 120; ++index) {
         const Pose frame = index % 4 < 2 ? Pose{} : Pose{{30, -5, 12}, turn_about({1, 2, 3}, 2)};
         ChildShape body = slider;
-        if (index % 2 == 1) body.rotation = turn_about(kUp, random.within(kPi)) * body.rotation;
+        if (index % 2 == 1) body.rotation = turn_about(kUp, within(kPi)) * body.rotation;
         // Ghosts are found where an end or the middle of the body is just at a seam.
         const Bounds bounds = world_bounds(place(body));
-        const Vec3 foot{(index % 3 == 0 ? 0 : -bounds.max.x) + random.within(0.02f),
-                        random.within(0.006f) - 0.001f,
-                        random.within(index % 5 == 0 ? 0.01f : 0.4f)};
+        const Vec3 foot{(index % 3 == 0 ? 0 : -bounds.max.x) + within(0.02f),
+                        within(0.006f) - 0.001f, within(index % 5 == 0 ? 0.01f : 0.4f)};
         const Manifolds manifolds = collide_all(statics, standing(body, foot), frame);
         const Vec3 up = rotate(frame.rotation, kUp);
         float tilt = 0;
