@@ -17,6 +17,8 @@
 namespace skerry::internal {
 namespace {
 
+using namespace simd;
+
 using Hashes = std::vector<std::uint64_t>;
 
 void use_kernels(World& world, const Result<Kernels>& kernels) {
