@@ -102,6 +102,8 @@ skerry_test(
     name = "shapes_test",
     srcs = glob(["shapes/*_test.cc"]),
     deps = [
+        ":cast",
+        ":distance",
         ":shapes",
         "//core/testing:sample_shapes",
         "//core/testing:shape_validator",

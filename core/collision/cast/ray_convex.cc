@@ -117,9 +117,14 @@ Interval through(const Ray& ray, const ShapeData& shape) {
       return through_box(ray, shape.half_extents);
     case ShapeType::kCylinder:
       return through_cylinder(ray, shape);
-    default:
+    case ShapeType::kHull:
       return through_hull(ray, *shape.hull);
+    case ShapeType::kCompound:
+    case ShapeType::kMesh:
+    case ShapeType::kHeightField:
+      break;  // Not convex.
   }
+  return kNever;
 }
 
 Vec3 facing(Vec3 translation) {

@@ -55,6 +55,12 @@ inline float highest_lane(Float4 v) {
   return max(pairs[0], pairs[1]);
 }
 
+// For a core with no special case below. It takes a copy so that callers can keep theirs in
+// registers.
+[[gnu::cold, gnu::noinline]] inline float general_support_distance(Convex convex, Vec3 direction) {
+  return dot(support(convex, direction), direction);
+}
+
 // Finds the vertices that reach `floor` along a direction.
 [[gnu::always_inline]] inline Bearing find_bearing(const Convex& convex, Vec3 direction,
                                                    float floor) {
@@ -79,19 +85,18 @@ inline float highest_lane(Float4 v) {
     return {highest_lane(reach), VertexSet(lane_bits(reach >= floor) & 7)};
   }
   const float top = convex.half_extents.y * direction.y;
-  switch (convex.core) {
-    case Core::kPoint:
-      return {0, VertexSet(1)};
-    case Core::kSegment:
-      return {std::abs(top), VertexSet((-top >= floor ? 1 : 0) | (top >= floor ? 4 : 0))};
-    default: {
-      // A rim point stands alone unless the side or the cap is nearly level.
-      const float rise = convex.half_extents.x * length({direction.x, 0, direction.z});
-      const float band = std::abs(top) + rise - floor;
-      const bool alone = 2 * std::abs(top) > band && rise > 3 * band;
-      return {std::abs(top) + rise, alone ? VertexSet(1) : VertexSet::many()};
-    }
+  if (convex.core == Core::kPoint) return {0, VertexSet(1)};
+  if (convex.core == Core::kSegment) {
+    return {std::abs(top), VertexSet((-top >= floor ? 1 : 0) | (top >= floor ? 4 : 0))};
   }
+  if (convex.core == Core::kCylinder) {
+    // A rim point stands alone unless the side or the cap is nearly level.
+    const float rise = convex.half_extents.x * length({direction.x, 0, direction.z});
+    const float band = std::abs(top) + rise - floor;
+    const bool alone = 2 * std::abs(top) > band && rise > 3 * band;
+    return {std::abs(top) + rise, alone ? VertexSet(1) : VertexSet::many()};
+  }
+  return {general_support_distance(convex, direction), VertexSet::many()};
 }
 
 inline float reach_along(const Convex& convex, Vec3 direction) {

@@ -17,9 +17,10 @@ namespace {
 // The routines take the simpler shape second or, of two with faces, the smaller. Unlike the poses,
 // that order never changes for a pair, so its cache and its feature ids keep their meaning.
 bool is_in_order(const ShapeData& a, const ShapeData& b) {
-  const bool both_have_faces = (a.type >= ShapeType::kBox) & (b.type >= ShapeType::kBox);
-  return (both_have_faces & (a.outer_radius >= b.outer_radius)) |
-         (!both_have_faces & (a.type >= b.type));
+  const bool a_has_faces = !is_swept_sphere(a.type);
+  const bool b_has_faces = !is_swept_sphere(b.type);
+  return (a_has_faces & (!b_has_faces | (a.outer_radius >= b.outer_radius))) |
+         (!b_has_faces & (a.type == b.type)) | (b.type == ShapeType::kSphere);
 }
 
 Vec3 axis_of(Quat q) {
@@ -92,6 +93,12 @@ bool is_still_far(const PlacedShape& a, const PlacedShape& b, const DistanceCach
   return {rotate(axes, contact.normal), contact.separation};
 }
 
+// The kinds that `sphere_axis` knows. Any other meets a sphere through GJK.
+bool has_closed_form_with_sphere(ShapeType type) {
+  return type == ShapeType::kSphere || type == ShapeType::kCapsule || type == ShapeType::kBox ||
+         type == ShapeType::kCylinder;
+}
+
 ContactAxis sphere_axis(const PlacedShape& a, Vec3 center, float radius) {
   const ShapeData& shape = *a.shape;
   if (shape.type == ShapeType::kSphere) return sphere_on_sphere(center, shape.radius + radius);
@@ -127,13 +134,14 @@ ContactAxis collide_in_order(const PlacedShape& a, const PlacedShape& b,
                              const CollideSettings& settings, PairCache& cache,
                              Manifold& manifold) {
   const Vec3 center = b.pose.position - a.pose.position;
-  if (b.shape->type == ShapeType::kSphere && a.shape->type != ShapeType::kHull) {
+  if (b.shape->type == ShapeType::kSphere && has_closed_form_with_sphere(a.shape->type)) {
     const ContactAxis contact = sphere_axis(a, center, b.shape->radius);
     manifold.points[0] = sphere_point(contact, b.shape->radius);
     manifold.point_count = contact.separation <= settings.margin ? 1 : 0;
     return contact;
   }
-  if (b.shape->type == ShapeType::kCapsule && a.shape->type <= ShapeType::kBox) {
+  if (b.shape->type == ShapeType::kCapsule &&
+      (a.shape->type == ShapeType::kCapsule || a.shape->type == ShapeType::kBox)) {
     const LineLimits limits{settings.margin, contact_tolerance(settings, b.shape->outer_radius)};
     Capsule capsule = capsule_of(b);
     if (a.shape->type == ShapeType::kCapsule) {
@@ -154,8 +162,7 @@ ContactAxis collide_in_order(const PlacedShape& a, const PlacedShape& b,
     manifold.point_count = 0;
     return contact;
   }
-  if (a.shape->type == ShapeType::kCylinder &&
-      (b.shape->type == ShapeType::kCylinder || b.shape->type == ShapeType::kCapsule) &&
+  if (a.shape->type == ShapeType::kCylinder && has_cylindrical_side(b.shape->type) &&
       meet_by_sides(a, b, settings, contact, manifold)) {
     return contact;
   }

@@ -50,7 +50,7 @@ ContactPair pair_of(const ContactTriangle& triangle, const TurnedShape& shape,
           contact_tolerance(settings, size)};
 }
 
-bool is_round(const TurnedShape& shape) { return shape.convex.core <= Core::kSegment; }
+bool is_round(const TurnedShape& shape) { return is_swept_sphere(shape.shape->type); }
 
 // The ends of a sphere's or a capsule's axis, if all that are near enough are over the face.
 bool add_round_ends(const ContactTriangle& triangle, const Edges& edges, const TurnedShape& shape,

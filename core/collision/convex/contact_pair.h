@@ -22,7 +22,7 @@ struct ContactPair : ConvexPair {
 };
 
 inline bool is_curved(const ContactPair& pair) {
-  return pair.a.core == Core::kCylinder || pair.b.core == Core::kCylinder;
+  return is_curved(pair.a.core) || is_curved(pair.b.core);
 }
 
 inline float contact_tolerance(const CollideSettings& settings, float size) {

@@ -134,34 +134,40 @@ CoreFacet facet_towards(const Convex& convex, Vec3 direction) {
       return triangle_facet(*convex.corners, direction);
     case Core::kCylinder:
       return cylinder_facet(convex.half_extents, direction);
-    default:
-      return {};
+    case Core::kPoint:
+    case Core::kSegment:
+      break;  // No face.
   }
+  return {};
 }
 
 void outline(const Convex& convex, const CoreFacet& facet, const FrameChange& placement,
              float level, Polygon& polygon) {
   polygon.plane = place(facet.plane, placement);
   const Vec3 half = convex.half_extents;
-  if (convex.core == Core::kHull) {
-    const auto loop = convex.hull->face_vertices(facet.index);
-    const Vec3* vertices = convex.hull->vertices.data();
-    fill(loop.data(), loop.size(), placement, polygon,
-         [&](std::uint32_t id) { return vertices[id]; });
-  } else if (convex.core == Core::kBox) {
-    fill(kBoxLoops[facet.index], 4, placement, polygon,
-         [&](std::uint32_t id) { return box_vertex(half, id); });
-  } else if (convex.core == Core::kTriangle) {
-    static constexpr std::uint8_t kLoops[2][3] = {{0, 1, 2}, {0, 2, 1}};
-    fill(kLoops[facet.index], 3, placement, polygon,
-         [&](std::uint32_t id) { return (*convex.corners)[id]; });
-  } else if (convex.core != Core::kCylinder) {
-    outline_line({}, half.y, 0, placement, polygon);
-  } else if (facet.index == kSideLine) {
-    outline_line(half.x * facet.plane.normal, half.y, 2 * kRimPoints, placement, polygon);
-  } else {
-    outline_cap(half, facet, placement, level, polygon);
+  switch (convex.core) {
+    case Core::kHull: {
+      const auto loop = convex.hull->face_vertices(facet.index);
+      const Vec3* vertices = convex.hull->vertices.data();
+      return fill(loop.data(), loop.size(), placement, polygon,
+                  [&](std::uint32_t id) { return vertices[id]; });
+    }
+    case Core::kBox:
+      return fill(kBoxLoops[facet.index], 4, placement, polygon,
+                  [&](std::uint32_t id) { return box_vertex(half, id); });
+    case Core::kTriangle: {
+      static constexpr std::uint8_t kLoops[2][3] = {{0, 1, 2}, {0, 2, 1}};
+      return fill(kLoops[facet.index], 3, placement, polygon,
+                  [&](std::uint32_t id) { return (*convex.corners)[id]; });
+    }
+    case Core::kCylinder:
+      if (facet.index != kSideLine) return outline_cap(half, facet, placement, level, polygon);
+      return outline_line(half.x * facet.plane.normal, half.y, 2 * kRimPoints, placement, polygon);
+    case Core::kPoint:
+    case Core::kSegment:
+      break;
   }
+  outline_line({}, half.y, 0, placement, polygon);
 }
 
 void refine_cap(const Convex& cylinder, const CoreFacet& cap, const FrameChange& placement,

@@ -22,7 +22,7 @@ std::uint32_t feature_of(std::uint32_t first, std::uint32_t second, std::uint32_
 }
 
 std::uint32_t feature_of(const Convex& convex, const Ids& ids, std::uint32_t count) {
-  if (convex.core == Core::kCylinder) return kFaceFeature;
+  if (is_curved(convex.core)) return kFaceFeature;
   return feature_of(ids[0], ids[count > 1 ? 1 : 0], ids[count > 2 ? 2 : 0]);
 }
 

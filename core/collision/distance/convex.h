@@ -15,6 +15,22 @@ using TriangleCorners = std::array<Vec3, 3>;
 
 enum class Core : std::uint8_t { kPoint, kSegment, kTriangle, kBox, kCylinder, kHull };
 
+// Whether the core is no polytope. Its vertex ids then only sample its surface, so features cannot
+// be told by them, and GJK must stop at a tolerance. `half_extents.x` is its radius of curvature.
+constexpr bool is_curved(Core core) {
+  switch (core) {
+    case Core::kCylinder:
+      return true;
+    case Core::kPoint:
+    case Core::kSegment:
+    case Core::kTriangle:
+    case Core::kBox:
+    case Core::kHull:
+      break;
+  }
+  return false;
+}
+
 // It must not outlive the shape or the corners that it views. The default is a point at the origin.
 struct Convex {
   Core core = Core::kPoint;
@@ -34,9 +50,14 @@ inline Convex convex_of(const ShapeData& shape) {
       return {Core::kBox, 0, shape.half_extents, shape.hull.get()};
     case ShapeType::kCylinder:
       return {Core::kCylinder, 0, {shape.radius, shape.half_height, shape.radius}};
-    default:
+    case ShapeType::kHull:
       return {.core = Core::kHull, .hull = shape.hull.get()};
+    case ShapeType::kCompound:
+    case ShapeType::kMesh:
+    case ShapeType::kHeightField:
+      break;  // Not convex.
   }
+  return {};
 }
 
 inline Convex convex_of(const TriangleCorners& corners) {

@@ -48,7 +48,7 @@ inline DifferenceVertex difference_of(const ConvexPair& pair, const CoreVertex& 
 // A search on a curved surface never ends by itself. It stops at this error.
 inline double curve_tolerance(const ConvexPair& pair) {
   const auto radius = [](const Convex& convex) {
-    return convex.core == Core::kCylinder ? convex.half_extents.x : 0.0f;
+    return is_curved(convex.core) ? convex.half_extents.x : 0.0f;
   };
   return 5e-7 * (radius(pair.a) + radius(pair.b));
 }

@@ -56,9 +56,11 @@ inline CoreVertex triangle_support(const TriangleCorners& corners, Vec3 directio
       return box_support(convex.half_extents, direction);
     case Core::kCylinder:
       return cylinder_support(convex.half_extents, direction);
-    default:
-      return {};
+    case Core::kPoint:
+    case Core::kHull:  // Handled above.
+      break;
   }
+  return {};
 }
 
 // Any byte gives some vertex.
@@ -76,9 +78,11 @@ inline CoreVertex triangle_support(const TriangleCorners& corners, Vec3 directio
       return {box_vertex(convex.half_extents, id), id & 7};
     case Core::kCylinder:
       return {cylinder_vertex(convex.half_extents, id), id};
-    default:
-      return {};
+    case Core::kPoint:
+    case Core::kHull:  // Handled above.
+      break;
   }
+  return {};
 }
 
 }  // namespace skerry::internal::collision

@@ -140,7 +140,7 @@ float NarrowPhase::collide_with_surface(const Pair& pair, const Piece& b) {
                    piece_feature(b.child, point.feature)});
   };
 
-  if (shape.type == ShapeType::kSphere || shape.type == ShapeType::kCapsule) {
+  if (is_swept_sphere(shape.type)) {
     const RoundedBody body{unrotate(turn, b.placed.pose.position - pair.a.pose.position),
                            unrotate(turn, shape.half_height * to_matrix(b.placed.pose.rotation).y),
                            shape.radius};
@@ -190,7 +190,7 @@ void NarrowPhase::mend_against_siblings_of_b(const Pair& pair, const Piece& a, c
   if (is_within_face(a.placed, b.placed, manifold.normal, border_width(pair.settings))) return;
   const auto search = [&](Bounds bounds, TouchVisitor visit) {
     // A large ball looks far for the piece that it stands on. A large flat shape need not.
-    if (a.placed.shape->type == ShapeType::kBox || a.placed.shape->type == ShapeType::kHull) {
+    if (is_polyhedron(a.placed.shape->type)) {
       const Bounds near = inflate(world_bounds(b.placed), 2 * border_width(pair.settings));
       bounds = {max(bounds.min, near.min), min(bounds.max, near.max)};
     }

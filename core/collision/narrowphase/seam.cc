@@ -61,9 +61,9 @@ void visit_bordering_faces(const PlacedShape& piece, const PlacedShape& body,
       visit(outward);
     }
   };
-  if (piece.shape->hull) {
+  if (is_polyhedron(piece.shape->type)) {
     for (const HullPlane& face : piece.shape->hull->planes) test(face);
-  } else if (piece.shape->type != ShapeType::kSphere) {
+  } else if (has_cylindrical_side(piece.shape->type)) {
     // The ends of a capsule's straight part border it as a cylinder's caps do.
     test({{0, 1, 0}, piece.shape->half_height});
     test({{0, -1, 0}, piece.shape->half_height});
@@ -80,7 +80,7 @@ void visit_bordering_faces(const PlacedShape& piece, const PlacedShape& body,
 // point beside that, where fast rolling would seem to drive it into the ground.
 void put_under_core(const PlacedShape& body, Manifold& manifold) {
   const ShapeData& shape = *body.shape;
-  if (shape.type != ShapeType::kSphere && shape.type != ShapeType::kCapsule) return;
+  if (!is_swept_sphere(shape.type)) return;
   const Vec3 axis = rotate(body.pose.rotation, {0, 1, 0});
   for (ManifoldPoint& point : std::span(manifold.points.data(), manifold.point_count)) {
     const Vec3 to_core = (shape.radius + 0.5f * point.separation) * manifold.normal;

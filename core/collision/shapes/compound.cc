@@ -32,16 +32,16 @@ Result<void> check_child(const ChildShape& child) {
 }
 
 // Spheres and capsules are a point or a segment, padded by their radius.
-float padding(const ShapeData& shape) {
-  return shape.type == ShapeType::kCylinder ? 0 : shape.radius;
-}
+float padding(const ShapeData& shape) { return is_swept_sphere(shape.type) ? shape.radius : 0; }
 
 // From a point in a convex shape's frame to the farthest point of the shape, less its padding.
 float unpadded_reach(const ShapeData& shape, Vec3 from) {
-  if (!shape.hull) {
+  if (is_swept_sphere(shape.type) || shape.type == ShapeType::kCylinder) {
     const float across = length(Vec3{from.x, 0, from.z}) + (shape.radius - padding(shape));
     return std::sqrt(square(across) + square(std::abs(from.y) + shape.half_height));
   }
+  // The bounding sphere gives an upper bound for any other curved shape.
+  if (!is_polyhedron(shape.type)) return length(from - shape.mass.center) + shape.outer_radius;
   float reach = 0;
   for (const Vec3 vertex : shape.hull->vertices) reach = max(reach, length_squared(vertex - from));
   return std::sqrt(reach);

@@ -6,6 +6,8 @@
 
 #include <memory>
 
+#include "core/collision/shapes/shape_traits.h"
+
 namespace skerry::internal::collision {
 
 struct Hull;
@@ -50,9 +52,6 @@ struct ShapeAccess {
 }  // namespace skerry::internal
 
 namespace skerry::internal::collision {
-
-constexpr bool is_convex(ShapeType type) { return type <= ShapeType::kHull; }
-constexpr bool is_surface(ShapeType type) { return type >= ShapeType::kMesh; }
 
 struct PlacedShape {
   const ShapeData* shape = nullptr;

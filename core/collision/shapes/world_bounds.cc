@@ -71,9 +71,12 @@ Bounds world_bounds(const PlacedShape& placed) {
       return around(pose.position, cylinder_reach(shape, to_matrix(pose.rotation).y));
     case ShapeType::kHull:
       return hull_bounds(*shape.hull, pose);
-    default:
-      return loose_bounds(shape, pose);
+    case ShapeType::kCompound:
+    case ShapeType::kMesh:
+    case ShapeType::kHeightField:
+      break;
   }
+  return loose_bounds(shape, pose);
 }
 
 }  // namespace skerry::internal::collision
