@@ -9,6 +9,7 @@
 
 #include "core/base/check.h"
 #include "core/base/float_mode.h"
+#include "core/base/hash.h"
 #include "core/collision/shapes/input_limits.h"
 #include "core/collision/shapes/mesh_edges.h"
 #include "core/collision/shapes/shape_data.h"
@@ -55,17 +56,11 @@ Result<void> check_grid(std::span<const float> heights, std::uint32_t count_x,
   return {};
 }
 
-std::uint64_t hash_of(Vec3 point) {
-  std::uint64_t hash = 0;
-  for (const float coordinate : {point.x, point.y, point.z}) {
-    // Adding zero gives both zeros the same bits.
-    hash = (hash ^ std::bit_cast<std::uint32_t>(coordinate + 0.0f)) * 0x9e3779b97f4a7c15;
-    hash ^= hash >> 32;
-  }
-  return hash;
-}
+// Adding zero turns -0 into +0, so that equal points hash alike.
+std::uint64_t hash_of(Vec3 point) { return mix_words(0, point + Vec3{}); }
 
-// For each vertex, the first one that is equal to it.
+// For each vertex, the first one that is equal to it. The hash only chooses where to probe in an
+// open-addressed table, so the result does not depend on it.
 std::vector<std::uint32_t> weld(std::span<const Vec3> vertices) {
   constexpr std::uint32_t kFree = 0xffffffff;
   std::vector<std::uint32_t> table(std::bit_ceil(2 * vertices.size()), kFree);
