@@ -14,6 +14,7 @@ using Points = std::span<const ManifoldPoint>;
 constexpr std::size_t kNone = std::numeric_limits<std::size_t>::max();
 // Of unit length, and askew so that no usual edge is at right angles to it.
 constexpr Vec3 kExtremityDirection{0.8f, 0.36f, 0.48f};
+// Reduction::kScored counts a point that does not touch yet at this share of its area.
 constexpr double kSpeculativeWeight = 0.25;
 // A point nearer to the first edge's line than this share of its length is on it, but for rounding.
 constexpr double kOnLine = 1e-6;
@@ -46,7 +47,8 @@ struct Best {
   }
 };
 
-// Chooses among more than four finite points.
+// Chooses among more than four finite points: the deepest, the farthest from it, and then the one
+// that adds the most area on each side of the line through those two.
 template <Reduction kStrategy, bool kAllFinite>
 class Chooser {
  public:
@@ -68,6 +70,7 @@ class Chooser {
     Best left{kOnLine * second.score};
     Best right = left;
     for_each([&](const ManifoldPoint& point, std::size_t i) {
+      // Twice the signed area of the triangle that the point makes with the first two.
       double area = dot(in_plane(point, origin), across);
       if (kStrategy == Reduction::kScored) area *= point.separation > 0 ? kSpeculativeWeight : 1;
       // Rounding could lift the second point off its own line.

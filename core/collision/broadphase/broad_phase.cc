@@ -32,7 +32,8 @@ void BroadPhase::move(std::uint32_t id, const Bounds& bounds) {
   Change& change = change_of(id);
   if (change.shift != kInfinity && change.before != kEmptyBounds) {
     change.shift = max(-clearance(bounds, change.before), 0);
-    // The search for lost pairs widens by the shift. Past this, a ghost costs less.
+    // The search for lost pairs widens by the shift. Past this, it costs less to keep the old
+    // box in a tree of its own.
     if (change.shift > largest(half_extents(change.before))) {
       change.shift = kInfinity;
       ghosts_.insert(proxy.change, change.before);

@@ -72,7 +72,7 @@ class BroadPhase {
   struct Change {
     Bounds before;  // At the last commit. Empty for a new proxy.
     std::uint32_t id = 0;
-    // How far the old box sticks out of the new one. Infinite once the proxy has left a ghost.
+    // How far the old box sticks out of the new one. Infinite once it is in `old_boxes_`.
     float shift = 0;
   };
 

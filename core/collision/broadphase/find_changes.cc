@@ -5,7 +5,7 @@
 // - if it began, the lower id does;
 // - if it ended, the one with the larger shift does. The other's new box is within that shift of
 //   its old one, so a search that much wider finds it;
-// - if it ended and one jumped too far for that, the other finds its ghost.
+// - if it ended and one jumped too far for that, the other finds its old box in `old_boxes_`.
 #include <algorithm>
 #include <span>
 
@@ -51,7 +51,7 @@ class BroadPhase::ChangeFinder {
       compare_within(proxy_.bounds, Wanted::kBegan);
       compare_within(change_.before, Wanted::kEnded);
     } else {
-      constexpr float kRoundUp = 1.000001f;
+      constexpr float kRoundUp = 1.000001f;  // Covers the rounding of the shift.
       compare_within(merge(inflate(change_.before, kRoundUp * change_.shift), proxy_.bounds),
                      Wanted::kBoth);
     }

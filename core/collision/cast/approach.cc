@@ -5,9 +5,11 @@
 namespace skerry::internal::collision {
 namespace {
 
+// These bound the work: planes tried, steps of the root finder, and samples along one plane.
 constexpr int kMaxWalls = 128;
 constexpr int kMaxRefinements = 24;
 constexpr float kMaxSamples = 256;
+// A plane on the mover is tried only if it needs no more samples than this.
 constexpr float kFewSamples = 32;
 
 Pose relative_pose(const SweptPart& mover, const SweptPart& target, float time) {
@@ -17,7 +19,7 @@ Pose relative_pose(const SweptPart& mover, const SweptPart& target, float time) 
   return pose;
 }
 
-// The bulge of a part's paths as the other sees them.
+// How far a part's points stray from straight paths, as the other sees them.
 float part_bulge(const SweptPart& seen, const Sweep& frame) {
   const Sweep& sweep = seen.sweep;
   if (seen.part.solid != nullptr || sweep.turn_rate() > 0) {
@@ -73,7 +75,7 @@ float Approach::gap(const Wall& wall, float time) const {
   return -extent(other, {pose.position - wall.point, pose.rotation}, -wall.normal);
 }
 
-// How many samples of the whole step keep the dips between them this small.
+// How many samples n of the whole step keep the dips between them this small: stray / n² <= dip.
 float Approach::samples_for(bool on_mover, float dip) const {
   const float stray =
       on_mover ? part_bulge(target_, mover_.sweep) : part_bulge(mover_, target_.sweep);

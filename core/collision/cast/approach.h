@@ -1,10 +1,11 @@
-// Follows the signed distance between two convex parts that move and turn.
+// Conservative advancement: follows the signed distance between two convex parts that move and
+// turn.
 //
 // The gap from a plane that supports one part is a lower bound on the distance. So the search takes
-// the best plane, goes on until the gap is used up, and repeats (after Catto, "Continuous
-// collision", 2013). The gap is the least of smooth functions, so it cannot dip between two samples
-// by more than the paths bulge, and a wheel that rolls along a floor costs a few samples however
-// fast it turns.
+// the separating plane from GJK, advances until that gap is used up, and repeats (after Catto,
+// "Continuous collision", 2013). The gap is the least of smooth functions of time. If their paths
+// stray from a chord by at most e over the step, it dips by at most e / n² between n samples. So a
+// wheel that rolls along a floor costs a few samples however fast it turns.
 #pragma once
 
 #include <skerry/math.h>
@@ -52,7 +53,7 @@ class Approach {
   // overlook a dip that is below the band by less than its width.
   std::optional<Moment> fall_to(Band band, Moment from, float limit);
 
-  // The same for the gap from a wall, as a time. One means never.
+  // The same for the gap from a plane, as a time. One means never.
   [[nodiscard]] float fall_to(const Wall& wall, Band band, float from) const;
   [[nodiscard]] float gap(const Wall& wall, float time) const;
 

@@ -24,8 +24,13 @@ std::optional<ShapeHit> cast_ray(const Ray& ray, const PlacedShape& target, floa
 std::optional<ShapeHit> cast_shape(const PlacedShape& mover, Vec3 translation,
                                    const PlacedShape& target, float limit = 1);
 
+// As a share of the outer radius: too little to see, and well above the rounding of GJK.
+inline constexpr float kCastToleranceOfSize = 1e-4f;
+
 // The widest gap at which a cast of this shape counts as touching, but for rounding.
-inline float cast_tolerance(const ShapeData& mover) { return 1e-4f * mover.outer_radius; }
+inline float cast_tolerance(const ShapeData& mover) {
+  return kCastToleranceOfSize * mover.outer_radius;
+}
 
 // `shape` is convex or a compound.
 bool overlaps(const PlacedShape& shape, const PlacedShape& target);

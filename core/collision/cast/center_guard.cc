@@ -7,14 +7,18 @@ namespace skerry::internal::collision {
 namespace {
 
 constexpr float kClearance = 0.25f;  // Of the part's inner radius.
+// As a share of the clearance: enough to keep a centre outside despite rounding.
+constexpr float kLeastClearance = 0.1f;
 
 Vec3 part_correction(Vec3 from, Vec3 to, float clearance, const PlacedShape& target) {
   const float travel = length(to - from);
   if (travel == 0) return {};
   const auto hit = cast_ray({from, (1 + clearance / travel) * (to - from)}, target);
   if (!hit || (hit->fraction == 0 && !is_surface(target.shape->type))) return {};
-  // A centre that began lower is not lifted, except clear of rounding.
-  const float height = clamp(dot(hit->normal, from - hit->point), 0.1f * clearance, clearance);
+  // The centre ends as high over the surface as it began, within these limits, so it gains no
+  // energy.
+  const float height =
+      clamp(dot(hit->normal, from - hit->point), kLeastClearance * clearance, clearance);
   return max(height - dot(hit->normal, to - hit->point), 0) * hit->normal;
 }
 

@@ -38,6 +38,7 @@ Interval unite(const Interval& a, const Interval& b) {
   return either;
 }
 
+// Solves |dot(axis, origin + t * translation)| <= half for t.
 Interval through_slab(const Ray& ray, Vec3 axis, float half) {
   const float start = dot(axis, ray.origin);
   const float rate = dot(axis, ray.translation);

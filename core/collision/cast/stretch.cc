@@ -19,6 +19,15 @@ Vec3 point_from(Vec3 base, const Ray& path, double fraction) {
 
 }  // namespace
 
+// A factor on the bounding radius, so that the clipped ray starts clear of the shape.
+constexpr double kRadiusAllowance = 1.01;
+// The rounding of the rotated centre of mass, as a share of its distance from the shape's origin.
+constexpr double kOffsetRounding = 1e-6;
+// Relative, and over one float epsilon: a hit that rounds to the limit must be kept.
+constexpr double kLimitRounding = 2e-7;
+// The same for a fraction of the clipped ray, and absolute.
+constexpr double kFractionRounding = 1e-6;
+
 std::optional<Stretch> stretch_near(const Ray& path, float radius, const PlacedShape& target,
                                     float limit) {
   const Vec3 offset = rotate(target.pose.rotation, target.shape->mass.center);
@@ -30,15 +39,17 @@ std::optional<Stretch> stretch_near(const Ray& path, float radius, const PlacedS
                       component(offset, axis));
     length_squared += step * step;
   }
+  // The centre projects onto the path at toward / length², and the sphere spans ±reach / length.
   double first = 0;
   double last = 1;
   if (length_squared > 0) {
-    const double reach = 1.01 * (target.shape->outer_radius + radius) + 1e-6 * length(offset);
+    const double reach =
+        kRadiusAllowance * (target.shape->outer_radius + radius) + kOffsetRounding * length(offset);
     const double half = reach * std::sqrt(length_squared);
     first = std::max((toward - half) / length_squared, first);
     last = std::min((toward + half) / length_squared, last);
   }
-  const double generous = limit * (1 + 2e-7);
+  const double generous = limit * (1 + kLimitRounding);
   if (first >= last || first > generous) return {};
   const double span = last - first;
   const Quat frame = target.pose.rotation;
@@ -46,7 +57,7 @@ std::optional<Stretch> stretch_near(const Ray& path, float radius, const PlacedS
                   unrotate(frame, static_cast<float>(span) * path.translation)},
                  first,
                  span,
-                 static_cast<float>(std::min((generous - first) / span + 1e-6, 1.0))};
+                 static_cast<float>(std::min((generous - first) / span + kFractionRounding, 1.0))};
 }
 
 std::optional<ShapeHit> on_whole_path(const std::optional<ShapeHit>& hit, const Stretch& stretch,

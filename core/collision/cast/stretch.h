@@ -1,5 +1,5 @@
-// Cuts a long path down to the stretch that passes a shape, so that a cast from far away is as
-// accurate as one from nearby.
+// Clips a long path to the part that passes a shape's bounding sphere, so that a cast from far away
+// is as accurate as one from nearby.
 #pragma once
 
 #include <skerry/math.h>
@@ -16,7 +16,7 @@ struct Stretch {
   Ray local;         // In the shape's frame.
   double first = 0;  // Where it starts, and how long it is, in fractions of the whole path.
   double span = 0;
-  float limit = 0;  // The path's limit as a fraction of the stretch, rounded up.
+  float limit = 0;  // The path's limit as a fraction of the clipped ray, rounded up.
 };
 
 // The part of the path, up to `limit`, on which something of this radius could touch the target.
@@ -24,7 +24,7 @@ struct Stretch {
 std::optional<Stretch> stretch_near(const Ray& path, float radius, const PlacedShape& target,
                                     float limit);
 
-// A hit on the stretch, as one on the whole path.
+// A hit on the clipped ray, as one on the whole path.
 std::optional<ShapeHit> on_whole_path(const std::optional<ShapeHit>& hit, const Stretch& stretch,
                                       const Pose& frame, float limit);
 

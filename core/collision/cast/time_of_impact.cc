@@ -9,6 +9,10 @@ namespace {
 
 // A blow glances if less than this share of the motion is along the normal: about 15 degrees.
 constexpr float kGlancing = 0.25f;
+// As a share of inner radii. To pass through, the parts must overlap by the whole of their sum.
+constexpr float kDeepOfRadii = 0.5f;
+// As a share of the deep overlap, so that twice the headway is still well short of it.
+constexpr float kHeadwayOfDeep = 0.25f;
 
 // The lengths that decide what is an impact, for one pair of parts.
 struct Depths {
@@ -16,9 +20,9 @@ struct Depths {
       : slop(kSlop * length_unit), margin(kContactMargin * length_unit) {
     const float own = mover.solid->inner_radius;
     const float both = own + (target.solid != nullptr ? target.solid->inner_radius : 0);
-    deep = min(0.5f * both, max(0.5f * own, margin));
+    deep = min(kDeepOfRadii * both, max(kDeepOfRadii * own, margin));
     shallow = min(deep, margin);
-    headway = min(slop, 0.25f * deep);
+    headway = min(slop, kHeadwayOfDeep * deep);
   }
 
   float slop;
@@ -32,6 +36,16 @@ struct Depths {
   float headway;
 };
 
+// In slops: the gap at which a part is stopped. The band is up to half a slop wider, so the parts
+// then count as touching.
+constexpr float kTargetSlops = 0.25f;
+// As a share of the allowed overlap: how precisely it is searched for.
+constexpr float kDepthPrecision = 0.25f;
+// As shares of the shallow overlap: how much lower a part may get under a triangle's plane, and the
+// precision of that. Together they stay under 1.
+constexpr float kPlaneDip = 0.75f;
+constexpr float kPlaneDipPrecision = 0.125f;
+
 class PartImpact {
  public:
   PartImpact(const SweptPart& mover, const SweptPart& target, float length_unit)
@@ -40,11 +54,13 @@ class PartImpact {
         approach_(mover, target),
         depths_(mover.part, target.part, length_unit) {}
 
+  // Two searches: for the touch, and on from there for an overlap deeper than is allowed. Only if
+  // both succeed is the touch an impact.
   std::optional<float> find(float limit) {
     if (is_triangle() && (is_behind(approach_.pose_at(0)) || stays_above_plane())) return {};
     const Moment start = approach_.moment_at(0);
     const float distance = start.separation.distance;
-    const float stop = min(0.25f * depths_.slop, distance - depths_.headway);
+    const float stop = min(kTargetSlops * depths_.slop, distance - depths_.headway);
     const float width = 0.5f * min(depths_.slop, distance - stop);
     const std::optional<Moment> touch = approach_.fall_to({stop, width}, start, limit);
     if (!touch || (is_triangle() && is_behind(touch->pose))) return {};
@@ -52,7 +68,7 @@ class PartImpact {
     const bool is_sudden = distance > depths_.margin && !glances(*touch);
     const float allowed = is_sudden ? depths_.shallow : depths_.deep;
     const float deepest = min(-allowed, distance - 2 * depths_.headway);
-    if (!approach_.fall_to({deepest, 0.25f * allowed}, *touch, 1)) return {};
+    if (!approach_.fall_to({deepest, kDepthPrecision * allowed}, *touch, 1)) return {};
     return touch->time;
   }
 
@@ -65,15 +81,20 @@ class PartImpact {
     return dot(target_.front, center - (*target_.convex.corners)[0]) < 0;
   }
 
-  // A body that rides a little below a flat surface is as far below the triangles ahead of it.
+  // Whether the part gets little deeper behind the triangle's plane than it starts. A body that
+  // rests slightly in a flat floor is as far behind the triangles ahead of it, and must not hit
+  // their edges.
   [[nodiscard]] bool stays_above_plane() const {
     const Wall plane{target_.front, (*target_.convex.corners)[0]};
     const float gap = approach_.gap(plane, 0);
     if (-gap > min(mover_.solid->inner_radius, max(depths_.deep, depths_.margin))) return false;
-    const Band band{min(gap, 0) - 0.75f * depths_.shallow, 0.125f * depths_.shallow};
+    const Band band{min(gap, 0) - kPlaneDip * depths_.shallow,
+                    kPlaneDipPrecision * depths_.shallow};
     return approach_.fall_to(plane, band, 0) == 1;
   }
 
+  // Whether the touching point closes along the normal at less than kGlancing of the centre's
+  // speed, by a finite difference over kInstant of the step.
   [[nodiscard]] bool glances(const Moment& touch) const {
     constexpr float kInstant = 1.0f / 64;
     const Vec3 point = to_local(touch.pose, touch.separation.point_b);

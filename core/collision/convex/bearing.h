@@ -1,4 +1,6 @@
-// The vertices of a core that are near enough to the contact plane to bear load soon.
+// Support sets. The support distance of a core along a unit direction d is h(d) = max dot(v, d)
+// over its points v; variables call it `reach`. The support set is the vertices with dot(v, d) >=
+// h(d) - band: those that may touch the other shape before the pair is collided again.
 #pragma once
 
 #include <skerry/math.h>
@@ -16,14 +18,14 @@
 
 namespace skerry::internal::collision {
 
-// A bit for each vertex id.
+// A set of vertex ids: bit i stands for vertex i.
 class VertexSet {
  public:
   explicit VertexSet(std::uint64_t bits) : bits_(bits) {}
   // Stands for a cylinder's rim, and for a hull with more vertices than there are bits.
   static VertexSet many() { return VertexSet(~std::uint64_t{0}); }
 
-  // Four stands for any more.
+  // The number of vertices, but at most 4.
   [[nodiscard]] int count() const {
     const std::uint64_t second = without_lowest(bits_);
     const std::uint64_t third = without_lowest(second);
@@ -61,7 +63,11 @@ inline float highest_lane(Float4 v) {
   return dot(support(convex, direction), direction);
 }
 
-// Finds the vertices that reach `floor` along a direction.
+// In support bands. Above this rise, less than 48° of a rim to either side (cos a = 2/3) is in the
+// band, and one point stands for that arc.
+inline constexpr float kLoneRimRise = 3;
+
+// Returns h(direction), and the vertices v with dot(v, direction) >= floor.
 [[gnu::always_inline]] inline Bearing find_bearing(const Convex& convex, Vec3 direction,
                                                    float floor) {
   if (convex.hull != nullptr) {
@@ -90,10 +96,11 @@ inline float highest_lane(Float4 v) {
     return {std::abs(top), VertexSet((-top >= floor ? 1 : 0) | (top >= floor ? 4 : 0))};
   }
   if (convex.core == Core::kCylinder) {
-    // A rim point stands alone unless the side or the cap is nearly level.
+    // The other end of the side is 2 |top| lower than the support point, and the rim at an angle a
+    // from it is rise * (1 - cos a) lower. The point is alone if both soon leave the band.
     const float rise = convex.half_extents.x * length({direction.x, 0, direction.z});
     const float band = std::abs(top) + rise - floor;
-    const bool alone = 2 * std::abs(top) > band && rise > 3 * band;
+    const bool alone = 2 * std::abs(top) > band && rise > kLoneRimRise * band;
     return {std::abs(top) + rise, alone ? VertexSet(1) : VertexSet::many()};
   }
   return {general_support_distance(convex, direction), VertexSet::many()};

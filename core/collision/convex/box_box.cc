@@ -1,4 +1,11 @@
-// The fifteen separating axes of two boxes (Gottschalk, Lin and Manocha, 1996), three at a time.
+// The separating axis test (SAT) for two boxes (Gottschalk, Lin and Manocha, 1996). Along a unit
+// axis L, with t between the centres, half extents h and box axes A and B,
+//
+//   separation = |t·L| - Σ h_a[i] |A_i·L| - Σ h_b[j] |B_j·L|.
+//
+// The fifteen axes are the six face normals and the nine A_i × B_j, tested three at a time. The one
+// with the largest separation is the normal. A face of one box is then the reference face, and the
+// other box is the incident one.
 #include "core/collision/convex/box_box.h"
 
 #include <array>
@@ -28,7 +35,7 @@ constexpr std::array<Vec3, 3> kAxes{{{1, 0, 0}, {0, 1, 0}, {0, 0, 1}}};
 constexpr std::array<int, 3> kNext{1, 2, 0};
 constexpr std::array<int, 3> kPrevious{2, 0, 1};
 
-// One box as the other sees it.
+// One box in the other's frame.
 struct View {
   std::array<Float4, 3> axes;
   Float4 center;
@@ -40,8 +47,12 @@ struct View {
   }
 };
 
-// Along axis i of a crossed with each axis of b. The rounding `error` is taken off, because
-// edges that are nearly parallel magnify it.
+// Edges within 1e-5 rad of parallel span no axis. The face normals cover that case.
+constexpr float kParallelEdgeSineSquared = 1e-10f;
+
+// The separations along A_i × B_j for each j. The formula is evaluated for the raw cross product
+// and divided by its length, the sine between the edges. That magnifies rounding, so `error` is
+// taken off first and a nearly parallel pair cannot win by noise.
 Float4 edge_separations(const View& a, const View& b, int i, float error) {
   const int j = kNext[i];
   const int k = kPrevious[i];
@@ -51,11 +62,13 @@ Float4 edge_separations(const View& a, const View& b, int i, float error) {
   const Float4 reach_b =
       next_axis(b.half) * previous_axis(lean) + previous_axis(b.half) * next_axis(lean);
   const Float4 sine_squared = a.axes[j] * a.axes[j] + a.axes[k] * a.axes[k];
-  return sine_squared > 1e-10f ? (apart - reach_a - reach_b - error) / square_root(sine_squared)
-                               : splat4(-std::numeric_limits<float>::infinity());
+  return sine_squared > kParallelEdgeSineSquared
+             ? (apart - reach_a - reach_b - error) / square_root(sine_squared)
+             : splat4(-std::numeric_limits<float>::infinity());
 }
 
-// Adds the incident box's low corners, if all of them are over the reference face.
+// A short cut past clipping: adds the corners of the incident face that are within `band` of its
+// lowest. Returns false if one lies outside the reference face.
 bool add_corners(const ContactPair& pair, const View& incident, Float4 reference_half, int axis,
                  bool reference_is_a, float band, Patch& patch) {
   const float side = std::copysign(1.0f, incident.center[axis]);
@@ -64,7 +77,8 @@ bool add_corners(const ContactPair& pair, const View& incident, Float4 reference
   const Vec3 half = to_vector(incident.half);
   const Float4 drops = 2 * incident.half * abs(to_lanes(down));
   const CoreVertex lowest = box_support(half, down);
-  // The lowest corner's neighbour across the incident face's own axis is behind that face.
+  // Crossing the box along axis k raises a corner by drops[k]. The axis of the incident face's
+  // normal is left out, since it leads to the opposite face.
   const unsigned level_axes =
       lane_bits(drops <= band) & 7 & ~(1U << box_facet(half, down).index / 2);
   const Float4 limit = reference_half + pair.tolerance;
@@ -90,11 +104,22 @@ bool add_corners(const ContactPair& pair, const View& incident, Float4 reference
   return true;
 }
 
+// Boxes are square to each other if each axis is within 0.8° of one of the other's.
+constexpr float kAlignedAxesCosine = 0.9999f;
+
+// Whether square boxes overlap by less than the tolerance along two face normals, and so share only
+// an edge:
+//
+//       +---+
+//       | b |
+//   +---+---+
+//   | a |
+//   +---+
 bool is_graze(const ContactPair& pair, const View& incident, Float4 separations) {
   const unsigned clear = lane_bits(separations > -pair.tolerance) & 7;
   if ((clear & (clear - 1)) == 0) return false;
   const auto& axes = incident.axes;
-  return lane_bits(max(max(abs(axes[0]), abs(axes[1])), abs(axes[2])) > 0.9999f) == 15;
+  return lane_bits(max(max(abs(axes[0]), abs(axes[1])), abs(axes[2])) > kAlignedAxesCosine) == 15;
 }
 
 // The middle of a box's edge along `axis` that is farthest along the direction.
@@ -116,7 +141,7 @@ bool add_crossing(const ContactPair& pair, const View& b, int axis_a, int axis_b
   const float cosine = b.axes[axis_b][axis_a];
   if (level_axes(pair.a.half_extents, contact.normal, pair.size_a, pair.size_b) != 1U << axis_a ||
       level_axes(pair.b.half_extents, down, pair.size_b, pair.size_a) != 1U << axis_b ||
-      square(cosine) > 0.99f) {
+      square(cosine) > kCrossingCosineSquared) {
     return false;
   }
   const CoreVertex on_a = edge_middle(pair.a.half_extents, axis_a, contact.normal);
@@ -124,6 +149,9 @@ bool add_crossing(const ContactPair& pair, const View& b, int axis_a, int axis_b
   const Vec3 arm = rotate(pair.rotation, on_b.point);
   const Vec3 along_b = to_vector(b.axes[axis_b]);
   const Float4 between = to_lanes(pair.position - on_a.point + arm);
+  // The closest points of two lines with unit directions A and B, where r leads from a's edge to
+  // b's (Ericson, "Real-Time Collision Detection", 5.1.8): t = ((A·B)(A·r) - B·r) / (1 - (A·B)²)
+  // along B, and A·r + t A·B along A. Both must be within their edges.
   const float t =
       (cosine * between[axis_a] - dot(along_b, to_vector(between))) / (1 - square(cosine));
   if (std::abs(t) > b.half[axis_b] ||
@@ -135,7 +163,13 @@ bool add_crossing(const ContactPair& pair, const View& b, int axis_a, int axis_b
   return true;
 }
 
-// When boxes are apart, their closest features need not be those of any of the fifteen axes.
+// In tolerances: how much shallower than the SAT's depth the clipped points may be. It covers the
+// bias towards faces, which is up to two.
+constexpr float kClipTolerances = 3;
+
+// Clips the incident face to the reference face. If no point is about as deep as the SAT said, GJK
+// decides: for boxes that are apart, the closest features (two corners, say) need not lie along any
+// of the fifteen axes.
 ContactAxis clip_or_search(const ContactPair& pair, const ContactAxis& contact, ContactCache& cache,
                            Patch& patch) {
   patch.clear();
@@ -144,8 +178,8 @@ ContactAxis clip_or_search(const ContactPair& pair, const ContactAxis& contact, 
   if (cache.choice == kFaceOfB) facing.b.alignment = kChosen;
   if (cache.choice == kFaceOfA) facing.a.alignment = kChosen;
   add_face_patch(pair, facing, patch);
-  if (least_separation(patch) <=
-      contact.separation + 3 * pair.tolerance + clamp(contact.separation, 0, pair.slop)) {
+  if (least_separation(patch) <= contact.separation + kClipTolerances * pair.tolerance +
+                                     clamp(contact.separation, 0, pair.slop)) {
     return contact;
   }
   patch.clear();
@@ -157,6 +191,9 @@ ContactAxis clip_or_search(const ContactPair& pair, const ContactAxis& contact, 
 }
 
 }  // namespace
+
+// The rounding of an edge separation, as a share of the boxes' sizes: about three float epsilons.
+constexpr float kSatRounding = 4e-7f;
 
 ContactAxis collide_boxes(const ContactPair& pair, ContactCache& cache, Patch& patch) {
   const Mat3& r = pair.rotation;
@@ -172,6 +209,8 @@ ContactAxis collide_boxes(const ContactPair& pair, ContactCache& cache, Patch& p
   const std::array<Float4, 2> faces{b.face_separations(a.half), a.face_separations(b.half)};
   const float best_of_a = largest(faces[0]);
   const float best_of_b = largest(faces[1]);
+  // Hysteresis: last time's reference box keeps the role unless the other is better by the
+  // tolerance.
   const bool of_a =
       best_of_a + (cache.choice == kFaceOfB ? -1.0f : 1.0f) * pair.tolerance >= best_of_b &&
       (best_of_b <= pair.margin || best_of_a >= best_of_b);
@@ -181,16 +220,17 @@ ContactAxis collide_boxes(const ContactPair& pair, ContactCache& cache, Patch& p
   const int axis = lane_of(separations, best_face);
   const Vec3 outward = of_a ? kAxes[axis] : -to_vector(b.axes[axis]);
   const ContactAxis face{std::copysign(1.0f, incident.center[axis]) * outward, best_face};
-  if (best_face > 2 * pair.margin) cache.search = {.axis = face.normal};
+  if (best_face > kFarMargins * pair.margin) cache.search = {.axis = face.normal};
   if (max(best_of_a, best_of_b) > pair.margin || is_graze(pair, incident, separations)) return face;
 
   if (cache.search.count == 0) cache.search.axis = {};  // No longer far.
 
-  const float error = 4e-7f * (pair.size_a + pair.size_b);
+  const float error = kSatRounding * (pair.size_a + pair.size_b);
   const std::array<Float4, 3> edges{edge_separations(a, b, 0, error),
                                     edge_separations(a, b, 1, error),
                                     edge_separations(a, b, 2, error)};
   const float best_edge = largest(max(max(edges[0], edges[1]), edges[2]));
+  // A face wins unless an edge axis is better by two tolerances, or by one if edges won last time.
   if (best_edge <= min(best_face + (cache.choice == kCrossedEdges ? 1.0f : 2.0f) * pair.tolerance,
                        pair.margin)) {
     cache.choice = of_a ? kFaceOfA : kFaceOfB;

@@ -10,7 +10,8 @@
 namespace skerry::internal::collision {
 namespace {
 
-// Heights on a plane steeper than this, as a cosine, are too uncertain to use.
+// A cosine (87°). A height on a plane is found by dividing by its normal's z, so on a steeper one
+// the rounding grows more than twentyfold.
 constexpr float kSteepest = 0.05f;
 
 // Lines in the contact plane. A point is outside one if x * px + y * py > offset.
@@ -58,8 +59,13 @@ void find_sides(const Polygon& polygon, float winding, float growth, float most_
   }
 }
 
-// Moving out the sides of a sliver would carry its tip far away. If no side adds more than this
-// area, the polygon grows roughly in proportion, and its corners move by a few tolerances.
+// In tolerances. With twice the area A and the perimeter P, the inradius is about 2A / P, so this
+// keeps a side's growth in proportion to its distance from the middle.
+constexpr float kSliverGrowth = 4;
+
+// Moving both sides of a corner of angle a out by g moves the corner by g / sin(a / 2), which is
+// huge for a sliver. So growth times length is limited, for each side, to what this returns. The
+// polygon then grows roughly in proportion, and its corners move by a few tolerances.
 float most_growth(const Polygon& polygon, float tolerance) {
   const Vec3x4 origin = Vec3x4::all(polygon.blocks[0].lane(0));
   Float4 area{};
@@ -70,9 +76,10 @@ float most_growth(const Polygon& polygon, float tolerance) {
     perimeter += abs(step.x) + abs(step.y);
   }
   const auto sum = [](Float4 v) { return (v[0] + v[2]) + (v[1] + v[3]); };
-  return 4 * tolerance * sum(area) / sum(perimeter);
+  return kSliverGrowth * tolerance * sum(area) / sum(perimeter);
 }
 
+// Solves dot(normal, p) = offset for z.
 Float4 height_of(const HullPlane& plane, const Vec3x4& p) {
   return (plane.offset - p.x * plane.normal.x - p.y * plane.normal.y) * (1 / plane.normal.z);
 }
@@ -80,6 +87,10 @@ Float4 height_of(const HullPlane& plane, const Vec3x4& p) {
 std::uint32_t edge_at(const Polygon& polygon, std::uint32_t corner) {
   return edge_feature(polygon.ids[corner], polygon.ids[corner + 1]);
 }
+
+// In tolerances: how far a quadrilateral's corner must be inside the incident polygon. Equal faces
+// in a stack would otherwise give each corner twice.
+constexpr float kCornerInset = 0.25f;
 
 struct Clipper {
   const Polygon& reference;
@@ -100,7 +111,9 @@ struct Clipper {
     }
   }
 
-  // Returns whether any of the block's edges leaves the reference polygon.
+  // Clips four edges p(t) = from + t (to - from). A side with signed distances `start` and `end` at
+  // the two ends is crossed at t = start / (start - end). What is left runs from the last entry to
+  // the first exit. Returns whether any of the edges leaves the reference polygon.
   bool add_edge_ends(const Sides& sides, std::uint32_t block) const {
     const Vec3x4& from = incident.blocks[block];
     const Vec3x4 to = next_corners(incident, block);
@@ -140,11 +153,12 @@ struct Clipper {
     return kept != used || cut != 0;
   }
 
-  // One that is inside by less than the sides have grown is left out, because an edge's end lies
-  // next to it.
+  // Adds the reference corners that are inside the incident polygon. One that is barely inside is
+  // left out, because the end of a clipped edge lies next to it.
   void add_reference_corners() const {
     Sides sides;
-    find_sides(incident, -1, reference.count == 4 ? -0.25f * settings.tolerance : 0, 0, sides);
+    find_sides(incident, -1, reference.count == 4 ? -kCornerInset * settings.tolerance : 0, 0,
+               sides);
     for (std::uint32_t block = 0; block < block_count(reference); ++block) {
       const Vec3x4& p = reference.blocks[block];
       Float4 outside = sides.outside(0, p);

@@ -1,4 +1,5 @@
-// Where two convex polygons overlap, seen along a contact normal.
+// Polygon clipping: where two convex polygons overlap, seen along a contact normal. The reference
+// polygon gives the plane, and the incident one is cut to its sides.
 #pragma once
 
 #include <skerry/math.h>

@@ -14,8 +14,9 @@
 namespace skerry::internal::collision {
 namespace {
 
-// The routines take the simpler shape second or, of two with faces, the smaller. Unlike the poses,
-// that order never changes for a pair, so its cache and its feature ids keep their meaning.
+// The routines take the simpler shape second (sphere, then capsule, then any with faces) or, of two
+// with faces, the smaller. Unlike the poses, that order never changes for a pair, so its cache and
+// its feature ids keep their meaning.
 bool is_in_order(const ShapeData& a, const ShapeData& b) {
   const bool a_has_faces = !is_swept_sphere(a.type);
   const bool b_has_faces = !is_swept_sphere(b.type);
@@ -23,6 +24,7 @@ bool is_in_order(const ShapeData& a, const ShapeData& b) {
          (!b_has_faces & (a.type == b.type)) | (b.type == ShapeType::kSphere);
 }
 
+// The Y axis of a rotation.
 Vec3 axis_of(Quat q) {
   return {2 * (q.x * q.y - q.w * q.z), 1 - 2 * (q.x * q.x + q.z * q.z),
           2 * (q.y * q.z + q.w * q.x)};
@@ -47,17 +49,26 @@ Capsule capsule_of(const PlacedShape& placed) {
           contact_tolerance(settings, min(size_a, size_b))};
 }
 
-// A pair that was far apart has only its axis cached. If that still shows a wide gap, nothing else
-// is needed. A narrow one is worth a search, since a wider may let the pair be skipped for longer.
+// The most that a cached axis's squared length may differ from 1. The gap along it is taken as
+// proved, and a cache may hold any bits.
+constexpr float kUnitAxisError = 1e-6f;
+
+// The separating axis test on the one axis L that a far pair has cached:
+//
+//   gap = (position_b - position_a)·L - h_a(L) - h_b(-L) - radius_b.
+//
+// That is only a lower bound on the distance. If it is narrow, GJK may prove a wider one, which
+// lets the pair be skipped for longer.
 bool is_still_far(const PlacedShape& a, const PlacedShape& b, const DistanceCache& cache,
                   float margin, ContactAxis& contact) {
-  if (cache.count != 0 || !(std::abs(length_squared(cache.axis) - 1) < 1e-6f)) return false;
+  if (cache.count != 0 || !(std::abs(length_squared(cache.axis) - 1) < kUnitAxisError))
+    return false;
   const Convex first = convex_of(*a.shape);
   const Convex second = convex_of(*b.shape);
   const Vec3 axis = rotate(a.pose.rotation, cache.axis);
   contact = {axis, dot(b.pose.position - a.pose.position, axis) - reach_along(first, cache.axis) -
                        reach_along(second, unrotate(b.pose.rotation, -axis)) - second.radius};
-  return contact.separation > 2 * margin;
+  return contact.separation > kFarMargins * margin;
 }
 
 // Each routine below sets the manifold's points, with offsets from b along the world's axes, and
@@ -74,8 +85,9 @@ bool is_still_far(const PlacedShape& a, const PlacedShape& b, const DistanceCach
   if (pair.a.core == Core::kBox && pair.b.core == Core::kBox) {
     contact = collide_boxes(pair, cache, patch);
   } else {
-    // A pair that has come together by degrees should part the way it came.
-    const float shallow = 0.5f * min(a.shape->inner_radius, b.shape->inner_radius);
+    // In shallow overlap, the local minimum of depth near the last normal is kept, and EPA is not
+    // run.
+    const float shallow = kShallowOfInnerRadius * min(a.shape->inner_radius, b.shape->inner_radius);
     contact = collide_general(pair, shallow, cache, patch);
   }
   words = std::bit_cast<PairCache>(cache);
@@ -112,8 +124,15 @@ ContactAxis sphere_axis(const PlacedShape& a, Vec3 center, float radius) {
   return {rotate(axes, contact.normal), contact.separation};
 }
 
-// A cylinder's side is that of the capsule round it. So if the capsules are far apart, or meet
-// side to side and not so deeply that a cap might be the way out, their answer holds.
+// In slops, and halved where it is used: in deeper overlap, a cap might be the shorter way out.
+constexpr float kSideDepthSlops = 2;
+// In tolerances: how far beyond a cylinder's cap the capsule's point may be.
+constexpr float kSideErrorTolerances = 4;
+
+// Collides each cylinder as the capsule with the same axis and radius, which contains it. Returns
+// whether that answer holds: the capsules are far apart, or they overlap only a little and touch on
+// their straight parts. The capsule's point is |axis·normal| * radius past the cap's plane, and
+// `error` sums that.
 bool meet_by_sides(const PlacedShape& a, const PlacedShape& b, const CollideSettings& settings,
                    ContactAxis& contact, Manifold& manifold) {
   const float size = min(a.shape->outer_radius, b.shape->outer_radius);
@@ -125,9 +144,10 @@ bool meet_by_sides(const PlacedShape& a, const PlacedShape& b, const CollideSett
     return std::abs(dot(capsule.axis, contact.normal)) * capsule.radius;
   };
   const float error = slant(first) + (b.shape->type == ShapeType::kCylinder ? slant(second) : 0);
-  const float shallow = min(2 * settings.slop, min(a.shape->inner_radius, b.shape->inner_radius));
-  return contact.separation > 2 * settings.margin ||
-         (error < 4 * limits.tolerance && contact.separation > -0.5f * shallow);
+  const float shallow =
+      min(kSideDepthSlops * settings.slop, min(a.shape->inner_radius, b.shape->inner_radius));
+  return contact.separation > kFarMargins * settings.margin ||
+         (error < kSideErrorTolerances * limits.tolerance && contact.separation > -0.5f * shallow);
 }
 
 ContactAxis collide_in_order(const PlacedShape& a, const PlacedShape& b,

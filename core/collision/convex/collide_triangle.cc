@@ -27,7 +27,8 @@ Edges edges_of(const TriangleCorners& c) {
   return {start, Vec3x4::of(c[1], c[2], c[0], c[1]) - start};
 }
 
-// Whether a point is over the triangle, at least `inset` from its edges.
+// Whether a point projects into the triangle, at least `inset` from its edges. `inside` is the
+// signed distance from an edge times its length, so both sides are squared, keeping the sign.
 bool is_over(const Edges& edges, Vec3 normal, Vec3 point, float inset) {
   const Float4 inside =
       dot(cross(Vec3x4::all(normal), edges.step), Vec3x4::all(point) - edges.start);
@@ -85,6 +86,8 @@ std::optional<TriangleContact> collide_with_edges(const Edges& edges, const Turn
   const Vec3x4 axis = Vec3x4::all(shape.rotation.y);
   const float half = shape.convex.half_extents.y;
   const Vec3x4 across = cross(edges.step, axis);
+  // The closest points of two segments (Ericson, "Real-Time Collision Detection", 5.1.9): solve for
+  // the lines, clamp to the edge, project onto the axis and clamp, then project back.
   Float4 t = clamp4(dot(cross(axis, edges.start), across) / dot(across, across), 0, 1);
   const Float4 along = clamp4(dot(edges.start, axis) + t * dot(edges.step, axis), -half, half);
   const Vec3x4 from_start = along * axis - edges.start;
@@ -93,10 +96,11 @@ std::optional<TriangleContact> collide_with_edges(const Edges& edges, const Turn
   const Float4 distances = dot(between, between);
   const float least = min(min(distances[0], distances[1]), distances[2]);
   const float radius = shape.convex.radius;
-  if (least < square(0.01f * radius)) return std::nullopt;
+  if (least < square(kLeastCoreDistance * radius)) return std::nullopt;
 
   const int edge = std::countr_zero(lane_bits(distances == least) | 4);
-  // Rounding tilts a short vector, and a long edge magnifies that.
+  // Inside an edge the normal must be perpendicular to it. Rounding tilts a short `between` by some
+  // angle, and the edge's far end would then be its length times that angle past the plane.
   const Vec3 step = edges.step.lane(edge);
   const float slant =
       t[edge] > 0 && t[edge] < 1 ? dot(between.lane(edge), step) / length_squared(step) : 0;
@@ -116,11 +120,16 @@ std::optional<TriangleContact> collide_with_edges(const Edges& edges, const Turn
                          static_cast<std::uint8_t>(low)};
 }
 
-// Names the feature that is foremost along the normal.
+// In rad². A normal within 1e-5 rad of the face's differs from it only by rounding.
+constexpr float kFaceNormalErrorSquared = 1e-10f;
+// An edge within 3 mrad of the contact plane touches as an edge, and not by its top vertex.
+constexpr float kLevelEdgeSineSquared = 1e-5f;
+
+// Names the triangle's support feature along the normal: its face, an edge or a vertex.
 TriangleContact classify(const ContactTriangle& triangle, const ContactPair& pair,
                          const ContactAxis& contact) {
   const float side = std::copysign(1.0f, dot(contact.normal, triangle.normal));
-  if (length_squared(contact.normal - side * triangle.normal) < 1e-10f) {
+  if (length_squared(contact.normal - side * triangle.normal) < kFaceNormalErrorSquared) {
     return {side * triangle.normal, separation_along(pair, side * triangle.normal)};
   }
   const TriangleCorners& c = triangle.corners;
@@ -131,14 +140,16 @@ TriangleContact classify(const ContactTriangle& triangle, const ContactPair& pai
   };
   const float ahead = slope_to(c[(top + 1) % 3]);
   const float behind = slope_to(c[previous]);
-  if (min(ahead, behind) > 1e-5f) {
+  if (min(ahead, behind) > kLevelEdgeSineSquared) {
     return {contact.normal, contact.separation, TriangleFeature::kVertex, top};
   }
   return {contact.normal, contact.separation, TriangleFeature::kEdge,
           ahead <= behind ? top : previous};
 }
 
-// A capsule may lie along the edge that it is nearest to, or lean over it onto the face.
+// Replaces a capsule's one closest point by a clipped segment if its higher end is within the
+// margin too: separation + length * |axis·normal| <= margin. It may lie along the edge, or lean
+// over it onto the face.
 void widen_to_line(const ContactTriangle& triangle, const TurnedShape& shape,
                    const TriangleContact& contact, const CollideSettings& settings, Patch& patch) {
   const float drop =
@@ -169,7 +180,8 @@ TriangleContact collide_triangle(const ContactTriangle& triangle, const TurnedSh
   const TriangleContact face{up, height - shape.convex.radius};
   if (face.separation > settings.margin) return face;
 
-  // A point that has sunk deeper than it is inside an edge may have come in by that edge.
+  // The face is the shortest way out only if the lowest point is at least as far inside every edge
+  // as it is deep.
   const Edges edges = edges_of(triangle.corners);
   const float tolerance = contact_tolerance(settings, shape.shape->outer_radius);
   const bool over = is_over(edges, triangle.normal, lowest, max(-height - tolerance, 0.0f));
@@ -190,7 +202,7 @@ TriangleContact collide_triangle(const ContactTriangle& triangle, const TurnedSh
   }
   ContactCache cache{.search = {.axis = up}};
   const ContactPair pair = pair_of(triangle, shape, settings);
-  const float shallow = min(settings.slop, 0.5f * shape.shape->inner_radius);
+  const float shallow = min(settings.slop, kShallowOfInnerRadius * shape.shape->inner_radius);
   return classify(triangle, pair, collide_general(pair, shallow, cache, patch));
 }
 

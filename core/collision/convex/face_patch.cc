@@ -12,8 +12,9 @@
 namespace skerry::internal::collision {
 namespace {
 
-// Cosines: of the steepest face that may be a reference, and between lines that count as parallel.
+// A cosine (78°). Depths are measured to the reference plane, which a steeper face makes unsteady.
 constexpr float kLeastAlignment = 0.2f;
+// A cosine (8°). Lines or planes within it of each other count as parallel.
 constexpr float kParallel = 0.99f;
 
 // Right-handed, with the unit vector as z (Duff et al., "Building an Orthonormal Basis,
@@ -31,7 +32,8 @@ struct Side {
   const FrameChange& placement;
 };
 
-// For a and for b.
+// The transforms of a's and b's cores into the contact frame, whose axes are `m` and whose origin
+// is b's position.
 std::array<FrameChange, 2> placements_in(const Mat3& m, const ContactPair& pair) {
   const Mat3& r = pair.rotation;
   return {{{{{m.x.x, m.y.x, m.z.x}, {m.x.y, m.y.y, m.z.y}, {m.x.z, m.y.z, m.z.z}}, pair.position},
@@ -87,6 +89,12 @@ float separation_along(const ContactPair& pair, Vec3 normal) {
          reach_along(pair.b, unrotate(pair.rotation, -normal)) - (pair.a.radius + pair.b.radius);
 }
 
+// In tolerances. A cap whose rim dips by less than this is level, and its points stay fixed to it,
+// so that they keep their impulses.
+constexpr float kLevelCapTolerances = 10;
+// In tolerances: how far the reference face grows under a line that lies along its edge.
+constexpr float kAlongEdgeTolerances = 4;
+
 void add_face_patch(const ContactPair& pair, const Facing& facing, Patch& patch) {
   const float alignment = max(facing.a.alignment, facing.b.alignment);
   const bool on_strip = alignment < kLeastAlignment;
@@ -102,7 +110,7 @@ void add_face_patch(const ContactPair& pair, const Facing& facing, Patch& patch)
 
   Polygon reference;
   Polygon incident;
-  const float level = 10 * pair.tolerance;
+  const float level = kLevelCapTolerances * pair.tolerance;
   if (on_strip) {
     outline_strip(below.convex, below.facet, below.placement, reference);
   } else {
@@ -115,12 +123,13 @@ void add_face_patch(const ContactPair& pair, const Facing& facing, Patch& patch)
   // A line that lies along an edge of the reference face must not slip off it for a small error in
   // the normal.
   const bool along_edge = incident.count == 2 && alignment < kParallel && !on_strip;
-  const ClipSettings settings{.axes = m,
-                              .reference_is_a = reference_is_a,
-                              .radius = above.convex.radius,
-                              .lowest = facing.separation,
-                              .margin = pair.margin,
-                              .tolerance = along_edge ? 4 * pair.tolerance : pair.tolerance};
+  const ClipSettings settings{
+      .axes = m,
+      .reference_is_a = reference_is_a,
+      .radius = above.convex.radius,
+      .lowest = facing.separation,
+      .margin = pair.margin,
+      .tolerance = along_edge ? kAlongEdgeTolerances * pair.tolerance : pair.tolerance};
   clip(reference, incident, settings, patch);
   if (above.convex.core == Core::kHull) {
     const std::size_t on_face = patch.points().size();

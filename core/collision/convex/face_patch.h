@@ -1,4 +1,5 @@
-// The points at which two shapes face each other along a normal.
+// Builds a manifold's points by clipping: each shape gives its support face along the normal, the
+// better aligned is the reference face, and the other, incident face is clipped to its sides.
 #pragma once
 
 #include <skerry/math.h>
@@ -10,6 +11,7 @@
 
 namespace skerry::internal::collision {
 
+// The support faces of a along the normal, and of b against it.
 struct Facing {
   Vec3 normal;
   float separation = 0;  // Of the rounded shapes along the normal.
@@ -17,6 +19,7 @@ struct Facing {
   CoreFacet b;
 };
 
+// position·normal - h_a(normal) - h_b(-normal) - radii, where h is a core's support distance.
 float separation_along(const ContactPair& pair, Vec3 normal);
 
 inline Facing face_off(const ContactPair& pair, Vec3 normal, float separation) {
@@ -24,16 +27,18 @@ inline Facing face_off(const ContactPair& pair, Vec3 normal, float separation) {
           facet_towards(pair.b, unrotate(pair.rotation, -normal))};
 }
 
-// Adds nothing if neither facet can serve as a reference.
+// Adds nothing if neither face is level enough to be the reference.
 void add_face_patch(const ContactPair& pair, const Facing& facing, Patch& patch);
 
-// The same, without looking for facets: where each shape has two or three vertices near, they are
-// the facets. Returns false, and adds nothing, if that will not do.
+// A short cut that needs no support faces: if one support set has three vertices and the other no
+// more, they are the polygons. Returns false, and adds nothing, otherwise or if that triangle is
+// not level.
 bool add_small_patch(const ContactPair& pair, const Meeting& meeting, Patch& patch);
 
 float least_separation(const Patch& patch);
 
-// Clipping can miss the closest point: on a curve, or when no face is level enough.
+// Adds the closest point unless the patch has one that is as deep, to within the tolerance.
+// Clipping can miss it on a curve, or when no face is level enough.
 void include_closest(const ManifoldPoint& closest, float tolerance, Patch& patch);
 
 }  // namespace skerry::internal::collision

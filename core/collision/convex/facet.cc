@@ -16,8 +16,9 @@ constexpr std::uint32_t kRimPoints = 16;
 constexpr std::array<float, kRimPoints> kRimCosines{
     1,  0.92387953f,  0.70710678f,  0.38268343f,  0, -0.38268343f, -0.70710678f, -0.92387953f,
     -1, -0.92387953f, -0.70710678f, -0.38268343f, 0, 0.38268343f,  0.70710678f,  0.92387953f};
-// Points of a rim that crowd round one direction, as tangents of half their angle from it. These
-// are in units of the crowd's width; three more points close the loop.
+// Points of a rim that cluster about one direction. Each is t = tan(angle / 2) from it, which gives
+// cos = (1 - t²) / (1 + t²) and sin = 2t / (1 + t²) without trigonometry. These are in units of the
+// cluster's width; the three of kFarSide, at about 113°, 180° and -113°, close the loop.
 constexpr std::array<float, kRimPoints - 3> kCrowd{-2,   -1,   -0.8f, -0.6f, -0.4f, -0.2f, 0,
                                                    0.2f, 0.4f, 0.6f,  0.8f,  1,     2};
 constexpr std::array<float, 3> kFarSide{1.5f, 1e3f, -1.5f};
@@ -27,8 +28,9 @@ constexpr float kStripWidth = 0.03f;
 constexpr std::uint8_t kBoxLoops[6][4] = {{1, 3, 7, 5}, {0, 4, 6, 2}, {2, 6, 7, 3},
                                           {0, 1, 5, 4}, {4, 5, 7, 6}, {0, 2, 3, 1}};
 
-// The best aligned face at the top vertex might miss a ridge that is about to lie flat, so the
-// choice is between the two faces along the most level edge.
+// Of the edges at the support vertex, takes the one nearest to the contact plane, and then the
+// better aligned of its two faces. The best aligned face at the vertex might lack that edge, which
+// is the next to touch.
 CoreFacet hull_facet(const Hull& hull, Vec3 direction) {
   const std::uint32_t top = support_vertex(hull, direction);
   float least_slope = std::numeric_limits<float>::infinity();
@@ -58,8 +60,11 @@ CoreFacet triangle_facet(const TriangleCorners& corners, Vec3 direction) {
           back ? 1U : 0U};
 }
 
+// Within 45° of the axis the support face is a cap, and beyond that a line of the side.
+constexpr float kCapCosineSquared = 0.5f;
+
 CoreFacet cylinder_facet(Vec3 half_extents, Vec3 direction) {
-  if (square(direction.y) > 0.5f) {
+  if (square(direction.y) > kCapCosineSquared) {
     return {{{0, std::copysign(1.0f, direction.y), 0}, half_extents.y},
             std::abs(direction.y),
             direction.y > 0 ? kTopCap : kBottomCap};
@@ -170,6 +175,15 @@ void outline(const Convex& convex, const CoreFacet& facet, const FrameChange& pl
   outline_line({}, half.y, 0, placement, polygon);
 }
 
+// In cap radii. A larger guest would span more of the rim than the clustered points do.
+constexpr float kLargestGuest = 0.45f;
+// In cap radii. The regular polygon holds everything within 0.98.
+constexpr float kRegularCapReach = 0.97f;
+// A guest of size s spans t = ±s / (2 radius). This factor is that half, and a fifth to spare.
+constexpr float kClusterWidth = 0.6f;
+// In cap radii. It keeps the clustered points distinct.
+constexpr float kSmallestGuest = 0.02f;
+
 void refine_cap(const Convex& cylinder, const CoreFacet& cap, const FrameChange& placement,
                 const Polygon& guest, Polygon& polygon) {
   Bounds around = kEmptyBounds;
@@ -180,10 +194,9 @@ void refine_cap(const Convex& cylinder, const CoreFacet& cap, const FrameChange&
   const float size = length(half_extents(around));
   const Vec3 middle = unrotate(placement.rotation, center(around)) + placement.origin;
   const float out = length(Vec3{middle.x, 0, middle.z});
-  // An even outline holds all that is within 98% of the radius.
-  if (size > 0.45f * radius || out + size < 0.97f * radius) return;
+  if (size > kLargestGuest * radius || out + size < kRegularCapReach * radius) return;
 
-  const float width = 0.6f * max(size / radius, 0.02f);
+  const float width = kClusterWidth * max(size / radius, kSmallestGuest);
   const Vec3 first = (radius / out) * Vec3{middle.x, 0, middle.z};
   const Vec3 second = cross(cap.plane.normal, first);
   fill(rim_ids(cap).data(), kRimPoints, placement, polygon, [&](std::uint32_t id) {

@@ -1,4 +1,5 @@
-// The part of a core's surface that would meet a plane: a face, a line or a point.
+// Support faces: the part of a core's surface that would meet a plane, which is a face, a line or a
+// point. Each can be made into a polygon for clipping.
 #pragma once
 
 #include <skerry/math.h>
@@ -21,7 +22,7 @@ struct CoreFacet {
   std::uint32_t index = 0;
 };
 
-// An alignment that makes a face the reference, whatever it is up against.
+// An alignment above any cosine, which makes a face the reference.
 inline constexpr float kChosen = 2;
 
 // A cylinder's facets.
@@ -42,7 +43,7 @@ inline CoreFacet box_facet(Vec3 half_extents, Vec3 direction) {
   return {{kNormals[face], extents[axis]}, largest(size), face};
 }
 
-// The facet holds the core's farthest point along the unit direction.
+// The face holds the core's support point along the unit direction.
 CoreFacet facet_towards(const Convex& convex, Vec3 direction);
 
 // Takes a core's points into the contact frame.
@@ -56,8 +57,9 @@ struct FrameChange {
 void outline(const Convex& convex, const CoreFacet& facet, const FrameChange& placement,
              float level, Polygon& polygon);
 
-// Sixteen even points leave out 2% of a cap's radius, on which a small body can stand. If `guest`
-// is small and near the rim, this outlines the cap again with most of its points beside the guest.
+// A regular 16-gon leaves out the outer 1 - cos(π / 16) = 2% of a cap's radius, on which a small
+// body can stand. If `guest` is small and near the rim, this makes the polygon again with most of
+// its points beside the guest.
 void refine_cap(const Convex& cylinder, const CoreFacet& cap, const FrameChange& placement,
                 const Polygon& guest, Polygon& polygon);
 

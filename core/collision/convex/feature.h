@@ -6,7 +6,12 @@
 
 namespace skerry::internal::collision {
 
-// Vertices are numbered below 128. The top bit keeps every id from being zero.
+// One shape's feature takes 16 bits. Vertex ids are below 128, and the top bit keeps every id from
+// being zero.
+//
+//   edge     1 | lower id (7 bits) | 0 | higher id (7 bits)
+//   vertex   an edge from the vertex to itself
+//   face     all ones
 constexpr std::uint32_t edge_feature(std::uint32_t from, std::uint32_t to) {
   return 0x8000 | (from < to ? from << 8 | to : to << 8 | from);
 }

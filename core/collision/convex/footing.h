@@ -1,4 +1,4 @@
-// Chooses the points on which a rough hull stands.
+// Chooses the points on which a hull rests when they are not coplanar.
 #pragma once
 
 #include <span>
@@ -7,10 +7,16 @@
 
 namespace skerry::internal::collision {
 
-// The corners of a flat patch hold up all that lies between them. Those of a rough one do not: the
-// points that span it may all hover, while the body sinks between them. This moves to the front the
-// points that touch and, if they are fewer than four, those that it would rock onto first. Points
-// touch if they are within `tolerance` of the surface, or of the lowest where all hover.
+// Reduction keeps the points that span the most area. If the patch is not flat, those may all be
+// speculative, and the body sinks between them:
+//
+//     o           o     kept by area, but hovering
+//      \__o___o__/      touching
+//   -----------------
+//
+// This moves to the front, and returns, the points with separation <= max(least separation, 0) +
+// tolerance. If they are fewer than four, it adds those that the body would rock onto first: the
+// ones with the least slope, rise / run, from a point already chosen.
 std::span<ManifoldPoint> find_footing(std::span<ManifoldPoint> points, float tolerance);
 
 }  // namespace skerry::internal::collision

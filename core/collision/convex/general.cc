@@ -17,10 +17,11 @@ bool is_crossing(const ContactPair& pair, std::uint32_t feature) {
   if (!is_edge(feature >> 16) || !is_edge(feature)) return false;
   const Vec3 a = edge_vector(pair.a, feature >> 16);
   const Vec3 b = rotate(pair.rotation, edge_vector(pair.b, feature));
-  return square(dot(a, b)) < 0.99f * length_squared(a) * length_squared(b);
+  return square(dot(a, b)) < kCrossingCosineSquared * length_squared(a) * length_squared(b);
 }
 
-// Most contacts in a pile are one corner or two crossed edges, with nothing else near.
+// One point is the whole manifold if a support set is a single vertex, or if both are edges and
+// they cross. Most contacts in a pile are like that.
 bool is_lone_point(const ContactPair& pair, const Meeting& meeting) {
   const int on_a = meeting.near_a.count();
   const int on_b = meeting.near_b.count();
@@ -32,7 +33,7 @@ Vec3 face_normal(const ContactPair& pair, bool of_a, const CoreFacet& face) {
   return of_a ? face.plane.normal : -rotate(pair.rotation, face.plane.normal);
 }
 
-// Finds the other shape's facet.
+// Given one shape's face and the normal, finds the other's support face.
 void face_the_face(const ContactPair& pair, bool of_a, Facing& facing) {
   if (of_a) {
     facing.b = facet_towards(pair.b, unrotate(pair.rotation, -facing.normal));
@@ -41,15 +42,26 @@ void face_the_face(const ContactPair& pair, bool of_a, Facing& facing) {
   }
 }
 
-// Takes a face's own normal if it is nearly as good, because that holds still from step to step.
+// A face up to 60° from the normal is tried for shapes that touch, where GJK's normal may be any in
+// a wide cone.
+constexpr float kTouchingFaceCosine = 0.5f;
+// For shapes that are apart, or from one step to the next, it must be within 11°.
+constexpr float kApartFaceCosine = 0.98f;
+// In rad². Normals within 3e-6 rad differ only by rounding.
+constexpr float kSameNormalSquared = 1e-11f;
+
+// Takes a face's own normal if the separation along it is within the tolerance of the best. Unlike
+// GJK's normal, it holds still from step to step.
 bool try_face(const ContactPair& pair, bool of_a, Facing& facing) {
   CoreFacet& own = of_a ? facing.a : facing.b;
-  if (own.alignment < (facing.separation < pair.tolerance ? 0.5f : 0.98f)) return false;
+  if (own.alignment < (facing.separation < pair.tolerance ? kTouchingFaceCosine : kApartFaceCosine))
+    return false;
   const Vec3 normal = face_normal(pair, of_a, own);
   const float turn_squared = length_squared(normal - facing.normal);
-  // In deep overlap, even a slight turn would carry the closest point off the shapes.
+  // Turning the normal moves the closest point sideways by depth * angle. Past the slop, that could
+  // carry it off the shapes.
   if (square(min(facing.separation, 0)) * turn_squared > square(pair.slop)) return false;
-  const bool turns = turn_squared > 1e-11f;
+  const bool turns = turn_squared > kSameNormalSquared;
   const float separation = turns ? separation_along(pair, normal) : facing.separation;
   if (separation < facing.separation - pair.tolerance) return false;
   facing.normal = normal;
@@ -64,28 +76,36 @@ std::uint32_t prefer_face(const ContactPair& pair, Facing& facing) {
   return try_face(pair, false, facing) ? kFaceOfB : 0;
 }
 
+// Whether to try this face first next time. One or two points on polytopes are cheaper to confirm
+// from the cached simplex.
 bool is_worth_keeping(const ContactPair& pair, const Patch& patch) {
   return patch.points().size() > 2 || is_curved(pair);
 }
 
-// Where faces or curves lie on a face, the search is at its slowest, and it is not needed: the face
-// is still the answer if its patch is as deep as the other shape reaches.
+// The most that a cached axis's squared length may differ from 1. It only chooses a face.
+constexpr float kUnitAxisError = 0.01f;
+// In tolerances: twice what a face needs to be chosen, so that the choice does not flicker.
+constexpr float kKeptFaceTolerances = 2;
+
+// Tries last time's reference face without GJK, which is slowest where faces or curves lie on a
+// face. The separation along the face's normal is a lower bound on the true one, and any clipped
+// point's is an upper bound. If the two agree, the face is still the answer.
 bool keep_face(const ContactPair& pair, float shallow, ContactCache& cache, ContactAxis& contact,
                Patch& patch) {
   const Vec3 axis = cache.search.axis;
-  if (!(std::abs(length_squared(axis) - 1) < 0.01f)) return false;
+  if (!(std::abs(length_squared(axis) - 1) < kUnitAxisError)) return false;
   const bool of_a = cache.choice == kFaceOfA;
   Facing facing;
   CoreFacet& own = of_a ? facing.a : facing.b;
   own = of_a ? facet_towards(pair.a, axis) : facet_towards(pair.b, unrotate(pair.rotation, -axis));
-  if (own.alignment < 0.98f) return false;
+  if (own.alignment < kApartFaceCosine) return false;
   facing.normal = face_normal(pair, of_a, own);
   facing.separation = separation_along(pair, facing.normal);
   if (facing.separation > pair.margin || facing.separation < -shallow) return false;
   face_the_face(pair, of_a, facing);
   own.alignment = kChosen;
   add_face_patch(pair, facing, patch);
-  if (least_separation(patch) > facing.separation + 2 * pair.tolerance) {
+  if (least_separation(patch) > facing.separation + kKeptFaceTolerances * pair.tolerance) {
     patch.clear();
     return false;
   }

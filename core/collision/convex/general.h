@@ -1,4 +1,5 @@
-// Contact between any two convex sets: the best axis, and then the points along it.
+// Contact between any two convex sets: GJK or EPA finds the normal, and clipping finds the points.
+// Every pair without a closed form comes here.
 #pragma once
 
 #include <skerry/math.h>
@@ -27,7 +28,7 @@ struct ContactAxis {
   float separation = 0;  // A lower bound, if there are no points.
 };
 
-// Adds points unless the separation is beyond the margin. `shallow` is as in SearchLimits.
+// Adds points unless the separation is beyond the margin. `shallow` is as in GjkLimits.
 ContactAxis collide_general(const ContactPair& pair, float shallow, ContactCache& cache,
                             Patch& patch);
 

@@ -1,5 +1,6 @@
-// Between two collisions the closest features seldom change. Confirming them takes one pass over
-// each shape's vertices, with no branch on what kind they are; only a change needs the search.
+// Between two collisions the closest features seldom change. Confirming the cached simplex takes
+// one pass over each shape's vertices, with no branch on the kind of feature; only a change needs
+// GJK.
 #include "core/collision/convex/meeting.h"
 
 #include <array>
@@ -14,7 +15,7 @@ namespace {
 
 using Ids = std::array<std::uint8_t, 3>;
 
-// The feature that the vertices of the closest point span.
+// One, two or three distinct vertices of a simplex span a vertex, an edge or a face.
 std::uint32_t feature_of(std::uint32_t first, std::uint32_t second, std::uint32_t third) {
   const bool distinct = (first != second) & (first != third) & (second != third);
   const std::uint32_t edge = edge_feature(first, first != second ? second : third);
@@ -26,8 +27,13 @@ std::uint32_t feature_of(const Convex& convex, const Ids& ids, std::uint32_t cou
   return feature_of(ids[0], ids[count > 1 ? 1 : 0], ids[count > 2 ? 2 : 0]);
 }
 
-// Crossed edges span a parallelogram of the difference, of which a simplex is only half. In this
-// order, its first vertex is a corner from which both edges start.
+// Crossed edges a0 a1 and b0 b1 span a parallelogram of the Minkowski difference, of which a
+// simplex is only half. This orders the cache so that it is corner + u * first + v * second, for u
+// and v in [0, 1]:
+//
+//   a0 - b1 +------+
+//           |      |
+//   a0 - b0 +------+ a1 - b0
 void order_crossing(std::uint32_t feature, DistanceCache& cache) {
   const std::uint32_t on_a = feature >> 16;
   if (cache.count != 3 || !is_edge(on_a) || !is_edge(feature)) return;
@@ -46,14 +52,28 @@ struct Bands {
   float b;
 };
 
+// In tolerances. It keeps the support vertex in its own set, despite rounding.
+constexpr float kLeastBandTolerances = 0.1f;
+
 Bands bands_at(const ContactPair& pair, float separation) {
   // Beyond the margin, the foremost vertices still have to count.
-  const float margin = max(pair.margin, separation) + 0.1f * pair.tolerance;
+  const float margin = max(pair.margin, separation) + kLeastBandTolerances * pair.tolerance;
   return {bearing_band(margin, separation, pair.size_a, pair.size_b),
           bearing_band(margin, separation, pair.size_b, pair.size_a)};
 }
 
-// Whether the cached face of the difference is still on its surface, and still under the origin.
+// A cached face that has turned by more than 26° is no guide to the new normal.
+constexpr float kContinuityCosine = 0.9f;
+// In tolerances: how far other vertices may stand above the cached face, for rounding.
+constexpr float kExcessTolerances = 0.02f;
+
+// The cached simplex is a face of the Minkowski difference: corner + u * first + v * second. It
+// still holds the closest point if
+//
+//   the origin projects into it:   u, v >= 0 and u + v <= 1 (max(u, v) <= 1 for crossed edges);
+//   no vertex is above its plane:  excess = h_a(n) + h_b(-n) - corner·n is about 0.
+//
+// It also settles a pair for which separation - excess > margin, since n is then a separating axis.
 [[gnu::always_inline]] inline bool confirm(const ContactPair& pair, float shallow,
                                            DistanceCache& cache, Meeting& meeting) {
   const auto a = vertices_of(pair.a, cache.vertices_a);
@@ -76,7 +96,7 @@ Bands bands_at(const ContactPair& pair, float separation) {
   const float v = -dot(across, first) * inverse * inverse;
   const bool crossing = a[2].id == a[0].id && b[1].id == b[0].id;
   const bool under = min(min(u, v), 1 - (crossing ? max(u, v) : u + v)) >= 0;
-  const bool continues = std::abs(agreement) * inverse > 0.9f && distance >= -shallow;
+  const bool continues = std::abs(agreement) * inverse > kContinuityCosine && distance >= -shallow;
   if (!continues || !(under || separation > pair.margin)) return false;
 
   const Bands bands = bands_at(pair, separation);
@@ -87,10 +107,10 @@ Bands bands_at(const ContactPair& pair, float separation) {
   const Bearing on_b = find_bearing(pair.b, down, level_b - bands.b);
   const float excess = (on_a.reach - level_a) + (on_b.reach - level_b);
   const bool apart = separation - excess > pair.margin;
-  if (!apart && !(under && excess <= 0.02f * pair.tolerance)) return false;
+  if (!apart && !(under && excess <= kExcessTolerances * pair.tolerance)) return false;
 
   cache.axis = normal;
-  cache.count = separation - excess > 2 * pair.margin ? 0 : 3;
+  cache.count = separation - excess > kFarMargins * pair.margin ? 0 : 3;
   meeting = {
       normal,
       {arm + u * first_of_b + v * second_of_b - (pair.b.radius + 0.5f * separation) * normal,
@@ -101,13 +121,23 @@ Bands bands_at(const ContactPair& pair, float separation) {
   return true;
 }
 
+// A factor that takes GJK a little past the margin, so that no rounding brings a far pair back
+// within it.
+constexpr float kPastMargin = 1.0001f;
+// In tolerances. On a curve the normal's error goes as the square root of the distance's, so the
+// distance must be far finer than the tolerance.
+constexpr float kCurvedPrecision = 0.005f;
+// As a share of the smaller size: about four float epsilons.
+constexpr float kPolytopePrecision = 5e-7f;
+// In tolerances. Cores that are nearer than this, by a vertex or an edge, give no reliable normal.
+constexpr float kGrazingTolerances = 0.1f;
+
 [[gnu::noinline]] void search(const ContactPair& pair, float shallow, DistanceCache& cache,
                               Meeting& meeting) {
   const float radii = pair.a.radius + pair.b.radius;
-  // A little past the margin, so that no rounding brings a far pair back within it.
-  const float far = 1.0001f * (pair.margin + radii);
-  const float precision =
-      is_curved(pair) ? 0.005f * pair.tolerance : 5e-7f * min(pair.size_a, pair.size_b);
+  const float far = kPastMargin * (pair.margin + radii);
+  const float precision = is_curved(pair) ? kCurvedPrecision * pair.tolerance
+                                          : kPolytopePrecision * min(pair.size_a, pair.size_b);
   const Closest closest = find_closest_or_deepest(
       pair, {.far = far, .shallow = shallow, .precision = precision}, cache);
   const float separation = closest.distance - radii;
@@ -116,9 +146,9 @@ Bands bands_at(const ContactPair& pair, float separation) {
                    pair_feature(feature_of(pair.a, cache.vertices_a, cache.count),
                                 feature_of(pair.b, cache.vertices_b, cache.count))};
   order_crossing(meeting.point.feature, cache);
-  // Sharp features that only just meet leave the normal open, and then every face gets a hearing.
+  // Without a reliable normal the support sets stay `many`, so that the caller tries the faces.
   if (separation > pair.margin ||
-      (cache.count < 3 && std::abs(closest.distance) < 0.1f * pair.tolerance))
+      (cache.count < 3 && std::abs(closest.distance) < kGrazingTolerances * pair.tolerance))
     return;
 
   const Bands bands = bands_at(pair, separation);

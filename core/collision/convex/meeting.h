@@ -1,4 +1,4 @@
-// Where two cores are closest or deepest, and which of their vertices are near there.
+// The closest features of two cores, or the deepest in overlap, and the support set of each there.
 #pragma once
 
 #include <skerry/math.h>
@@ -20,7 +20,7 @@ struct Meeting {
   VertexSet near_b = VertexSet::many();
 };
 
-// `shallow` is as in SearchLimits.
+// `shallow` is as in GjkLimits.
 Meeting find_meeting(const ContactPair& pair, float shallow, DistanceCache& cache);
 
 }  // namespace skerry::internal::collision

@@ -20,7 +20,7 @@ class Patch {
     size_ = 0;
     is_rough_ = false;
   }
-  // Notes that the points come from more than one face of a hull.
+  // Notes that the points come from more than one face of a hull, and so are not coplanar.
   void roughen() { is_rough_ = true; }
   void add(const ManifoldPoint& point) { storage[size_++] = point; }
 

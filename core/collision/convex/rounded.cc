@@ -8,6 +8,7 @@
 namespace skerry::internal::collision {
 namespace {
 
+// From the nearest point of a box to a point. Zero inside.
 Vec3 outside_of(Vec3 half_extents, Vec3 point) {
   return point - min(max(point, -half_extents), half_extents);
 }
@@ -32,23 +33,33 @@ void set_closest(const Capsule& b, float along, const ContactAxis& contact, floa
   manifold.point_count = contact.separation <= margin ? 1 : 0;
 }
 
-// Whether a second point of the axis could bear load before the pair is collided again.
+// A capsule may tilt by this sine (3°) before the pair is collided again.
+constexpr float kRockingSine = 0.05f;
+
+// Whether the higher end of the axis could come within the margin: separation + length * (sine of
+// its tilt - kRockingSine) < margin.
 bool is_level(const Capsule& b, const ContactAxis& contact, float margin) {
   return contact.separation <= margin &&
-         (std::abs(dot(b.axis, contact.normal)) - 0.05f) * 2 * b.half_height <
+         (std::abs(dot(b.axis, contact.normal)) - kRockingSine) * 2 * b.half_height <
              margin - contact.separation;
 }
 
-// Adds the ends of the stretch of b that lies along a. If the stretch is flat, they replace the
-// closest point, which could be anywhere on it.
+// As a share of the capsule's smaller dimension. A point nearer than this to the closest one adds
+// no support.
+constexpr float kLeastPointSpacing = 0.25f;
+// An end joins the manifold only if its own normal is within 8° of the manifold's.
+constexpr float kSharedNormalCosine = 0.99f;
+
+// Adds the ends of the interval of b's axis that lies alongside a. If both are as deep as the
+// closest point, to within the tolerance, they replace it, since it could be anywhere between them.
 void add_ends(const Capsule& b, float closest, const std::array<Station, 2>& ends, float radii,
               const ContactAxis& contact, LineLimits limits, Manifold& manifold) {
-  const float apart = 0.25f * min(b.radius, b.half_height);
+  const float apart = kLeastPointSpacing * min(b.radius, b.half_height);
   for (std::uint32_t i = 0; i < 2; ++i) {
     const float distance = length(ends[i].between);
     const float beyond = i == 0 ? closest - ends[i].along : ends[i].along - closest;
     if (distance - radii <= limits.margin && beyond > apart &&
-        dot(ends[i].between, contact.normal) >= 0.99f * distance) {
+        dot(ends[i].between, contact.normal) >= kSharedNormalCosine * distance) {
       manifold.points[manifold.point_count++] =
           point_at(b, ends[i].along, contact.normal, distance - radii, vertex_feature(2 * i));
     }
@@ -60,8 +71,13 @@ void add_ends(const Capsule& b, float closest, const std::array<Station, 2>& end
   }
 }
 
-// The square of the distance to a box is convex along a line, and its slope is linear between the
-// places where the line crosses the planes of the faces. The closest place is the slope's zero.
+// The t for which p(t) = center + t * axis is closest to a box. The squared distance is convex in
+// t, and half its slope,
+//
+//   g(t) = Σ axis[k] * (p[k] - clamp(p[k], -half[k], half[k])),
+//
+// is linear between the places where p crosses the planes of the faces. This evaluates g at those
+// six places and both ends, and interpolates between the last with g <= 0 and the first with g > 0.
 float closest_place(Vec3 half, Vec3 center, const Capsule& b) {
   const Float4 limit = splat4(b.half_height);
   const Float4 start{center.x, center.y, center.z, 0};
@@ -93,8 +109,8 @@ float closest_place(Vec3 half, Vec3 center, const Capsule& b) {
   return before + (after - before) * (falling / (falling - rising));
 }
 
-// The stretch of the axis that is over the face which the normal leaves by. Where the closest point
-// is off an edge, the face is taken to reach out that far again.
+// The interval of the axis that is over the nearest face, by a slab test against the box grown by 2
+// |between|. So where the closest point is off an edge, the face reaches that far out again.
 std::array<Station, 2> stretch_over(Vec3 half, Vec3 center, const Capsule& b, Vec3 between) {
   const Vec3 reach = half + 2 * abs(between);
   const Float4 start{center.x, center.y, center.z, 0};
@@ -111,8 +127,8 @@ std::array<Station, 2> stretch_over(Vec3 half, Vec3 center, const Capsule& b, Ve
            {to, outside_of(half, center + to * b.axis)}}};
 }
 
-// Where a vector is as short as its rounding error, it can lean along the line it should be square
-// to, and then it is no separating axis.
+// Takes out v's part along a unit vector. A v that is as short as its rounding error can lean along
+// the line that it should be perpendicular to, and then it is no separating axis.
 Vec3 square_to(Vec3 unit, Vec3 v) { return v - dot(v, unit) * unit; }
 
 Vec3 from_axis(const Capsule& a, Vec3 point) {
@@ -122,8 +138,10 @@ Vec3 from_axis(const Capsule& a, Vec3 point) {
 }
 
 // Below this share of the lengths that it came from, a vector is rounding error.
+constexpr float kNoiseOfSize = 1e-5f;
+
 Vec3 unless_noise(Vec3 between, float size) {
-  return length_squared(between) > square(1e-5f * size) ? between : Vec3{};
+  return length_squared(between) > square(kNoiseOfSize * size) ? between : Vec3{};
 }
 
 }  // namespace
@@ -155,9 +173,15 @@ ContactAxis sphere_on_cylinder(float cylinder_radius, float half_height, Vec3 ce
   return {nearer.normal, nearer.separation - radius};
 }
 
+// Axes within 1e-5 rad of parallel have no reliable cross product.
+constexpr float kParallelSineSquared = 1e-10f;
+// Capsules within 26° of parallel may touch at two points. Others cross at one.
+constexpr float kAlongsideCosine = 0.9f;
+
 ContactAxis capsule_on_capsule(const Capsule& a, Vec3 center, const Capsule& b, LineLimits limits,
                                Manifold& manifold) {
-  // The closest places of the two lines, each clamped in turn. Parallel lines give an end.
+  // The closest points of two segments (Ericson, "Real-Time Collision Detection", 5.1.9): those of
+  // the lines, each clamped in turn. Parallel lines give an end.
   const Vec3 across = cross(a.axis, b.axis);
   const float cosine = dot(a.axis, b.axis);
   const float on_b = dot(center, b.axis);
@@ -170,11 +194,11 @@ ContactAxis capsule_on_capsule(const Capsule& a, Vec3 center, const Capsule& b, 
   if (std::abs(along) < b.half_height) between = square_to(b.axis, between);
   const ContactAxis contact =
       axis_along(unless_noise(between, a.half_height + b.half_height), radii, [&] {
-        return length_squared(across) > 1e-10f ? normalized(square_to(a.axis, across))
-                                               : perpendicular(a.axis);
+        return length_squared(across) > kParallelSineSquared ? normalized(square_to(a.axis, across))
+                                                             : perpendicular(a.axis);
       });
   set_closest(b, along, contact, limits.margin, manifold);
-  if (std::abs(cosine) > 0.9f && is_level(b, contact, limits.margin)) {
+  if (std::abs(cosine) > kAlongsideCosine && is_level(b, contact, limits.margin)) {
     const float reach = a.half_height * std::abs(cosine);
     const float from = clamp(-on_b - reach, -b.half_height, b.half_height);
     const float to = clamp(-on_b + reach, -b.half_height, b.half_height);
@@ -190,7 +214,7 @@ std::optional<ContactAxis> capsule_on_box(Vec3 half_extents, Vec3 center, const 
                                           LineLimits limits, Manifold& manifold) {
   const float along = closest_place(half_extents, center, b);
   const Vec3 between = outside_of(half_extents, center + along * b.axis);
-  if (length_squared(between) < square(0.01f * b.radius)) return std::nullopt;
+  if (length_squared(between) < square(kLeastCoreDistance * b.radius)) return std::nullopt;
   const ContactAxis contact = sphere_on_sphere(between, b.radius);
   set_closest(b, along, contact, limits.margin, manifold);
   if (is_level(b, contact, limits.margin)) {

@@ -21,6 +21,8 @@ struct Capsule {
   float radius = 0;
 };
 
+// As a share of the radius. An axis nearer than this to the other shape gives no reliable normal.
+inline constexpr float kLeastCoreDistance = 0.01f;
 // Shorter vectors than this have no reliable direction.
 inline constexpr float kLeastLengthSquared = 1e-30f;
 

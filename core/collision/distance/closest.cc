@@ -1,8 +1,13 @@
-// GJK (Gilbert, Johnson and Keerthi, 1988) walks a simplex towards a target outside the Minkowski
-// difference. For sets that are apart, the target is the origin. In overlap the origin is inside,
-// so the target is put just beyond the nearest supporting plane found so far, and moves with it
-// (after Nordby, "Seeking the Tootbird", 2019). That ends at a local minimum of the depth, for the
-// price of a distance. Only deep overlap needs the expanding polytope.
+// GJK (Gilbert, Johnson and Keerthi, 1988) moves a simplex towards a target outside the Minkowski
+// difference. Each iteration adds the support point along the direction from the simplex to the
+// target, and keeps the part of the simplex that is nearest to it. For sets that are apart the
+// target is the origin, and
+//
+//   -reach <= distance <= |nearest point of the simplex|.
+//
+// In overlap the origin is inside, so the target is put just beyond the nearest supporting plane
+// found so far, and moves with it (after Nordby, "Seeking the Tootbird", 2019). That ends at a
+// local minimum of the depth, for the price of a distance. Only deep overlap needs EPA.
 #include "core/collision/distance/closest.h"
 
 #include <algorithm>
@@ -26,8 +31,11 @@ struct Search {
   double reach;       // Of the difference, along the direction.
 };
 
+// The most that a cached axis's squared length may differ from 1. It is normalised before use.
+constexpr float kUnitAxisError = 0.5f;
+
 bool has_axis(const DistanceCache& cache) {
-  return std::abs(length_squared(cache.axis) - 1) < 0.5f;
+  return std::abs(length_squared(cache.axis) - 1) < kUnitAxisError;
 }
 
 void load_simplex(const ConvexPair& pair, const DistanceCache& cache, Simplex& simplex) {
@@ -38,8 +46,11 @@ void load_simplex(const ConvexPair& pair, const DistanceCache& cache, Simplex& s
   }
 }
 
-// The cached features say more about the new direction than the cached axis does, unless the two
-// disagree.
+// The cached simplex is believed if its direction is within 27° of the cached axis.
+constexpr double kWarmStartCosineSquared = 0.8;
+
+// Warm-starts from the cache. The cached simplex, at the new poses, gives a better direction than
+// the cached axis does, unless the two disagree.
 [[gnu::always_inline]] inline void resume(const ConvexPair& pair, const DistanceCache& cache,
                                           Search& search) {
   Simplex& simplex = search.simplex;
@@ -58,7 +69,7 @@ void load_simplex(const ConvexPair& pair, const DistanceCache& cache, Simplex& s
                               ? cross(v[1].point - v[0].point, v[2].point - v[0].point)
                               : shrink_towards(simplex, {});
     const double agreement = dot(guess, axis);
-    if (agreement * agreement > 0.8 * length_squared(guess)) {
+    if (agreement * agreement > kWarmStartCosineSquared * length_squared(guess)) {
       direction = std::copysign(1.0, agreement) * guess;
     }
   }
@@ -72,6 +83,14 @@ double reach_of(const Simplex& simplex, const Double3& direction) {
   }
   return reach;
 }
+
+// The target is this many times as far out as the supporting plane, so that it is outside the
+// difference but near enough to stay with the local minimum.
+constexpr double kTargetOfReach = 1.25;
+// In tolerances: a length whose direction is not rounding noise.
+constexpr float kClearOfNoise = 20;
+// In radians: support points are found along a direction that is rounded to floats.
+constexpr double kDirectionRounding = 1e-7;
 
 // Without `kIntoOverlap`, touching and overlapping sets end undecided.
 template <bool kIntoOverlap>
@@ -87,11 +106,13 @@ template <bool kIntoOverlap>
     const DifferenceVertex vertex = difference_support(pair, direction);
     const double reach = dot(direction, vertex.point);
     const double tolerance = precision + rounding_error(vertex);
+    // The new support point is no farther out than the simplex is already.
     const bool settled = reach <= reach_of(simplex, direction) + tolerance;
     if (reach < search.reach || settled) {
       search.direction = direction;
       search.reach = reach;
-      if (kIntoOverlap) target = std::max(1.25 * reach + 20 * tolerance, 0.0) * direction;
+      if (kIntoOverlap)
+        target = std::max(kTargetOfReach * reach + kClearOfNoise * tolerance, 0.0) * direction;
     }
     if (-search.reach > far) return Outcome::kFar;
     if (!settled) simplex.vertices[simplex.count++] = vertex;
@@ -100,7 +121,7 @@ template <bool kIntoOverlap>
     if (simplex.count == 4 || remaining <= tolerance * tolerance) return Outcome::kUndecided;
     if (settled) {
       // The nearest point is on the supporting plane. Is it also straight along the direction?
-      const double allowed = 2 * tolerance + 1e-7 * std::abs(reach);
+      const double allowed = 2 * tolerance + kDirectionRounding * std::abs(reach);
       const Double3 miss = target - onward - reach * direction;
       if (length_squared(miss) <= allowed * allowed && dot(onward, direction) > 0) {
         return Outcome::kFound;
@@ -132,7 +153,8 @@ Closest finish_far(Search& search, const SearchLimits& limits, DistanceCache& ca
   return finish(search, cache);
 }
 
-// The origin is enclosed or touched, or else the walk ran out of iterations just short of its end.
+// After an undecided search: whether it has found a separating axis, and so only stopped just short
+// of converging.
 bool is_apart(const Search& search) { return search.reach < 0 && search.simplex.count < 4; }
 
 Outcome walk_to_origin(const ConvexPair& pair, const SearchLimits& limits,
@@ -152,13 +174,19 @@ Closest find_globally(const ConvexPair& pair, const SearchLimits& limits, Distan
   return finish(search, cache);
 }
 
-// Between polytopes, a depth across an edge or a vertex of the difference is only a saddle. And a
-// minimum far from the last axis may be on the far side of a sharp wedge.
+// A normal within 45° of the cached axis continues the last contact.
+constexpr double kContinuityCosine = 0.7;
+// Any other is trusted only up to this share of the shallow depth.
+constexpr double kFreshDepth = 0.01;
+
+// Whether a local minimum of the depth may stand in for EPA's global one. Between polytopes it must
+// be on a face of the difference, since an edge or a vertex is only a saddle. And one that is far
+// from the last axis may be on the far side of a sharp wedge.
 bool is_trusted(const ConvexPair& pair, const SearchLimits& limits, const DistanceCache& last,
                 const Search& search) {
-  if (search.reach <= 20 * limits.precision) return true;
-  const bool continues = dot(widen(last.axis), search.direction) > 0.7;
-  return search.reach <= (continues ? 1 : 0.01) * limits.shallow &&
+  if (search.reach <= kClearOfNoise * limits.precision) return true;
+  const bool continues = dot(widen(last.axis), search.direction) > kContinuityCosine;
+  return search.reach <= (continues ? 1 : kFreshDepth) * limits.shallow &&
          (search.simplex.count == 3 || curve_tolerance(pair) > 0);
 }
 

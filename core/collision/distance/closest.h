@@ -1,4 +1,5 @@
-// The searches behind distance.h, with the short cuts that contact can afford.
+// GJK, and EPA where that is needed, with the short cuts that contact can afford. distance.h is the
+// plain interface.
 #pragma once
 
 #include <skerry/math.h>

@@ -1,6 +1,7 @@
-// The Minkowski difference of two cores: every point of a less every point of b. It holds the
-// origin if they overlap, and its reach along a unit direction is how far b has to move that way
-// to be clear of a.
+// The Minkowski difference A - B of two cores: every point of a less every point of b. It holds the
+// origin if they overlap. Its support distance, or `reach`, along a unit direction d is h_a(d) +
+// h_b(-d): how far b has to move along d to be clear of a. The least reach over all d is the
+// penetration depth, or minus the distance.
 #pragma once
 
 #include <skerry/math.h>
@@ -45,18 +46,25 @@ inline DifferenceVertex difference_of(const ConvexPair& pair, const CoreVertex& 
                        farthest_vertex(pair.b, unrotate(pair.rotation, -along)));
 }
 
-// A search on a curved surface never ends by itself. It stops at this error.
+// As a share of a curve's radius: about four float epsilons, the rounding of its support points.
+inline constexpr double kCurveRounding = 5e-7;
+
+// On a curved surface GJK converges without ever ending, so it stops at this error.
 inline double curve_tolerance(const ConvexPair& pair) {
   const auto radius = [](const Convex& convex) {
     return is_curved(convex.core) ? convex.half_extents.x : 0.0f;
   };
-  return 5e-7 * (radius(pair.a) + radius(pair.b));
+  return kCurveRounding * (radius(pair.a) + radius(pair.b));
 }
+
+// As a share of a vertex's coordinates: some thousands of double epsilons, for a chain of cross
+// products.
+inline constexpr double kDoubleRounding = 1e-12;
 
 // What rounding leaves uncertain about lengths near a vertex.
 inline double rounding_error(const DifferenceVertex& vertex) {
   const Double3& p = vertex.point;
-  return 1e-12 * (std::abs(p.x) + std::abs(p.y) + std::abs(p.z));
+  return kDoubleRounding * (std::abs(p.x) + std::abs(p.y) + std::abs(p.z));
 }
 
 }  // namespace skerry::internal::collision

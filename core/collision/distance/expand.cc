@@ -37,7 +37,7 @@ class Polytope {
                              [](const Face& a, const Face& b) { return a.offset < b.offset; });
   }
 
-  // Replaces the faces that the vertex is in front of with a cone from their outline.
+  // Replaces the faces that the vertex is in front of with a cone from their horizon.
   void grow(const DifferenceVertex& vertex) {
     const auto apex = static_cast<std::uint8_t>(vertex_count_++);
     vertices_[apex] = vertex;
@@ -134,6 +134,9 @@ Double3 direction_across(const Simplex& simplex) {
                                                         : Double3{0, edge.z, -edge.y});
 }
 
+// A length must be this many times its rounding error to count.
+constexpr double kRoundingErrors = 10;
+
 // Fails if the difference has no volume, in which case the prober has seen its thin direction.
 bool complete_tetrahedron(const Prober& probe, Simplex& simplex) {
   while (simplex.count < 4) {
@@ -142,7 +145,8 @@ bool complete_tetrahedron(const Prober& probe, Simplex& simplex) {
     const DifferenceVertex back = probe(-direction);
     const double ahead = dot(direction, front.point - simplex.vertices[0].point);
     const double behind = dot(direction, simplex.vertices[0].point - back.point);
-    if (!(std::max(ahead, behind) > 10 * (rounding_error(front) + rounding_error(back)))) {
+    if (!(std::max(ahead, behind) >
+          kRoundingErrors * (rounding_error(front) + rounding_error(back)))) {
       return false;
     }
     simplex.vertices[simplex.count++] = ahead > behind ? front : back;
@@ -164,7 +168,7 @@ void expand_to_surface(const ConvexPair& pair, double precision, Simplex& simple
   while (polytope.can_grow()) {
     const Face& face = polytope.nearest_face();
     const DifferenceVertex vertex = probe(face.normal);
-    if (reach - face.offset <= precision + 10 * rounding_error(vertex)) break;
+    if (reach - face.offset <= precision + kRoundingErrors * rounding_error(vertex)) break;
     polytope.grow(vertex);
   }
   simplex.count = 3;

@@ -1,4 +1,8 @@
-// The depth of an overlap, by the expanding polytope algorithm (van den Bergen, 2001).
+// The penetration depth, by EPA: the expanding polytope algorithm (van den Bergen, 2001). A
+// polytope inside the Minkowski difference grows by the support point beyond its nearest face,
+// until the bounds meet:
+//
+//   that face's offset <= depth <= the least reach seen.
 #pragma once
 
 #include "core/collision/distance/difference.h"

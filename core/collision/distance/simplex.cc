@@ -1,3 +1,5 @@
+// The distance subalgorithm of GJK, by Voronoi regions and barycentric coordinates (Ericson,
+// "Real-Time Collision Detection", 5.1 and 9.5).
 #include "core/collision/distance/simplex.h"
 
 #include <bit>
@@ -42,6 +44,9 @@ Nearest at_corner(const Corners& p, std::uint8_t i) {
   }
 }
 
+// A triangle whose edges are within 1e-12 rad of parallel has no reliable normal, even in doubles.
+constexpr double kFlatSineSquared = 1e-24;
+
 [[gnu::always_inline]] inline void try_triangle(const Corners& p, std::uint8_t i, std::uint8_t j,
                                                 std::uint8_t k, Nearest& best) {
   const Double3 first = p[j] - p[i];
@@ -52,7 +57,7 @@ Nearest at_corner(const Corners& p, std::uint8_t i) {
   const double weight_j = dot(across, second);
   const double weight_k = -dot(across, first);
   const double weight_i = area - weight_j - weight_k;
-  const bool flat = area <= 1e-24 * length_squared(first) * length_squared(second);
+  const bool flat = area <= kFlatSineSquared * length_squared(first) * length_squared(second);
   if (!flat && weight_i >= 0 && weight_j >= 0 && weight_k >= 0) {
     const double scale = 1 / area;
     const double height = dot(normal, p[i]);

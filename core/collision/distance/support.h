@@ -1,4 +1,5 @@
-// The vertices of a core, each known by one byte.
+// Support mappings: a core's farthest point along a direction. Each vertex has an id of one byte,
+// by which a cache can name it.
 #pragma once
 
 #include <skerry/math.h>

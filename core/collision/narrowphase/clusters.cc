@@ -11,14 +11,18 @@
 namespace skerry::internal::collision {
 namespace {
 
-// Contacts share a manifold if their normals are within 2.6 degrees.
+// Contacts share a manifold if their normals are within 2.6°, and if the line between their deepest
+// points, less the margin in height, is within 2.6° of the plane.
 constexpr float kClusterCosine = 0.999f;
 constexpr float kClusterSine = 0.045f;
 // Points closer than this share of the slop, in place or in depth, are alike.
 constexpr float kAlike = 0.2f;
+// In slops (0.1 mm by default). Depths that differ by less are tied.
+constexpr float kDepthTieSlops = 0.02f;
 
-// Ties in depth are the rule where a flat face lies on many triangles. Reduction would then start
-// from a point in the middle, and keep half of the face, so it is made to start from the outline.
+// Reduction starts from the deepest point. Where a flat face lies on many triangles all depths tie,
+// and a start in the middle would keep only half of the face. So of the tied points, the one
+// farthest from the deepest, which is on the boundary, is made the deepest for the call.
 Manifold reduce_from_outline(std::span<ManifoldPoint> points, Vec3 normal,
                              const CollideSettings& settings) {
   if (points.size() <= kMaxManifoldPoints) return reduce(points, normal, settings.reduction);
@@ -27,13 +31,14 @@ Manifold reduce_from_outline(std::span<ManifoldPoint> points, Vec3 normal,
   float farthest = -1;
   for (ManifoldPoint& point : points) {
     const float distance = length_squared(point.offset - deepest.offset);
-    if (point.separation <= deepest.separation + 0.02f * settings.slop && distance > farthest) {
+    if (point.separation <= deepest.separation + kDepthTieSlops * settings.slop &&
+        distance > farthest) {
       farthest = distance;
       start = &point;
     }
   }
   const ManifoldPoint original = *start;
-  start->separation = deepest.separation - 0.02f * settings.slop;
+  start->separation = deepest.separation - kDepthTieSlops * settings.slop;
   Manifold manifold = reduce(points, normal, settings.reduction);
   for (ManifoldPoint& point : manifold.points) {
     if (point.offset == original.offset && point.separation == start->separation) point = original;
@@ -85,9 +90,12 @@ int plane_distance_squared(std::uint32_t a, std::uint32_t b) {
 
 constexpr std::uint32_t kSlotCount = std::tuple_size_v<decltype(PairCache::words)>;
 
-// The slot whose old plane is nearest, within 20 degrees or so, among those not yet taken.
+// In 127ths, as in a packed plane: normals about 20° apart.
+constexpr int kMatchDistance = 45;
+
+// The slot whose old plane is nearest, within kMatchDistance, among those not yet taken.
 std::uint32_t matching_slot(std::uint32_t plane, const PairCache& old, const PairCache& taken) {
-  int nearest = 45 * 45;
+  int nearest = kMatchDistance * kMatchDistance;
   std::uint32_t match = kSlotCount;
   for (std::uint32_t slot = 0; slot < kSlotCount; ++slot) {
     if (old.words[slot] == 0 || taken.words[slot] != 0) continue;
@@ -142,8 +150,9 @@ void Clusters::make_manifolds(const CollideSettings& settings, std::vector<Manif
   }
 }
 
-// Four points that span a cluster may all be speculative but one, and leave out those that bear the
-// load. Such a cluster becomes two manifolds.
+// Reduction maximises area, so it may keep speculative points at the cost of ones that touch. If it
+// has, the cluster becomes two manifolds: the points that are as deep as max(deepest, 0), to within
+// kAlike, and the rest.
 void Clusters::reduce_cluster(Vec3 normal, const CollideSettings& settings,
                               std::vector<Manifold>& manifolds) {
   const Manifold whole = reduce_from_outline(cluster_, normal, settings);

@@ -12,7 +12,9 @@
 
 namespace skerry::internal::collision {
 
-// A feature id for a feature of one piece among many. It is never zero.
+// A feature id for a feature of one piece among many. It is never zero. This is not
+// core/base/hash.h on purpose: the ids decide which impulses are carried over, and are saved with
+// the world, so other values would change results.
 constexpr std::uint32_t piece_feature(std::uint32_t piece, std::uint32_t feature) {
   const std::uint32_t mixed = (piece + 1) * 0x9e3779b1U + feature * 0x85ebca6bU;
   return mixed == 0 ? 1 : mixed;

@@ -17,11 +17,18 @@ Manifold flipped(Manifold manifold, Vec3 shift) {
   return manifold;
 }
 
-// Ground that buries a feature may be a little farther from the body than the feature is.
+// Ground that occludes a feature may be a little farther from the body than the feature is.
 CollideSettings widened(CollideSettings settings) {
   settings.margin += settings.slop;
   return settings;
 }
+
+// Tells the box axis that runs along the normal from the two that run across it.
+constexpr float kNormalAxisCosine = 0.5f;
+// A normal that leans along a face by more than 0.1 mrad comes from an edge.
+constexpr float kSquareSine = 1e-4f;
+// Within 2.6° of a box axis. It rejects a normal that is halfway between two.
+constexpr float kFaceCosine = 0.999f;
 
 // Whether a shape meets a box square on a face, and lies wholly over that face. It then meets no
 // edge of the box, and only an edge could catch in a seam.
@@ -32,10 +39,11 @@ bool is_within_face(const PlacedShape& box, const PlacedShape& shape, Vec3 norma
   const Vec3 room = box.shape->half_extents - abs(middle);
   for (int axis = 0; axis < 3; ++axis) {
     const float along = component(facing, axis);
-    if (along > 0.5f) continue;
-    if (along > 1e-4f || component(room, axis) < shape.shape->outer_radius + border) return false;
+    if (along > kNormalAxisCosine) continue;
+    if (along > kSquareSine || component(room, axis) < shape.shape->outer_radius + border)
+      return false;
   }
-  return largest(facing) > 0.999f;
+  return largest(facing) > kFaceCosine;
 }
 
 }  // namespace
@@ -48,15 +56,19 @@ struct NarrowPhase::Pair {
   float reach = 0;  // Pieces are looked for this far away.
 };
 
+// In margins (20 cm by default): the most gap that is proved beyond the margin. A wider one lets
+// the pair be skipped for longer, but visits more pieces.
+constexpr float kLookAheadMargins = 10;
+
 Gap NarrowPhase::collide(const PlacedShape& a, const PlacedShape& b,
                          const CollideSettings& settings, NeighbourSearch neighbours,
                          PairCache& cache, std::vector<Manifold>& manifolds) {
   if (!is_convex(a.shape->type) || !is_convex(b.shape->type)) {
-    // Looking far proves a useful gap, but is wasted on a pair that touched last time.
+    // A pair that touched last time is unlikely to have a gap, so it looks no farther than it must.
     const bool touched = cache.words != PairCache{}.words;
     const float size = min(a.shape->outer_radius, b.shape->outer_radius);
     const float least = is_surface(a.shape->type) ? 0 : settings.slop;  // As in `widened`.
-    const float beyond = max(touched ? 0 : min(size, 10 * settings.margin), least);
+    const float beyond = max(touched ? 0 : min(size, kLookAheadMargins * settings.margin), least);
     return collide_pieces({a, b, settings, neighbours, settings.margin + beyond}, cache, manifolds);
   }
   manifolds.resize(1);
@@ -112,6 +124,7 @@ void NarrowPhase::add_mended(const Pair& pair, const NearPieces& pieces) {
   Manifold manifold = pieces.manifold;
   // A contact can lie in a seam only if a sibling of one piece is near the other piece too.
   const auto another = [&](const auto& test) {
+    // Counting is quadratic in the pieces, so past this many a sibling is assumed.
     constexpr std::size_t kMostToCompare = 32;
     return near_pieces_.size() > kMostToCompare || std::ranges::count_if(near_pieces_, test) > 1;
   };
@@ -189,7 +202,8 @@ void NarrowPhase::mend_against_siblings_of_b(const Pair& pair, const Piece& a, c
                                              Manifold& manifold) {
   if (is_within_face(a.placed, b.placed, manifold.normal, border_width(pair.settings))) return;
   const auto search = [&](Bounds bounds, TouchVisitor visit) {
-    // A large ball looks far for the piece that it stands on. A large flat shape need not.
+    // A ball of radius r is near a plane over a disc of radius sqrt(2 r margin), so the sibling
+    // that it stands on may be far from this piece. A polyhedron's is next to it.
     if (is_polyhedron(a.placed.shape->type)) {
       const Bounds near = inflate(world_bounds(b.placed), 2 * border_width(pair.settings));
       bounds = {max(bounds.min, near.min), min(bounds.max, near.max)};

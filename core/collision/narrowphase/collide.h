@@ -24,7 +24,7 @@ using NeighbourSearch = FunctionRef<void(const Bounds&, FunctionRef<void(const P
 class NarrowPhase {
  public:
   // Replaces `manifolds`. `b` is convex or a compound. If `a` is static, `neighbours` lets features
-  // that other statics bury be left out; otherwise pass an empty one.
+  // that other statics occlude be left out; otherwise pass an empty one.
   Gap collide(const PlacedShape& a, const PlacedShape& b, const CollideSettings& settings,
               NeighbourSearch neighbours, PairCache& cache, std::vector<Manifold>& manifolds);
 

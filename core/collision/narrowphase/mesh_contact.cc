@@ -11,6 +11,7 @@
 namespace skerry::internal::collision {
 namespace {
 
+// Whether a point projects into the triangle.
 bool lies_over(const ContactTriangle& triangle, Vec3 point) {
   const auto& [a, b, c] = triangle.corners;
   return dot(cross(b - a, point - a), triangle.normal) >= 0 &&
@@ -72,6 +73,8 @@ void MeshContact::gather_triangles(const Bounds& bounds, float reach) {
       lowest = rotate(shape.rotation, support(shape.convex, unrotate(shape.rotation, -normal))) -
                shape.convex.radius * normal;
     }
+    // Two lower bounds on the distance: along the normal, and between the bounding boxes. `behind`
+    // is the depth of the body's centre, by which a one-sided triangle ignores it.
     const float separation = dot(normal, lowest - a);
     const float aside =
         largest(max(min(min(a, b), c) - bounds.max, bounds.min - max(max(a, b), c)));
@@ -86,11 +89,16 @@ void MeshContact::gather_triangles(const Bounds& bounds, float reach) {
   });
 }
 
+// In slops. The solver keeps a resting body shallower than this.
+constexpr float kDeepSlops = 2;
+
 void MeshContact::touch_from_above(std::uint32_t member) {
   Nearby& nearby = nearby_[member];
   const ContactTriangle& triangle = nearby.triangle;
-  // A body that reaches far below a triangle may have come round its rim, and not through it.
-  if (nearby.face_separation < -2 * settings_.slop) {
+  // A body that reaches deep behind the plane may have come round an edge and not through the face.
+  // If EPA finds a way out that is shorter by the slop, and through an active feature, that is the
+  // contact.
+  if (nearby.face_separation < -kDeepSlops * settings_.slop) {
     DistanceCache cache;
     const Separation found =
         signed_distance(convex_of(triangle.corners), turned_->convex, {{}, rotation_}, cache);
@@ -109,11 +117,15 @@ void MeshContact::touch_from_above(std::uint32_t member) {
   add_contact(member, triangle.normal, nearby.face_separation);
 }
 
-// A triangle in the plane of a face that the body lies on needs no search for a normal.
+// Within 2.6°. It is only a first filter: the corners' heights decide.
+constexpr float kCoplanarCosine = 0.999f;
+
+// A triangle whose corners are all within the tolerance of a face facet's plane joins that facet,
+// and needs no GJK.
 bool MeshContact::extend_facet(std::uint32_t member) {
   const ContactTriangle& triangle = nearby_[member].triangle;
   for (Facet& facet : std::span(facets_.data(), facet_count_)) {
-    if (facet.is_face && dot(facet.normal, triangle.normal) > 0.999f &&
+    if (facet.is_face && dot(facet.normal, triangle.normal) > kCoplanarCosine &&
         triangle_reach(triangle.corners, facet.normal) <= facet.height + tolerance_ &&
         triangle_reach(triangle.corners, -facet.normal) <= tolerance_ - facet.height) {
       triangle_patch(triangle, *turned_, facet.normal, settings_, patch_);
@@ -185,6 +197,8 @@ void MeshContact::add_patch_along(std::uint32_t member, Vec3 normal, float lowes
   add_patch(facet, member);
 }
 
+// Whether all of the patch is within the border width of one boundary edge, where another body may
+// abut the mesh.
 bool MeshContact::is_patch_at_rim(const Nearby& nearby, Vec3 normal) const {
   const MeshTriangle& triangle = mesh_->triangles[nearby.index];
   const TriangleCorners& corners = nearby.triangle.corners;
@@ -196,7 +210,7 @@ bool MeshContact::is_patch_at_rim(const Nearby& nearby, Vec3 normal) const {
       return true;
     }
   }
-  // A triangle may meet the rim with a corner alone.
+  // A triangle may meet the boundary with a corner alone.
   return !is_same_direction(normal, triangle.normal) &&
          std::ranges::none_of(triangle.edge_kinds,
                               [](EdgeKind kind) { return kind == EdgeKind::kConvex; });

@@ -1,9 +1,9 @@
-// The contacts of any convex body with a mesh, without ghosts.
+// The contacts of any convex body with a mesh, without ghosts (see ghost_contact.h).
 //
-// Contacts with faces, and with exposed edges and corners, are gathered by plane into facets.
-// Facets that others bury are dropped. A triangle whose own contact is with a buried feature is
-// touched along its normal instead, as long as that is no deeper than the body is known to have
-// sunk.
+// 1. Contacts with faces, and with active edges and vertices, are grouped by plane into facets.
+// 2. A facet that another occludes is replaced.
+// 3. A contact with an inactive edge or vertex is a ghost. Its triangle is clipped along its own
+// normal instead, as long as that is no deeper than the body is known to have sunk.
 #pragma once
 
 #include <skerry/math.h>
@@ -29,7 +29,7 @@ struct Facet {
   float separation = 0;
   bool is_face = false;
   bool is_at_rim = false;
-  bool is_continued = false;  // By other ground, past the rim.
+  bool is_continued = false;  // By other ground, past the boundary.
   bool is_dropped = false;
   std::vector<ManifoldPoint> points;
   std::vector<std::uint32_t> members;  // Among the nearby triangles.
@@ -52,8 +52,8 @@ class MeshContact {
     ContactTriangle triangle;
     std::uint32_t index = 0;
     float face_separation = 0;
-    bool is_under_body = false;  // Its lowest point, or its centre if that has sunk through.
-    Vec3 way_out;                // A far shorter one than along its normal, if it has been found.
+    bool is_under_body = false;  // The body's lowest point, or sunken centre, projects into it.
+    Vec3 way_out;                // EPA's direction, if that is far shallower than the normal.
   };
   struct Ghost {
     std::uint32_t member = 0;
@@ -102,6 +102,7 @@ class MeshContact {
   Patch patch_;
 };
 
+// A triangle's support distance.
 inline float triangle_reach(const TriangleCorners& corners, Vec3 direction) {
   return max(max(dot(corners[0], direction), dot(corners[1], direction)),
              dot(corners[2], direction));

@@ -7,11 +7,12 @@
 namespace skerry::internal::collision {
 namespace {
 
-// An edge counts as level, and so as the feature that touches, up to this sine.
+// An edge within this sine (1.1°) of the contact plane is the feature that touches.
 constexpr float kLevelSine = 0.02f;
-// Bounds the work at the hub of a fan. Edges past it are left to the test for burial.
+// Bounds the work at the hub of a fan. Edges past it are left to the test for occlusion.
 constexpr int kMaxFanSteps = 32;
 
+// Whether a step climbs along the normal by more than a flat edge may, after the lenience.
 bool rises(Vec3 step, Vec3 normal, Vec3 lenience) {
   const float rise = dot(step, normal) - std::abs(dot(step, lenience));
   return rise > 0 && square(rise) > square(kFlatEdgeSine) * length_squared(step);
@@ -21,6 +22,7 @@ bool is_edge_exposed(const Mesh& mesh, const MeshTriangle& triangle, int edge, V
                      Vec3 normal) {
   const EdgeKind kind = triangle.edge_kinds[edge];
   if (kind != EdgeKind::kConvex) return kind == EdgeKind::kOpen;
+  // The cross product points into the neighbour, across the edge.
   return !rises(cross(along, mesh.triangles[triangle.neighbors[edge]].normal), normal, {});
 }
 

@@ -1,4 +1,6 @@
-// Which edges and vertices of a mesh a body can touch from a given direction.
+// Active edges and vertices: those of a mesh that a body can touch from a given direction. A
+// feature is active along n if n is in its normal cone, that is, if dot(q - p, n) <= 0 for p on the
+// feature and every q on the triangles around it. Flat and concave edges never are.
 #pragma once
 
 #include <skerry/math.h>
@@ -17,20 +19,22 @@ inline float sinking_limit(const ShapeData& body, float margin) {
   return min(body.inner_radius, 0.5f * body.inner_radius + margin);
 }
 
-// A border of the surface, or a ridge sharper than 45 degrees. Other bodies may abut it.
+// About 45° between the normals. A ridge that sharp may be the edge of a tile.
+inline constexpr float kBoundaryCosine = 0.7f;
+
+// A boundary edge: an open one, or a sharp ridge. Other bodies may abut it.
 inline bool is_rim(const Mesh& mesh, const MeshTriangle& triangle, int edge) {
   const EdgeKind kind = triangle.edge_kinds[edge];
   return kind == EdgeKind::kOpen ||
          (kind == EdgeKind::kConvex &&
-          dot(triangle.normal, mesh.triangles[triangle.neighbors[edge]].normal) < 0.7f);
+          dot(triangle.normal, mesh.triangles[triangle.neighbors[edge]].normal) < kBoundaryCosine);
 }
 
-// Whether no edge from a corner of a triangle rises along the unit normal. An edge may rise by as
-// much as it runs along `lenience`.
+// Whether a triangle's corner is an active vertex along the unit normal: dot(e, normal) <= |dot(e,
+// lenience)| for each edge e that leaves it, and one of them is convex or open.
 bool is_peak(const Mesh& mesh, std::uint32_t triangle, int corner, Vec3 normal, Vec3 lenience = {});
 
-// Whether the triangle's highest edge or corner along the unit normal is also the highest part of
-// the surface around it.
+// Whether the triangle's support feature along the unit normal, an edge or a vertex, is active.
 bool is_exposed(const Mesh& mesh, std::uint32_t triangle, Vec3 normal);
 
 }  // namespace skerry::internal::collision

@@ -48,12 +48,17 @@ void MeshContact::drop_buried_facets(TouchSearch search) {
   }
 }
 
-// A patch that stands in for a ghost may be on a buried wall itself.
+// A facet more than 60° from its occluder would stop a sliding body, where a gentler one only lifts
+// it.
+constexpr float kWallCosine = 0.5f;
+
+// A facet that replaced a ghost may be on an occluded wall itself.
 void MeshContact::drop_buried_stand_ins(std::size_t first, TouchSearch search) {
   for (Facet& facet : std::span(facets_.data(), facet_count_).subspan(first)) {
     const Cover cover = best_cover(facet, search);
     facet.is_continued = cover.is_continued;
-    facet.is_dropped = cover.burial != Burial::kExposed && dot(cover.normal, facet.normal) < 0.5f;
+    facet.is_dropped =
+        cover.burial != Burial::kExposed && dot(cover.normal, facet.normal) < kWallCosine;
   }
 }
 
@@ -92,7 +97,14 @@ void MeshContact::offer_outside_covers(const Facet& facet, TouchSearch search, C
   });
 }
 
-// Touches a buried facet's triangles along the cover's normal or, in a corner, along their own.
+// A normal that turns by less than 2.6° keeps its old points, even if the occluder holds the body.
+constexpr float kUnturnedCosine = 0.999f;
+// A triangle within 6° of edge-on to the new normal has no area to clip, but its old points are
+// still good. One that faces away gives nothing.
+constexpr float kEdgeOnCosine = 0.1f;
+
+// Drops an occluded facet, and clips its triangles again: along the occluder's normal if it is
+// flush, or along their own in a corner.
 void MeshContact::replace(std::size_t facet, const Cover& cover) {
   // New facets move the old ones, so this one is held by its index.
   facets_[facet].is_dropped = true;
@@ -104,8 +116,8 @@ void MeshContact::replace(std::size_t facet, const Cover& cover) {
     const std::uint32_t member = facets_[facet].members[k];
     const ContactTriangle& triangle = nearby_[member].triangle;
     const Vec3 normal = cover.burial == Burial::kFlush ? cover.normal : triangle.normal;
-    if (k == 0 && (!may_vanish || dot(normal, old_normal) > 0.999f) &&
-        dot(normal, triangle.normal) > -0.1f) {
+    if (k == 0 && (!may_vanish || dot(normal, old_normal) > kUnturnedCosine) &&
+        dot(normal, triangle.normal) > -kEdgeOnCosine) {
       const float height = triangle_reach(triangle.corners, normal);
       for (std::size_t p = 0; p < facets_[facet].points.size(); ++p) {
         const ManifoldPoint point =
@@ -118,24 +130,34 @@ void MeshContact::replace(std::size_t facet, const Cover& cover) {
         turned.points.push_back(point);
       }
     }
-    if (dot(normal, triangle.normal) > 0.1f) add_patch_along(member, normal, lowest);
+    if (dot(normal, triangle.normal) > kEdgeOnCosine) add_patch_along(member, normal, lowest);
   }
 }
 
-// Where two faces meet at a ridge, a body that presses a little into one may reach far behind the
-// other, as it does below the top of a kerb. The shallower is the one that it touches.
+// EPA's direction counts as another face's normal within 18°.
+constexpr float kWayOutCosine = 0.95f;
+// Faces within 26° of each other are one surface, on which their depths are comparable.
+constexpr float kRidgeCosine = 0.9f;
+
+// A body that presses a little into one face of a convex edge may reach far behind the other's
+// plane. The shallower face is the one that it touches, so the deeper is dropped.
+//
+//   +-------+
+//   |     +-|-------   the top is deep in the body
+//   |     | |
+//   +-----|-+  kerb    the side is shallow
 void MeshContact::drop_facets_behind_ridges() {
   for (Facet& facet : std::span(facets_.data(), facet_count_)) {
     if (facet.is_dropped || facet.separation >= 0) continue;
     facet.is_dropped = std::ranges::any_of(facets(), [&](const Facet& other) {
       const auto leaves_by_other = [&](std::uint32_t member) {
-        return dot(nearby_[member].way_out, other.normal) > 0.95f;
+        return dot(nearby_[member].way_out, other.normal) > kWayOutCosine;
       };
       if (other.is_dropped || other.separation <= facet.separation + tolerance_ ||
-          dot(facet.normal, other.normal) >= 0.9f) {
+          dot(facet.normal, other.normal) >= kRidgeCosine) {
         return false;
       }
-      // At a saddle the planes do not show the ridge, but the way out does.
+      // At a saddle neither face is wholly behind the other, so EPA's direction decides.
       return std::ranges::all_of(facet.members, leaves_by_other) ||
              (lies_behind(facet, other, tolerance_) &&
               reach_of(other, facet.normal) <= facet.height + tolerance_);
@@ -143,31 +165,41 @@ void MeshContact::drop_facets_behind_ridges() {
   }
 }
 
+// A ghost's replacement may be a quarter deeper than the real contacts, since its normal differs
+// from theirs.
+constexpr float kGhostDepthFactor = 1.25f;
+
+// Clips each ghost's triangle along its own normal, unless that is much deeper than both the ghost
+// and the real facets that face the same way.
 void MeshContact::settle_ghosts() {
   const std::size_t real_count = facet_count_;
   for (const Ghost& ghost : ghosts_) {
     const Vec3 normal = nearby_[ghost.member].triangle.normal;
     float sunk = min(ghost.separation, 0);
     for (const Facet& facet : std::span(facets_.data(), real_count)) {
-      if (!facet.is_dropped && dot(facet.normal, normal) > 0.9f) sunk = min(facet.separation, sunk);
+      if (!facet.is_dropped && dot(facet.normal, normal) > kRidgeCosine)
+        sunk = min(facet.separation, sunk);
     }
-    add_patch_along(ghost.member, normal, 1.25f * sunk - tolerance_);
+    add_patch_along(ghost.member, normal, kGhostDepthFactor * sunk - tolerance_);
   }
   if (ghosts_.empty()) return;
 
   const Ghost nearest = std::ranges::min(ghosts_, {}, &Ghost::separation);
   if (dot(nearest.normal, nearby_[nearest.member].triangle.normal) <= 0) return;
   if (facet_count_ > 0) return keep_overlap(nearest);
-  // The nearest feature of all cannot be buried. Rounding made it seem so.
+  // The nearest feature of all cannot be occluded. Rounding made it seem so.
   add_patch_along(nearest.member, nearest.normal, nearest.separation - settings_.slop);
 }
+
+// In slops. A facet that is within this of a ghost's depth resolves the same overlap.
+constexpr float kShownOverlapSlops = 0.5f;
 
 // Where a saddle's vertex pokes into a curved body, every triangle's contact is a ghost, and
 // clipping along their own normals can miss the vertex. The overlap is real, so its point is kept.
 void MeshContact::keep_overlap(const Ghost& nearest) {
   const ManifoldPoint& point = nearest.deepest;
   const auto shows_it = [&](const Facet& facet) {
-    return facet.separation < point.separation + 0.5f * settings_.slop;
+    return facet.separation < point.separation + kShownOverlapSlops * settings_.slop;
   };
   if (point.separation >= 0 || std::ranges::any_of(facets(), shows_it)) return;
   const ContactTriangle& triangle = nearby_[nearest.member].triangle;

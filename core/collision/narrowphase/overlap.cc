@@ -42,6 +42,10 @@ void approach_solid(const PlacedShape& solid, const PlacedShape& piece, float& n
 
 }  // namespace
 
+// The widest gap that is proved, as a share of the smaller outer radius. A wider one lets the pair
+// be skipped for longer, but visits more pieces.
+constexpr float kGapOfSize = 0.5f;
+
 bool NarrowPhase::overlap(const PlacedShape& a, const PlacedShape& b, PairCache& cache, Gap& gap) {
   if (is_convex(a.shape->type) && is_convex(b.shape->type)) {
     DistanceCache last;
@@ -52,7 +56,7 @@ bool NarrowPhase::overlap(const PlacedShape& a, const PlacedShape& b, PairCache&
     gap = {rotate(a.pose.rotation, found.normal), max(found.distance, 0)};
     return found.distance <= 0;
   }
-  float nearest = 0.5f * min(a.shape->outer_radius, b.shape->outer_radius);
+  float nearest = kGapOfSize * min(a.shape->outer_radius, b.shape->outer_radius);
   visit_pieces_near(b, a, nearest, [&](const PlacedShape& piece, std::uint32_t) {
     if (nearest <= 0) return;
     if (is_surface(a.shape->type)) {

@@ -90,6 +90,9 @@ std::uint32_t RoundedContact::gather_triangles(const Bounds bounds) {
   return count;
 }
 
+// In margins: how far faces overlap for the sake of rounding.
+constexpr float kFaceOverlapMargins = 0.02f;
+
 inline RoundedContact::Batch RoundedContact::measure(const std::uint32_t* indices) const {
   const MeshTriangle* const all = mesh_->triangles.data();
   const Vec3* const vertices = mesh_->vertices.data();
@@ -108,8 +111,10 @@ inline RoundedContact::Batch RoundedContact::measure(const std::uint32_t* indice
   const Float4 tilt = dot(batch.normal, axis);
   batch.heights = {height + tilt, height - tilt};
 
-  // Faces overlap a little, to close the wedges over edges that are only nearly flat.
-  const float overlap = square(2 * kFlatEdgeSine * range_ + 0.02f * (range_ - body_.radius));
+  // An edge that counts as flat may bend by kFlatEdgeSine, which leaves a wedge of that angle over
+  // it that projects into neither face. Each face grows by twice the wedge's width at `range_`.
+  const float overlap =
+      square(2 * kFlatEdgeSine * range_ + kFaceOverlapMargins * (range_ - body_.radius));
   std::array<Int4, 2> over{batch.heights[0] <= range_, batch.heights[1] <= range_};
   Float4 aside = splat4(0);
   for (int edge = 0; edge < 3; ++edge) {
@@ -118,6 +123,7 @@ inline RoundedContact::Batch RoundedContact::measure(const std::uint32_t* indice
     const Float4 scale = 1 / dot(outward, outward);
     const Float4 middle = -dot(outward, tail);
     const Float4 sway = dot(outward, axis);
+    // The signed squared distance of each end outside the edge, in the triangle's plane.
     const Float4 first = signed_square(middle + sway) * scale;
     const Float4 second = signed_square(middle - sway) * scale;
     over = {over[0] & (first <= overlap), over[1] & (second <= overlap)};
@@ -132,6 +138,7 @@ inline RoundedContact::Batch RoundedContact::measure(const std::uint32_t* indice
 
 inline bool RoundedContact::test_batch(const Batch& batch, unsigned near) {
   if ((near & lane_bits(min(batch.heights[0], batch.heights[1]) <= 0)) != 0) return false;
+  // Repeats the four lanes' bits for each end or edge.
   near *= 0x111;
   for (unsigned bits = batch.ends_over & near; bits != 0; bits &= bits - 1) {
     const int end = first_lane(bits) / 4;
@@ -164,8 +171,10 @@ void RoundedContact::test_ridge(std::uint32_t index, int edge, Vec3 tail, Vec3 a
   const MeshTriangle& triangle = mesh_->triangles[index];
   const std::uint32_t neighbor = triangle.neighbors[edge];
   const MeshTriangle& other = mesh_->triangles[neighbor];
+  // A shared edge is tested once, from the triangle with the lower index.
   if (neighbor < index && other.neighbors[triangle.neighbor_edges[edge]] == index) return;
 
+  // The edge's Voronoi region is the wedge that is outside both faces.
   const Vec3 past_this = cross(along, triangle.normal);
   const Vec3 past_other = cross(other.normal, along);
   for (int end = 0; end < end_count_; ++end) {
@@ -184,12 +193,18 @@ void RoundedContact::test_ridge(std::uint32_t index, int edge, Vec3 tail, Vec3 a
   }
 }
 
+// An axis within 1 mrad of parallel to a ridge does not cross it. Its ends make the contacts.
+constexpr float kParallelSineSquared = 1e-6f;
+
+// The middle of a capsule across a ridge. The lines are closest at on_axis / area along the half
+// axis and on_edge / area along the edge. Their common perpendicular is clamped to the wedge
+// between the faces' normals, and counts if that turns it by no more than kRockingSine.
 void RoundedContact::test_crossing(Vec3 tail, Vec3 along, Vec3 face, Vec3 other_face,
                                    std::uint32_t feature) {
   const Vec3 axis = body_.half_axis;
   const Vec3 across = cross(axis, along);
   const float area = length_squared(across);
-  if (area <= 1e-6f * length_squared(axis) * length_squared(along)) return;
+  if (area <= kParallelSineSquared * length_squared(axis) * length_squared(along)) return;
   const float on_axis = dot(cross(tail, along), across);
   const float on_edge = dot(cross(tail, axis), across);
   if (std::abs(on_axis) >= area || on_edge < 0 || on_edge > area) return;

@@ -1,7 +1,8 @@
-// The quick way for a sphere or a capsule on a smooth part of a mesh.
+// The fast path for a sphere or a capsule on a smooth part of a mesh.
 //
-// The distance to a mesh is least where an end lies over a face, or at a ridge or a peak that faces
-// the body. Only those places are tested, so flat and concave edges never make a contact.
+// The distance from the core to a mesh has a local minimum only where an end of the core projects
+// into a face, or where the core is in the Voronoi region of a convex edge (a ridge) or vertex (a
+// peak). Only those places are tested, so flat and concave edges never make a contact.
 #pragma once
 
 #include <skerry/math.h>
@@ -31,8 +32,8 @@ class RoundedContact {
     ManifoldPoint point;
   };
 
-  // Looks as far as `reach` from the body. Returns false if it is near a rim or has sunk to its
-  // core, which need the general way.
+  // Looks as far as `reach` from the body. Returns false if it is near a boundary edge or has sunk
+  // to its core, which need the general way.
   bool find(const Mesh& mesh, const RoundedBody& body, float margin, float reach);
 
   [[nodiscard]] std::span<const Point> points() const { return points_; }
@@ -53,7 +54,7 @@ class RoundedContact {
   RoundedBody body_;
   int end_count_ = 0;
   float half_length_ = 0;
-  float range_ = 0;  // From the core.
+  float range_ = 0;  // The radius plus the margin: contacts are this near the core.
   float gap_ = 0;
   std::vector<Point> points_;
   std::vector<std::uint32_t> queue_ = std::vector<std::uint32_t>(64);  // Of the tree's nodes.

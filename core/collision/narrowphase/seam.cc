@@ -15,7 +15,7 @@
 namespace skerry::internal::collision {
 namespace {
 
-// How far a convex shape extends from an origin along a unit direction.
+// A convex shape's support distance along a unit direction, measured from `origin`.
 struct Reach {
   const PlacedShape& placed;
   Vec3 origin;
@@ -41,13 +41,20 @@ Touch touch_of(const Manifold& manifold, const Reach& reach) {
   return touch;
 }
 
-// Visits the normals of the piece's other flat faces that all the points are near.
+// As a share of the inner radius: the overlap that time_of_impact allows after a glancing blow.
+constexpr float kLandingDepth = 0.5f;
+// In radii. Nearer to the middle of a cap, no one direction leads to the side.
+constexpr float kOuterCap = 0.5f;
+
+// Visits the outward normal of each other flat face of the piece that has all the points within
+// `band` behind its plane. Only there can a neighbour abut.
 template <class Visit>
 void visit_bordering_faces(const PlacedShape& piece, const PlacedShape& body,
                            const Manifold& manifold, const CollideSettings& settings,
                            const Visit& visit) {
   // A body that lands at a glancing angle can sink this deep before it is stopped.
-  const float band = max(border_width(settings), 0.5f * body.shape->inner_radius + settings.margin);
+  const float band =
+      max(border_width(settings), kLandingDepth * body.shape->inner_radius + settings.margin);
   const Mat3 turn = to_matrix(piece.pose.rotation);
   const Vec3 normal = unrotate(turn, manifold.normal);
   const Vec3 shift = body.pose.position - piece.pose.position;
@@ -70,14 +77,15 @@ void visit_bordering_faces(const PlacedShape& piece, const PlacedShape& body,
     // A cap is bordered by the side, for which its nearest tangent plane stands.
     const Vec3 out{first.x, 0, first.z};
     if (piece.shape->type == ShapeType::kCylinder && is_same_direction(abs(normal), {0, 1, 0}) &&
-        length(out) > 0.5f * piece.shape->radius) {
+        length(out) > kOuterCap * piece.shape->radius) {
       test({normalized(out), piece.shape->radius});
     }
   }
 }
 
-// A ball or capsule bears only straight under its core. Clipping to a piece's edge can leave a
-// point beside that, where fast rolling would seem to drive it into the ground.
+// Moves each point of a sphere or capsule to core point - radius * normal. Clipping to a piece's
+// edge can leave it some distance d to the side, where a spin w has a speed w d along the normal,
+// and the solver would make the body hop.
 void put_under_core(const PlacedShape& body, Manifold& manifold) {
   const ShapeData& shape = *body.shape;
   if (!is_swept_sphere(shape.type)) return;
@@ -89,6 +97,9 @@ void put_under_core(const PlacedShape& body, Manifold& manifold) {
     point.offset = along * axis - to_core;
   }
 }
+
+// In slops. An old point is kept if it is this much deeper than every newly clipped one.
+constexpr float kMissedPointSlops = 0.5f;
 
 // A contact at the border of a piece, and what the ground around it says of it.
 class Seam {
@@ -102,7 +113,9 @@ class Seam {
         tolerance_(flush_tolerance(settings, piece.pose.position, body.pose.position)),
         manifold_(manifold) {}
 
-  // Returns whether it turned the contact.
+  // Returns whether it changed the normal. In order of preference, the new one is that of a face
+  // shared with a neighbour, that of a flush occluder, or in a corner that of one of the piece's
+  // own faces.
   bool mend(TouchSearch search) {
     const Manifold inset = within_borders();
     const Touch touch = touch_of(inset, reach_);
@@ -138,7 +151,8 @@ class Seam {
     visit_bordering_faces(piece_, body_, manifold_, settings_, visit);
   }
 
-  // Clipping may leave points a little outside the piece, where they would seem to be exposed.
+  // Projects the points back into the piece. Clipping may leave them a tolerance outside, where no
+  // plane would occlude them.
   Manifold within_borders() const {
     Manifold inset = manifold_;
     visit_faces([&](Vec3 face) {
@@ -150,8 +164,9 @@ class Seam {
     return inset;
   }
 
-  // A corner that has sunk into a seam meets both pieces askew, so neither contact shows the plane
-  // that they share.
+  // A corner that has sunk into a seam meets both pieces at their edges, so neither contact has the
+  // surface's normal. This offers each bordering face f that is coplanar with the neighbour,
+  // |h_other(f) - h_piece(f)| <= tolerance, as an occluder.
   void offer_shared_faces(const Touch& touch, const Touch& other, Cover& best) const {
     if (!lie_behind(touch.points, touch.normal, other.normal, other.height + tolerance_)) return;
     visit_faces([&](Vec3 face) {
@@ -163,6 +178,8 @@ class Seam {
     });
   }
 
+  // The bordering face best aligned with `direction`, if it beats the present normal and the body
+  // is not too deep behind it.
   std::optional<Vec3> face_nearest_to(Vec3 direction, float known_separation) const {
     std::optional<Vec3> best;
     float best_alignment = dot(manifold_.normal, direction);
@@ -176,12 +193,14 @@ class Seam {
     return best;
   }
 
+  // Clips again along a new normal. `may_vanish` says that a deeper contact holds the body already.
   void turn(Vec3 normal, bool may_vanish) {
     Patch patch;
     convex_patch(piece_, body_, normal, settings_, patch);
     if (!may_vanish) {
       // Clipping along another normal may miss the points that were touching.
-      const float limit = min(least_separation(patch) - 0.5f * settings_.slop, settings_.margin);
+      const float limit =
+          min(least_separation(patch) - kMissedPointSlops * settings_.slop, settings_.margin);
       const float height = reach_(normal);
       for (std::uint32_t i = 0; i < manifold_.point_count; ++i) {
         const ManifoldPoint point = redirect(manifold_.points[i], manifold_.normal, *body_.shape,
@@ -202,10 +221,13 @@ class Seam {
 
 }  // namespace
 
+// One for each direction in which pieces can abut at a corner.
+constexpr int kMaxCorrections = 3;
+
 void mend_seam(const PlacedShape& piece, const PlacedShape& body, const CollideSettings& settings,
                TouchSearch search, Manifold& manifold) {
-  // Where several pieces meet, the contact that buries this one may be a ghost too.
-  for (int turns = 0; turns < 3 && manifold.point_count > 0; ++turns) {
+  // Where several pieces meet, the contact that occludes this one may be a ghost too.
+  for (int turns = 0; turns < kMaxCorrections && manifold.point_count > 0; ++turns) {
     bool is_at_border = false;
     visit_bordering_faces(piece, body, manifold, settings, [&](Vec3) { is_at_border = true; });
     if (!is_at_border || !Seam(piece, body, settings, manifold).mend(search)) break;
@@ -219,6 +241,8 @@ bool faces_sibling(const PlacedShape& compound, std::uint32_t child,
   const Compound& parts = *compound.shape->compound;
   const float tolerance = flush_tolerance(settings, {}, {});
   return std::ranges::all_of(points, [&](const ManifoldPoint& point) {
+    // A probe one slop outside the child's surface. If a sibling holds it, this part of the child
+    // is internal to the compound.
     const Vec3 outside = point.offset + (0.5f * point.separation - settings.slop) * normal;
     const Vec3 probe = parts.children[child].pose.position +
                        unrotate(compound.pose.rotation, rotate(to_world, outside));
@@ -242,7 +266,9 @@ void visit_convex_touch(const PlacedShape& piece, const PlacedShape& body,
   if (manifold.point_count == 0) return;
   const Reach reach{piece, body.pose.position};
   const Touch touch = touch_of(manifold, reach);
-  // A plane that the body hangs far below shields nothing.
+  // The contact's separation is that of its clipped points, but the whole body may reach deeper
+  // behind the plane, beyond the piece's border. If it does by more than the margin, the plane does
+  // not bound the body, and taking it as an occluder would remove real contacts.
   if (separation_along(reach, body, touch.normal) >= touch.separation - settings.margin) {
     visit(touch);
   }

@@ -1,4 +1,5 @@
-// Mends a body's contact with a convex piece of ground, where it is with the seam between pieces.
+// Internal edge removal for convex pieces of ground that abut, such as tiles or a compound's
+// children. ghost_contact.h has the test.
 #pragma once
 
 #include <cstdint>
@@ -11,7 +12,7 @@
 
 namespace skerry::internal::collision {
 
-// Turns a buried contact to face as the ground around it does, which may leave it with no points.
+// Gives an occluded contact the normal of the ground around it, which may leave it with no points.
 // It searches only if all the points are at one border of the piece.
 void mend_seam(const PlacedShape& piece, const PlacedShape& body, const CollideSettings& settings,
                TouchSearch search, Manifold& manifold);

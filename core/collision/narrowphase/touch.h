@@ -1,10 +1,18 @@
-// Tells a real contact from a ghost: a contact with a feature that the ground around it buries.
+// Tells a real contact from a ghost: a contact with an internal edge or face, which the ground
+// around it occludes.
 //
-// Every contact has a plane with the piece of ground behind it and the body all but in front. If
-// one contact's points lie on or behind another's plane, the body cannot reach them while it keeps
-// to that plane. If the other piece also stands out from the first's plane, it is in the way of
-// anything that could: the first contact is with a buried feature. A kerb's top edge stands above
-// the road's plane, so it is never buried.
+// A contact i has a plane dot(n_i, x) = height_i, with its piece of ground behind and the body in
+// front. Let h_i(d) be that piece's support distance along d. Contact 1 is occluded by contact 2
+// if, to within a tolerance,
+//
+//   dot(n_2, p) <= height_2 for each point p of 1    (the body cannot reach p without crossing 2)
+//   h_2(n_1) > height_1                              (piece 2 stands out in front of plane 1).
+//
+//        body -->                     body -->  +------
+//   ----------+----------         --------------+ kerb
+//     tile 2  |  tile 1               road 2    |  1
+//
+// Tile 1's side is occluded. The kerb's top edge is above the road's plane, so it never is.
 #pragma once
 
 #include <skerry/math.h>
@@ -27,40 +35,61 @@ struct Touch {
   float height = 0;  // Of the plane, along the normal.
   float separation = 0;
   std::span<const ManifoldPoint> points;
-  FunctionRef<float(Vec3)> reach;  // How far the piece extends along a direction.
+  FunctionRef<float(Vec3)> reach;  // The piece's support distance along a direction.
 };
 
 using TouchVisitor = FunctionRef<void(const Touch&)>;
 // Visits, in no fixed order and along the world's axes, the body's contacts with other ground.
 using TouchSearch = FunctionRef<void(const Bounds&, TouchVisitor)>;
 
-// Ordered by how fully the cover explains the contact.
+// Ordered from least to most occluded.
 enum class Burial : std::uint8_t {
   kExposed,
   kInCorner,  // Each piece stands out from the other's plane, as at the foot of a ramp.
-  kFlush,     // The whole piece is behind the cover's plane.
+  kFlush,     // The whole piece is behind the occluder's plane.
 };
 
-// A normal this close (0.3 mrad) deflects a body at 30 m/s by a centimetre a second.
-inline bool is_same_direction(Vec3 a, Vec3 b) { return length_squared(a - b) < 1e-7f; }
+// In rad². A normal this close (0.3 mrad) deflects a body at 30 m/s by a centimetre a second.
+inline constexpr float kSameDirectionSquared = 1e-7f;
+
+inline bool is_same_direction(Vec3 a, Vec3 b) {
+  return length_squared(a - b) < kSameDirectionSquared;
+}
+
+// In slops (0.5 mm by default): a step that is too low to be meant.
+inline constexpr float kFlushSlops = 0.1f;
+// The rounding of a position as a share of its largest coordinate: about three float epsilons.
+inline constexpr float kPositionRounding = 4e-7f;
 
 // Surfaces that differ by less than this are flush. It allows for the rounding of positions.
 inline float flush_tolerance(const CollideSettings& settings, Vec3 ground, Vec3 body) {
-  return 0.1f * settings.slop + 4e-7f * (largest(abs(body)) + largest(abs(body - ground)));
+  return kFlushSlops * settings.slop +
+         kPositionRounding * (largest(abs(body)) + largest(abs(body - ground)));
 }
 
-// Only contacts this near the border of a face are suspect. A body may sink as far and still slide.
-inline float border_width(const CollideSettings& settings) { return 2 * settings.margin; }
+// In margins. A body that slides may have sunk this far, and so meet a neighbour's side this far
+// below its top.
+inline constexpr float kBorderMargins = 2;
 
-// A plane that a body is much deeper behind than its contacts are is not the one that it slides on.
+// Only contacts this near the border of a face can be ghosts.
+inline float border_width(const CollideSettings& settings) {
+  return kBorderMargins * settings.margin;
+}
+
+// The least separation that a corrected contact may have: twice the known depth, with the
+// tolerance. A plane that the body is deeper behind is not the one that it slides on, and would
+// throw it out.
 inline float deepest_credible(float separation, float tolerance) {
   return 2 * (min(separation, 0) - tolerance);
 }
 
+// A manifold's point is midway between the surfaces. This is its place on the ground's.
 inline Vec3 on_ground(const ManifoldPoint& point, Vec3 normal) {
   return point.offset - (0.5f * point.separation) * normal;
 }
 
+// Whether dot(plane_normal, p) <= height for the ground's side p of each point. `normal` is the
+// points' own.
 inline bool lie_behind(std::span<const ManifoldPoint> points, Vec3 normal, Vec3 plane_normal,
                        float height) {
   for (const ManifoldPoint& point : points) {
@@ -71,26 +100,32 @@ inline bool lie_behind(std::span<const ManifoldPoint> points, Vec3 normal, Vec3 
 
 Burial burial(const Touch& touch, const Touch& cover, float tolerance);
 
-// The best cover among those offered, whatever their order.
+// In slops: a difference in depth that is more than rounding.
+inline constexpr float kDeeperSlops = 0.01f;
+
+// The best occluder among those offered, whatever their order: the most occluding, then the
+// deepest.
 struct Cover {
   Burial burial = Burial::kExposed;
   Vec3 normal;
   float separation = 0;
-  bool is_continued = false;  // Whether any of them is in the touch's own plane.
+  bool is_continued = false;  // Whether any of them is in the contact's own plane.
 
   void offer(const Touch& touch, const Touch& cover, float tolerance);
-  // Of two contacts that bury each other, this is true of one at most, so both are never dropped.
+  // Of two contacts that occlude each other, this is true of one at most, so both are never
+  // dropped.
   [[nodiscard]] bool is_deeper_than(float other, const CollideSettings& settings) const {
-    return separation < other - 0.01f * settings.slop;
+    return separation < other - kDeeperSlops * settings.slop;
   }
 };
 
-// Where to look for ground that buries points, whose axes `to_world` turns to the world's.
+// Where to look for ground that occludes points, whose axes `to_world` turns to the world's.
 Bounds cover_bounds(std::span<const ManifoldPoint> points, const Mat3& to_world,
                     const PlacedShape& body, const CollideSettings& settings);
 
-// The same point of the body, as a contact with another plane. On a curved surface it rolls round
-// to face that plane: any other point of a rolling body is on its way down, and would make it hop.
+// Re-expresses a point as a contact with the plane dot(new_normal, x) = new_height. A polytope's
+// point stays where it is on the body. On a curved surface it moves round to face the plane: any
+// other point of a rolling body has a velocity along the normal, and would make it hop.
 ManifoldPoint redirect(const ManifoldPoint& point, Vec3 normal, const ShapeData& body,
                        Quat rotation, Vec3 new_normal, float new_height);
 

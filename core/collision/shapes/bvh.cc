@@ -95,10 +95,13 @@ std::size_t partition_below(Range items, int axis, float cut) {
   return count;
 }
 
+// In metres. Dividing the bins by a narrower spread could overflow.
+constexpr float kLeastSpread = 1e-20f;
+
 // Reorders more than four items into two parts, and returns the size of the first.
 std::size_t split(Range items, int depth) {
   const Spread spread = widest_spread(items);
-  if (items.size() > kSmallRange && depth < kMaxHeuristicDepth && spread.width > 1e-20f) {
+  if (items.size() > kSmallRange && depth < kMaxHeuristicDepth && spread.width > kLeastSpread) {
     const std::size_t count = partition_below(items, spread.axis, cheapest_cut(items, spread));
     if (count > 0 && count < items.size()) return count;
   }

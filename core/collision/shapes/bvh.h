@@ -98,8 +98,8 @@ class BvhSweep {
   }
 
  private:
-  static constexpr float kRounding = 4e-7f;
-  static constexpr float kTiny = 1e-18f;
+  static constexpr float kRounding = 4e-7f;  // Of a coordinate: about three float epsilons.
+  static constexpr float kTiny = 1e-18f;     // In metres. It keeps 1 / step finite.
 
   struct Slab {
     float front;

@@ -84,6 +84,9 @@ Corner lowest(Double3 point, std::span<const Double3> cloud, const Score& score)
 
 }  // namespace
 
+// The search ends when its lower and upper bounds on the distance differ by this share.
+constexpr double kConvergence = 1e-6;
+
 CloudDistance distance_to_cloud(Double3 point, std::span<const Double3> cloud) {
   constexpr int kMaxSteps = 48;
   const Corner start = lowest(point, cloud, [](Double3 at) { return length_squared(at); });
@@ -91,7 +94,7 @@ CloudDistance distance_to_cloud(Double3 point, std::span<const Double3> cloud) {
   for (int step = 0; step < kMaxSteps && simplex.count < 4; ++step) {
     const Double3 nearest = simplex.nearest;
     const Corner added = lowest(point, cloud, [&](Double3 at) { return dot(at, nearest); });
-    if (dot(added.at, nearest) >= (1 - 1e-6) * length_squared(nearest)) break;
+    if (dot(added.at, nearest) >= (1 - kConvergence) * length_squared(nearest)) break;
     simplex = extend(simplex, added);
     if (length_squared(simplex.nearest) >= length_squared(nearest)) break;
   }

@@ -13,7 +13,7 @@
 namespace skerry::internal::collision {
 namespace {
 
-// A tiny triangle can be within the tolerance of a plane at any angle to it.
+// Triangles merge only within 1.8°: a tiny one can be within the tolerance of a plane at any angle.
 constexpr double kLeastCosine = 0.9995;
 
 struct GrowingFace {

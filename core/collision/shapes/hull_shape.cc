@@ -21,6 +21,7 @@ namespace {
 
 // How far rounding to floats can spread points that were coplanar, for each unit of their reach.
 constexpr double kRounding = 3 * std::numeric_limits<float>::epsilon();
+// A cloud thinner than this share of its diagonal is flat, to the precision of floats.
 constexpr double kLeastThicknessOfSize = 1e-6;
 
 // A triangulated hull that uses all of its vertices.

@@ -50,6 +50,9 @@ struct Tensor {
   }
 };
 
+// A product of inertia under 3e-8 of the moments is below the precision of a float.
+constexpr double kNegligibleCouplingSquared = 1e-15;
+
 // One step of Jacobi's method. Turning the frame about axis k by an angle a, where
 // tan 2a = 2 Ipq / (Ipp - Iqq), uncouples the other axes p and q. A coupling that a float could not
 // show is left alone, so that symmetric shapes keep their own axes.
@@ -57,7 +60,8 @@ void uncouple(Tensor& tensor, int k, DoubleQuat& frame) {
   const int p = (k + 1) % 3;
   const int q = (k + 2) % 3;
   auto& [diagonal, mixed] = tensor;
-  if (mixed[k] * mixed[k] <= 1e-15 * std::abs(diagonal[p] * diagonal[q])) return;
+  if (mixed[k] * mixed[k] <= kNegligibleCouplingSquared * std::abs(diagonal[p] * diagonal[q]))
+    return;
 
   const double cotangent = (diagonal[p] - diagonal[q]) / (2 * mixed[k]);
   const double tangent =

@@ -77,6 +77,7 @@ std::vector<std::uint32_t> weld(std::span<const Vec3> vertices) {
 
 // Zero for a speck, and for a sliver no wider than the rounding of its corners.
 Vec3 normal_of(const std::array<Vec3, 3>& corners) {
+  // A triangle wider than this share of its length is kept, however far it is from the origin.
   constexpr double kSliverWidthOfLength = 1e-3;
   const Double3 u = widen(corners[1]) - widen(corners[0]);
   const Double3 v = widen(corners[2]) - widen(corners[0]);

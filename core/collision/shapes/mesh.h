@@ -14,7 +14,7 @@ namespace skerry::internal::collision {
 
 inline constexpr std::uint32_t kNoTriangle = 0xffffffff;
 
-// How the surface goes on past an edge, seen from the front. Ordered from buried to exposed.
+// How the surface goes on past an edge, seen from the front. Ordered from internal to exposed.
 enum class EdgeKind : std::uint8_t {
   kConcave,  // A valley.
   kFlat,     // Within kFlatEdgeSine of coplanar.
@@ -22,6 +22,7 @@ enum class EdgeKind : std::uint8_t {
   kOpen,     // No neighbour.
 };
 
+// An edge that bends by less than 1 mrad is flat.
 inline constexpr float kFlatEdgeSine = 1e-3f;
 
 // Edge i runs from corner i to corner i + 1. Where more than two triangles share an edge, the

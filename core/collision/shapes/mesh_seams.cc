@@ -9,7 +9,9 @@
 namespace skerry::internal::collision {
 namespace {
 
+// The widest crack that is closed, as a share of the edge's length.
 constexpr double kGapOfLength = 1e-4;
+// Edges run along each other if they are within 2.6° of opposite.
 constexpr double kLeastCosine = 0.999;
 // These bound the work on a heap of overlapping triangles. Past them, an edge stays open.
 constexpr int kMaxPieces = 256;
@@ -67,7 +69,7 @@ class Seam {
     return classify_edge(mesh_, own_, other);
   }
 
-  // Of the pieces that pass this far along the edge, the one that buries it best.
+  // Of the pieces that pass this far along the edge, the one that makes it most concave.
   [[nodiscard]] Piece piece_at(double distance) const {
     const Vec3 probe = narrow(segment_.at(distance));
     Piece best;
