@@ -117,10 +117,10 @@ void convex(benchmark::State& state, ShapeType first, ShapeType second, Placing 
 void triangle(benchmark::State& state, ShapeType type) {
   Dice dice;
   const Shape shape = dice.shape(type);
-  std::vector<std::pair<ContactTriangle, TurnedShape>> pairs;
+  std::vector<std::pair<ContactTriangle, OrientedShape>> pairs;
   pairs.reserve(kPairs);
   for (int i = 0; i < kPairs; ++i) {
-    const TurnedShape turned(ShapeAccess::data(shape), dice.rotation());
+    const OrientedShape turned(ShapeAccess::data(shape), dice.rotation());
     const Vec3 lowest =
         rotate(turned.rotation, support(turned.convex, unrotate(turned.rotation, {0, -1, 0})));
     const Vec3 corner = lowest + scale({0.4f, 0.002f, 0.4f}, dice.direction()) -
@@ -131,7 +131,7 @@ void triangle(benchmark::State& state, ShapeType type) {
   std::size_t points = 0;
   for ([[maybe_unused]] const auto iteration : state) {
     for (const auto& [face, turned] : pairs) {
-      Patch patch;
+      CandidatePatch patch;
       collide_triangle(face, turned, kSettings, patch);
       points += patch.points().size();
     }

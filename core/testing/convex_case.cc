@@ -153,7 +153,7 @@ void judge_collision(const PlacedShape& a, const PlacedShape& b, const CollideSe
       core_depth > 0 && core_depth <= (warm ? 1 : 0.01) * shallow ? 2 * core_depth : 0;
   judge.check_contact(points, manifold.normal, kept + (boxes || sides ? 1.5 : 0.3) * kSlop);
 
-  Patch patch;
+  CandidatePatch patch;
   convex_patch(a, b, manifold.normal, settings, patch);
   judge.check_points(patch.points(), manifold.normal, b.pose.position, error);
 }
@@ -212,7 +212,7 @@ std::string try_triangle(TrialSource& source, const CollideSettings& settings) {
   const Shape shape = source.shape();
   const ShapeData& data = ShapeAccess::data(shape);
   const Quat turn = source.rotation();
-  const TurnedShape turned(data, turn);
+  const OrientedShape turned(data, turn);
   const OracleSet set_b(turned.convex, {{}, turn});
 
   const TriangleCorners flat = source.triangle();
@@ -232,7 +232,7 @@ std::string try_triangle(TrialSource& source, const CollideSettings& settings) {
                          data.type == ShapeType::kCylinder);
   judge.at_most("face separation's error",
                 std::abs(face_separation(triangle, turned) - judge.along(triangle.normal)), 0);
-  Patch patch;
+  CandidatePatch patch;
   const TriangleContact contact = collide_triangle(triangle, turned, settings, patch);
   // It bounds the distance. Along the normal, a long triangle would magnify that normal's rounding.
   judge.at_most("the separation", contact.separation,

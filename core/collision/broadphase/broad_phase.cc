@@ -13,22 +13,22 @@ using broad::LaneSet;
 
 void BroadPhase::insert(std::uint32_t id, const Bounds& bounds, bool is_static) {
   if (id >= proxies_.size()) proxies_.resize(id + 1);
-  Entry& proxy = proxies_[id];
+  ProxyRecord& proxy = proxies_[id];
   proxy.bounds = bounds;
-  proxy.kind = is_static ? Kind::kStatic : Kind::kMoving;
+  proxy.kind = is_static ? ProxyKind::kStatic : ProxyKind::kMoving;
   change_of(id) = {kEmptyBounds, id};
   tree_of(proxy).insert(id, bounds);
 }
 
 void BroadPhase::remove(std::uint32_t id) {
-  Entry& proxy = proxies_[id];
+  ProxyRecord& proxy = proxies_[id];
   tree_of(proxy).remove(id);
-  proxy.kind = Kind::kAbsent;
+  proxy.kind = ProxyKind::kAbsent;
   if (proxy.change != kNone) changes_[proxy.change] = {kEmptyBounds, id};
 }
 
 void BroadPhase::move(std::uint32_t id, const Bounds& bounds) {
-  Entry& proxy = proxies_[id];
+  ProxyRecord& proxy = proxies_[id];
   Change& change = change_of(id);
   if (change.shift != kInfinity && change.before != kEmptyBounds) {
     change.shift = max(-clearance(bounds, change.before), 0);
@@ -36,7 +36,7 @@ void BroadPhase::move(std::uint32_t id, const Bounds& bounds) {
     // box in a tree of its own.
     if (change.shift > largest(half_extents(change.before))) {
       change.shift = kInfinity;
-      ghosts_.insert(proxy.change, change.before);
+      old_boxes_.insert(proxy.change, change.before);
     }
   }
   proxy.bounds = bounds;
@@ -44,7 +44,7 @@ void BroadPhase::move(std::uint32_t id, const Bounds& bounds) {
 }
 
 BroadPhase::Change& BroadPhase::change_of(std::uint32_t id) {
-  Entry& proxy = proxies_[id];
+  ProxyRecord& proxy = proxies_[id];
   if (proxy.change == kNone) {
     proxy.change = changes_.size();
     changes_.push_back({proxy.bounds, id});
@@ -54,12 +54,12 @@ BroadPhase::Change& BroadPhase::change_of(std::uint32_t id) {
 
 void BroadPhase::commit() {
   for (const Change& change : changes_) {
-    Entry& proxy = proxies_[change.id];
+    ProxyRecord& proxy = proxies_[change.id];
     proxy.change = kNone;
-    if (proxy.kind != Kind::kAbsent) tree_of(proxy).unmark(change.id);
+    if (proxy.kind != ProxyKind::kAbsent) tree_of(proxy).unmark(change.id);
   }
   changes_.clear();
-  ghosts_.clear();
+  old_boxes_.clear();
 }
 
 void BroadPhase::query(const Bounds& bounds, Among among,
@@ -77,27 +77,27 @@ void BroadPhase::cast(const Bounds& bounds, Vec3 translation,
 }
 
 std::size_t BroadPhase::bytes() const {
-  return proxies_.size() * sizeof(Entry) + changes_.size() * sizeof(Change) + statics_.bytes() +
-         movers_.bytes() + ghosts_.bytes();
+  return proxies_.size() * sizeof(ProxyRecord) + changes_.size() * sizeof(Change) +
+         statics_.bytes() + movers_.bytes() + old_boxes_.bytes();
 }
 
 bool BroadPhase::is_valid() const {
-  return is_valid(statics_, Kind::kStatic) && is_valid(movers_, Kind::kMoving);
+  return is_valid(statics_, ProxyKind::kStatic) && is_valid(movers_, ProxyKind::kMoving);
 }
 
-bool BroadPhase::is_valid(const broad::Tree& tree, Kind kind) const {
-  auto unseen = std::ranges::count(proxies_, kind, &Entry::kind);
+bool BroadPhase::is_valid(const broad::Tree& tree, ProxyKind kind) const {
+  auto unseen = std::ranges::count(proxies_, kind, &ProxyRecord::kind);
   std::vector<std::uint32_t> pending;
   if (!tree.empty()) pending.push_back(tree.root());
   while (!pending.empty()) {
     const std::uint32_t index = pending.back();
     pending.pop_back();
-    const broad::Node& node = tree.node(index);
+    const broad::TreeNode& node = tree.node(index);
     if (index != tree.root() && std::popcount(node.used) < 2) return false;
     for (LaneSet rest = node.used; rest != 0; rest = broad::without_first(rest)) {
       const unsigned lane = broad::first_lane(rest);
-      const broad::Place place = index * broad::kWidth + lane;
-      const broad::Entry entry = node.entry(lane);
+      const broad::TreeSlot place = index * broad::kWidth + lane;
+      const broad::TreeEntry entry = node.entry(lane);
       if ((node.branches >> lane & 1) != 0) {
         if (tree.node(entry.child).parent != place) return false;
         if (tree.summary(entry.child) != entry) return false;
@@ -105,8 +105,8 @@ bool BroadPhase::is_valid(const broad::Tree& tree, Kind kind) const {
         continue;
       }
       const std::uint32_t id = node.id(lane);
-      const Entry& proxy = proxies_[id];
-      const broad::Entry expected{proxy.bounds, proxy.change == kNone ? id : id | broad::kMark};
+      const ProxyRecord& proxy = proxies_[id];
+      const broad::TreeEntry expected{proxy.bounds, proxy.change == kNone ? id : id | broad::kMark};
       if (proxy.kind != kind || entry != expected || tree.place(id) != place) return false;
       --unseen;
     }

@@ -32,7 +32,7 @@ class BroadPhase {
   [[nodiscard]] const Bounds& bounds(std::uint32_t id) const { return proxies_[id].bounds; }
   // As they were at the last `commit`: kEmptyBounds if the proxy is new since.
   [[nodiscard]] const Bounds& committed_bounds(std::uint32_t id) const {
-    const Entry& proxy = proxies_[id];
+    const ProxyRecord& proxy = proxies_[id];
     return proxy.change == broad::kNone ? proxy.bounds : changes_[proxy.change].before;
   }
 
@@ -61,12 +61,12 @@ class BroadPhase {
  private:
   class ChangeFinder;
 
-  enum class Kind : std::uint8_t { kAbsent, kStatic, kMoving };
+  enum class ProxyKind : std::uint8_t { kAbsent, kStatic, kMoving };
 
-  struct Entry {
+  struct ProxyRecord {
     Bounds bounds;
     std::uint32_t change = broad::kNone;
-    Kind kind = Kind::kAbsent;
+    ProxyKind kind = ProxyKind::kAbsent;
   };
 
   struct Change {
@@ -77,18 +77,18 @@ class BroadPhase {
   };
 
   Change& change_of(std::uint32_t id);
-  broad::Tree& tree_of(const Entry& proxy) {
-    return proxy.kind == Kind::kStatic ? statics_ : movers_;
+  broad::Tree& tree_of(const ProxyRecord& proxy) {
+    return proxy.kind == ProxyKind::kStatic ? statics_ : movers_;
   }
-  [[nodiscard]] bool is_valid(const broad::Tree& tree, Kind kind) const;
+  [[nodiscard]] bool is_valid(const broad::Tree& tree, ProxyKind kind) const;
 
-  std::vector<Entry> proxies_;
+  std::vector<ProxyRecord> proxies_;
   std::vector<Change> changes_;
   // Proxies that have changed are marked in these two.
   broad::Tree statics_;
   broad::Tree movers_;
   // The old boxes of proxies that have jumped far since the last commit, by index of change.
-  broad::Tree ghosts_;
+  broad::Tree old_boxes_;
 };
 
 }  // namespace skerry::internal::collision

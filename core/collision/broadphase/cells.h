@@ -25,7 +25,7 @@ struct LevelSet {
 // The levels between a point and the upper corners of a node's boxes. Unused lanes are the highest.
 class Levels {
  public:
-  Levels(const Node& node, Vec3 point) {
+  Levels(const TreeNode& node, Vec3 point) {
     for (unsigned half = 0; half < 2; ++half) {
       const auto along = [&](int axis) {
         return level(load4(&node.high[axis][4 * half]), splat4(component(point, axis)));

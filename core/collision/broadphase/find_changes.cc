@@ -18,7 +18,7 @@ namespace skerry::internal::collision {
 
 using broad::kInfinity;
 using broad::LaneSet;
-using broad::Node;
+using broad::TreeNode;
 using broad::WideBounds;
 
 namespace {
@@ -42,7 +42,7 @@ class BroadPhase::ChangeFinder {
         ended_(ended) {}
 
   void run() const {
-    if (proxy_.kind == Kind::kAbsent) return;
+    if (proxy_.kind == ProxyKind::kAbsent) return;
     if (change_.before == kEmptyBounds) {
       compare_within(proxy_.bounds, Wanted::kBegan);
       return;
@@ -55,8 +55,8 @@ class BroadPhase::ChangeFinder {
       compare_within(merge(inflate(change_.before, kRoundUp * change_.shift), proxy_.bounds),
                      Wanted::kBoth);
     }
-    search(owner_.ghosts_, change_.before,
-           [&](std::uint32_t change) { compare_with_ghost(owner_.changes_[change]); });
+    search(owner_.old_boxes_, change_.before,
+           [&](std::uint32_t change) { compare_with_old_box(owner_.changes_[change]); });
   }
 
  private:
@@ -64,7 +64,7 @@ class BroadPhase::ChangeFinder {
 
   // Those lanes of a node whose pairs have changed, or may have if they are marked.
   struct Suspects {
-    const Node* node;
+    const TreeNode* node;
     LaneSet lanes;
     LaneSet now;
   };
@@ -78,7 +78,7 @@ class BroadPhase::ChangeFinder {
   void compare_within(const Bounds& bounds, Wanted wanted) const {
     const WideBounds region(bounds);
     for (const broad::Tree* tree : {&owner_.statics_, &owner_.movers_}) {
-      if (tree == &owner_.statics_ && proxy_.kind == Kind::kStatic) continue;
+      if (tree == &owner_.statics_ && proxy_.kind == ProxyKind::kStatic) continue;
       search_nodes(*tree, region, [&](std::span<const std::uint32_t> batch) {
         broad::ShortList<Suspects, broad::kBatch> found;
         for (const std::uint32_t index : batch) {
@@ -90,7 +90,7 @@ class BroadPhase::ChangeFinder {
     }
   }
 
-  [[nodiscard]] Suspects suspects_in(const Node& node, const WideBounds& region,
+  [[nodiscard]] Suspects suspects_in(const TreeNode& node, const WideBounds& region,
                                      Wanted wanted) const {
     const LaneSet near = overlapping(node, region) & ~node.branches;
     const LaneSet before = overlapping(node, before_);
@@ -134,12 +134,12 @@ class BroadPhase::ChangeFinder {
     return all(is_ours, overlaps(change_.before, other.before) != suspect.overlaps_now);
   }
 
-  void compare_with_ghost(const Change& ghost) const {
-    if (ghost.shift != kInfinity) return;  // Its proxy has been removed since.
-    if (change_.shift == kInfinity && ghost.id <= change_.id) return;
-    const Entry& other = owner_.proxies_[ghost.id];
-    if (other.kind == Kind::kStatic && proxy_.kind == Kind::kStatic) return;
-    if (!overlaps(proxy_.bounds, other.bounds)) ended_.push_back(pair_with(ghost.id));
+  void compare_with_old_box(const Change& jumped) const {
+    if (jumped.shift != kInfinity) return;  // Its proxy has been removed since.
+    if (change_.shift == kInfinity && jumped.id <= change_.id) return;
+    const ProxyRecord& other = owner_.proxies_[jumped.id];
+    if (other.kind == ProxyKind::kStatic && proxy_.kind == ProxyKind::kStatic) return;
+    if (!overlaps(proxy_.bounds, other.bounds)) ended_.push_back(pair_with(jumped.id));
   }
 
   [[nodiscard]] ProxyPair pair_with(std::uint32_t id) const {
@@ -148,7 +148,7 @@ class BroadPhase::ChangeFinder {
 
   const BroadPhase& owner_;
   const Change& change_;
-  const Entry& proxy_;
+  const ProxyRecord& proxy_;
   WideBounds before_;
   WideBounds now_;
   std::vector<ProxyPair>& began_;

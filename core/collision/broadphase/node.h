@@ -28,12 +28,12 @@ inline unsigned first_lane(LaneSet lanes) { return std::countr_zero(lanes); }
 constexpr LaneSet without_first(LaneSet lanes) { return lanes & (lanes - 1); }
 
 // What one lane holds.
-struct Entry {
+struct TreeEntry {
   Bounds bounds;
   std::uint32_t child = 0;   // An item's id and mark, or a node's index.
   std::uint16_t height = 0;  // Zero for an item.
 
-  friend bool operator==(const Entry&, const Entry&) = default;
+  friend bool operator==(const TreeEntry&, const TreeEntry&) = default;
 };
 
 // A box, repeated across lanes.
@@ -48,26 +48,26 @@ struct WideBounds {
 };
 
 // A lane of a node, as node * kWidth + lane.
-using Place = std::uint32_t;
+using TreeSlot = std::uint32_t;
 
-struct alignas(64) Node {
-  using Row = std::array<float, kWidth>;
+struct alignas(64) TreeNode {
+  using LaneRow = std::array<float, kWidth>;
 
-  static constexpr std::array<Row, 3> filled(float x) {
-    const Row row{x, x, x, x, x, x, x, x};
+  static constexpr std::array<LaneRow, 3> filled(float x) {
+    const LaneRow row{x, x, x, x, x, x, x, x};
     return {row, row, row};
   }
 
-  std::array<Row, 3> low = filled(kInfinity);  // By axis. An unused lane's box is inside out.
-  std::array<Row, 3> high = filled(-kInfinity);
+  std::array<LaneRow, 3> low = filled(kInfinity);  // By axis. An unused lane's box is inside out.
+  std::array<LaneRow, 3> high = filled(-kInfinity);
   std::array<std::uint32_t, kWidth> children{};
   std::array<std::uint16_t, kWidth> heights{};
-  Place parent = kNone;  // In a free node, the index of the next free one.
+  TreeSlot parent = kNone;  // In a free node, the index of the next free one.
   std::uint8_t used = 0;
   std::uint8_t branches = 0;  // The lanes that hold nodes.
   std::uint8_t leaves = 0;    // Those of them whose nodes hold only items.
 
-  [[nodiscard]] Entry entry(unsigned lane) const {
+  [[nodiscard]] TreeEntry entry(unsigned lane) const {
     return {
         {{low[0][lane], low[1][lane], low[2][lane]}, {high[0][lane], high[1][lane], high[2][lane]}},
         children[lane],
@@ -79,7 +79,7 @@ struct alignas(64) Node {
   bool set_bounds(unsigned lane, const WideBounds& bounds) {
     const Int4 chosen = Int4{0, 1, 2, 3} == static_cast<int>(lane % 4);
     Int4 changed{};
-    const auto write = [&](Row& row, Float4 value) {
+    const auto write = [&](LaneRow& row, Float4 value) {
       const Float4 old = load4(&row[lane & 4]);
       const Float4 now = chosen ? value : old;
       changed |= now != old;
@@ -98,7 +98,7 @@ struct alignas(64) Node {
     leaves = (leaves & ~(1U << lane)) | (height == 1 ? 1U << lane : 0);
   }
 
-  void set(unsigned lane, const Entry& entry) {
+  void set(unsigned lane, const TreeEntry& entry) {
     set_bounds(lane, WideBounds(entry.bounds));
     children[lane] = entry.child;
     set_height(lane, entry.height);
@@ -124,7 +124,7 @@ struct alignas(64) Node {
   }
 };
 
-inline LaneSet overlapping(const Node& node, const WideBounds& box) {
+inline LaneSet overlapping(const TreeNode& node, const WideBounds& box) {
   const auto four = [&](unsigned first) {
     const auto along = [&](int axis) {
       return (load4(&node.low[axis][first]) <= box.high[axis]) &

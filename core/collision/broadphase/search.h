@@ -36,7 +36,7 @@ class WalkMemory {
 
 // Appends the children in `lanes` to a list with kWidth places to spare. It has no branch, because
 // none could be predicted.
-inline std::size_t append_children(const Node& node, LaneSet lanes, std::uint32_t* list,
+inline std::size_t append_children(const TreeNode& node, LaneSet lanes, std::uint32_t* list,
                                    std::size_t count) {
   for (unsigned lane = 0; lane < kWidth; ++lane) {
     list[count] = node.children[lane];
@@ -57,7 +57,7 @@ void search_nodes(const Tree& tree, const WideBounds& box, const Visit& visit) {
   pending[0] = tree.root();
   for (std::size_t count = 1; count > 0;) {
     const std::uint32_t index = pending[--count];
-    const Node& node = tree.node(index);
+    const TreeNode& node = tree.node(index);
     const LaneSet lanes = overlapping(node, box);
     count = append_children(node, lanes & node.branches & ~node.leaves, pending, count);
     batched = append_children(node, lanes & node.leaves, batch.data(), batched);
@@ -75,7 +75,7 @@ void search(const Tree& tree, const Bounds& bounds, const Visit& visit) {
   const WideBounds box(bounds);
   search_nodes(tree, box, [&](std::span<const std::uint32_t> batch) {
     for (const std::uint32_t index : batch) {
-      const Node& node = tree.node(index);
+      const TreeNode& node = tree.node(index);
       LaneSet items = overlapping(node, box) & ~node.branches;
       for (; items != 0; items = without_first(items)) visit(node.id(first_lane(items)));
     }
@@ -96,7 +96,7 @@ class MovingBox {
   }
 
   // The lanes that it meets before `limit`, and the fraction at which it meets each.
-  LaneSet meet(const Node& node, float limit, Node::Row& fractions) const {
+  LaneSet meet(const TreeNode& node, float limit, TreeNode::LaneRow& fractions) const {
     LaneSet lanes = 0;
     for (unsigned first = 0; first < kWidth; first += 4) {
       Float4 enter = splat4(0);
@@ -138,8 +138,8 @@ void sweep(const Tree& tree, const MovingBox& box, float& limit, const Visit& vi
       limit = min(visit(next.child & ~kMark), limit);
       continue;
     }
-    const Node& node = tree.node(next.child);
-    Node::Row fractions;
+    const TreeNode& node = tree.node(next.child);
+    TreeNode::LaneRow fractions;
     const std::size_t first = count;
     for (LaneSet rest = box.meet(node, limit, fractions); rest != 0; rest = without_first(rest)) {
       const unsigned lane = first_lane(rest);

@@ -19,13 +19,13 @@ bool is_decisive(LevelSet nearest) { return is_single(nearest.lanes) || nearest.
 
 // Folds a row's eight lanes into one value, in every lane.
 template <class Fold>
-Float4 fold_row(const Node::Row& row, Fold fold) {
+Float4 fold_row(const TreeNode::LaneRow& row, Fold fold) {
   const Float4 four = fold(load4(row.data()), load4(&row[4]));
   const Float4 two = fold(four, Float4{four[2], four[3], four[0], four[1]});
   return fold(two, Float4{two[1], two[0], two[3], two[2]});
 }
 
-inline WideBounds enclose(const Node& node) {
+inline WideBounds enclose(const TreeNode& node) {
   WideBounds all;
   for (int axis = 0; axis < 3; ++axis) {
     all.low[axis] = fold_row(node.low[axis], [](Float4 a, Float4 b) { return min(a, b); });
@@ -36,7 +36,7 @@ inline WideBounds enclose(const Node& node) {
 
 }  // namespace
 
-Entry Tree::summary(std::uint32_t index) const {
+TreeEntry Tree::summary(std::uint32_t index) const {
   const auto [low, high] = enclose(nodes_[index]);
   return {{{low[0][0], low[1][0], low[2][0]}, {high[0][0], high[1][0], high[2][0]}},
           index,
@@ -46,12 +46,12 @@ Entry Tree::summary(std::uint32_t index) const {
 void Tree::insert(std::uint32_t id, const Bounds& bounds) {
   if (id >= places_.size()) places_.resize(id + 1);
   if (empty()) root_ = allocate();
-  Entry extra{bounds, id | kMark};
+  TreeEntry extra{bounds, id | kMark};
   std::uint32_t index = open_node_for(bounds.max);
   while (nodes_[index].used == kAllLanes) {
     extra = split(index, extra);
-    const Entry kept = summary(index);
-    const Place above = nodes_[index].parent;
+    const TreeEntry kept = summary(index);
+    const TreeSlot above = nodes_[index].parent;
     if (above != kNone &&
         std::max(kept.height, extra.height) + 1 >= nodes_[above / kWidth].height()) {
       put(above, kept);
@@ -81,7 +81,7 @@ void Tree::remove(std::uint32_t id) {
   }
   while (!is_single(nodes_[index].used)) {
     refit(index);
-    const Place above = nodes_[index].parent;
+    const TreeSlot above = nodes_[index].parent;
     if (above == kNone || !join_sibling(index)) return;
     index = above / kWidth;
   }
@@ -89,12 +89,12 @@ void Tree::remove(std::uint32_t id) {
 }
 
 void Tree::move(std::uint32_t id, const Bounds& bounds) {
-  const Place place = places_[id];
+  const TreeSlot place = places_[id];
   if (!still_belongs(place, bounds.max)) {
     remove(id);
     return insert(id, bounds);
   }
-  Node& node = nodes_[place / kWidth];
+  TreeNode& node = nodes_[place / kWidth];
   node.set_bounds(place % kWidth, WideBounds(bounds));
   node.children[place % kWidth] = id | kMark;
   refit_bounds(place / kWidth);
@@ -112,7 +112,7 @@ std::uint32_t Tree::allocate() {
     return nodes_.size() - 1;
   }
   const std::uint32_t index = first_free_;
-  first_free_ = std::exchange(nodes_[index], Node{}).parent;
+  first_free_ = std::exchange(nodes_[index], TreeNode{}).parent;
   return index;
 }
 
@@ -120,12 +120,12 @@ void Tree::release(std::uint32_t index) {
   nodes_[index].parent = std::exchange(first_free_, index);
 }
 
-void Tree::put(Place place, const Entry& entry) {
+void Tree::put(TreeSlot place, const TreeEntry& entry) {
   nodes_[place / kWidth].set(place % kWidth, entry);
   (entry.height == 0 ? places_[entry.child & ~kMark] : nodes_[entry.child].parent) = place;
 }
 
-void Tree::append(std::uint32_t index, const Entry& entry) {
+void Tree::append(std::uint32_t index, const TreeEntry& entry) {
   put(index * kWidth + std::countr_one(nodes_[index].used), entry);
 }
 
@@ -139,7 +139,7 @@ void Tree::transfer(std::uint32_t from, LaneSet lanes, std::uint32_t to) {
 // Brings a node's ancestors up to date, as far up as they change.
 void Tree::refit(std::uint32_t index) {
   refit_bounds(index);
-  for (Place above = nodes_[index].parent; above != kNone; above = nodes_[index].parent) {
+  for (TreeSlot above = nodes_[index].parent; above != kNone; above = nodes_[index].parent) {
     const std::uint16_t height = nodes_[index].height();
     index = above / kWidth;
     if (nodes_[index].heights[above % kWidth] == height) return;
@@ -148,8 +148,8 @@ void Tree::refit(std::uint32_t index) {
 }
 
 void Tree::refit_bounds(std::uint32_t index) {
-  for (Node* node = &nodes_[index]; node->parent != kNone;) {
-    Node* const parent = &nodes_[node->parent / kWidth];
+  for (TreeNode* node = &nodes_[index]; node->parent != kNone;) {
+    TreeNode* const parent = &nodes_[node->parent / kWidth];
     if (!parent->set_bounds(node->parent % kWidth, enclose(*node))) return;
     node = parent;
   }
@@ -161,8 +161,8 @@ std::uint32_t Tree::open_node_for(Vec3 corner) {
   while (nodes_[index].branches != 0) {
     const LevelSet nearest = Levels(nodes_[index], corner).nearest();
     if (!is_decisive(nearest)) break;
-    const Place place = index * kWidth + first_lane(nearest.lanes);
-    const Entry found = entry(place);
+    const TreeSlot place = index * kWidth + first_lane(nearest.lanes);
+    const TreeEntry found = entry(place);
     if (found.height > 0) {
       index = found.child;
     } else {
@@ -177,13 +177,13 @@ std::uint32_t Tree::open_node_for(Vec3 corner) {
 
 // Parts a full node's entries and one more at their largest cut. The node keeps one side, and the
 // other is returned.
-Entry Tree::split(std::uint32_t index, const Entry& extra) {
+TreeEntry Tree::split(std::uint32_t index, const TreeEntry& extra) {
   const LevelSet farthest = Levels(nodes_[index], extra.bounds.max).farthest();
   const LaneSet beyond = farthest.coincide ? kAllLanes >> 4 : farthest.lanes;
   if (beyond == kAllLanes) return extra;
   if (is_single(beyond)) {
-    const Place place = index * kWidth + first_lane(beyond);
-    const Entry outlier = entry(place);
+    const TreeSlot place = index * kWidth + first_lane(beyond);
+    const TreeEntry outlier = entry(place);
     put(place, extra);
     return outlier;
   }
@@ -195,17 +195,17 @@ Entry Tree::split(std::uint32_t index, const Entry& extra) {
 
 // Makes one entry of a node and the one across its nearest cut, if they fit.
 bool Tree::join_sibling(std::uint32_t index) {
-  Place kept = nodes_[index].parent;
+  TreeSlot kept = nodes_[index].parent;
   const std::uint32_t parent = kept / kWidth;
   Levels levels(nodes_[parent], entry(kept).bounds.max);
   levels.ignore(kept % kWidth);
   const LevelSet nearest = levels.nearest();
   if (!is_decisive(nearest)) return false;
 
-  Place gone = parent * kWidth + first_lane(nearest.lanes);
+  TreeSlot gone = parent * kWidth + first_lane(nearest.lanes);
   if (entry(gone).height > entry(kept).height) std::swap(kept, gone);
-  const Entry host = entry(kept);
-  const Entry guest = entry(gone);
+  const TreeEntry host = entry(kept);
+  const TreeEntry guest = entry(gone);
   const bool are_level = host.height == guest.height;
   const int arriving = are_level ? std::popcount(nodes_[guest.child].used) : 1;
   if (std::popcount(nodes_[host.child].used) + arriving > kJoinedLanes) return false;
@@ -223,8 +223,8 @@ bool Tree::join_sibling(std::uint32_t index) {
 
 // Replaces a node by its only entry.
 void Tree::dissolve(std::uint32_t index) {
-  const Entry only = nodes_[index].entry(first_lane(nodes_[index].used));
-  const Place above = nodes_[index].parent;
+  const TreeEntry only = nodes_[index].entry(first_lane(nodes_[index].used));
+  const TreeSlot above = nodes_[index].parent;
   if (above != kNone) {
     release(index);
     put(above, only);
@@ -236,9 +236,9 @@ void Tree::dissolve(std::uint32_t index) {
   }
 }
 
-bool Tree::still_belongs(Place place, Vec3 corner) const {
+bool Tree::still_belongs(TreeSlot place, Vec3 corner) const {
   // Among other items any lane will do, so what counts is the node's own place.
-  if (const Node& node = nodes_[place / kWidth]; node.branches == 0) place = node.parent;
+  if (const TreeNode& node = nodes_[place / kWidth]; node.branches == 0) place = node.parent;
   if (place == kNone) return true;
   const LevelSet nearest = Levels(nodes_[place / kWidth], corner).nearest();
   return (nearest.lanes >> place % kWidth & 1) != 0 && is_decisive(nearest);

@@ -29,34 +29,34 @@ class Tree {
 
   [[nodiscard]] bool empty() const { return root_ == kNone; }
   [[nodiscard]] std::uint32_t root() const { return root_; }
-  [[nodiscard]] const Node& node(std::uint32_t index) const { return nodes_[index]; }
-  [[nodiscard]] Place place(std::uint32_t id) const { return places_[id]; }
-  [[nodiscard]] Entry entry(Place place) const {
+  [[nodiscard]] const TreeNode& node(std::uint32_t index) const { return nodes_[index]; }
+  [[nodiscard]] TreeSlot place(std::uint32_t id) const { return places_[id]; }
+  [[nodiscard]] TreeEntry entry(TreeSlot place) const {
     return nodes_[place / kWidth].entry(place % kWidth);
   }
   // The entry that stands for a node in its parent.
-  [[nodiscard]] Entry summary(std::uint32_t index) const;
+  [[nodiscard]] TreeEntry summary(std::uint32_t index) const;
   [[nodiscard]] std::size_t bytes() const {
-    return nodes_.size() * sizeof(Node) + places_.size() * sizeof(Place);
+    return nodes_.size() * sizeof(TreeNode) + places_.size() * sizeof(TreeSlot);
   }
 
  private:
   std::uint32_t allocate();
   void release(std::uint32_t index);
-  void put(Place place, const Entry& entry);
-  void append(std::uint32_t index, const Entry& entry);
+  void put(TreeSlot place, const TreeEntry& entry);
+  void append(std::uint32_t index, const TreeEntry& entry);
   void transfer(std::uint32_t from, LaneSet lanes, std::uint32_t to);
   void refit(std::uint32_t index);
   void refit_bounds(std::uint32_t index);
 
   std::uint32_t open_node_for(Vec3 corner);
-  Entry split(std::uint32_t index, const Entry& extra);
+  TreeEntry split(std::uint32_t index, const TreeEntry& extra);
   bool join_sibling(std::uint32_t index);
   void dissolve(std::uint32_t index);
-  [[nodiscard]] bool still_belongs(Place place, Vec3 corner) const;
+  [[nodiscard]] bool still_belongs(TreeSlot place, Vec3 corner) const;
 
-  std::vector<Node> nodes_;
-  std::vector<Place> places_;  // By id.
+  std::vector<TreeNode> nodes_;
+  std::vector<TreeSlot> places_;  // By id.
   std::uint32_t root_ = kNone;
   std::uint32_t first_free_ = kNone;
 };

@@ -2,8 +2,8 @@
 // Newton's method closes in from before the hit and never steps past it (van den Bergen, "Ray
 // casting against general convex objects", 2004).
 #include "core/collision/cast/cast.h"
+#include "core/collision/cast/clipped_ray.h"
 #include "core/collision/cast/parts.h"
-#include "core/collision/cast/stretch.h"
 #include "core/collision/distance/distance.h"
 #include "core/math/bounds.h"
 
@@ -14,7 +14,7 @@ constexpr int kMaxIterations = 32;  // The gap shrinks to a quarter or less on e
 constexpr float kRounding = 3e-7f;  // Of a distance, relative to the coordinates.
 
 // A convex set on its way, in the frame of the whole target.
-struct Mover {
+struct MovingConvex {
   Convex convex;
   Pose pose;
   Vec3 translation;
@@ -22,15 +22,15 @@ struct Mover {
 };
 
 // Whether it comes from behind the triangle, or stays on its plane or above.
-bool passes_triangle(const Mover& mover, const Part& triangle) {
+bool passes_triangle(const MovingConvex& mover, const Part& triangle) {
   const float rise = dot(triangle.front, mover.translation);
   if (rise > kRounding * length(mover.translation)) return true;
-  const float height = -extent(mover.convex, mover.pose, -triangle.front) -
+  const float height = -support_extent(mover.convex, mover.pose, -triangle.front) -
                        dot(triangle.front, (*triangle.convex.corners)[0]);
   return height + rise > (-rise < mover.tolerance ? -mover.tolerance : 0);
 }
 
-std::optional<ShapeHit> cast_at_part(const Mover& mover, const Part& part, float limit) {
+std::optional<ShapeHit> cast_at_part(const MovingConvex& mover, const Part& part, float limit) {
   if (part.solid == nullptr && passes_triangle(mover, part)) return {};
   const Pose start = to_local(part.pose, mover.pose);
   const Vec3 translation = unrotate(part.pose.rotation, mover.translation);
@@ -58,23 +58,23 @@ std::optional<ShapeHit> cast_at_part(const Mover& mover, const Part& part, float
 std::optional<ShapeHit> cast_shape(const PlacedShape& mover, Vec3 translation,
                                    const PlacedShape& target, float limit) {
   const ShapeData& shape = *mover.shape;
-  const std::optional<Stretch> stretch =
-      stretch_near({mover.pose.position, translation},
-                   shape.outer_radius + length(shape.mass.center), target, limit);
-  if (!stretch) return {};
-  const Pose start{stretch->local.origin, conjugate(target.pose.rotation) * mover.pose.rotation};
+  const std::optional<ClippedRay> clipped =
+      clip_ray({mover.pose.position, translation}, shape.outer_radius + length(shape.mass.center),
+               target, limit);
+  if (!clipped) return {};
+  const Pose start{clipped->local.origin, conjugate(target.pose.rotation) * mover.pose.rotation};
   std::optional<ShapeHit> best;
-  const auto local_limit = [&] { return best ? best->fraction : stretch->limit; };
+  const auto local_limit = [&] { return best ? best->fraction : clipped->limit; };
   visit_all_parts(shape, [&](const Part& own) {
-    const Mover local{own.convex, to_world(start, own.pose), stretch->local.translation,
-                      cast_tolerance(shape)};
+    const MovingConvex local{own.convex, to_world(start, own.pose), clipped->local.translation,
+                             cast_tolerance(shape)};
     const Bounds box = inflate(world_bounds({own.solid, local.pose}), local.tolerance);
     visit_parts_along(*target.shape, box, local.translation, local_limit(), [&](const Part& part) {
       if (const auto hit = cast_at_part(local, part, local_limit())) keep_first(best, *hit);
       return local_limit();
     });
   });
-  return on_whole_path(best, *stretch, target.pose, limit);
+  return on_whole_path(best, *clipped, target.pose, limit);
 }
 
 }  // namespace skerry::internal::collision

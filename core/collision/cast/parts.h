@@ -56,12 +56,12 @@ void visit_parts_along(const ShapeData& shape, const Bounds& box, Vec3 translati
 }
 
 // The greatest value of dot(direction, point) over a convex set, for a unit direction.
-inline float extent(const Convex& convex, Vec3 direction) {
+inline float support_extent(const Convex& convex, Vec3 direction) {
   return dot(direction, support(convex, direction)) + convex.radius;
 }
 
-inline float extent(const Convex& convex, const Pose& pose, Vec3 direction) {
-  return dot(direction, pose.position) + extent(convex, unrotate(pose.rotation, direction));
+inline float support_extent(const Convex& convex, const Pose& pose, Vec3 direction) {
+  return dot(direction, pose.position) + support_extent(convex, unrotate(pose.rotation, direction));
 }
 
 }  // namespace skerry::internal::collision

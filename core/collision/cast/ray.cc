@@ -3,8 +3,8 @@
 #include <utility>
 
 #include "core/collision/cast/cast.h"
+#include "core/collision/cast/clipped_ray.h"
 #include "core/collision/cast/ray_convex.h"
-#include "core/collision/cast/stretch.h"
 #include "core/collision/shapes/compound.h"
 #include "core/collision/shapes/mesh.h"
 
@@ -98,9 +98,9 @@ std::optional<ShapeHit> cast_in_frame(const Ray& ray, const ShapeData& shape, fl
 }  // namespace
 
 std::optional<ShapeHit> cast_ray(const Ray& ray, const PlacedShape& target, float limit) {
-  const std::optional<Stretch> stretch = stretch_near(ray, 0, target, limit);
-  if (!stretch) return {};
-  return on_whole_path(cast_in_frame(stretch->local, *target.shape, stretch->limit), *stretch,
+  const std::optional<ClippedRay> clipped = clip_ray(ray, 0, target, limit);
+  if (!clipped) return {};
+  return on_whole_path(cast_in_frame(clipped->local, *target.shape, clipped->limit), *clipped,
                        target.pose, limit);
 }
 

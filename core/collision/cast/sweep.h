@@ -43,12 +43,12 @@ class Sweep {
     const Bounds first = world_bounds({shape_, start_});
     if (turn_rate_ == 0) return first;
     const Bounds last = world_bounds({shape_, {end_.position - travel_, end_.rotation}});
-    return inflate(merge(first, last), kBulge * shape_->turning_radius * square(turn_rate_));
+    return inflate(merge(first, last), kChordError * shape_->turning_radius * square(turn_rate_));
   }
 
   // A path whose acceleration is at most a strays from its chord by at most a / 8. A point at
   // radius r has an acceleration of r * turn_rate², and a little more from the blend's uneven pace.
-  static constexpr float kBulge = 1.1f / 8;
+  static constexpr float kChordError = 1.1f / 8;
 
  private:
   // A blend through an angle is fastest half way, at 4 tan(angle / 4).
@@ -68,11 +68,11 @@ class Sweep {
 // How far the points of `mover` stray from straight paths, seen from a frame that moves with
 // `frame`. They are within `radius` of `center`, which travels with the mover's centre of mass.
 // The three terms are the points' own turning, the centrifugal one and Coriolis's.
-inline float bulge(const Sweep& mover, Vec3 center, float radius, const Sweep& frame) {
+inline float chord_error(const Sweep& mover, Vec3 center, float radius, const Sweep& frame) {
   const float rate = frame.turn_rate();
   const float travel = length(mover.travel() - frame.travel());
   const float farthest = length(center - frame.center()) + travel;
-  return Sweep::kBulge *
+  return Sweep::kChordError *
          (radius * square(mover.turn_rate() + rate) + farthest * square(rate) + 2 * rate * travel);
 }
 

@@ -1,7 +1,7 @@
 #include "core/collision/cast/time_of_impact.h"
 
 #include "core/base/tolerances.h"
-#include "core/collision/cast/approach.h"
+#include "core/collision/cast/conservative_advancement.h"
 #include "core/collision/cast/parts.h"
 
 namespace skerry::internal::collision {
@@ -15,8 +15,8 @@ constexpr float kDeepOfRadii = 0.5f;
 constexpr float kHeadwayOfDeep = 0.25f;
 
 // The lengths that decide what is an impact, for one pair of parts.
-struct Depths {
-  Depths(const Part& mover, const Part& target, float length_unit)
+struct ImpactDepths {
+  ImpactDepths(const Part& mover, const Part& target, float length_unit)
       : slop(kSlop * length_unit), margin(kContactMargin * length_unit) {
     const float own = mover.solid->inner_radius;
     const float both = own + (target.solid != nullptr ? target.solid->inner_radius : 0);
@@ -51,24 +51,24 @@ class PartImpact {
   PartImpact(const SweptPart& mover, const SweptPart& target, float length_unit)
       : mover_(mover.part),
         target_(target.part),
-        approach_(mover, target),
+        advancement_(mover, target),
         depths_(mover.part, target.part, length_unit) {}
 
   // Two searches: for the touch, and on from there for an overlap deeper than is allowed. Only if
   // both succeed is the touch an impact.
   std::optional<float> find(float limit) {
-    if (is_triangle() && (is_behind(approach_.pose_at(0)) || stays_above_plane())) return {};
-    const Moment start = approach_.moment_at(0);
+    if (is_triangle() && (is_behind(advancement_.pose_at(0)) || stays_above_plane())) return {};
+    const TimeSample start = advancement_.sample_at(0);
     const float distance = start.separation.distance;
     const float stop = min(kTargetSlops * depths_.slop, distance - depths_.headway);
     const float width = 0.5f * min(depths_.slop, distance - stop);
-    const std::optional<Moment> touch = approach_.fall_to({stop, width}, start, limit);
+    const std::optional<TimeSample> touch = advancement_.advance_to({stop, width}, start, limit);
     if (!touch || (is_triangle() && is_behind(touch->pose))) return {};
 
     const bool is_sudden = distance > depths_.margin && !glances(*touch);
     const float allowed = is_sudden ? depths_.shallow : depths_.deep;
     const float deepest = min(-allowed, distance - 2 * depths_.headway);
-    if (!approach_.fall_to({deepest, kDepthPrecision * allowed}, *touch, 1)) return {};
+    if (!advancement_.advance_to({deepest, kDepthPrecision * allowed}, *touch, 1)) return {};
     return touch->time;
   }
 
@@ -85,20 +85,20 @@ class PartImpact {
   // rests slightly in a flat floor is as far behind the triangles ahead of it, and must not hit
   // their edges.
   [[nodiscard]] bool stays_above_plane() const {
-    const Wall plane{target_.front, (*target_.convex.corners)[0]};
-    const float gap = approach_.gap(plane, 0);
+    const SeparatingPlane plane{target_.front, (*target_.convex.corners)[0]};
+    const float gap = advancement_.gap(plane, 0);
     if (-gap > min(mover_.solid->inner_radius, max(depths_.deep, depths_.margin))) return false;
-    const Band band{min(gap, 0) - kPlaneDip * depths_.shallow,
-                    kPlaneDipPrecision * depths_.shallow};
-    return approach_.fall_to(plane, band, 0) == 1;
+    const DistanceBand band{min(gap, 0) - kPlaneDip * depths_.shallow,
+                            kPlaneDipPrecision * depths_.shallow};
+    return advancement_.advance_to(plane, band, 0) == 1;
   }
 
   // Whether the touching point closes along the normal at less than kGlancing of the centre's
   // speed, by a finite difference over kInstant of the step.
-  [[nodiscard]] bool glances(const Moment& touch) const {
+  [[nodiscard]] bool glances(const TimeSample& touch) const {
     constexpr float kInstant = 1.0f / 64;
     const Vec3 point = to_local(touch.pose, touch.separation.point_b);
-    const Pose later = approach_.pose_at(touch.time + kInstant);
+    const Pose later = advancement_.pose_at(touch.time + kInstant);
     const Vec3 center = mover_.solid->mass.center;
     // The point's own speed would not do: on a wheel that rolls, it is nil.
     const float travel = length(to_world(later, center) - to_world(touch.pose, center));
@@ -109,8 +109,8 @@ class PartImpact {
 
   const Part& mover_;
   const Part& target_;
-  Approach approach_;
-  Depths depths_;
+  ConservativeAdvancement advancement_;
+  ImpactDepths depths_;
 };
 
 // A sphere's turning changes nothing, and would only slow the search.
@@ -126,8 +126,8 @@ std::optional<float> first_impact(const Sweep& mover, const Sweep& target, float
   const Vec3 center = mover.shape().mass.center;
   const Vec3 travel = to_world(last, center) - to_world(first, center);
   last.position -= travel;
-  const float spare =
-      kSlop * length_unit + bulge(mover, mover.center(), mover.shape().turning_radius, target);
+  const float spare = kSlop * length_unit +
+                      chord_error(mover, mover.center(), mover.shape().turning_radius, target);
 
   std::optional<float> earliest;
   visit_all_parts(mover.shape(), [&](const Part& own) {

@@ -36,7 +36,7 @@ constexpr std::array<int, 3> kNext{1, 2, 0};
 constexpr std::array<int, 3> kPrevious{2, 0, 1};
 
 // One box in the other's frame.
-struct View {
+struct RelativeBox {
   std::array<Float4, 3> axes;
   Float4 center;
   Float4 half;
@@ -53,7 +53,7 @@ constexpr float kParallelEdgeSineSquared = 1e-10f;
 // The separations along A_i × B_j for each j. The formula is evaluated for the raw cross product
 // and divided by its length, the sine between the edges. That magnifies rounding, so `error` is
 // taken off first and a nearly parallel pair cannot win by noise.
-Float4 edge_separations(const View& a, const View& b, int i, float error) {
+Float4 edge_separations(const RelativeBox& a, const RelativeBox& b, int i, float error) {
   const int j = kNext[i];
   const int k = kPrevious[i];
   const Float4 lean = abs(a.axes[i]);
@@ -69,8 +69,8 @@ Float4 edge_separations(const View& a, const View& b, int i, float error) {
 
 // A short cut past clipping: adds the corners of the incident face that are within `band` of its
 // lowest. Returns false if one lies outside the reference face.
-bool add_corners(const ContactPair& pair, const View& incident, Float4 reference_half, int axis,
-                 bool reference_is_a, float band, Patch& patch) {
+bool add_corners(const ContactPair& pair, const RelativeBox& incident, Float4 reference_half,
+                 int axis, bool reference_is_a, float band, CandidatePatch& patch) {
   const float side = std::copysign(1.0f, incident.center[axis]);
   const Vec3 down =
       -side * Vec3{incident.axes[0][axis], incident.axes[1][axis], incident.axes[2][axis]};
@@ -80,7 +80,7 @@ bool add_corners(const ContactPair& pair, const View& incident, Float4 reference
   // Crossing the box along axis k raises a corner by drops[k]. The axis of the incident face's
   // normal is left out, since it leads to the opposite face.
   const unsigned level_axes =
-      lane_bits(drops <= band) & 7 & ~(1U << box_facet(half, down).index / 2);
+      lane_bits(drops <= band) & 7 & ~(1U << box_support_face(half, down).index / 2);
   const Float4 limit = reference_half + pair.tolerance;
   const float floor = side * incident.center[axis] - reference_half[axis];
 
@@ -115,7 +115,7 @@ constexpr float kAlignedAxesCosine = 0.9999f;
 //   +---+---+
 //   | a |
 //   +---+
-bool is_graze(const ContactPair& pair, const View& incident, Float4 separations) {
+bool is_graze(const ContactPair& pair, const RelativeBox& incident, Float4 separations) {
   const unsigned clear = lane_bits(separations > -pair.tolerance) & 7;
   if ((clear & (clear - 1)) == 0) return false;
   const auto& axes = incident.axes;
@@ -130,12 +130,12 @@ CoreVertex edge_middle(Vec3 half, int axis, Vec3 direction) {
 }
 
 // Adds the point where two edges cross, if they do and neither box has a face nearly level.
-bool add_crossing(const ContactPair& pair, const View& b, int axis_a, int axis_b,
-                  const ContactAxis& contact, Patch& patch) {
+bool add_crossing(const ContactPair& pair, const RelativeBox& b, int axis_a, int axis_b,
+                  const ContactAxis& contact, CandidatePatch& patch) {
   const Vec3 down = unrotate(pair.rotation, -contact.normal);
   const auto level_axes = [&](Vec3 half, Vec3 direction, float own_size, float other_size) {
     return lane_bits(2 * to_lanes(half) * abs(to_lanes(direction)) <=
-                     bearing_band(pair.margin, contact.separation, own_size, other_size)) &
+                     support_band(pair.margin, contact.separation, own_size, other_size)) &
            7;
   };
   const float cosine = b.axes[axis_b][axis_a];
@@ -171,13 +171,14 @@ constexpr float kClipTolerances = 3;
 // decides: for boxes that are apart, the closest features (two corners, say) need not lie along any
 // of the fifteen axes.
 ContactAxis clip_or_search(const ContactPair& pair, const ContactAxis& contact, ContactCache& cache,
-                           Patch& patch) {
+                           CandidatePatch& patch) {
   patch.clear();
-  Facing facing{contact.normal, contact.separation, box_facet(pair.a.half_extents, contact.normal),
-                box_facet(pair.b.half_extents, unrotate(pair.rotation, -contact.normal))};
-  if (cache.choice == kFaceOfB) facing.b.alignment = kChosen;
-  if (cache.choice == kFaceOfA) facing.a.alignment = kChosen;
-  add_face_patch(pair, facing, patch);
+  FacePair faces{contact.normal, contact.separation,
+                 box_support_face(pair.a.half_extents, contact.normal),
+                 box_support_face(pair.b.half_extents, unrotate(pair.rotation, -contact.normal))};
+  if (cache.choice == kFaceOfB) faces.b.alignment = kChosen;
+  if (cache.choice == kFaceOfA) faces.a.alignment = kChosen;
+  add_face_patch(pair, faces, patch);
   if (least_separation(patch) <= contact.separation + kClipTolerances * pair.tolerance +
                                      clamp(contact.separation, 0, pair.slop)) {
     return contact;
@@ -195,15 +196,15 @@ ContactAxis clip_or_search(const ContactPair& pair, const ContactAxis& contact, 
 // The rounding of an edge separation, as a share of the boxes' sizes: about three float epsilons.
 constexpr float kSatRounding = 4e-7f;
 
-ContactAxis collide_boxes(const ContactPair& pair, ContactCache& cache, Patch& patch) {
+ContactAxis collide_boxes(const ContactPair& pair, ContactCache& cache, CandidatePatch& patch) {
   const Mat3& r = pair.rotation;
-  const View b{{to_lanes(r.x), to_lanes(r.y), to_lanes(r.z)},
-               to_lanes(pair.position),
-               to_lanes(pair.b.half_extents)};
-  View a{{to_lanes({r.x.x, r.y.x, r.z.x}), to_lanes({r.x.y, r.y.y, r.z.y}),
-          to_lanes({r.x.z, r.y.z, r.z.z})},
-         {},
-         to_lanes(pair.a.half_extents)};
+  const RelativeBox b{{to_lanes(r.x), to_lanes(r.y), to_lanes(r.z)},
+                      to_lanes(pair.position),
+                      to_lanes(pair.b.half_extents)};
+  RelativeBox a{{to_lanes({r.x.x, r.y.x, r.z.x}), to_lanes({r.x.y, r.y.y, r.z.y}),
+                 to_lanes({r.x.z, r.y.z, r.z.z})},
+                {},
+                to_lanes(pair.a.half_extents)};
   a.center = -(a.axes[0] * b.center[0] + a.axes[1] * b.center[1] + a.axes[2] * b.center[2]);
 
   const std::array<Float4, 2> faces{b.face_separations(a.half), a.face_separations(b.half)};
@@ -215,7 +216,7 @@ ContactAxis collide_boxes(const ContactPair& pair, ContactCache& cache, Patch& p
       best_of_a + (cache.choice == kFaceOfB ? -1.0f : 1.0f) * pair.tolerance >= best_of_b &&
       (best_of_b <= pair.margin || best_of_a >= best_of_b);
   const Float4 separations = faces[of_a ? 0 : 1];
-  const View& incident = of_a ? b : a;
+  const RelativeBox& incident = of_a ? b : a;
   const float best_face = of_a ? best_of_a : best_of_b;
   const int axis = lane_of(separations, best_face);
   const Vec3 outward = of_a ? kAxes[axis] : -to_vector(b.axes[axis]);
@@ -234,7 +235,7 @@ ContactAxis collide_boxes(const ContactPair& pair, ContactCache& cache, Patch& p
   if (best_edge <= min(best_face + (cache.choice == kCrossedEdges ? 1.0f : 2.0f) * pair.tolerance,
                        pair.margin)) {
     cache.choice = of_a ? kFaceOfA : kFaceOfB;
-    const float band = bearing_band(pair.margin, best_face, of_a ? pair.size_b : pair.size_a,
+    const float band = support_band(pair.margin, best_face, of_a ? pair.size_b : pair.size_a,
                                     of_a ? pair.size_a : pair.size_b);
     if (add_corners(pair, incident, of_a ? a.half : b.half, axis, of_a, band, patch) &&
         !patch.empty()) {

@@ -15,7 +15,7 @@ namespace {
 constexpr float kSteepest = 0.05f;
 
 // Lines in the contact plane. A point is outside one if x * px + y * py > offset.
-struct Sides {
+struct SidePlanes {
   std::array<Float4, kMaxHullVertices / 4> x;
   std::array<Float4, kMaxHullVertices / 4> y;
   std::array<Float4, kMaxHullVertices / 4> offset;
@@ -46,7 +46,7 @@ Vec3x4 next_corners(const Polygon& polygon, std::uint32_t block) {
 // `winding` is 1 for counter-clockwise and -1 for clockwise. Each side is moved out by `growth`, or
 // less if that would add more than `most_area` along it.
 void find_sides(const Polygon& polygon, float winding, float growth, float most_area,
-                Sides& sides) {
+                SidePlanes& sides) {
   for (std::uint32_t block = 0; block < block_count(polygon); ++block) {
     const Vec3x4& from = polygon.blocks[block];
     const Vec3x4 to = next_corners(polygon, block);
@@ -96,7 +96,7 @@ struct Clipper {
   const Polygon& reference;
   const Polygon& incident;
   const ClipSettings& settings;
-  Patch& patch;
+  CandidatePatch& patch;
 
   // Adds the chosen lanes' points of the incident polygon. `name` gives a lane's two features.
   template <typename Name>
@@ -114,7 +114,7 @@ struct Clipper {
   // Clips four edges p(t) = from + t (to - from). A side with signed distances `start` and `end` at
   // the two ends is crossed at t = start / (start - end). What is left runs from the last entry to
   // the first exit. Returns whether any of the edges leaves the reference polygon.
-  bool add_edge_ends(const Sides& sides, std::uint32_t block) const {
+  bool add_edge_ends(const SidePlanes& sides, std::uint32_t block) const {
     const Vec3x4& from = incident.blocks[block];
     const Vec3x4 to = next_corners(incident, block);
     Float4 enter = splat4(0);
@@ -156,7 +156,7 @@ struct Clipper {
   // Adds the reference corners that are inside the incident polygon. One that is barely inside is
   // left out, because the end of a clipped edge lies next to it.
   void add_reference_corners() const {
-    Sides sides;
+    SidePlanes sides;
     find_sides(incident, -1, reference.count == 4 ? -kCornerInset * settings.tolerance : 0, 0,
                sides);
     for (std::uint32_t block = 0; block < block_count(reference); ++block) {
@@ -176,9 +176,9 @@ struct Clipper {
 }  // namespace
 
 void clip(const Polygon& reference, const Polygon& incident, const ClipSettings& settings,
-          Patch& patch) {
+          CandidatePatch& patch) {
   const Clipper clipper{reference, incident, settings, patch};
-  Sides sides;
+  SidePlanes sides;
   find_sides(reference, 1, settings.tolerance, most_growth(reference, settings.tolerance), sides);
   bool sticks_out = false;
   for (std::uint32_t block = 0; block < block_count(incident); ++block) {

@@ -35,6 +35,6 @@ struct ClipSettings {
 
 // Adds the corners of the overlap that are within the margin.
 void clip(const Polygon& reference, const Polygon& incident, const ClipSettings& settings,
-          Patch& patch);
+          CandidatePatch& patch);
 
 }  // namespace skerry::internal::collision

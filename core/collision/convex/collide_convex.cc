@@ -5,8 +5,8 @@
 
 #include "core/collision/convex/box_box.h"
 #include "core/collision/convex/face_patch.h"
-#include "core/collision/convex/footing.h"
 #include "core/collision/convex/general.h"
+#include "core/collision/convex/resting_points.h"
 #include "core/collision/convex/rounded.h"
 #include "core/contact/reduce.h"
 #include "core/math/rotation.h"
@@ -66,8 +66,9 @@ bool is_still_far(const PlacedShape& a, const PlacedShape& b, const DistanceCach
   const Convex first = convex_of(*a.shape);
   const Convex second = convex_of(*b.shape);
   const Vec3 axis = rotate(a.pose.rotation, cache.axis);
-  contact = {axis, dot(b.pose.position - a.pose.position, axis) - reach_along(first, cache.axis) -
-                       reach_along(second, unrotate(b.pose.rotation, -axis)) - second.radius};
+  contact = {axis, dot(b.pose.position - a.pose.position, axis) -
+                       support_distance(first, cache.axis) -
+                       support_distance(second, unrotate(b.pose.rotation, -axis)) - second.radius};
   return contact.separation > kFarMargins * margin;
 }
 
@@ -80,7 +81,7 @@ bool is_still_far(const PlacedShape& a, const PlacedShape& b, const DistanceCach
   const Mat3 axes = to_matrix(a.pose.rotation);
   const ContactPair pair = pair_of(a, b, axes, settings);
   auto cache = std::bit_cast<ContactCache>(words);
-  Patch patch;
+  CandidatePatch patch;
   ContactAxis contact;
   if (pair.a.core == Core::kBox && pair.b.core == Core::kBox) {
     contact = collide_boxes(pair, cache, patch);
@@ -93,7 +94,7 @@ bool is_still_far(const PlacedShape& a, const PlacedShape& b, const DistanceCach
   words = std::bit_cast<PairCache>(cache);
 
   std::span<const ManifoldPoint> points =
-      patch.is_rough() ? find_footing(patch.points(), pair.tolerance) : patch.points();
+      patch.is_nonplanar() ? select_resting_points(patch.points(), pair.tolerance) : patch.points();
   if (points.size() > kMaxManifoldPoints) {
     manifold = reduce(points, contact.normal, settings.reduction);
     points = {manifold.points.data(), manifold.point_count};
@@ -133,8 +134,9 @@ constexpr float kSideErrorTolerances = 4;
 // whether that answer holds: the capsules are far apart, or they overlap only a little and touch on
 // their straight parts. The capsule's point is |axis·normal| * radius past the cap's plane, and
 // `error` sums that.
-bool meet_by_sides(const PlacedShape& a, const PlacedShape& b, const CollideSettings& settings,
-                   ContactAxis& contact, Manifold& manifold) {
+bool collide_as_capsules(const PlacedShape& a, const PlacedShape& b,
+                         const CollideSettings& settings, ContactAxis& contact,
+                         Manifold& manifold) {
   const float size = min(a.shape->outer_radius, b.shape->outer_radius);
   const LineLimits limits{settings.margin, contact_tolerance(settings, size)};
   const Capsule first = capsule_of(a);
@@ -183,7 +185,7 @@ ContactAxis collide_in_order(const PlacedShape& a, const PlacedShape& b,
     return contact;
   }
   if (a.shape->type == ShapeType::kCylinder && has_cylindrical_side(b.shape->type) &&
-      meet_by_sides(a, b, settings, contact, manifold)) {
+      collide_as_capsules(a, b, settings, contact, manifold)) {
     return contact;
   }
   return collide_in_frame(a, b, settings, cache, manifold);
@@ -207,7 +209,7 @@ Gap collide_convex(const PlacedShape& a, const PlacedShape& b, const CollideSett
 }
 
 void convex_patch(const PlacedShape& a, const PlacedShape& b, Vec3 normal,
-                  const CollideSettings& settings, Patch& patch) {
+                  const CollideSettings& settings, CandidatePatch& patch) {
   const bool in_order = is_in_order(*a.shape, *b.shape);
   const PlacedShape& first = in_order ? a : b;
   const PlacedShape& second = in_order ? b : a;
@@ -215,7 +217,7 @@ void convex_patch(const PlacedShape& a, const PlacedShape& b, Vec3 normal,
   const ContactPair pair = pair_of(first, second, axes, settings);
   const Vec3 local = unrotate(axes, in_order ? normal : -normal);
   patch.clear();
-  add_face_patch(pair, face_off(pair, local, separation_along(pair, local)), patch);
+  add_face_patch(pair, support_faces(pair, local, separation_along(pair, local)), patch);
   const Vec3 shift = second.pose.position - b.pose.position;
   for (ManifoldPoint& point : patch.points()) point.offset = rotate(axes, point.offset) + shift;
 }

@@ -19,6 +19,6 @@ Gap collide_convex(const PlacedShape& a, const PlacedShape& b, const CollideSett
 // (from a to b, in the world frame), within the margin. There may be none. Offsets are as in a
 // manifold.
 void convex_patch(const PlacedShape& a, const PlacedShape& b, Vec3 normal,
-                  const CollideSettings& settings, Patch& patch);
+                  const CollideSettings& settings, CandidatePatch& patch);
 
 }  // namespace skerry::internal::collision

@@ -206,7 +206,7 @@ TEST(CollideConvex, StacksKeepTheirFeaturesWhileTheyCreep) {
       ASSERT_EQ(outcome.points.size(), 4U);
       EXPECT_EQ(outcome.normal, kY);
       // Equal shapes overlap symmetrically, so which four are kept is a tie.
-      Patch patch;
+      CandidatePatch patch;
       convex_patch({&ShapeAccess::data(shape), {}}, {&ShapeAccess::data(shape), pose}, kY,
                    kSettings, patch);
       const Outcome whole{{}, kY, {patch.points().begin(), patch.points().end()}};
@@ -234,17 +234,17 @@ TEST(CollideConvex, SmallShapesAreExactFarOutOnAHugeFloor) {
 TEST(CollideConvex, ImposedNormalGivesTheFacesThatFaceAlongIt) {
   const Shape shape = cube();
   const ShapeData* data = &ShapeAccess::data(shape);
-  Patch patch;
+  CandidatePatch patch;
   convex_patch({data, {}}, {data, {{0.99f, 0.9f, 0}}}, kY, kSettings, patch);
   EXPECT_TRUE(has({{}, kY, {patch.points().begin(), patch.points().end()}}, kY, -0.1f,
                   rectangle(-0.5f, -0.49f, -0.45f, 0.5f), 1e-3f));
 }
 
 // The triangle has corners at the origin, at Z and at X, and faces up.
-TriangleContact collide_with_triangle(const Shape& shape, const Pose& pose, Patch& patch) {
+TriangleContact collide_with_triangle(const Shape& shape, const Pose& pose, CandidatePatch& patch) {
   const Vec3 corner = -pose.position;
   return collide_triangle({{corner, corner + kZ, corner + kX}, kY},
-                          TurnedShape(ShapeAccess::data(shape), pose.rotation), kSettings, patch);
+                          OrientedShape(ShapeAccess::data(shape), pose.rotation), kSettings, patch);
 }
 
 TEST(CollideTriangle, NamesTheFeatureThatIsTouched) {
@@ -264,7 +264,7 @@ TEST(CollideTriangle, NamesTheFeatureThatIsTouched) {
     const Quat upright = axis == Vec3{} ? Quat{} : turn(normalized(axis), std::acos(normal.y));
     for (const Shape& shape : {Shape::sphere(0.1f).value(), Shape::capsule(0.05f, 0.05f).value(),
                                box(splat(0.1f)), Shape::cylinder(0.1f, 0.1f).value()}) {
-      Patch patch;
+      CandidatePatch patch;
       const TriangleContact contact =
           collide_with_triangle(shape, {place + 0.099f * normal, upright}, patch);
       EXPECT_FALSE(patch.empty());
@@ -277,7 +277,7 @@ TEST(CollideTriangle, NamesTheFeatureThatIsTouched) {
 }
 
 TEST(CollideTriangle, CubeAgainstAKerbIsNotLiftedOntoIt) {
-  Patch patch;
+  CandidatePatch patch;
   const TriangleContact contact =
       collide_with_triangle(box(splat(0.1f)), {{-0.099f, 0.07f, 0.4f}}, patch);
   EXPECT_LT(length(contact.normal + kX), 1e-5f);

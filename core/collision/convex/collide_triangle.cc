@@ -35,11 +35,11 @@ bool is_over(const Edges& edges, Vec3 normal, Vec3 point, float inset) {
   return lane_bits(inside * abs(inside) >= square(inset) * dot(edges.step, edges.step)) == 15;
 }
 
-Vec3 lowest_point(const TurnedShape& shape, Vec3 up) {
-  return rotate(shape.rotation, farthest_vertex(shape.convex, unrotate(shape.rotation, -up)).point);
+Vec3 lowest_point(const OrientedShape& shape, Vec3 up) {
+  return rotate(shape.rotation, support_point(shape.convex, unrotate(shape.rotation, -up)).point);
 }
 
-ContactPair pair_of(const ContactTriangle& triangle, const TurnedShape& shape,
+ContactPair pair_of(const ContactTriangle& triangle, const OrientedShape& shape,
                     const CollideSettings& settings) {
   const TriangleCorners& c = triangle.corners;
   const float size = shape.shape->outer_radius;
@@ -51,11 +51,11 @@ ContactPair pair_of(const ContactTriangle& triangle, const TurnedShape& shape,
           contact_tolerance(settings, size)};
 }
 
-bool is_round(const TurnedShape& shape) { return is_swept_sphere(shape.shape->type); }
+bool is_round(const OrientedShape& shape) { return is_swept_sphere(shape.shape->type); }
 
 // The ends of a sphere's or a capsule's axis, if all that are near enough are over the face.
-bool add_round_ends(const ContactTriangle& triangle, const Edges& edges, const TurnedShape& shape,
-                    Vec3 up, float margin, Patch& patch) {
+bool add_round_ends(const ContactTriangle& triangle, const Edges& edges, const OrientedShape& shape,
+                    Vec3 up, float margin, CandidatePatch& patch) {
   const float radius = shape.convex.radius;
   const std::uint32_t last = shape.convex.core == Core::kSegment ? 2 : 0;
   for (std::uint32_t id = 0; id <= last; id += 2) {
@@ -70,19 +70,19 @@ bool add_round_ends(const ContactTriangle& triangle, const Edges& edges, const T
   return true;
 }
 
-void add_patch_on_face(const ContactTriangle& triangle, const TurnedShape& shape, Vec3 up,
-                       float separation, const CollideSettings& settings, Patch& patch) {
-  const CoreFacet face{
+void add_patch_on_face(const ContactTriangle& triangle, const OrientedShape& shape, Vec3 up,
+                       float separation, const CollideSettings& settings, CandidatePatch& patch) {
+  const SupportFace face{
       {up, dot(up, triangle.corners[0])}, kChosen, dot(up, triangle.normal) < 0 ? 1U : 0U};
   add_face_patch(pair_of(triangle, shape, settings),
-                 {up, separation, face, facet_towards(shape.convex, unrotate(shape.rotation, -up))},
+                 {up, separation, face, support_face(shape.convex, unrotate(shape.rotation, -up))},
                  patch);
 }
 
 // A sphere or a capsule whose lowest point is not over the face is nearest to an edge. Gives up if
 // the axis touches the triangle.
-std::optional<TriangleContact> collide_with_edges(const Edges& edges, const TurnedShape& shape,
-                                                  float margin, Patch& patch) {
+std::optional<TriangleContact> collide_with_edges(const Edges& edges, const OrientedShape& shape,
+                                                  float margin, CandidatePatch& patch) {
   const Vec3x4 axis = Vec3x4::all(shape.rotation.y);
   const float half = shape.convex.half_extents.y;
   const Vec3x4 across = cross(edges.step, axis);
@@ -150,27 +150,28 @@ TriangleContact classify(const ContactTriangle& triangle, const ContactPair& pai
 // Replaces a capsule's one closest point by a clipped segment if its higher end is within the
 // margin too: separation + length * |axis·normal| <= margin. It may lie along the edge, or lean
 // over it onto the face.
-void widen_to_line(const ContactTriangle& triangle, const TurnedShape& shape,
-                   const TriangleContact& contact, const CollideSettings& settings, Patch& patch) {
+void widen_to_line(const ContactTriangle& triangle, const OrientedShape& shape,
+                   const TriangleContact& contact, const CollideSettings& settings,
+                   CandidatePatch& patch) {
   const float drop =
       2 * shape.convex.half_extents.y * std::abs(dot(shape.rotation.y, contact.normal));
   if (shape.convex.core != Core::kSegment || drop > settings.margin - contact.separation) return;
   const ManifoldPoint closest = patch.points()[0];
   const ContactPair pair = pair_of(triangle, shape, settings);
   patch.clear();
-  add_face_patch(pair, face_off(pair, contact.normal, contact.separation), patch);
+  add_face_patch(pair, support_faces(pair, contact.normal, contact.separation), patch);
   include_closest(closest, pair.tolerance, patch);
 }
 
 }  // namespace
 
-float face_separation(const ContactTriangle& triangle, const TurnedShape& shape) {
+float face_separation(const ContactTriangle& triangle, const OrientedShape& shape) {
   return dot(lowest_point(shape, triangle.normal) - triangle.corners[0], triangle.normal) -
          shape.convex.radius;
 }
 
-TriangleContact collide_triangle(const ContactTriangle& triangle, const TurnedShape& shape,
-                                 const CollideSettings& settings, Patch& patch) {
+TriangleContact collide_triangle(const ContactTriangle& triangle, const OrientedShape& shape,
+                                 const CollideSettings& settings, CandidatePatch& patch) {
   patch.clear();
   const Vec3 center = rotate(shape.rotation, shape.shape->mass.center);
   const Vec3 up =
@@ -206,12 +207,12 @@ TriangleContact collide_triangle(const ContactTriangle& triangle, const TurnedSh
   return classify(triangle, pair, collide_general(pair, shallow, cache, patch));
 }
 
-void triangle_patch(const ContactTriangle& triangle, const TurnedShape& shape, Vec3 normal,
-                    const CollideSettings& settings, Patch& patch) {
+void triangle_patch(const ContactTriangle& triangle, const OrientedShape& shape, Vec3 normal,
+                    const CollideSettings& settings, CandidatePatch& patch) {
   patch.clear();
   if (normal != triangle.normal) {
     const ContactPair pair = pair_of(triangle, shape, settings);
-    add_face_patch(pair, face_off(pair, normal, separation_along(pair, normal)), patch);
+    add_face_patch(pair, support_faces(pair, normal, separation_along(pair, normal)), patch);
     return;
   }
   const float separation = face_separation(triangle, shape);

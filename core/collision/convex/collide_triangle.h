@@ -23,8 +23,8 @@ struct ContactTriangle {
 };
 
 // A convex shape at the origin. Make it once for all the triangles near it.
-struct TurnedShape {
-  TurnedShape(const ShapeData& data, Quat turn)
+struct OrientedShape {
+  OrientedShape(const ShapeData& data, Quat turn)
       : shape(&data), convex(convex_of(data)), rotation(to_matrix(turn)) {}
 
   const ShapeData* shape;
@@ -46,15 +46,15 @@ struct TriangleContact {
 // Replaces `patch`. It is empty if the two are farther apart than the margin, and the separation
 // is then a lower bound. The face on the side of the shape's centre is tried first, and cheaply. It
 // is the answer if the shape's lowest point is over it, and no nearer to an edge than it is deep.
-TriangleContact collide_triangle(const ContactTriangle& triangle, const TurnedShape& shape,
-                                 const CollideSettings& settings, Patch& patch);
+TriangleContact collide_triangle(const ContactTriangle& triangle, const OrientedShape& shape,
+                                 const CollideSettings& settings, CandidatePatch& patch);
 
 // How far the shape's lowest point is in front of the triangle's plane. This is cheaper still.
-float face_separation(const ContactTriangle& triangle, const TurnedShape& shape);
+float face_separation(const ContactTriangle& triangle, const OrientedShape& shape);
 
 // Replaces `patch` with the points at which the two face each other along a given unit normal,
 // within the margin. There may be none.
-void triangle_patch(const ContactTriangle& triangle, const TurnedShape& shape, Vec3 normal,
-                    const CollideSettings& settings, Patch& patch);
+void triangle_patch(const ContactTriangle& triangle, const OrientedShape& shape, Vec3 normal,
+                    const CollideSettings& settings, CandidatePatch& patch);
 
 }  // namespace skerry::internal::collision

@@ -6,7 +6,7 @@
 #include <skerry/math.h>
 
 #include "core/collision/convex/pair.h"
-#include "core/collision/distance/difference.h"
+#include "core/collision/distance/minkowski.h"
 #include "core/math/vector.h"
 
 namespace skerry::internal::collision {
@@ -38,7 +38,7 @@ inline float contact_tolerance(const CollideSettings& settings, float size) {
 // the other shape, so it is within the margin if b <= margin - separation. On the larger shape only
 // about other_size of an edge that is own_size long faces the partner, so the band grows by that
 // ratio.
-inline float bearing_band(float margin, float separation, float own_size, float other_size) {
+inline float support_band(float margin, float separation, float own_size, float other_size) {
   return (margin - separation) * max(1.0f, own_size / other_size);
 }
 

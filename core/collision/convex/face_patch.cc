@@ -26,41 +26,41 @@ Mat3 axes_about(Vec3 z) {
   return {{1 + sign * z.x * z.x * a, sign * b, -sign * z.x}, {b, sign + z.y * z.y * a, -z.y}, z};
 }
 
-struct Side {
+struct PlacedFace {
   const Convex& convex;
-  const CoreFacet& facet;
-  const FrameChange& placement;
+  const SupportFace& face;
+  const ContactTransform& transform;
 };
 
 // The transforms of a's and b's cores into the contact frame, whose axes are `m` and whose origin
 // is b's position.
-std::array<FrameChange, 2> placements_in(const Mat3& m, const ContactPair& pair) {
+std::array<ContactTransform, 2> transforms_into(const Mat3& m, const ContactPair& pair) {
   const Mat3& r = pair.rotation;
   return {{{{{m.x.x, m.y.x, m.z.x}, {m.x.y, m.y.y, m.z.y}, {m.x.z, m.y.z, m.z.z}}, pair.position},
            {{unrotate(m, r.x), unrotate(m, r.y), unrotate(m, r.z)}, {}}}};
 }
 
-bool is_side_line(const Convex& convex, const CoreFacet& facet) {
-  return convex.core == Core::kCylinder && facet.index == kSideLine;
+bool is_side_line(const Convex& convex, const SupportFace& face) {
+  return convex.core == Core::kCylinder && face.index == kSideLine;
 }
 
-bool is_cap(const Side& side) {
-  return side.convex.core == Core::kCylinder && side.facet.index != kSideLine;
+bool is_cap(const PlacedFace& side) {
+  return side.convex.core == Core::kCylinder && side.face.index != kSideLine;
 }
 
-bool are_parallel_lines(const ContactPair& pair, const Facing& facing) {
-  const bool line_a = pair.a.core == Core::kSegment || is_side_line(pair.a, facing.a);
-  const bool line_b = pair.b.core == Core::kSegment || is_side_line(pair.b, facing.b);
+bool are_parallel_lines(const ContactPair& pair, const FacePair& faces) {
+  const bool line_a = pair.a.core == Core::kSegment || is_side_line(pair.a, faces.a);
+  const bool line_b = pair.b.core == Core::kSegment || is_side_line(pair.b, faces.b);
   return line_a && line_b && std::abs(pair.rotation.y.y) > kParallel && is_curved(pair);
 }
 
 // A hull may rest on several faces that are nearly level with each other. This adds the low
 // vertices that the incident face lacks.
-void add_other_vertices(const Side& side, const Polygon& reference, const Polygon& incident,
-                        const ClipSettings& settings, Patch& patch) {
+void add_other_vertices(const PlacedFace& side, const Polygon& reference, const Polygon& incident,
+                        const ClipSettings& settings, CandidatePatch& patch) {
   const Hull& hull = *side.convex.hull;
-  const Vec3 up = unrotate(side.placement.rotation, reference.plane.normal);
-  const float ceiling = reference.plane.offset + dot(up, side.placement.origin) +
+  const Vec3 up = unrotate(side.transform.rotation, reference.plane.normal);
+  const float ceiling = reference.plane.offset + dot(up, side.transform.origin) +
                         settings.margin * reference.plane.normal.z;
   for (std::size_t first = 0; first < hull.vertices.size(); first += 32) {
     const std::size_t count = std::min<std::size_t>(32, hull.vertices.size() - first);
@@ -76,7 +76,7 @@ void add_other_vertices(const Side& side, const Polygon& reference, const Polygo
     for (; low != 0; low &= low - 1) {
       const auto id = static_cast<std::uint8_t>(first + std::countr_zero(low));
       Polygon vertex;
-      outline_vertex(hull, id, side.placement, vertex);
+      vertex_polygon(hull, id, side.transform, vertex);
       clip(reference, vertex, settings, patch);
     }
   }
@@ -85,8 +85,9 @@ void add_other_vertices(const Side& side, const Polygon& reference, const Polygo
 }  // namespace
 
 float separation_along(const ContactPair& pair, Vec3 normal) {
-  return dot(pair.position, normal) - reach_along(pair.a, normal) -
-         reach_along(pair.b, unrotate(pair.rotation, -normal)) - (pair.a.radius + pair.b.radius);
+  return dot(pair.position, normal) - support_distance(pair.a, normal) -
+         support_distance(pair.b, unrotate(pair.rotation, -normal)) -
+         (pair.a.radius + pair.b.radius);
 }
 
 // In tolerances. A cap whose rim dips by less than this is level, and its points stay fixed to it,
@@ -95,30 +96,30 @@ constexpr float kLevelCapTolerances = 10;
 // In tolerances: how far the reference face grows under a line that lies along its edge.
 constexpr float kAlongEdgeTolerances = 4;
 
-void add_face_patch(const ContactPair& pair, const Facing& facing, Patch& patch) {
-  const float alignment = max(facing.a.alignment, facing.b.alignment);
+void add_face_patch(const ContactPair& pair, const FacePair& faces, CandidatePatch& patch) {
+  const float alignment = max(faces.a.alignment, faces.b.alignment);
   const bool on_strip = alignment < kLeastAlignment;
-  if (on_strip && !are_parallel_lines(pair, facing)) return;
+  if (on_strip && !are_parallel_lines(pair, faces)) return;
   const bool reference_is_a =
-      on_strip ? pair.a.core == Core::kCylinder : facing.a.alignment >= facing.b.alignment;
+      on_strip ? pair.a.core == Core::kCylinder : faces.a.alignment >= faces.b.alignment;
 
-  const Mat3 m = axes_about((reference_is_a ? 1.0f : -1.0f) * facing.normal);
-  const std::array<FrameChange, 2> placements = placements_in(m, pair);
-  const Side sides[2] = {{pair.a, facing.a, placements[0]}, {pair.b, facing.b, placements[1]}};
-  const Side& below = sides[reference_is_a ? 0 : 1];
-  const Side& above = sides[reference_is_a ? 1 : 0];
+  const Mat3 m = axes_about((reference_is_a ? 1.0f : -1.0f) * faces.normal);
+  const std::array<ContactTransform, 2> transforms = transforms_into(m, pair);
+  const PlacedFace sides[2] = {{pair.a, faces.a, transforms[0]}, {pair.b, faces.b, transforms[1]}};
+  const PlacedFace& below = sides[reference_is_a ? 0 : 1];
+  const PlacedFace& above = sides[reference_is_a ? 1 : 0];
 
   Polygon reference;
   Polygon incident;
   const float level = kLevelCapTolerances * pair.tolerance;
   if (on_strip) {
-    outline_strip(below.convex, below.facet, below.placement, reference);
+    strip_polygon(below.convex, below.face, below.transform, reference);
   } else {
-    outline(below.convex, below.facet, below.placement, level, reference);
+    face_polygon(below.convex, below.face, below.transform, level, reference);
   }
-  outline(above.convex, above.facet, above.placement, level, incident);
-  if (is_cap(below)) refine_cap(below.convex, below.facet, below.placement, incident, reference);
-  if (is_cap(above)) refine_cap(above.convex, above.facet, above.placement, reference, incident);
+  face_polygon(above.convex, above.face, above.transform, level, incident);
+  if (is_cap(below)) refine_cap(below.convex, below.face, below.transform, incident, reference);
+  if (is_cap(above)) refine_cap(above.convex, above.face, above.transform, reference, incident);
 
   // A line that lies along an edge of the reference face must not slip off it for a small error in
   // the normal.
@@ -127,51 +128,53 @@ void add_face_patch(const ContactPair& pair, const Facing& facing, Patch& patch)
       .axes = m,
       .reference_is_a = reference_is_a,
       .radius = above.convex.radius,
-      .lowest = facing.separation,
+      .lowest = faces.separation,
       .margin = pair.margin,
       .tolerance = along_edge ? kAlongEdgeTolerances * pair.tolerance : pair.tolerance};
   clip(reference, incident, settings, patch);
   if (above.convex.core == Core::kHull) {
     const std::size_t on_face = patch.points().size();
     add_other_vertices(above, reference, incident, settings, patch);
-    if (patch.points().size() > on_face) patch.roughen();
+    if (patch.points().size() > on_face) patch.mark_nonplanar();
   }
 }
 
-bool add_small_patch(const ContactPair& pair, const Meeting& meeting, Patch& patch) {
-  const int on_a = meeting.near_a.count();
-  const int on_b = meeting.near_b.count();
+bool add_small_patch(const ContactPair& pair, const ClosestFeatures& features,
+                     CandidatePatch& patch) {
+  const int on_a = features.near_a.count();
+  const int on_b = features.near_b.count();
   if (std::max(on_a, on_b) != 3) return false;
   const int below =
-      (on_a < 3) | ((on_b == 3) & ((meeting.point.feature & kFaceFeature) == kFaceFeature)) ? 1 : 0;
-  const Mat3 m = axes_about(static_cast<float>(1 - 2 * below) * meeting.normal);
-  const std::array<FrameChange, 2> placements = placements_in(m, pair);
+      (on_a < 3) | ((on_b == 3) & ((features.point.feature & kFaceFeature) == kFaceFeature)) ? 1
+                                                                                             : 0;
+  const Mat3 m = axes_about(static_cast<float>(1 - 2 * below) * features.normal);
+  const std::array<ContactTransform, 2> transforms = transforms_into(m, pair);
   const std::array<const Convex*, 2> shapes{&pair.a, &pair.b};
-  const std::array<VertexSet, 2> near{meeting.near_a, meeting.near_b};
+  const std::array<VertexSet, 2> near{features.near_a, features.near_b};
   Polygon reference;
   Polygon incident;
-  outline_few(*shapes[below], near[below], placements[below], 1, reference);
-  outline_few(*shapes[1 - below], near[1 - below], placements[1 - below], -1, incident);
+  support_set_polygon(*shapes[below], near[below], transforms[below], 1, reference);
+  support_set_polygon(*shapes[1 - below], near[1 - below], transforms[1 - below], -1, incident);
   const Vec3 normal = reference.plane.normal;
   if (!(square(normal.z) > square(kParallel) * length_squared(normal))) return false;
   clip(reference, incident,
        {.axes = m,
         .reference_is_a = below == 0,
         .radius = shapes[1 - below]->radius,
-        .lowest = meeting.point.separation,
+        .lowest = features.point.separation,
         .margin = pair.margin,
         .tolerance = pair.tolerance},
        patch);
   return true;
 }
 
-float least_separation(const Patch& patch) {
+float least_separation(const CandidatePatch& patch) {
   float least = std::numeric_limits<float>::infinity();
   for (const ManifoldPoint& point : patch.points()) least = min(point.separation, least);
   return least;
 }
 
-void include_closest(const ManifoldPoint& closest, float tolerance, Patch& patch) {
+void include_closest(const ManifoldPoint& closest, float tolerance, CandidatePatch& patch) {
   if (least_separation(patch) <= closest.separation + tolerance) return;
   for (ManifoldPoint& point : patch.points()) {
     if (point.feature == closest.feature) {

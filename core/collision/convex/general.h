@@ -30,6 +30,6 @@ struct ContactAxis {
 
 // Adds points unless the separation is beyond the margin. `shallow` is as in GjkLimits.
 ContactAxis collide_general(const ContactPair& pair, float shallow, ContactCache& cache,
-                            Patch& patch);
+                            CandidatePatch& patch);
 
 }  // namespace skerry::internal::collision

@@ -8,30 +8,30 @@
 
 namespace skerry::internal::collision {
 
-class Patch {
+class CandidatePatch {
  public:
   // Enough for two faces of the largest hulls.
   static constexpr std::uint32_t kCapacity = 400;
 
   // The points stay uninitialised: clearing them would cost more than a collision.
-  Patch() {}  // NOLINT(modernize-use-equals-default)
+  CandidatePatch() {}  // NOLINT(modernize-use-equals-default)
 
   void clear() {
     size_ = 0;
-    is_rough_ = false;
+    is_nonplanar_ = false;
   }
   // Notes that the points come from more than one face of a hull, and so are not coplanar.
-  void roughen() { is_rough_ = true; }
+  void mark_nonplanar() { is_nonplanar_ = true; }
   void add(const ManifoldPoint& point) { storage[size_++] = point; }
 
-  [[nodiscard]] bool is_rough() const { return is_rough_; }
+  [[nodiscard]] bool is_nonplanar() const { return is_nonplanar_; }
   [[nodiscard]] bool empty() const { return size_ == 0; }
   [[nodiscard]] std::span<ManifoldPoint> points() { return {storage, size_}; }
   [[nodiscard]] std::span<const ManifoldPoint> points() const { return {storage, size_}; }
 
  private:
   std::uint32_t size_ = 0;
-  bool is_rough_ = false;
+  bool is_nonplanar_ = false;
   union {
     ManifoldPoint storage[kCapacity];
   };

@@ -14,7 +14,7 @@ Vec3 outside_of(Vec3 half_extents, Vec3 point) {
 }
 
 // A place on b's axis, and the way to it from the nearest point of a's core.
-struct Station {
+struct AxisPoint {
   float along = 0;
   Vec3 between;
 };
@@ -52,7 +52,7 @@ constexpr float kSharedNormalCosine = 0.99f;
 
 // Adds the ends of the interval of b's axis that lies alongside a. If both are as deep as the
 // closest point, to within the tolerance, they replace it, since it could be anywhere between them.
-void add_ends(const Capsule& b, float closest, const std::array<Station, 2>& ends, float radii,
+void add_ends(const Capsule& b, float closest, const std::array<AxisPoint, 2>& ends, float radii,
               const ContactAxis& contact, LineLimits limits, Manifold& manifold) {
   const float apart = kLeastPointSpacing * min(b.radius, b.half_height);
   for (std::uint32_t i = 0; i < 2; ++i) {
@@ -78,11 +78,11 @@ void add_ends(const Capsule& b, float closest, const std::array<Station, 2>& end
 //
 // is linear between the places where p crosses the planes of the faces. This evaluates g at those
 // six places and both ends, and interpolates between the last with g <= 0 and the first with g > 0.
-float closest_place(Vec3 half, Vec3 center, const Capsule& b) {
+float closest_parameter(Vec3 half, Vec3 center, const Capsule& b) {
   const Float4 limit = splat4(b.half_height);
   const Float4 start{center.x, center.y, center.z, 0};
   const Float4 extent{half.x, half.y, half.z, b.half_height};
-  const Float4 pace = 1 / Float4{b.axis.x, b.axis.y, b.axis.z, 1};
+  const Float4 inverse_direction = 1 / Float4{b.axis.x, b.axis.y, b.axis.z, 1};
   const auto slope_at = [&](Float4 t) {
     const auto term = [&](float from, float step, float bound) {
       const Float4 place = from + t * step;
@@ -93,8 +93,8 @@ float closest_place(Vec3 half, Vec3 center, const Capsule& b) {
   };
   const auto highest = [](Float4 v) { return max(max(v[0], v[1]), max(v[2], v[3])); };
   const auto lowest = [](Float4 v) { return min(min(v[0], v[1]), min(v[2], v[3])); };
-  const Float4 first = min(max((-extent - start) * pace, -limit), limit);
-  const Float4 second = min(max((extent - start) * pace, -limit), limit);
+  const Float4 first = min(max((-extent - start) * inverse_direction, -limit), limit);
+  const Float4 second = min(max((extent - start) * inverse_direction, -limit), limit);
   const Float4 first_slope = slope_at(first);
   const Float4 second_slope = slope_at(second);
   const Float4 endless = splat4(std::numeric_limits<float>::max());
@@ -111,14 +111,15 @@ float closest_place(Vec3 half, Vec3 center, const Capsule& b) {
 
 // The interval of the axis that is over the nearest face, by a slab test against the box grown by 2
 // |between|. So where the closest point is off an edge, the face reaches that far out again.
-std::array<Station, 2> stretch_over(Vec3 half, Vec3 center, const Capsule& b, Vec3 between) {
+std::array<AxisPoint, 2> interval_over_face(Vec3 half, Vec3 center, const Capsule& b,
+                                            Vec3 between) {
   const Vec3 reach = half + 2 * abs(between);
   const Float4 start{center.x, center.y, center.z, 0};
   const Float4 extent{reach.x, reach.y, reach.z, b.half_height};
-  const Float4 pace = 1 / Float4{b.axis.x, b.axis.y, b.axis.z, 1};
+  const Float4 inverse_direction = 1 / Float4{b.axis.x, b.axis.y, b.axis.z, 1};
   const Float4 limit = splat4(b.half_height);
-  const Float4 first = min(max((-extent - start) * pace, -limit), limit);
-  const Float4 second = min(max((extent - start) * pace, -limit), limit);
+  const Float4 first = min(max((-extent - start) * inverse_direction, -limit), limit);
+  const Float4 second = min(max((extent - start) * inverse_direction, -limit), limit);
   const Float4 enter = min(first, second);
   const Float4 leave = max(first, second);
   const float from = max(max(enter[0], enter[1]), enter[2]);
@@ -129,12 +130,12 @@ std::array<Station, 2> stretch_over(Vec3 half, Vec3 center, const Capsule& b, Ve
 
 // Takes out v's part along a unit vector. A v that is as short as its rounding error can lean along
 // the line that it should be perpendicular to, and then it is no separating axis.
-Vec3 square_to(Vec3 unit, Vec3 v) { return v - dot(v, unit) * unit; }
+Vec3 reject_from(Vec3 unit, Vec3 v) { return v - dot(v, unit) * unit; }
 
 Vec3 from_axis(const Capsule& a, Vec3 point) {
   const float along = dot(point, a.axis);
   const Vec3 between = point - clamp(along, -a.half_height, a.half_height) * a.axis;
-  return std::abs(along) < a.half_height ? square_to(a.axis, between) : between;
+  return std::abs(along) < a.half_height ? reject_from(a.axis, between) : between;
 }
 
 // Below this share of the lengths that it came from, a vector is rounding error.
@@ -191,11 +192,12 @@ ContactAxis capsule_on_capsule(const Capsule& a, Vec3 center, const Capsule& b, 
 
   const float radii = a.radius + b.radius;
   Vec3 between = from_axis(a, center + along * b.axis);
-  if (std::abs(along) < b.half_height) between = square_to(b.axis, between);
+  if (std::abs(along) < b.half_height) between = reject_from(b.axis, between);
   const ContactAxis contact =
       axis_along(unless_noise(between, a.half_height + b.half_height), radii, [&] {
-        return length_squared(across) > kParallelSineSquared ? normalized(square_to(a.axis, across))
-                                                             : perpendicular(a.axis);
+        return length_squared(across) > kParallelSineSquared
+                   ? normalized(reject_from(a.axis, across))
+                   : perpendicular(a.axis);
       });
   set_closest(b, along, contact, limits.margin, manifold);
   if (std::abs(cosine) > kAlongsideCosine && is_level(b, contact, limits.margin)) {
@@ -212,14 +214,14 @@ ContactAxis capsule_on_capsule(const Capsule& a, Vec3 center, const Capsule& b, 
 
 std::optional<ContactAxis> capsule_on_box(Vec3 half_extents, Vec3 center, const Capsule& b,
                                           LineLimits limits, Manifold& manifold) {
-  const float along = closest_place(half_extents, center, b);
+  const float along = closest_parameter(half_extents, center, b);
   const Vec3 between = outside_of(half_extents, center + along * b.axis);
   if (length_squared(between) < square(kLeastCoreDistance * b.radius)) return std::nullopt;
   const ContactAxis contact = sphere_on_sphere(between, b.radius);
   set_closest(b, along, contact, limits.margin, manifold);
   if (is_level(b, contact, limits.margin)) {
-    add_ends(b, along, stretch_over(half_extents, center, b, between), b.radius, contact, limits,
-             manifold);
+    add_ends(b, along, interval_over_face(half_extents, center, b, between), b.radius, contact,
+             limits, manifold);
   }
   return contact;
 }

@@ -101,7 +101,7 @@ bool try_tetrahedron(const Corners& p, Nearest& best) {
 
 }  // namespace
 
-Double3 shrink_towards(Simplex& simplex, const Double3& target) {
+Double3 reduce_simplex(Simplex& simplex, const Double3& target) {
   Corners p;
   const auto measure = [&](int count) {
     for (int i = 0; i < count; ++i) p[i] = simplex.vertices[i].point - target;

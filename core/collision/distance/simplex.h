@@ -4,13 +4,13 @@
 #include <array>
 #include <cstdint>
 
-#include "core/collision/distance/difference.h"
+#include "core/collision/distance/minkowski.h"
 #include "core/math/double3.h"
 
 namespace skerry::internal::collision {
 
 struct Simplex {
-  std::array<DifferenceVertex, 4> vertices;
+  std::array<MinkowskiVertex, 4> vertices;
   std::array<double, 3> weights;  // Of the nearest point.
   std::uint32_t count = 0;
 
@@ -24,6 +24,6 @@ struct Simplex {
 
 // Keeps only the vertices that the point nearest to the target needs, sets their weights, and
 // returns the vector from that point to the target. Four vertices stay if they enclose it.
-Double3 shrink_towards(Simplex& simplex, const Double3& target);
+Double3 reduce_simplex(Simplex& simplex, const Double3& target);
 
 }  // namespace skerry::internal::collision

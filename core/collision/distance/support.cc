@@ -37,7 +37,7 @@ Vec3 cylinder_vertex(Vec3 half_extents, std::uint32_t id) {
 }
 
 Vec3 support(const Convex& convex, Vec3 direction) {
-  return farthest_vertex(convex, direction).point;
+  return support_point(convex, direction).point;
 }
 
 }  // namespace skerry::internal::collision

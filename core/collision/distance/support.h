@@ -43,7 +43,7 @@ inline CoreVertex triangle_support(const TriangleCorners& corners, Vec3 directio
   return {corners[id], id};
 }
 
-[[gnu::always_inline]] inline CoreVertex farthest_vertex(const Convex& convex, Vec3 direction) {
+[[gnu::always_inline]] inline CoreVertex support_point(const Convex& convex, Vec3 direction) {
   if (convex.core == Core::kHull) {
     const std::uint32_t id = support_vertex(*convex.hull, direction);
     return {convex.hull->vertices[id], id};

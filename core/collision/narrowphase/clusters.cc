@@ -23,8 +23,8 @@ constexpr float kDepthTieSlops = 0.02f;
 // Reduction starts from the deepest point. Where a flat face lies on many triangles all depths tie,
 // and a start in the middle would keep only half of the face. So of the tied points, the one
 // farthest from the deepest, which is on the boundary, is made the deepest for the call.
-Manifold reduce_from_outline(std::span<ManifoldPoint> points, Vec3 normal,
-                             const CollideSettings& settings) {
+Manifold reduce_from_boundary(std::span<ManifoldPoint> points, Vec3 normal,
+                              const CollideSettings& settings) {
   if (points.size() <= kMaxManifoldPoints) return reduce(points, normal, settings.reduction);
   const ManifoldPoint deepest = std::ranges::min(points, {}, &ManifoldPoint::separation);
   ManifoldPoint* start = points.data();
@@ -134,10 +134,10 @@ std::uint32_t id_from_features(const Manifold& manifold, std::span<const Manifol
 
 void Clusters::make_manifolds(const CollideSettings& settings, std::vector<Manifold>& manifolds) {
   while (!contacts_.empty()) {
-    const Contact seed = std::ranges::min(
-        contacts_, {}, [](const Contact& contact) { return contact.deepest.separation; });
+    const PieceContact seed = std::ranges::min(
+        contacts_, {}, [](const PieceContact& contact) { return contact.deepest.separation; });
     cluster_.clear();
-    std::erase_if(contacts_, [&](const Contact& contact) {
+    std::erase_if(contacts_, [&](const PieceContact& contact) {
       const Vec3 apart = contact.deepest.offset - seed.deepest.offset;
       const float step = max(std::abs(dot(apart, seed.normal)) - settings.margin, 0);
       const bool joins = dot(contact.normal, seed.normal) >= kClusterCosine &&
@@ -155,7 +155,7 @@ void Clusters::make_manifolds(const CollideSettings& settings, std::vector<Manif
 // kAlike, and the rest.
 void Clusters::reduce_cluster(Vec3 normal, const CollideSettings& settings,
                               std::vector<Manifold>& manifolds) {
-  const Manifold whole = reduce_from_outline(cluster_, normal, settings);
+  const Manifold whole = reduce_from_boundary(cluster_, normal, settings);
   if (cluster_.size() > kMaxManifoldPoints) {
     const float limit = max(whole.points[0].separation, 0) + kAlike * settings.slop;
     const auto is_distant = [&](const ManifoldPoint& point) { return point.separation > limit; };
@@ -166,8 +166,8 @@ void Clusters::reduce_cluster(Vec3 normal, const CollideSettings& settings,
       distant_.clear();
       std::ranges::copy_if(cluster_, std::back_inserter(distant_), is_distant);
       std::erase_if(cluster_, is_distant);
-      append_without_repeats(reduce_from_outline(cluster_, normal, settings), settings, manifolds);
-      append_without_repeats(reduce_from_outline(distant_, normal, settings), settings, manifolds);
+      append_without_repeats(reduce_from_boundary(cluster_, normal, settings), settings, manifolds);
+      append_without_repeats(reduce_from_boundary(distant_, normal, settings), settings, manifolds);
       return;
     }
   }

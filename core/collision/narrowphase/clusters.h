@@ -36,7 +36,7 @@ class Clusters {
     const auto index = static_cast<std::uint32_t>(points_.size());
     if (is_new_) contacts_.push_back({normal_, point, index, index});
     is_new_ = false;
-    Contact& contact = contacts_.back();
+    PieceContact& contact = contacts_.back();
     if (point.separation < contact.deepest.separation) contact.deepest = point;
     contact.end = index + 1;
     points_.push_back(point);
@@ -46,7 +46,7 @@ class Clusters {
   void make_manifolds(const CollideSettings& settings, std::vector<Manifold>& manifolds);
 
  private:
-  struct Contact {
+  struct PieceContact {
     Vec3 normal;
     ManifoldPoint deepest;
     std::uint32_t begin = 0;
@@ -58,7 +58,7 @@ class Clusters {
 
   Vec3 normal_;
   bool is_new_ = false;
-  std::vector<Contact> contacts_;
+  std::vector<PieceContact> contacts_;
   std::vector<ManifoldPoint> points_;
   std::vector<ManifoldPoint> cluster_;
   std::vector<ManifoldPoint> distant_;

@@ -3,8 +3,8 @@
 #include <algorithm>
 
 #include "core/collision/convex/collide_convex.h"
+#include "core/collision/narrowphase/internal_edges.h"
 #include "core/collision/narrowphase/pieces.h"
-#include "core/collision/narrowphase/seam.h"
 #include "core/math/bounds.h"
 
 namespace skerry::internal::collision {
@@ -75,7 +75,7 @@ Gap NarrowPhase::collide(const PlacedShape& a, const PlacedShape& b,
   Manifold& manifold = manifolds[0];
   Gap gap = collide_convex(a, b, settings, cache, manifold);
   if (neighbours && manifold.point_count > 0) {
-    mend_against_surroundings({a, b, settings, neighbours}, {a}, b, manifold);
+    correct_against_surroundings({a, b, settings, neighbours}, {a}, b, manifold);
     gap = {};
   }
   if (manifold.point_count == 0) manifolds.clear();
@@ -91,7 +91,7 @@ Gap NarrowPhase::collide_pieces(const Pair& pair, PairCache& cache,
     gap = min(collide_with_piece(pair, {b, child}), gap);
   });
   for (const NearPieces& pieces : near_pieces_) {
-    if (pieces.manifold.point_count > 0) add_mended(pair, pieces);
+    if (pieces.manifold.point_count > 0) add_corrected(pair, pieces);
   }
   manifolds.clear();
   clusters_.make_manifolds(pair.settings, manifolds);
@@ -118,7 +118,7 @@ float NarrowPhase::collide_convex_pieces(const Pair& pair, const Piece& a, const
   return manifold.point_count > 0 ? 0 : gap.distance;
 }
 
-void NarrowPhase::add_mended(const Pair& pair, const NearPieces& pieces) {
+void NarrowPhase::add_corrected(const Pair& pair, const NearPieces& pieces) {
   const Piece& a = pieces.a;
   const Piece& b = pieces.b;
   Manifold manifold = pieces.manifold;
@@ -131,10 +131,10 @@ void NarrowPhase::add_mended(const Pair& pair, const NearPieces& pieces) {
   const auto meets_a = [&](const NearPieces& other) { return other.a.child == a.child; };
   const auto meets_b = [&](const NearPieces& other) { return other.b.child == b.child; };
   if (pair.neighbours || (a.child != kWhole && another(meets_b))) {
-    mend_against_surroundings(pair, a, b.placed, manifold);
+    correct_against_surroundings(pair, a, b.placed, manifold);
   }
   if (manifold.point_count > 0 && b.child != kWhole && another(meets_a)) {
-    mend_against_siblings_of_b(pair, a, b, manifold);
+    correct_against_siblings_of_b(pair, a, b, manifold);
   }
   const Vec3 shift = b.placed.pose.position - pair.b.pose.position;
   clusters_.begin_contact(manifold.normal);
@@ -158,7 +158,7 @@ float NarrowPhase::collide_with_surface(const Pair& pair, const Piece& b) {
                            unrotate(turn, shape.half_height * to_matrix(b.placed.pose.rotation).y),
                            shape.radius};
     if (rounded_contact_.find(*pair.a.shape->mesh, body, pair.settings.margin, pair.reach)) {
-      for (const RoundedContact::Point& contact : rounded_contact_.points()) {
+      for (const RoundedContact::SurfacePoint& contact : rounded_contact_.points()) {
         clusters_.begin_contact(rotate(turn, contact.normal));
         add(contact.point);
       }
@@ -166,16 +166,16 @@ float NarrowPhase::collide_with_surface(const Pair& pair, const Piece& b) {
     }
   }
 
-  const auto search = [&](const Bounds& bounds, TouchVisitor visit) {
+  const auto search = [&](const Bounds& bounds, PlaneVisitor visit) {
     pair.neighbours(bounds, [&](const PlacedShape& neighbour) {
-      visit_touches(neighbour, kWhole, b.placed, bounds, pair.settings, visit);
+      visit_contact_planes(neighbour, kWhole, b.placed, bounds, pair.settings, visit);
     });
   };
   mesh_contact_.find(pair.a, b.placed, pair.settings, pair.reach,
-                     pair.neighbours ? TouchSearch(search) : TouchSearch());
+                     pair.neighbours ? PlaneSearch(search) : PlaneSearch());
   for (const Facet& facet : mesh_contact_.facets()) {
     if (facet.is_dropped) continue;
-    if (b.child != kWhole && facet.is_at_rim && facet.separation > -pair.settings.slop &&
+    if (b.child != kWhole && facet.is_at_boundary && facet.separation > -pair.settings.slop &&
         faces_sibling(pair.b, b.child, facet.points, facet.normal, turn, pair.settings)) {
       continue;
     }
@@ -185,58 +185,58 @@ float NarrowPhase::collide_with_surface(const Pair& pair, const Piece& b) {
   return mesh_contact_.gap();
 }
 
-void NarrowPhase::mend_against_surroundings(const Pair& pair, const Piece& a, const PlacedShape& b,
-                                            Manifold& manifold) {
-  const auto search = [&](const Bounds& bounds, TouchVisitor visit) {
-    if (a.child != kWhole) visit_touches(pair.a, a.child, b, bounds, pair.settings, visit);
+void NarrowPhase::correct_against_surroundings(const Pair& pair, const Piece& a,
+                                               const PlacedShape& b, Manifold& manifold) {
+  const auto search = [&](const Bounds& bounds, PlaneVisitor visit) {
+    if (a.child != kWhole) visit_contact_planes(pair.a, a.child, b, bounds, pair.settings, visit);
     if (!pair.neighbours) return;
     pair.neighbours(bounds, [&](const PlacedShape& neighbour) {
-      visit_touches(neighbour, kWhole, b, bounds, pair.settings, visit);
+      visit_contact_planes(neighbour, kWhole, b, bounds, pair.settings, visit);
     });
   };
-  mend_seam(a.placed, b, pair.settings, search, manifold);
+  correct_internal_edge(a.placed, b, pair.settings, search, manifold);
 }
 
 // A moving compound has seams too, for whatever slides over it.
-void NarrowPhase::mend_against_siblings_of_b(const Pair& pair, const Piece& a, const Piece& b,
-                                             Manifold& manifold) {
+void NarrowPhase::correct_against_siblings_of_b(const Pair& pair, const Piece& a, const Piece& b,
+                                                Manifold& manifold) {
   if (is_within_face(a.placed, b.placed, manifold.normal, border_width(pair.settings))) return;
-  const auto search = [&](Bounds bounds, TouchVisitor visit) {
+  const auto search = [&](Bounds bounds, PlaneVisitor visit) {
     // A ball of radius r is near a plane over a disc of radius sqrt(2 r margin), so the sibling
     // that it stands on may be far from this piece. A polyhedron's is next to it.
     if (is_polyhedron(a.placed.shape->type)) {
       const Bounds near = inflate(world_bounds(b.placed), 2 * border_width(pair.settings));
       bounds = {max(bounds.min, near.min), min(bounds.max, near.max)};
     }
-    visit_touches(pair.b, b.child, a.placed, bounds, pair.settings, visit);
+    visit_contact_planes(pair.b, b.child, a.placed, bounds, pair.settings, visit);
   };
   const Vec3 shift = b.placed.pose.position - a.placed.pose.position;
   Manifold seen_from_a = flipped(manifold, shift);
-  mend_seam(b.placed, a.placed, pair.settings, search, seen_from_a);
+  correct_internal_edge(b.placed, a.placed, pair.settings, search, seen_from_a);
   // Points lose precision on the way to a huge piece and back, so they go only if they must.
   if (seen_from_a.normal != -manifold.normal) manifold = flipped(seen_from_a, -shift);
 }
 
-void NarrowPhase::visit_touches(const PlacedShape& owner, std::uint32_t except,
-                                const PlacedShape& body, const Bounds& bounds,
-                                const CollideSettings& settings, TouchVisitor visit) {
+void NarrowPhase::visit_contact_planes(const PlacedShape& owner, std::uint32_t except,
+                                       const PlacedShape& body, const Bounds& bounds,
+                                       const CollideSettings& settings, PlaneVisitor visit) {
   const CollideSettings wide = widened(settings);
   if (is_convex(owner.shape->type)) {
     // The search is free to offer more than was asked for, which must not change the result.
-    if (overlaps(world_bounds(owner), bounds)) visit_convex_touch(owner, body, wide, visit);
+    if (overlaps(world_bounds(owner), bounds)) visit_convex_plane(owner, body, wide, visit);
     return;
   }
   const Bounds local = to_world(to_local(owner.pose, Pose{}), bounds);
   if (!overlaps(world_bounds(owner), bounds) || !has_piece_in(*owner.shape, local)) return;
   if (is_surface(owner.shape->type)) {
     neighbour_contact_.find(owner, body, wide, wide.margin, {});
-    neighbour_contact_.visit_touches(visit);
+    neighbour_contact_.visit_contact_planes(visit);
     return;
   }
   const Compound& compound = *owner.shape->compound;
   visit_overlaps(compound.bvh, local, [&](std::uint32_t child) {
     if (child == except) return;
-    visit_convex_touch(place_child(owner.pose, compound.children[child]), body, wide, visit);
+    visit_convex_plane(place_child(owner.pose, compound.children[child]), body, wide, visit);
   });
 }
 

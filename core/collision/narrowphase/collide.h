@@ -8,10 +8,10 @@
 #include "core/base/function_ref.h"
 #include "core/collision/convex/pair.h"
 #include "core/collision/narrowphase/clusters.h"
+#include "core/collision/narrowphase/ghost_contact.h"
 #include "core/collision/narrowphase/mesh_contact.h"
 #include "core/collision/narrowphase/pieces.h"
 #include "core/collision/narrowphase/rounded_contact.h"
-#include "core/collision/narrowphase/touch.h"
 #include "core/collision/shapes/shape_data.h"
 #include "core/contact/manifold.h"
 
@@ -50,14 +50,15 @@ class NarrowPhase {
   float collide_convex_pieces(const Pair& pair, const Piece& a, const Piece& b);
   float collide_with_surface(const Pair& pair, const Piece& b);
 
-  void add_mended(const Pair& pair, const NearPieces& pieces);
-  void mend_against_surroundings(const Pair& pair, const Piece& a, const PlacedShape& b,
-                                 Manifold& manifold);
-  void mend_against_siblings_of_b(const Pair& pair, const Piece& a, const Piece& b,
-                                  Manifold& manifold);
+  void add_corrected(const Pair& pair, const NearPieces& pieces);
+  void correct_against_surroundings(const Pair& pair, const Piece& a, const PlacedShape& b,
+                                    Manifold& manifold);
+  void correct_against_siblings_of_b(const Pair& pair, const Piece& a, const Piece& b,
+                                     Manifold& manifold);
   // Visits the contacts of a convex body with the pieces of `owner` in the bounds, but for one.
-  void visit_touches(const PlacedShape& owner, std::uint32_t except, const PlacedShape& body,
-                     const Bounds& bounds, const CollideSettings& settings, TouchVisitor visit);
+  void visit_contact_planes(const PlacedShape& owner, std::uint32_t except, const PlacedShape& body,
+                            const Bounds& bounds, const CollideSettings& settings,
+                            PlaneVisitor visit);
 
   std::vector<NearPieces> near_pieces_;
   Clusters clusters_;

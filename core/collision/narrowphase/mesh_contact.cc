@@ -4,8 +4,8 @@
 #include <algorithm>
 
 #include "core/collision/distance/distance.h"
+#include "core/collision/narrowphase/active_edges.h"
 #include "core/collision/narrowphase/clusters.h"
-#include "core/collision/narrowphase/mesh_features.h"
 #include "core/math/bounds.h"
 
 namespace skerry::internal::collision {
@@ -22,14 +22,14 @@ bool lies_over(const ContactTriangle& triangle, Vec3 point) {
 }  // namespace
 
 void MeshContact::find(const PlacedShape& surface, const PlacedShape& body,
-                       const CollideSettings& settings, float reach, TouchSearch search) {
+                       const CollideSettings& settings, float reach, PlaneSearch search) {
   const Pose pose = to_local(surface.pose, body.pose);
   mesh_ = surface.shape->mesh.get();
   body_ = body;
   to_world_ = to_matrix(surface.pose.rotation);
   position_ = pose.position;
   rotation_ = pose.rotation;
-  turned_.emplace(*body.shape, pose.rotation);
+  oriented_.emplace(*body.shape, pose.rotation);
   settings_ = settings;
   tolerance_ = flush_tolerance(settings, surface.pose.position, body.pose.position);
   facet_count_ = 0;
@@ -37,25 +37,25 @@ void MeshContact::find(const PlacedShape& surface, const PlacedShape& body,
 
   gather_triangles(world_bounds({body.shape, {{}, pose.rotation}}), reach);
   for (std::uint32_t member = 0; member < nearby_.size(); ++member) {
-    if (nearby_[member].is_under_body) touch_from_above(member);
+    if (nearby_[member].is_under_body) collide_with_face(member);
   }
   for (std::uint32_t member = 0; member < nearby_.size(); ++member) {
-    if (!nearby_[member].is_under_body && !extend_facet(member)) touch_freely(member);
+    if (!nearby_[member].is_under_body && !extend_facet(member)) collide_with_any_feature(member);
   }
   const std::size_t found_count = facet_count_;
-  drop_buried_facets(search);
+  drop_occluded_facets(search);
   drop_facets_behind_ridges();
-  settle_ghosts();
-  drop_buried_stand_ins(found_count, search);
+  resolve_ghosts();
+  drop_occluded_replacements(found_count, search);
   for (Facet& facet : std::span(facets_.data(), facet_count_)) {
-    if (facet.is_at_rim && !facet.is_continued) continue;
+    if (facet.is_at_boundary && !facet.is_continued) continue;
     roll_to_lowest_line(facet.points, facet.normal, facet.height, *body.shape, rotation_,
                         tolerance_);
   }
 }
 
 void MeshContact::gather_triangles(const Bounds& bounds, float reach) {
-  const TurnedShape& shape = *turned_;
+  const OrientedShape& shape = *oriented_;
   const Vec3 center = rotate(shape.rotation, shape.shape->mass.center);
   const float limit = sinking_limit(*shape.shape, settings_.margin);
   Vec3 last_normal;
@@ -92,7 +92,7 @@ void MeshContact::gather_triangles(const Bounds& bounds, float reach) {
 // In slops. The solver keeps a resting body shallower than this.
 constexpr float kDeepSlops = 2;
 
-void MeshContact::touch_from_above(std::uint32_t member) {
+void MeshContact::collide_with_face(std::uint32_t member) {
   Nearby& nearby = nearby_[member];
   const ContactTriangle& triangle = nearby.triangle;
   // A body that reaches deep behind the plane may have come round an edge and not through the face.
@@ -101,19 +101,19 @@ void MeshContact::touch_from_above(std::uint32_t member) {
   if (nearby.face_separation < -kDeepSlops * settings_.slop) {
     DistanceCache cache;
     const Separation found =
-        signed_distance(convex_of(triangle.corners), turned_->convex, {{}, rotation_}, cache);
+        signed_distance(convex_of(triangle.corners), oriented_->convex, {{}, rotation_}, cache);
     const bool has_sunk_through =
         dot(triangle.normal,
-            triangle.corners[0] - rotate(turned_->rotation, body_.shape->mass.center)) > 0;
+            triangle.corners[0] - rotate(oriented_->rotation, body_.shape->mass.center)) > 0;
     if (!has_sunk_through && found.distance > nearby.face_separation + settings_.slop) {
-      if (found.distance > 0 || is_exposed(*mesh_, nearby.index, found.normal)) {
-        triangle_patch(triangle, *turned_, found.normal, settings_, patch_);
+      if (found.distance > 0 || is_active_feature(*mesh_, nearby.index, found.normal)) {
+        triangle_patch(triangle, *oriented_, found.normal, settings_, patch_);
         return add_contact(member, found.normal, found.distance);
       }
-      nearby.way_out = found.normal;
+      nearby.epa_normal = found.normal;
     }
   }
-  triangle_patch(triangle, *turned_, triangle.normal, settings_, patch_);
+  triangle_patch(triangle, *oriented_, triangle.normal, settings_, patch_);
   add_contact(member, triangle.normal, nearby.face_separation);
 }
 
@@ -128,7 +128,7 @@ bool MeshContact::extend_facet(std::uint32_t member) {
     if (facet.is_face && dot(facet.normal, triangle.normal) > kCoplanarCosine &&
         triangle_reach(triangle.corners, facet.normal) <= facet.height + tolerance_ &&
         triangle_reach(triangle.corners, -facet.normal) <= tolerance_ - facet.height) {
-      triangle_patch(triangle, *turned_, facet.normal, settings_, patch_);
+      triangle_patch(triangle, *oriented_, facet.normal, settings_, patch_);
       add_patch(facet, member);
       return true;
     }
@@ -136,9 +136,9 @@ bool MeshContact::extend_facet(std::uint32_t member) {
   return false;
 }
 
-void MeshContact::touch_freely(std::uint32_t member) {
+void MeshContact::collide_with_any_feature(std::uint32_t member) {
   const TriangleContact contact =
-      collide_triangle(nearby_[member].triangle, *turned_, settings_, patch_);
+      collide_triangle(nearby_[member].triangle, *oriented_, settings_, patch_);
   add_contact(member, contact.normal, contact.separation);
 }
 
@@ -149,14 +149,14 @@ void MeshContact::add_contact(std::uint32_t member, Vec3 normal, float separatio
   if (patch_.empty()) return;
   const bool is_face = is_same_direction(normal, nearby.triangle.normal);
   if (!is_face && (is_same_direction(-normal, nearby.triangle.normal) ||
-                   !is_exposed(*mesh_, nearby.index, normal))) {
+                   !is_active_feature(*mesh_, nearby.index, normal))) {
     ghosts_.push_back({member, normal, separation,
                        std::ranges::min(patch_.points(), {}, &ManifoldPoint::separation)});
     return;
   }
   Facet& facet = facet_at(normal, triangle_reach(nearby.triangle.corners, normal));
   facet.is_face |= is_face;
-  facet.is_at_rim = facet.is_at_rim || is_patch_at_rim(nearby, normal);
+  facet.is_at_boundary = facet.is_at_boundary || is_patch_at_boundary(nearby, normal);
   add_patch(facet, member);
 }
 
@@ -172,7 +172,7 @@ Facet& MeshContact::facet_at(Vec3 normal, float height) {
   facet.normal = normal;
   facet.height = height;
   facet.separation = settings_.margin;
-  facet.is_face = facet.is_at_rim = facet.is_continued = facet.is_dropped = false;
+  facet.is_face = facet.is_at_boundary = facet.is_continued = facet.is_dropped = false;
   facet.points.clear();
   facet.members.clear();
   return facet;
@@ -189,21 +189,21 @@ void MeshContact::add_patch(Facet& facet, std::uint32_t member) {
 
 void MeshContact::add_patch_along(std::uint32_t member, Vec3 normal, float lowest) {
   const ContactTriangle& triangle = nearby_[member].triangle;
-  triangle_patch(triangle, *turned_, normal, settings_, patch_);
+  triangle_patch(triangle, *oriented_, normal, settings_, patch_);
   const auto is_too_deep = [&](const ManifoldPoint& point) { return point.separation < lowest; };
   if (patch_.empty() || std::ranges::any_of(patch_.points(), is_too_deep)) return;
   Facet& facet = facet_at(normal, triangle_reach(triangle.corners, normal));
-  facet.is_at_rim = facet.is_at_rim || is_patch_at_rim(nearby_[member], normal);
+  facet.is_at_boundary = facet.is_at_boundary || is_patch_at_boundary(nearby_[member], normal);
   add_patch(facet, member);
 }
 
 // Whether all of the patch is within the border width of one boundary edge, where another body may
 // abut the mesh.
-bool MeshContact::is_patch_at_rim(const Nearby& nearby, Vec3 normal) const {
+bool MeshContact::is_patch_at_boundary(const Nearby& nearby, Vec3 normal) const {
   const MeshTriangle& triangle = mesh_->triangles[nearby.index];
   const TriangleCorners& corners = nearby.triangle.corners;
   for (int edge = 0; edge < 3; ++edge) {
-    if (!is_rim(*mesh_, triangle, edge)) continue;
+    if (!is_boundary_edge(*mesh_, triangle, edge)) continue;
     const Vec3 inward = normalized(cross(triangle.normal, corners[(edge + 1) % 3] - corners[edge]));
     if (lie_behind(patch_.points(), normal, inward,
                    dot(inward, corners[edge]) + border_width(settings_))) {

@@ -15,7 +15,7 @@
 
 #include "core/collision/convex/collide_triangle.h"
 #include "core/collision/convex/pair.h"
-#include "core/collision/narrowphase/touch.h"
+#include "core/collision/narrowphase/ghost_contact.h"
 #include "core/collision/shapes/mesh.h"
 #include "core/collision/shapes/shape_data.h"
 #include "core/contact/manifold.h"
@@ -28,7 +28,7 @@ struct Facet {
   float height = 0;
   float separation = 0;
   bool is_face = false;
-  bool is_at_rim = false;
+  bool is_at_boundary = false;
   bool is_continued = false;  // By other ground, past the boundary.
   bool is_dropped = false;
   std::vector<ManifoldPoint> points;
@@ -39,13 +39,13 @@ class MeshContact {
  public:
   // Looks as far as `reach` from the body. `search` may be empty.
   void find(const PlacedShape& surface, const PlacedShape& body, const CollideSettings& settings,
-            float reach, TouchSearch search);
+            float reach, PlaneSearch search);
 
   [[nodiscard]] std::span<const Facet> facets() const { return {facets_.data(), facet_count_}; }
   // A lower bound of how far the body can move before any triangle pushes it.
   [[nodiscard]] float gap() const { return gap_; }
   // Visits the facets that are not dropped, along the world's axes.
-  void visit_touches(TouchVisitor visit) const;
+  void visit_contact_planes(PlaneVisitor visit) const;
 
  private:
   struct Nearby {
@@ -53,7 +53,7 @@ class MeshContact {
     std::uint32_t index = 0;
     float face_separation = 0;
     bool is_under_body = false;  // The body's lowest point, or sunken centre, projects into it.
-    Vec3 way_out;                // EPA's direction, if that is far shallower than the normal.
+    Vec3 epa_normal;             // EPA's direction, if that is far shallower than the normal.
   };
   struct Ghost {
     std::uint32_t member = 0;
@@ -64,24 +64,24 @@ class MeshContact {
 
   // Finding the contacts.
   void gather_triangles(const Bounds& bounds, float reach);
-  void touch_from_above(std::uint32_t member);
+  void collide_with_face(std::uint32_t member);
   bool extend_facet(std::uint32_t member);
-  void touch_freely(std::uint32_t member);
+  void collide_with_any_feature(std::uint32_t member);
   void add_contact(std::uint32_t member, Vec3 normal, float separation);
   Facet& facet_at(Vec3 normal, float height);
   void add_patch(Facet& facet, std::uint32_t member);
   void add_patch_along(std::uint32_t member, Vec3 normal, float lowest);
-  [[nodiscard]] bool is_patch_at_rim(const Nearby& nearby, Vec3 normal) const;
+  [[nodiscard]] bool is_patch_at_boundary(const Nearby& nearby, Vec3 normal) const;
 
   // Settling which of them are real.
-  void drop_buried_facets(TouchSearch search);
-  void drop_buried_stand_ins(std::size_t first, TouchSearch search);
-  [[nodiscard]] Cover best_cover(const Facet& facet, TouchSearch search) const;
-  [[nodiscard]] Cover cover_within_mesh(const Facet& facet) const;
-  void offer_outside_covers(const Facet& facet, TouchSearch search, Cover& cover) const;
-  void replace(std::size_t facet, const Cover& cover);
+  void drop_occluded_facets(PlaneSearch search);
+  void drop_occluded_replacements(std::size_t first, PlaneSearch search);
+  [[nodiscard]] Occluder best_occluder(const Facet& facet, PlaneSearch search) const;
+  [[nodiscard]] Occluder occluder_within_mesh(const Facet& facet) const;
+  void offer_outside_occluders(const Facet& facet, PlaneSearch search, Occluder& occluder) const;
+  void replace(std::size_t facet, const Occluder& occluder);
   void drop_facets_behind_ridges();
-  void settle_ghosts();
+  void resolve_ghosts();
   void keep_overlap(const Ghost& nearest);
   [[nodiscard]] float reach_of(const Facet& facet, Vec3 direction) const;
 
@@ -90,7 +90,7 @@ class MeshContact {
   Mat3 to_world_;
   Vec3 position_;  // The body's, in the mesh's frame.
   Quat rotation_;
-  std::optional<TurnedShape> turned_;
+  std::optional<OrientedShape> oriented_;
   CollideSettings settings_;
   float tolerance_ = 0;
   float gap_ = 0;
@@ -99,7 +99,7 @@ class MeshContact {
   std::vector<Ghost> ghosts_;
   std::vector<Facet> facets_;  // Those past the count are kept for their memory.
   std::size_t facet_count_ = 0;
-  Patch patch_;
+  CandidatePatch patch_;
 };
 
 // A triangle's support distance.

@@ -6,7 +6,7 @@
 namespace skerry::internal::collision {
 namespace {
 
-Touch touch_of(const Facet& facet, FunctionRef<float(Vec3)> reach) {
+ContactPlane plane_of(const Facet& facet, FunctionRef<float(Vec3)> reach) {
   return {facet.normal, facet.height, facet.separation, facet.points, reach};
 }
 
@@ -25,7 +25,7 @@ float MeshContact::reach_of(const Facet& facet, Vec3 direction) const {
   return reach;
 }
 
-void MeshContact::visit_touches(TouchVisitor visit) const {
+void MeshContact::visit_contact_planes(PlaneVisitor visit) const {
   for (const Facet& facet : facets()) {
     if (facet.is_dropped) continue;
     const auto reach = [&](Vec3 direction) {
@@ -35,15 +35,16 @@ void MeshContact::visit_touches(TouchVisitor visit) const {
   }
 }
 
-void MeshContact::drop_buried_facets(TouchSearch search) {
+void MeshContact::drop_occluded_facets(PlaneSearch search) {
   const std::size_t count = facet_count_;
   for (std::size_t i = 0; i < count; ++i) {
     Facet& facet = facets_[i];
-    const Cover cover = best_cover(facet, search);
-    facet.is_continued = cover.is_continued;
+    const Occluder occluder = best_occluder(facet, search);
+    facet.is_continued = occluder.is_continued;
     // A face in a corner is real: both faces of the corner hold the body.
-    if (cover.burial == Burial::kFlush || (cover.burial == Burial::kInCorner && !facet.is_face)) {
-      replace(i, cover);
+    if (occluder.occlusion == Occlusion::kFlush ||
+        (occluder.occlusion == Occlusion::kInCorner && !facet.is_face)) {
+      replace(i, occluder);
     }
   }
 }
@@ -53,23 +54,23 @@ void MeshContact::drop_buried_facets(TouchSearch search) {
 constexpr float kWallCosine = 0.5f;
 
 // A facet that replaced a ghost may be on an occluded wall itself.
-void MeshContact::drop_buried_stand_ins(std::size_t first, TouchSearch search) {
+void MeshContact::drop_occluded_replacements(std::size_t first, PlaneSearch search) {
   for (Facet& facet : std::span(facets_.data(), facet_count_).subspan(first)) {
-    const Cover cover = best_cover(facet, search);
-    facet.is_continued = cover.is_continued;
-    facet.is_dropped =
-        cover.burial != Burial::kExposed && dot(cover.normal, facet.normal) < kWallCosine;
+    const Occluder occluder = best_occluder(facet, search);
+    facet.is_continued = occluder.is_continued;
+    facet.is_dropped = occluder.occlusion != Occlusion::kExposed &&
+                       dot(occluder.normal, facet.normal) < kWallCosine;
   }
 }
 
-Cover MeshContact::best_cover(const Facet& facet, TouchSearch search) const {
-  Cover cover = cover_within_mesh(facet);
-  if (search && facet.is_at_rim) offer_outside_covers(facet, search, cover);
-  return cover;
+Occluder MeshContact::best_occluder(const Facet& facet, PlaneSearch search) const {
+  Occluder occluder = occluder_within_mesh(facet);
+  if (search && facet.is_at_boundary) offer_outside_occluders(facet, search, occluder);
+  return occluder;
 }
 
-Cover MeshContact::cover_within_mesh(const Facet& facet) const {
-  Cover cover;
+Occluder MeshContact::occluder_within_mesh(const Facet& facet) const {
+  Occluder occluder;
   const TriangleCorners& first = nearby_[facet.members[0]].triangle.corners;
   const auto reach = [&](Vec3 direction) { return reach_of(facet, direction); };
   for (const Facet& other : facets()) {
@@ -79,22 +80,24 @@ Cover MeshContact::cover_within_mesh(const Facet& facet) const {
       continue;
     }
     const auto other_reach = [&](Vec3 direction) { return reach_of(other, direction); };
-    cover.offer(touch_of(facet, reach), touch_of(other, other_reach), tolerance_);
+    occluder.offer(plane_of(facet, reach), plane_of(other, other_reach), tolerance_);
   }
-  return cover;
+  return occluder;
 }
 
-void MeshContact::offer_outside_covers(const Facet& facet, TouchSearch search, Cover& cover) const {
+void MeshContact::offer_outside_occluders(const Facet& facet, PlaneSearch search,
+                                          Occluder& occluder) const {
   const auto reach = [&](Vec3 direction) { return reach_of(facet, direction); };
-  search(cover_bounds(facet.points, to_world_, body_, settings_), [&](const Touch& other) {
-    const auto other_reach = [&](Vec3 direction) {
-      return other.reach(rotate(to_world_, direction));
-    };
-    cover.offer(
-        touch_of(facet, reach),
-        {unrotate(to_world_, other.normal), other.height, other.separation, {}, other_reach},
-        tolerance_);
-  });
+  search(occluder_bounds(facet.points, to_world_, body_, settings_),
+         [&](const ContactPlane& other) {
+           const auto other_reach = [&](Vec3 direction) {
+             return other.reach(rotate(to_world_, direction));
+           };
+           occluder.offer(
+               plane_of(facet, reach),
+               {unrotate(to_world_, other.normal), other.height, other.separation, {}, other_reach},
+               tolerance_);
+         });
 }
 
 // A normal that turns by less than 2.6° keeps its old points, even if the occluder holds the body.
@@ -105,17 +108,17 @@ constexpr float kEdgeOnCosine = 0.1f;
 
 // Drops an occluded facet, and clips its triangles again: along the occluder's normal if it is
 // flush, or along their own in a corner.
-void MeshContact::replace(std::size_t facet, const Cover& cover) {
+void MeshContact::replace(std::size_t facet, const Occluder& occluder) {
   // New facets move the old ones, so this one is held by its index.
   facets_[facet].is_dropped = true;
   const Vec3 old_normal = facets_[facet].normal;
   const float separation = facets_[facet].separation;
-  const float lowest = deepest_credible(min(cover.separation, separation), tolerance_);
-  const bool may_vanish = cover.is_deeper_than(separation, settings_);
+  const float lowest = least_credible_separation(min(occluder.separation, separation), tolerance_);
+  const bool may_vanish = occluder.is_deeper_than(separation, settings_);
   for (std::size_t k = 0; k < facets_[facet].members.size(); ++k) {
     const std::uint32_t member = facets_[facet].members[k];
     const ContactTriangle& triangle = nearby_[member].triangle;
-    const Vec3 normal = cover.burial == Burial::kFlush ? cover.normal : triangle.normal;
+    const Vec3 normal = occluder.occlusion == Occlusion::kFlush ? occluder.normal : triangle.normal;
     if (k == 0 && (!may_vanish || dot(normal, old_normal) > kUnturnedCosine) &&
         dot(normal, triangle.normal) > -kEdgeOnCosine) {
       const float height = triangle_reach(triangle.corners, normal);
@@ -125,7 +128,7 @@ void MeshContact::replace(std::size_t facet, const Cover& cover) {
         if (point.separation < lowest || point.separation > settings_.margin) continue;
         Facet& turned = facet_at(normal, height);
         if (turned.members.empty()) turned.members.push_back(member);
-        turned.is_at_rim = true;
+        turned.is_at_boundary = true;
         turned.separation = min(point.separation, turned.separation);
         turned.points.push_back(point);
       }
@@ -151,7 +154,7 @@ void MeshContact::drop_facets_behind_ridges() {
     if (facet.is_dropped || facet.separation >= 0) continue;
     facet.is_dropped = std::ranges::any_of(facets(), [&](const Facet& other) {
       const auto leaves_by_other = [&](std::uint32_t member) {
-        return dot(nearby_[member].way_out, other.normal) > kWayOutCosine;
+        return dot(nearby_[member].epa_normal, other.normal) > kWayOutCosine;
       };
       if (other.is_dropped || other.separation <= facet.separation + tolerance_ ||
           dot(facet.normal, other.normal) >= kRidgeCosine) {
@@ -171,7 +174,7 @@ constexpr float kGhostDepthFactor = 1.25f;
 
 // Clips each ghost's triangle along its own normal, unless that is much deeper than both the ghost
 // and the real facets that face the same way.
-void MeshContact::settle_ghosts() {
+void MeshContact::resolve_ghosts() {
   const std::size_t real_count = facet_count_;
   for (const Ghost& ghost : ghosts_) {
     const Vec3 normal = nearby_[ghost.member].triangle.normal;
@@ -206,7 +209,8 @@ void MeshContact::keep_overlap(const Ghost& nearest) {
   patch_.clear();
   patch_.add(point);
   Facet& facet = facet_at(triangle.normal, triangle_reach(triangle.corners, triangle.normal));
-  facet.is_at_rim = facet.is_at_rim || is_patch_at_rim(nearby_[nearest.member], triangle.normal);
+  facet.is_at_boundary =
+      facet.is_at_boundary || is_patch_at_boundary(nearby_[nearest.member], triangle.normal);
   add_patch(facet, nearest.member);
 }
 

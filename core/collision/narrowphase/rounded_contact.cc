@@ -5,8 +5,8 @@
 #include <bit>
 #include <cmath>
 
+#include "core/collision/narrowphase/active_edges.h"
 #include "core/collision/narrowphase/clusters.h"
-#include "core/collision/narrowphase/mesh_features.h"
 #include "core/math/bounds.h"
 #include "core/math/float4.h"
 #include "core/math/vec3x4.h"
@@ -156,7 +156,7 @@ inline bool RoundedContact::test_batch(const Batch& batch, unsigned near) {
     const int lane = first_lane(bits) % 4;
     const int next = edge == 2 ? 0 : edge + 1;
     const std::uint32_t index = batch.indices[lane];
-    if (is_rim(*mesh_, mesh_->triangles[index], edge)) return false;
+    if (is_boundary_edge(*mesh_, mesh_->triangles[index], edge)) return false;
     const Vec3 tail = batch.corners[edge].lane(lane);
     const Vec3 head = batch.corners[next].lane(lane);
     test_ridge(index, edge, tail, head - tail);
@@ -232,7 +232,7 @@ void RoundedContact::test_peak(std::uint32_t index, int corner, Vec3 vertex) {
   if (!(distance > 0)) return;
   const bool at_end = std::abs(share) == 1;
   const Vec3 lenience = at_end ? Vec3{} : (kRockingSine / half_length_) * axis;
-  if (is_peak(*mesh_, index, corner, away / distance, lenience)) {
+  if (is_active_vertex(*mesh_, index, corner, away / distance, lenience)) {
     add(share * axis, away / distance, distance,
         at_end ? end_feature(share > 0 ? 0 : 1)
                : piece_feature(mesh_->triangles[index].vertices[corner], 3));

@@ -27,7 +27,7 @@ struct RoundedBody {
 class RoundedContact {
  public:
   // Along the mesh's axes, from the body's centre.
-  struct Point {
+  struct SurfacePoint {
     Vec3 normal;
     ManifoldPoint point;
   };
@@ -36,7 +36,7 @@ class RoundedContact {
   // to its core, which need the general way.
   bool find(const Mesh& mesh, const RoundedBody& body, float margin, float reach);
 
-  [[nodiscard]] std::span<const Point> points() const { return points_; }
+  [[nodiscard]] std::span<const SurfacePoint> points() const { return points_; }
   [[nodiscard]] float gap() const { return gap_; }
 
  private:
@@ -56,7 +56,7 @@ class RoundedContact {
   float half_length_ = 0;
   float range_ = 0;  // The radius plus the margin: contacts are this near the core.
   float gap_ = 0;
-  std::vector<Point> points_;
+  std::vector<SurfacePoint> points_;
   std::vector<std::uint32_t> queue_ = std::vector<std::uint32_t>(64);  // Of the tree's nodes.
   std::vector<std::uint32_t> triangles_ = queue_;
 };

@@ -16,11 +16,11 @@ constexpr std::size_t kSmallRange = 16;
 constexpr int kMaxHeuristicDepth = kMaxBvhDepth - 14;
 
 // An item keeps its number in the spare lane of `low`, where a float holds it exactly up to 2^24.
-struct Box {
+struct ItemBox {
   Float4 low = splat4(kEmptyBounds.min.x);
   Float4 high = splat4(kEmptyBounds.max.x);
 
-  void include(const Box& other) {
+  void include(const ItemBox& other) {
     low = min(low, other.low);
     high = max(high, other.high);
   }
@@ -33,7 +33,7 @@ struct Box {
   [[nodiscard]] float item() const { return low[3]; }
 };
 
-using Range = std::span<Box>;
+using ItemSpan = std::span<ItemBox>;
 
 // The axis along which the items' keys spread most.
 struct Spread {
@@ -42,10 +42,10 @@ struct Spread {
   float width = 0;
 };
 
-std::size_t sample_stride(Range items) { return (items.size() / kSamples) | 1; }
+std::size_t sample_stride(ItemSpan items) { return (items.size() / kSamples) | 1; }
 
-Spread widest_spread(Range items) {
-  Box keys;
+Spread widest_spread(ItemSpan items) {
+  ItemBox keys;
   for (std::size_t i = 0; i < items.size(); i += sample_stride(items)) {
     const Float4 key = items[i].low + items[i].high;
     keys.include({key, key});
@@ -57,8 +57,8 @@ Spread widest_spread(Range items) {
 }
 
 // The key at which a cut gives the least sum, over both sides, of area times count.
-float cheapest_cut(Range items, const Spread& spread) {
-  std::array<Box, kBins> boxes;
+float cheapest_cut(ItemSpan items, const Spread& spread) {
+  std::array<ItemBox, kBins> boxes;
   std::array<float, kBins> counts{};
   const float density = kBins / spread.width;
   for (std::size_t i = 0; i < items.size(); i += sample_stride(items)) {
@@ -68,8 +68,8 @@ float cheapest_cut(Range items, const Spread& spread) {
     ++counts[bin];
   }
   std::array<float, kBins> costs{};
-  Box below;
-  Box above;
+  ItemBox below;
+  ItemBox above;
   float count_below = 0;
   float count_above = 0;
   for (int cut = 1; cut < kBins; ++cut) {
@@ -85,9 +85,9 @@ float cheapest_cut(Range items, const Spread& spread) {
 }
 
 // Unlike std::partition, this leaves the same order with every standard library.
-std::size_t partition_below(Range items, int axis, float cut) {
+std::size_t partition_below(ItemSpan items, int axis, float cut) {
   std::size_t count = 0;
-  for (Box& item : items) {
+  for (ItemBox& item : items) {
     const bool is_below = item.key(axis) < cut;
     std::swap(item, items[count]);
     count += is_below;
@@ -99,28 +99,29 @@ std::size_t partition_below(Range items, int axis, float cut) {
 constexpr float kLeastSpread = 1e-20f;
 
 // Reorders more than four items into two parts, and returns the size of the first.
-std::size_t split(Range items, int depth) {
+std::size_t split(ItemSpan items, int depth) {
   const Spread spread = widest_spread(items);
   if (items.size() > kSmallRange && depth < kMaxHeuristicDepth && spread.width > kLeastSpread) {
     const std::size_t count = partition_below(items, spread.axis, cheapest_cut(items, spread));
     if (count > 0 && count < items.size()) return count;
   }
-  std::sort(items.begin(), items.end(), [axis = spread.axis](const Box& a, const Box& b) {
+  std::sort(items.begin(), items.end(), [axis = spread.axis](const ItemBox& a, const ItemBox& b) {
     return a.key(axis) != b.key(axis) ? a.key(axis) < b.key(axis) : a.item() < b.item();
   });
   return (items.size() + 7) / 8 * 4;
 }
 
 // Some parts may be empty.
-std::array<Range, 4> split_in_four(Range items, int depth) {
-  std::array<Range, 4> parts{};
+std::array<ItemSpan, 4> split_in_four(ItemSpan items, int depth) {
+  std::array<ItemSpan, 4> parts{};
   if (items.size() <= 4) {
     for (std::size_t i = 0; i < items.size(); ++i) parts[i] = items.subspan(i, 1);
     return parts;
   }
   parts[0] = items;
   for (int count = 1; count < 4; ++count) {
-    Range& longest = *std::ranges::max_element(parts, {}, [](Range part) { return part.size(); });
+    ItemSpan& longest =
+        *std::ranges::max_element(parts, {}, [](ItemSpan part) { return part.size(); });
     if (longest.size() <= 4) break;
     const std::size_t cut = split(longest, depth);
     parts[count] = longest.subspan(cut);
@@ -130,13 +131,13 @@ std::array<Range, 4> split_in_four(Range items, int depth) {
 }
 
 // Appends a node and its descendants, and returns their bounds.
-Box add_node(std::vector<BvhNode>& nodes, Range items, int depth) {
+ItemBox add_node(std::vector<BvhNode>& nodes, ItemSpan items, int depth) {
   const std::size_t index = nodes.size();
   nodes.emplace_back();
-  const std::array<Range, 4> parts = split_in_four(items, depth);
-  Box whole;
+  const std::array<ItemSpan, 4> parts = split_in_four(items, depth);
+  ItemBox whole;
   for (int lane = 0; lane < 4; ++lane) {
-    Box box;
+    ItemBox box;
     if (parts[lane].size() == 1) {
       box = parts[lane][0];
       nodes[index].children[lane] = ~static_cast<std::int32_t>(box.item());
@@ -156,7 +157,7 @@ Box add_node(std::vector<BvhNode>& nodes, Range items, int depth) {
 }  // namespace
 
 Bvh build_bvh(std::span<const Bounds> bounds) {
-  std::vector<Box> items;
+  std::vector<ItemBox> items;
   items.reserve(bounds.size());
   for (std::size_t i = 0; i < bounds.size(); ++i) {
     const auto& [low, high] = bounds[i];

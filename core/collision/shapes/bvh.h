@@ -116,15 +116,15 @@ class BvhSweep {
 template <class Visit>
 void visit_along(const Bvh& bvh, const Bounds& box, Vec3 translation, float max_fraction,
                  Visit&& visit) {
-  struct Pending {
+  struct PendingChild {
     std::int32_t child;
     float entry;
   };
   const BvhSweep sweep(box, translation);
-  std::array<Pending, 3 * kMaxBvhDepth + 1> stack;
+  std::array<PendingChild, 3 * kMaxBvhDepth + 1> stack;
   stack[0] = {0, 0};
   for (int size = 1; size > 0;) {
-    const Pending next = stack[--size];
+    const PendingChild next = stack[--size];
     if (next.entry > max_fraction) continue;
     if (next.child < 0) {
       max_fraction = min(visit(static_cast<std::uint32_t>(~next.child)), max_fraction);

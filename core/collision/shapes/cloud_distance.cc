@@ -13,14 +13,14 @@ struct Corner {
   std::uint32_t index = 0;
 };
 
-struct Simplex {
+struct CloudSimplex {
   std::array<Corner, 4> corners;
   std::size_t count = 0;
   Double3 nearest;
 };
 
 // Takes the blend of these corners, if it lies between them and is nearer than the best so far.
-void offer(Simplex& best, std::initializer_list<Corner> corners,
+void offer(CloudSimplex& best, std::initializer_list<Corner> corners,
            std::initializer_list<double> weights) {
   double total = 0;
   for (const double weight : weights) total += weight;
@@ -37,18 +37,18 @@ void offer(Simplex& best, std::initializer_list<Corner> corners,
   best.nearest = blend;
 }
 
-void offer_segment(Simplex& best, const Corner& a, const Corner& b) {
+void offer_segment(CloudSimplex& best, const Corner& a, const Corner& b) {
   const Double3 along = b.at - a.at;
   offer(best, {a, b}, {dot(b.at, along), -dot(a.at, along)});
 }
 
-void offer_triangle(Simplex& best, const Corner& a, const Corner& b, const Corner& c) {
+void offer_triangle(CloudSimplex& best, const Corner& a, const Corner& b, const Corner& c) {
   const Double3 normal = cross(b.at - a.at, c.at - a.at);
   const auto area = [&](Double3 from, Double3 to) { return dot(normal, cross(from, to - from)); };
   offer(best, {a, b, c}, {area(b.at, c.at), area(c.at, a.at), area(a.at, b.at)});
 }
 
-void offer_tetrahedron(Simplex& best, const Corner& a, const Corner& b, const Corner& c,
+void offer_tetrahedron(CloudSimplex& best, const Corner& a, const Corner& b, const Corner& c,
                        const Corner& d) {
   const auto volume = [](Double3 u, Double3 v, Double3 w) { return dot(u, cross(v - u, w - u)); };
   offer(best, {a, b, c, d},
@@ -56,8 +56,8 @@ void offer_tetrahedron(Simplex& best, const Corner& a, const Corner& b, const Co
          volume(b.at, a.at, c.at)});
 }
 
-Simplex extend(const Simplex& old, const Corner& added) {
-  Simplex best = old;
+CloudSimplex extend(const CloudSimplex& old, const Corner& added) {
+  CloudSimplex best = old;
   offer(best, {added}, {1});
   for (std::size_t i = 0; i < old.count; ++i) {
     offer_segment(best, added, old.corners[i]);
@@ -90,7 +90,7 @@ constexpr double kConvergence = 1e-6;
 CloudDistance distance_to_cloud(Double3 point, std::span<const Double3> cloud) {
   constexpr int kMaxSteps = 48;
   const Corner start = lowest(point, cloud, [](Double3 at) { return length_squared(at); });
-  Simplex simplex{{start}, 1, start.at};
+  CloudSimplex simplex{{start}, 1, start.at};
   for (int step = 0; step < kMaxSteps && simplex.count < 4; ++step) {
     const Double3 nearest = simplex.nearest;
     const Corner added = lowest(point, cloud, [&](Double3 at) { return dot(at, nearest); });

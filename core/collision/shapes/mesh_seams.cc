@@ -35,7 +35,7 @@ Segment segment_between(Vec3 tail, Vec3 head) {
 }
 
 // Another triangle's edge that runs back along ours, and how far along ours it ends.
-struct Piece {
+struct SeamPiece {
   TriangleEdge edge;
   double end = 0;
 };
@@ -53,7 +53,8 @@ class Seam {
     std::optional<TriangleEdge> most_exposed;
     double covered = 0;
     for (int count = 0; count < kMaxPieces; ++count) {
-      const Piece piece = piece_at(std::min(covered + 2 * gap_, (covered + segment_.length) / 2));
+      const SeamPiece piece =
+          piece_at(std::min(covered + 2 * gap_, (covered + segment_.length) / 2));
       if (piece.edge.triangle == kNoTriangle) break;
       if (!most_exposed || kind_with(piece.edge) > kind_with(*most_exposed)) {
         most_exposed = piece.edge;
@@ -70,9 +71,9 @@ class Seam {
   }
 
   // Of the pieces that pass this far along the edge, the one that makes it most concave.
-  [[nodiscard]] Piece piece_at(double distance) const {
+  [[nodiscard]] SeamPiece piece_at(double distance) const {
     const Vec3 probe = narrow(segment_.at(distance));
-    Piece best;
+    SeamPiece best;
     int visits = 0;
     visit_overlaps(mesh_.bvh, inflate({probe, probe}, gap_), [&](std::uint32_t triangle) {
       for (int edge = 0; edge < 3 && triangle != own_.triangle; ++edge) {

@@ -68,7 +68,7 @@ std::array<GridPoint, 4> first_tetrahedron(std::span<const GridPoint> points) {
   return {a, b, c, d};
 }
 
-struct Face {
+struct QuickhullFace {
   std::array<GridPoint, 3> corners;
   GridPlane plane;
   std::vector<GridPoint> outside{};  // Each point outside the hull is held by one face.
@@ -76,10 +76,10 @@ struct Face {
   double priority = -1;              // and how far out it is. Negative if there is none.
 };
 
-class Builder {
+class QuickhullBuilder {
  public:
-  Builder(std::span<const GridPoint> points, const std::array<GridPoint, 4>& tetrahedron,
-          std::size_t budget)
+  QuickhullBuilder(std::span<const GridPoint> points, const std::array<GridPoint, 4>& tetrahedron,
+                   std::size_t budget)
       : rationed_(points.size() > budget) {
     const auto& [a, b, c, d] = tetrahedron;
     for (const GridPoint& corner : tetrahedron) added_.push_back(corner.position());
@@ -90,7 +90,7 @@ class Builder {
     share_out(points, 0);
     choose_candidates(0);
     while (added_.size() < budget) {
-      const Face& next = *std::ranges::max_element(faces_, {}, &Face::priority);
+      const QuickhullFace& next = *std::ranges::max_element(faces_, {}, &QuickhullFace::priority);
       if (next.priority < 0) break;
       add_point(next.candidate);
     }
@@ -98,7 +98,7 @@ class Builder {
 
   [[nodiscard]] std::vector<HullTriangle> triangles() const {
     std::vector<HullTriangle> result;
-    for (const Face& face : faces_) {
+    for (const QuickhullFace& face : faces_) {
       const auto& [a, b, c] = face.corners;
       result.push_back({{a.source, b.source, c.source}, face.plane.normal()});
     }
@@ -112,15 +112,15 @@ class Builder {
 
   void add_point(GridPoint apex) {
     added_.push_back(apex.position());
-    const std::vector<Face> seen = take_faces_seen_from(apex);
+    const std::vector<QuickhullFace> seen = take_faces_seen_from(apex);
     const std::size_t first_new = faces_.size();
     cover_horizon(seen, apex);
-    for (const Face& face : seen) share_out(face.outside, first_new);
+    for (const QuickhullFace& face : seen) share_out(face.outside, first_new);
     choose_candidates(first_new);
   }
 
-  std::vector<Face> take_faces_seen_from(const GridPoint& apex) {
-    std::vector<Face> seen;
+  std::vector<QuickhullFace> take_faces_seen_from(const GridPoint& apex) {
+    std::vector<QuickhullFace> seen;
     for (std::size_t i = faces_.size(); i-- > 0;) {
       if (faces_[i].plane.height(apex) <= 0) continue;
       std::swap(faces_[i], faces_.back());
@@ -131,15 +131,15 @@ class Builder {
   }
 
   // The horizon is those edges of the seen faces whose reverse is not among them.
-  void cover_horizon(std::span<const Face> seen, const GridPoint& apex) {
+  void cover_horizon(std::span<const QuickhullFace> seen, const GridPoint& apex) {
     std::vector<std::pair<std::uint32_t, std::uint32_t>> edges;
-    for (const Face& face : seen) {
+    for (const QuickhullFace& face : seen) {
       for (int i = 0; i < 3; ++i) {
         edges.emplace_back(face.corners[i].source, face.corners[(i + 1) % 3].source);
       }
     }
     std::ranges::sort(edges);
-    for (const Face& face : seen) {
+    for (const QuickhullFace& face : seen) {
       for (int i = 0; i < 3; ++i) {
         const GridPoint& tail = face.corners[i];
         const GridPoint& head = face.corners[(i + 1) % 3];
@@ -150,9 +150,9 @@ class Builder {
   }
 
   void share_out(std::span<const GridPoint> points, std::size_t first_face) {
-    const std::span<Face> faces = std::span(faces_).subspan(first_face);
+    const std::span<QuickhullFace> faces = std::span(faces_).subspan(first_face);
     for (const GridPoint& point : points) {
-      for (Face& face : faces) {
+      for (QuickhullFace& face : faces) {
         if (face.plane.height(point) <= 0) continue;
         face.outside.push_back(point);
         break;
@@ -161,7 +161,7 @@ class Builder {
   }
 
   void choose_candidates(std::size_t first_face) {
-    for (Face& face : std::span(faces_).subspan(first_face)) {
+    for (QuickhullFace& face : std::span(faces_).subspan(first_face)) {
       if (face.outside.empty()) continue;
       offer(face, highest(face.outside, [&](const GridPoint& p) { return face.plane.height(p); }));
       if (rationed_) offer_overhangs(face);
@@ -169,7 +169,7 @@ class Builder {
   }
 
   // Past the edge of a flat side, a point can be far from the hull and yet barely above its face.
-  void offer_overhangs(Face& face) const {
+  void offer_overhangs(QuickhullFace& face) const {
     for (int i = 0; i < 3; ++i) {
       const Double3 edge = face.corners[(i + 1) % 3].position() - face.corners[i].position();
       const Double3 out = cross(edge, face.plane.normal());
@@ -178,7 +178,7 @@ class Builder {
     }
   }
 
-  void offer(Face& face, const GridPoint& point) const {
+  void offer(QuickhullFace& face, const GridPoint& point) const {
     const double priority = rationed_ ? distance_to_cloud(point.position(), added_).distance : 0;
     if (priority <= face.priority) return;
     face.candidate = point;
@@ -187,7 +187,7 @@ class Builder {
 
   bool rationed_;  // Whether the budget may run out. If not, the order does not matter.
   std::vector<Double3> added_;
-  std::vector<Face> faces_;
+  std::vector<QuickhullFace> faces_;
 };
 
 }  // namespace
@@ -197,7 +197,7 @@ std::vector<HullTriangle> quickhull(std::span<const Vec3> cloud, std::size_t bud
   const std::vector<GridPoint> points = snap_to_grid(cloud);
   const std::array<GridPoint, 4> corners = first_tetrahedron(points);
   if (GridPlane(corners[0], corners[1], corners[2]).height(corners[3]) == 0) return {};
-  return Builder(points, corners, budget).triangles();
+  return QuickhullBuilder(points, corners, budget).triangles();
 }
 
 std::vector<Vec3> used_points(std::span<const Vec3> cloud,

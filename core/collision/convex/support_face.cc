@@ -1,4 +1,4 @@
-#include "core/collision/convex/facet.h"
+#include "core/collision/convex/support_face.h"
 
 #include <algorithm>
 #include <array>
@@ -19,8 +19,8 @@ constexpr std::array<float, kRimPoints> kRimCosines{
 // Points of a rim that cluster about one direction. Each is t = tan(angle / 2) from it, which gives
 // cos = (1 - t²) / (1 + t²) and sin = 2t / (1 + t²) without trigonometry. These are in units of the
 // cluster's width; the three of kFarSide, at about 113°, 180° and -113°, close the loop.
-constexpr std::array<float, kRimPoints - 3> kCrowd{-2,   -1,   -0.8f, -0.6f, -0.4f, -0.2f, 0,
-                                                   0.2f, 0.4f, 0.6f,  0.8f,  1,     2};
+constexpr std::array<float, kRimPoints - 3> kCluster{-2,   -1,   -0.8f, -0.6f, -0.4f, -0.2f, 0,
+                                                     0.2f, 0.4f, 0.6f,  0.8f,  1,     2};
 constexpr std::array<float, 3> kFarSide{1.5f, 1e3f, -1.5f};
 // Half the width of a strip, in radii. Its edges stand 0.0005 radii above the true side.
 constexpr float kStripWidth = 0.03f;
@@ -31,7 +31,7 @@ constexpr std::uint8_t kBoxLoops[6][4] = {{1, 3, 7, 5}, {0, 4, 6, 2}, {2, 6, 7, 
 // Of the edges at the support vertex, takes the one nearest to the contact plane, and then the
 // better aligned of its two faces. The best aligned face at the vertex might lack that edge, which
 // is the next to touch.
-CoreFacet hull_facet(const Hull& hull, Vec3 direction) {
+SupportFace hull_support_face(const Hull& hull, Vec3 direction) {
   const std::uint32_t top = support_vertex(hull, direction);
   float least_slope = std::numeric_limits<float>::infinity();
   std::uint32_t ridge = hull.vertex_edges(top)[0];
@@ -48,7 +48,7 @@ CoreFacet hull_facet(const Hull& hull, Vec3 direction) {
   return {hull.planes[face], max(left, right), face};
 }
 
-CoreFacet triangle_facet(const TriangleCorners& corners, Vec3 direction) {
+SupportFace triangle_support_face(const TriangleCorners& corners, Vec3 direction) {
   // In floats, a sliver's normal would be noise.
   const Double3 first = widen(corners[0]);
   const Double3 area = cross(widen(corners[1]) - first, widen(corners[2]) - first);
@@ -63,7 +63,7 @@ CoreFacet triangle_facet(const TriangleCorners& corners, Vec3 direction) {
 // Within 45° of the axis the support face is a cap, and beyond that a line of the side.
 constexpr float kCapCosineSquared = 0.5f;
 
-CoreFacet cylinder_facet(Vec3 half_extents, Vec3 direction) {
+SupportFace cylinder_support_face(Vec3 half_extents, Vec3 direction) {
   if (square(direction.y) > kCapCosineSquared) {
     return {{{0, std::copysign(1.0f, direction.y), 0}, half_extents.y},
             std::abs(direction.y),
@@ -75,7 +75,7 @@ CoreFacet cylinder_facet(Vec3 half_extents, Vec3 direction) {
 // `corner` gives the point for an id.
 template <typename Corner>
 [[gnu::always_inline]] inline void fill(const std::uint8_t* ids, std::uint32_t count,
-                                        const FrameChange& placement, Polygon& polygon,
+                                        const ContactTransform& transform, Polygon& polygon,
                                         Corner corner) {
   polygon.count = count;
   for (std::uint32_t first = 0; first < count; first += 4) {
@@ -86,59 +86,59 @@ template <typename Corner>
       p[lane] = corner(id);
     }
     polygon.blocks[first / 4] = rotate(
-        placement.rotation, Vec3x4::of(p[0], p[1], p[2], p[3]) - Vec3x4::all(placement.origin));
+        transform.rotation, Vec3x4::of(p[0], p[1], p[2], p[3]) - Vec3x4::all(transform.origin));
   }
   polygon.ids[count] = ids[0];
 }
 
-HullPlane place(const HullPlane& plane, const FrameChange& placement) {
-  return {rotate(placement.rotation, plane.normal),
-          plane.offset - dot(plane.normal, placement.origin)};
+HullPlane place(const HullPlane& plane, const ContactTransform& transform) {
+  return {rotate(transform.rotation, plane.normal),
+          plane.offset - dot(plane.normal, transform.origin)};
 }
 
-std::array<std::uint8_t, kRimPoints> rim_ids(const CoreFacet& cap) {
+std::array<std::uint8_t, kRimPoints> rim_ids(const SupportFace& cap) {
   std::array<std::uint8_t, kRimPoints> ids;
   for (std::uint32_t i = 0; i < kRimPoints; ++i) ids[i] = cap.index * kRimPoints + i;
   return ids;
 }
 
-void outline_cap(Vec3 half_extents, const CoreFacet& cap, const FrameChange& placement, float level,
-                 Polygon& polygon) {
+void cap_polygon(Vec3 half_extents, const SupportFace& cap, const ContactTransform& transform,
+                 float level, Polygon& polygon) {
   const float radius = half_extents.x;
   const float side = cap.plane.normal.y;
   // The rim's lowest point lies along the part of the contact normal that is in the cap's plane.
-  const Vec3 lean = std::copysign(1.0f, side * placement.rotation.y.z) *
-                    Vec3{placement.rotation.x.z, 0, placement.rotation.z.z};
+  const Vec3 lean = std::copysign(1.0f, side * transform.rotation.y.z) *
+                    Vec3{transform.rotation.x.z, 0, transform.rotation.z.z};
   const float tilt = length(lean);
   const Vec3 first = tilt * radius > level ? (radius / tilt) * lean : Vec3{radius, 0, 0};
   const Vec3 second = cross(cap.plane.normal, first);
-  fill(rim_ids(cap).data(), kRimPoints, placement, polygon, [&](std::uint32_t id) {
+  fill(rim_ids(cap).data(), kRimPoints, transform, polygon, [&](std::uint32_t id) {
     return kRimCosines[id % kRimPoints] * first +
            kRimCosines[(id + 3 * kRimPoints / 4) % kRimPoints] * second +
            Vec3{0, side * half_extents.y, 0};
   });
 }
 
-void outline_line(Vec3 middle, float half_height, std::uint8_t first_id,
-                  const FrameChange& placement, Polygon& polygon) {
+void line_polygon(Vec3 middle, float half_height, std::uint8_t first_id,
+                  const ContactTransform& transform, Polygon& polygon) {
   const std::uint8_t ids[2] = {first_id, static_cast<std::uint8_t>(first_id + 2)};
-  fill(ids, half_height > 0 ? 2 : 1, placement, polygon, [&](std::uint32_t id) {
+  fill(ids, half_height > 0 ? 2 : 1, transform, polygon, [&](std::uint32_t id) {
     return middle + Vec3{0, id == first_id ? -half_height : half_height, 0};
   });
 }
 
 }  // namespace
 
-CoreFacet facet_towards(const Convex& convex, Vec3 direction) {
+SupportFace support_face(const Convex& convex, Vec3 direction) {
   switch (convex.core) {
     case Core::kHull:
-      return hull_facet(*convex.hull, direction);
+      return hull_support_face(*convex.hull, direction);
     case Core::kBox:
-      return box_facet(convex.half_extents, direction);
+      return box_support_face(convex.half_extents, direction);
     case Core::kTriangle:
-      return triangle_facet(*convex.corners, direction);
+      return triangle_support_face(*convex.corners, direction);
     case Core::kCylinder:
-      return cylinder_facet(convex.half_extents, direction);
+      return cylinder_support_face(convex.half_extents, direction);
     case Core::kPoint:
     case Core::kSegment:
       break;  // No face.
@@ -146,33 +146,33 @@ CoreFacet facet_towards(const Convex& convex, Vec3 direction) {
   return {};
 }
 
-void outline(const Convex& convex, const CoreFacet& facet, const FrameChange& placement,
-             float level, Polygon& polygon) {
-  polygon.plane = place(facet.plane, placement);
+void face_polygon(const Convex& convex, const SupportFace& face, const ContactTransform& transform,
+                  float level, Polygon& polygon) {
+  polygon.plane = place(face.plane, transform);
   const Vec3 half = convex.half_extents;
   switch (convex.core) {
     case Core::kHull: {
-      const auto loop = convex.hull->face_vertices(facet.index);
+      const auto loop = convex.hull->face_vertices(face.index);
       const Vec3* vertices = convex.hull->vertices.data();
-      return fill(loop.data(), loop.size(), placement, polygon,
+      return fill(loop.data(), loop.size(), transform, polygon,
                   [&](std::uint32_t id) { return vertices[id]; });
     }
     case Core::kBox:
-      return fill(kBoxLoops[facet.index], 4, placement, polygon,
+      return fill(kBoxLoops[face.index], 4, transform, polygon,
                   [&](std::uint32_t id) { return box_vertex(half, id); });
     case Core::kTriangle: {
       static constexpr std::uint8_t kLoops[2][3] = {{0, 1, 2}, {0, 2, 1}};
-      return fill(kLoops[facet.index], 3, placement, polygon,
+      return fill(kLoops[face.index], 3, transform, polygon,
                   [&](std::uint32_t id) { return (*convex.corners)[id]; });
     }
     case Core::kCylinder:
-      if (facet.index != kSideLine) return outline_cap(half, facet, placement, level, polygon);
-      return outline_line(half.x * facet.plane.normal, half.y, 2 * kRimPoints, placement, polygon);
+      if (face.index != kSideLine) return cap_polygon(half, face, transform, level, polygon);
+      return line_polygon(half.x * face.plane.normal, half.y, 2 * kRimPoints, transform, polygon);
     case Core::kPoint:
     case Core::kSegment:
       break;
   }
-  outline_line({}, half.y, 0, placement, polygon);
+  line_polygon({}, half.y, 0, transform, polygon);
 }
 
 // In cap radii. A larger guest would span more of the rim than the clustered points do.
@@ -184,7 +184,7 @@ constexpr float kClusterWidth = 0.6f;
 // In cap radii. It keeps the clustered points distinct.
 constexpr float kSmallestGuest = 0.02f;
 
-void refine_cap(const Convex& cylinder, const CoreFacet& cap, const FrameChange& placement,
+void refine_cap(const Convex& cylinder, const SupportFace& cap, const ContactTransform& transform,
                 const Polygon& guest, Polygon& polygon) {
   Bounds around = kEmptyBounds;
   for (std::uint32_t i = 0; i < guest.count; ++i) {
@@ -192,42 +192,42 @@ void refine_cap(const Convex& cylinder, const CoreFacet& cap, const FrameChange&
   }
   const float radius = cylinder.half_extents.x;
   const float size = length(half_extents(around));
-  const Vec3 middle = unrotate(placement.rotation, center(around)) + placement.origin;
+  const Vec3 middle = unrotate(transform.rotation, center(around)) + transform.origin;
   const float out = length(Vec3{middle.x, 0, middle.z});
   if (size > kLargestGuest * radius || out + size < kRegularCapReach * radius) return;
 
   const float width = kClusterWidth * max(size / radius, kSmallestGuest);
   const Vec3 first = (radius / out) * Vec3{middle.x, 0, middle.z};
   const Vec3 second = cross(cap.plane.normal, first);
-  fill(rim_ids(cap).data(), kRimPoints, placement, polygon, [&](std::uint32_t id) {
+  fill(rim_ids(cap).data(), kRimPoints, transform, polygon, [&](std::uint32_t id) {
     const std::uint32_t i = id % kRimPoints;
-    const float t = i < kCrowd.size() ? width * kCrowd[i] : kFarSide[i - kCrowd.size()];
+    const float t = i < kCluster.size() ? width * kCluster[i] : kFarSide[i - kCluster.size()];
     return ((1 - t * t) * first + (2 * t) * second) / (1 + t * t) +
            cap.plane.offset * cap.plane.normal;
   });
 }
 
-void outline_strip(const Convex& cylinder, const CoreFacet& side, const FrameChange& placement,
-                   Polygon& polygon) {
-  polygon.plane = place(side.plane, placement);
+void strip_polygon(const Convex& cylinder, const SupportFace& side,
+                   const ContactTransform& transform, Polygon& polygon) {
+  polygon.plane = place(side.plane, transform);
   const Vec3 middle = cylinder.half_extents.x * side.plane.normal;
   const Vec3 across = kStripWidth * cross(Vec3{0, 1, 0}, middle);
   const Vec3 along{0, cylinder.half_extents.y, 0};
   static constexpr std::uint8_t kLoop[4] = {2 * kRimPoints, 2 * kRimPoints + 1, 2 * kRimPoints + 3,
                                             2 * kRimPoints + 2};
-  fill(kLoop, 4, placement, polygon, [&](std::uint32_t id) {
+  fill(kLoop, 4, transform, polygon, [&](std::uint32_t id) {
     return middle + ((id & 1) != 0 ? across : -across) + ((id & 2) != 0 ? along : -along);
   });
 }
 
-void outline_few(const Convex& convex, VertexSet vertices, const FrameChange& placement, float side,
-                 Polygon& polygon) {
+void support_set_polygon(const Convex& convex, VertexSet vertices,
+                         const ContactTransform& transform, float side, Polygon& polygon) {
   const std::array<std::uint8_t, 3> ids = vertices.ids();
   const Vec3 first = vertex_with_id(convex, ids[0]).point;
   const Vec3x4 p =
-      rotate(placement.rotation, Vec3x4::of(first, vertex_with_id(convex, ids[1]).point,
+      rotate(transform.rotation, Vec3x4::of(first, vertex_with_id(convex, ids[1]).point,
                                             vertex_with_id(convex, ids[2]).point, first) -
-                                     Vec3x4::all(placement.origin));
+                                     Vec3x4::all(transform.origin));
   const Vec3 area = cross(p.lane(1) - p.lane(0), p.lane(2) - p.lane(0));
   const int reversed = side * area.z < 0 ? 1 : 0;
   const Int4 choice = Int4{} - reversed;
@@ -243,9 +243,9 @@ void outline_few(const Convex& convex, VertexSet vertices, const FrameChange& pl
   polygon.plane = {normal, dot(normal, p.lane(0))};
 }
 
-void outline_vertex(const Hull& hull, std::uint8_t vertex, const FrameChange& placement,
+void vertex_polygon(const Hull& hull, std::uint8_t vertex, const ContactTransform& transform,
                     Polygon& polygon) {
-  fill(&vertex, 1, placement, polygon, [&](std::uint32_t id) { return hull.vertices[id]; });
+  fill(&vertex, 1, transform, polygon, [&](std::uint32_t id) { return hull.vertices[id]; });
 }
 
 }  // namespace skerry::internal::collision

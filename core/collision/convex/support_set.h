@@ -47,7 +47,7 @@ class VertexSet {
   std::uint64_t bits_;
 };
 
-struct Bearing {
+struct SupportSet {
   float reach = 0;  // Of the core, along the direction.
   VertexSet vertices = VertexSet::many();
 };
@@ -68,8 +68,8 @@ inline float highest_lane(Float4 v) {
 inline constexpr float kLoneRimRise = 3;
 
 // Returns h(direction), and the vertices v with dot(v, direction) >= floor.
-[[gnu::always_inline]] inline Bearing find_bearing(const Convex& convex, Vec3 direction,
-                                                   float floor) {
+[[gnu::always_inline]] inline SupportSet find_support_set(const Convex& convex, Vec3 direction,
+                                                          float floor) {
   if (convex.hull != nullptr) {
     const VectorLanes& lanes = convex.hull->vertex_lanes;
     Float4 reach = splat4(-std::numeric_limits<float>::infinity());
@@ -106,8 +106,8 @@ inline constexpr float kLoneRimRise = 3;
   return {general_support_distance(convex, direction), VertexSet::many()};
 }
 
-inline float reach_along(const Convex& convex, Vec3 direction) {
-  return find_bearing(convex, direction, 0).reach;
+inline float support_distance(const Convex& convex, Vec3 direction) {
+  return find_support_set(convex, direction, 0).reach;
 }
 
 }  // namespace skerry::internal::collision

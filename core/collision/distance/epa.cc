@@ -1,4 +1,4 @@
-#include "core/collision/distance/expand.h"
+#include "core/collision/distance/epa.h"
 
 #include <algorithm>
 #include <array>
@@ -12,7 +12,7 @@ namespace {
 constexpr std::uint32_t kMaxVertices = 128;
 constexpr std::uint32_t kMaxFaces = 2 * kMaxVertices;
 
-struct Face {
+struct EpaFace {
   Double3 normal;
   double offset;
   std::array<std::uint8_t, 3> corners;
@@ -32,16 +32,17 @@ class Polytope {
 
   [[nodiscard]] bool can_grow() const { return sound_ && vertex_count_ < kMaxVertices; }
 
-  [[nodiscard]] const Face& nearest_face() const {
-    return *std::min_element(faces_.begin(), faces_.begin() + face_count_,
-                             [](const Face& a, const Face& b) { return a.offset < b.offset; });
+  [[nodiscard]] const EpaFace& nearest_face() const {
+    return *std::min_element(
+        faces_.begin(), faces_.begin() + face_count_,
+        [](const EpaFace& a, const EpaFace& b) { return a.offset < b.offset; });
   }
 
   // Replaces the faces that the vertex is in front of with a cone from their horizon.
-  void grow(const DifferenceVertex& vertex) {
+  void grow(const MinkowskiVertex& vertex) {
     const auto apex = static_cast<std::uint8_t>(vertex_count_++);
     vertices_[apex] = vertex;
-    outline_count_ = 0;
+    horizon_count_ = 0;
     const double error = rounding_error(vertex);
     for (std::uint32_t i = 0; i < face_count_;) {
       if (dot(faces_[i].normal, vertex.point) <= faces_[i].offset + error) {
@@ -52,15 +53,15 @@ class Polytope {
       for (int k = 0; k < 3; ++k) toggle({corners[k], corners[(k + 1) % 3]});
       faces_[i] = faces_[--face_count_];
     }
-    sound_ = outline_count_ >= 3;
-    for (std::uint32_t i = 0; i < outline_count_ && sound_; ++i) {
-      sound_ = add_face(outline_[i][0], outline_[i][1], apex);
+    sound_ = horizon_count_ >= 3;
+    for (std::uint32_t i = 0; i < horizon_count_ && sound_; ++i) {
+      sound_ = add_face(horizon_[i][0], horizon_[i][1], apex);
     }
   }
 
   // Several faces may share the nearest plane, so the point decides between them.
   void find_simplex_at(const Double3& target, Simplex& nearest) const {
-    double least = length_squared(shrink_towards(nearest, target));
+    double least = length_squared(reduce_simplex(nearest, target));
     for (std::uint32_t i = 0; i < face_count_; ++i) {
       const double height = dot(faces_[i].normal, target) - faces_[i].offset;
       if (height * height >= least) continue;
@@ -68,7 +69,7 @@ class Polytope {
       for (const std::uint8_t corner : faces_[i].corners) {
         simplex.vertices[simplex.count++] = vertices_[corner];
       }
-      const double distance_squared = length_squared(shrink_towards(simplex, target));
+      const double distance_squared = length_squared(reduce_simplex(simplex, target));
       if (distance_squared < least) {
         least = distance_squared;
         std::copy_n(simplex.vertices.begin(), simplex.count, nearest.vertices.begin());
@@ -91,32 +92,32 @@ class Polytope {
 
   // An edge between two removed faces comes once each way, and cancels.
   void toggle(Edge edge) {
-    for (std::uint32_t i = 0; i < outline_count_; ++i) {
-      if (outline_[i][0] == edge[1] && outline_[i][1] == edge[0]) {
-        outline_[i] = outline_[--outline_count_];
+    for (std::uint32_t i = 0; i < horizon_count_; ++i) {
+      if (horizon_[i][0] == edge[1] && horizon_[i][1] == edge[0]) {
+        horizon_[i] = horizon_[--horizon_count_];
         return;
       }
     }
-    outline_[outline_count_++] = edge;
+    horizon_[horizon_count_++] = edge;
   }
 
-  std::array<DifferenceVertex, kMaxVertices> vertices_;
-  std::array<Face, kMaxFaces> faces_;
-  std::array<Edge, 3 * kMaxFaces> outline_;
+  std::array<MinkowskiVertex, kMaxVertices> vertices_;
+  std::array<EpaFace, kMaxFaces> faces_;
+  std::array<Edge, 3 * kMaxFaces> horizon_;
   std::uint32_t vertex_count_;
   std::uint32_t face_count_ = 0;
-  std::uint32_t outline_count_ = 0;
+  std::uint32_t horizon_count_ = 0;
   bool sound_;
 };
 
 // Asks for supports, and remembers the direction of least reach.
-struct Prober {
+struct SupportProbe {
   const ConvexPair& pair;
   Double3& best_direction;
   double& least_reach;
 
-  DifferenceVertex operator()(const Double3& direction) const {
-    const DifferenceVertex vertex = difference_support(pair, direction);
+  MinkowskiVertex operator()(const Double3& direction) const {
+    const MinkowskiVertex vertex = minkowski_support(pair, direction);
     if (const double reach = dot(direction, vertex.point); reach < least_reach) {
       least_reach = reach;
       best_direction = direction;
@@ -138,11 +139,11 @@ Double3 direction_across(const Simplex& simplex) {
 constexpr double kRoundingErrors = 10;
 
 // Fails if the difference has no volume, in which case the prober has seen its thin direction.
-bool complete_tetrahedron(const Prober& probe, Simplex& simplex) {
+bool complete_tetrahedron(const SupportProbe& probe, Simplex& simplex) {
   while (simplex.count < 4) {
     const Double3 direction = direction_across(simplex);
-    const DifferenceVertex front = probe(direction);
-    const DifferenceVertex back = probe(-direction);
+    const MinkowskiVertex front = probe(direction);
+    const MinkowskiVertex back = probe(-direction);
     const double ahead = dot(direction, front.point - simplex.vertices[0].point);
     const double behind = dot(direction, simplex.vertices[0].point - back.point);
     if (!(std::max(ahead, behind) >
@@ -156,18 +157,18 @@ bool complete_tetrahedron(const Prober& probe, Simplex& simplex) {
 
 }  // namespace
 
-void expand_to_surface(const ConvexPair& pair, double precision, Simplex& simplex,
-                       Double3& direction, double& reach) {
-  const Prober probe{pair, direction, reach};
+void epa_penetration(const ConvexPair& pair, double precision, Simplex& simplex, Double3& direction,
+                     double& reach) {
+  const SupportProbe probe{pair, direction, reach};
   if (!complete_tetrahedron(probe, simplex)) {
-    shrink_towards(simplex, reach * direction);
+    reduce_simplex(simplex, reach * direction);
     return;
   }
   Polytope polytope(simplex);
   precision += curve_tolerance(pair);
   while (polytope.can_grow()) {
-    const Face& face = polytope.nearest_face();
-    const DifferenceVertex vertex = probe(face.normal);
+    const EpaFace& face = polytope.nearest_face();
+    const MinkowskiVertex vertex = probe(face.normal);
     if (reach - face.offset <= precision + kRoundingErrors * rounding_error(vertex)) break;
     polytope.grow(vertex);
   }

@@ -5,7 +5,7 @@
 //   that face's offset <= depth <= the least reach seen.
 #pragma once
 
-#include "core/collision/distance/difference.h"
+#include "core/collision/distance/minkowski.h"
 #include "core/collision/distance/simplex.h"
 #include "core/math/double3.h"
 
@@ -14,7 +14,7 @@ namespace skerry::internal::collision {
 // Takes any simplex, and a unit direction with the difference's reach along it. Replaces them with
 // the direction of least reach and the simplex, with weights, at the surface there. Should the
 // polytope fill up first, the reach is still true for its direction.
-void expand_to_surface(const ConvexPair& pair, double precision, Simplex& simplex,
-                       Double3& direction, double& reach);
+void epa_penetration(const ConvexPair& pair, double precision, Simplex& simplex, Double3& direction,
+                     double& reach);
 
 }  // namespace skerry::internal::collision

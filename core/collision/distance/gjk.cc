@@ -8,12 +8,12 @@
 // In overlap the origin is inside, so the target is put just beyond the nearest supporting plane
 // found so far, and moves with it (after Nordby, "Seeking the Tootbird", 2019). That ends at a
 // local minimum of the depth, for the price of a distance. Only deep overlap needs EPA.
-#include "core/collision/distance/closest.h"
+#include "core/collision/distance/gjk.h"
 
 #include <algorithm>
 #include <cmath>
 
-#include "core/collision/distance/expand.h"
+#include "core/collision/distance/epa.h"
 #include "core/collision/distance/simplex.h"
 
 namespace skerry::internal::collision {
@@ -23,9 +23,9 @@ constexpr int kMaxIterations = 96;
 // A lower bound will do for a far pair once it is this much of the upper bound.
 constexpr double kTightEnough = 0.8;
 
-enum class Outcome : std::uint8_t { kFound, kFar, kUndecided };
+enum class GjkStatus : std::uint8_t { kFound, kFar, kUndecided };
 
-struct Search {
+struct GjkState {
   Simplex simplex;
   Double3 direction;  // Of unit length.
   double reach;       // Of the difference, along the direction.
@@ -41,8 +41,8 @@ bool has_axis(const DistanceCache& cache) {
 void load_simplex(const ConvexPair& pair, const DistanceCache& cache, Simplex& simplex) {
   simplex.count = cache.count <= 3 ? cache.count : 0;
   for (std::uint32_t i = 0; i < simplex.count; ++i) {
-    simplex.vertices[i] = difference_of(pair, vertex_with_id(pair.a, cache.vertices_a[i]),
-                                        vertex_with_id(pair.b, cache.vertices_b[i]));
+    simplex.vertices[i] = minkowski_vertex(pair, vertex_with_id(pair.a, cache.vertices_a[i]),
+                                           vertex_with_id(pair.b, cache.vertices_b[i]));
   }
 }
 
@@ -51,13 +51,13 @@ constexpr double kWarmStartCosineSquared = 0.8;
 
 // Warm-starts from the cache. The cached simplex, at the new poses, gives a better direction than
 // the cached axis does, unless the two disagree.
-[[gnu::always_inline]] inline void resume(const ConvexPair& pair, const DistanceCache& cache,
-                                          Search& search) {
-  Simplex& simplex = search.simplex;
+[[gnu::always_inline]] inline void warm_start(const ConvexPair& pair, const DistanceCache& cache,
+                                              GjkState& state) {
+  Simplex& simplex = state.simplex;
   if (!has_axis(cache)) {
     simplex.count = 0;
     const Double3 offset = widen(pair.position);
-    search.direction = length_squared(offset) > 0 ? normalized(offset) : Double3{0, 1, 0};
+    state.direction = length_squared(offset) > 0 ? normalized(offset) : Double3{0, 1, 0};
     return;
   }
   const Double3 axis = widen(cache.axis);
@@ -67,13 +67,13 @@ constexpr double kWarmStartCosineSquared = 0.8;
     const auto& v = simplex.vertices;
     const Double3 guess = simplex.count == 3
                               ? cross(v[1].point - v[0].point, v[2].point - v[0].point)
-                              : shrink_towards(simplex, {});
+                              : reduce_simplex(simplex, {});
     const double agreement = dot(guess, axis);
     if (agreement * agreement > kWarmStartCosineSquared * length_squared(guess)) {
       direction = std::copysign(1.0, agreement) * guess;
     }
   }
-  search.direction = normalized(direction);
+  state.direction = normalized(direction);
 }
 
 double reach_of(const Simplex& simplex, const Double3& direction) {
@@ -94,84 +94,84 @@ constexpr double kDirectionRounding = 1e-7;
 
 // Without `kIntoOverlap`, touching and overlapping sets end undecided.
 template <bool kIntoOverlap>
-[[gnu::always_inline]] inline Outcome walk(const ConvexPair& pair, const SearchLimits& limits,
-                                           Search& search) {
-  Simplex& simplex = search.simplex;
+[[gnu::always_inline]] inline GjkStatus iterate(const ConvexPair& pair, const GjkLimits& limits,
+                                                GjkState& state) {
+  Simplex& simplex = state.simplex;
   const double precision = limits.precision + curve_tolerance(pair);
-  Double3 direction = search.direction;
+  Double3 direction = state.direction;
   Double3 target{};
   double far = 2 * limits.far;
-  search.reach = std::numeric_limits<double>::infinity();
+  state.reach = std::numeric_limits<double>::infinity();
   for (int iteration = 0; iteration < kMaxIterations; ++iteration) {
-    const DifferenceVertex vertex = difference_support(pair, direction);
+    const MinkowskiVertex vertex = minkowski_support(pair, direction);
     const double reach = dot(direction, vertex.point);
     const double tolerance = precision + rounding_error(vertex);
     // The new support point is no farther out than the simplex is already.
     const bool settled = reach <= reach_of(simplex, direction) + tolerance;
-    if (reach < search.reach || settled) {
-      search.direction = direction;
-      search.reach = reach;
+    if (reach < state.reach || settled) {
+      state.direction = direction;
+      state.reach = reach;
       if (kIntoOverlap)
         target = std::max(kTargetOfReach * reach + kClearOfNoise * tolerance, 0.0) * direction;
     }
-    if (-search.reach > far) return Outcome::kFar;
+    if (-state.reach > far) return GjkStatus::kFar;
     if (!settled) simplex.vertices[simplex.count++] = vertex;
-    const Double3 onward = shrink_towards(simplex, target);
+    const Double3 onward = reduce_simplex(simplex, target);
     const double remaining = length_squared(onward);
-    if (simplex.count == 4 || remaining <= tolerance * tolerance) return Outcome::kUndecided;
+    if (simplex.count == 4 || remaining <= tolerance * tolerance) return GjkStatus::kUndecided;
     if (settled) {
       // The nearest point is on the supporting plane. Is it also straight along the direction?
       const double allowed = 2 * tolerance + kDirectionRounding * std::abs(reach);
       const Double3 miss = target - onward - reach * direction;
       if (length_squared(miss) <= allowed * allowed && dot(onward, direction) > 0) {
-        return Outcome::kFound;
+        return GjkStatus::kFound;
       }
     }
     const double length = std::sqrt(remaining);
     direction = (1 / length) * onward;
     far = std::max<double>(limits.far, kTightEnough * length);
   }
-  return Outcome::kUndecided;
+  return GjkStatus::kUndecided;
 }
 
-Closest finish(const Search& search, DistanceCache& cache) {
-  const Simplex& simplex = search.simplex;
-  const Vec3 normal = narrow(search.direction);
+GjkResult finish(const GjkState& state, DistanceCache& cache) {
+  const Simplex& simplex = state.simplex;
+  const Vec3 normal = narrow(state.direction);
   cache = {.axis = normal, .count = static_cast<std::uint16_t>(simplex.count)};
   for (std::uint32_t i = 0; i < simplex.count; ++i) {
     cache.vertices_a[i] = static_cast<std::uint8_t>(simplex.vertices[i].id_a);
     cache.vertices_b[i] = static_cast<std::uint8_t>(simplex.vertices[i].id_b);
   }
-  return {normal, static_cast<float>(-search.reach),
+  return {normal, static_cast<float>(-state.reach),
           simplex.count > 0 ? narrow(simplex.arm()) : Vec3{}};
 }
 
-Closest finish_far(Search& search, const SearchLimits& limits, DistanceCache& cache) {
+GjkResult finish_far(GjkState& state, const GjkLimits& limits, DistanceCache& cache) {
   // Next time the axis alone is likely to do, and then the simplex would be loaded in vain.
-  if (-search.reach > 2 * limits.far) search.simplex.count = 0;
-  search.simplex.weights = {};
-  return finish(search, cache);
+  if (-state.reach > 2 * limits.far) state.simplex.count = 0;
+  state.simplex.weights = {};
+  return finish(state, cache);
 }
 
 // After an undecided search: whether it has found a separating axis, and so only stopped just short
 // of converging.
-bool is_apart(const Search& search) { return search.reach < 0 && search.simplex.count < 4; }
+bool is_apart(const GjkState& state) { return state.reach < 0 && state.simplex.count < 4; }
 
-Outcome walk_to_origin(const ConvexPair& pair, const SearchLimits& limits,
-                       const DistanceCache& cache, Search& search) {
-  resume(pair, cache, search);
-  const Outcome outcome = walk<false>(pair, limits, search);
-  return outcome == Outcome::kUndecided && is_apart(search) ? Outcome::kFound : outcome;
+GjkStatus iterate_to_origin(const ConvexPair& pair, const GjkLimits& limits,
+                            const DistanceCache& cache, GjkState& state) {
+  warm_start(pair, cache, state);
+  const GjkStatus status = iterate<false>(pair, limits, state);
+  return status == GjkStatus::kUndecided && is_apart(state) ? GjkStatus::kFound : status;
 }
 
-Closest find_globally(const ConvexPair& pair, const SearchLimits& limits, DistanceCache& cache) {
-  Search search;
-  const Outcome outcome = walk_to_origin(pair, limits, cache, search);
-  if (outcome == Outcome::kFar) return finish_far(search, limits, cache);
-  if (outcome == Outcome::kUndecided) {
-    expand_to_surface(pair, limits.precision, search.simplex, search.direction, search.reach);
+GjkResult gjk_then_epa(const ConvexPair& pair, const GjkLimits& limits, DistanceCache& cache) {
+  GjkState state;
+  const GjkStatus status = iterate_to_origin(pair, limits, cache, state);
+  if (status == GjkStatus::kFar) return finish_far(state, limits, cache);
+  if (status == GjkStatus::kUndecided) {
+    epa_penetration(pair, limits.precision, state.simplex, state.direction, state.reach);
   }
-  return finish(search, cache);
+  return finish(state, cache);
 }
 
 // A normal within 45° of the cached axis continues the last contact.
@@ -182,40 +182,40 @@ constexpr double kFreshDepth = 0.01;
 // Whether a local minimum of the depth may stand in for EPA's global one. Between polytopes it must
 // be on a face of the difference, since an edge or a vertex is only a saddle. And one that is far
 // from the last axis may be on the far side of a sharp wedge.
-bool is_trusted(const ConvexPair& pair, const SearchLimits& limits, const DistanceCache& last,
-                const Search& search) {
-  if (search.reach <= kClearOfNoise * limits.precision) return true;
-  const bool continues = dot(widen(last.axis), search.direction) > kContinuityCosine;
-  return search.reach <= (continues ? 1 : kFreshDepth) * limits.shallow &&
-         (search.simplex.count == 3 || curve_tolerance(pair) > 0);
+bool is_trusted(const ConvexPair& pair, const GjkLimits& limits, const DistanceCache& last,
+                const GjkState& state) {
+  if (state.reach <= kClearOfNoise * limits.precision) return true;
+  const bool continues = dot(widen(last.axis), state.direction) > kContinuityCosine;
+  return state.reach <= (continues ? 1 : kFreshDepth) * limits.shallow &&
+         (state.simplex.count == 3 || curve_tolerance(pair) > 0);
 }
 
 }  // namespace
 
-Closest find_closest(const ConvexPair& pair, const SearchLimits& limits, DistanceCache& cache) {
-  Search search;
-  const Outcome outcome = walk_to_origin(pair, limits, cache, search);
-  if (outcome == Outcome::kFar) return finish_far(search, limits, cache);
-  if (outcome == Outcome::kUndecided) {
-    search.reach = 0;
-    search.simplex.count = std::min(search.simplex.count, 3U);
-    shrink_towards(search.simplex, {});
+GjkResult gjk_distance(const ConvexPair& pair, const GjkLimits& limits, DistanceCache& cache) {
+  GjkState state;
+  const GjkStatus status = iterate_to_origin(pair, limits, cache, state);
+  if (status == GjkStatus::kFar) return finish_far(state, limits, cache);
+  if (status == GjkStatus::kUndecided) {
+    state.reach = 0;
+    state.simplex.count = std::min(state.simplex.count, 3U);
+    reduce_simplex(state.simplex, {});
   }
-  return finish(search, cache);
+  return finish(state, cache);
 }
 
-Closest find_closest_or_deepest(const ConvexPair& pair, const SearchLimits& limits,
-                                DistanceCache& cache) {
+GjkResult gjk_signed_distance(const ConvexPair& pair, const GjkLimits& limits,
+                              DistanceCache& cache) {
   if (limits.shallow > 0) {
-    Search search;
-    resume(pair, cache, search);
-    const Outcome outcome = walk<true>(pair, limits, search);
-    if (outcome == Outcome::kFar) return finish_far(search, limits, cache);
-    if (outcome == Outcome::kFound && is_trusted(pair, limits, cache, search)) {
-      return finish(search, cache);
+    GjkState state;
+    warm_start(pair, cache, state);
+    const GjkStatus status = iterate<true>(pair, limits, state);
+    if (status == GjkStatus::kFar) return finish_far(state, limits, cache);
+    if (status == GjkStatus::kFound && is_trusted(pair, limits, cache, state)) {
+      return finish(state, cache);
     }
   }
-  return find_globally(pair, limits, cache);
+  return gjk_then_epa(pair, limits, cache);
 }
 
 }  // namespace skerry::internal::collision

@@ -24,41 +24,42 @@ struct SweptPart {
 };
 
 // Everything is in the frame of the target's part.
-struct Moment {
+struct TimeSample {
   float time = 0;
   Pose pose;  // Of the mover's part.
   Separation separation;
 };
 
 // A range of distances, from `least` up.
-struct Band {
+struct DistanceBand {
   float least = 0;
   float width = 0;
 };
 
 // A plane that one part carries, in that part's frame. The part is behind it.
-struct Wall {
+struct SeparatingPlane {
   Vec3 normal;
   Vec3 point;
   bool on_mover = false;
 };
 
-class Approach {
+class ConservativeAdvancement {
  public:
-  Approach(const SweptPart& mover, const SweptPart& target);
+  ConservativeAdvancement(const SweptPart& mover, const SweptPart& target);
 
   [[nodiscard]] Pose pose_at(float time) const;
-  Moment moment_at(float time);
+  TimeSample sample_at(float time);
   // The first moment, up to `limit`, at which the distance has fallen into the band. It may
   // overlook a dip that is below the band by less than its width.
-  std::optional<Moment> fall_to(Band band, Moment from, float limit);
+  std::optional<TimeSample> advance_to(DistanceBand band, TimeSample from, float limit);
 
   // The same for the gap from a plane, as a time. One means never.
-  [[nodiscard]] float fall_to(const Wall& wall, Band band, float from) const;
-  [[nodiscard]] float gap(const Wall& wall, float time) const;
+  [[nodiscard]] float advance_to(const SeparatingPlane& plane, DistanceBand band, float from) const;
+  [[nodiscard]] float gap(const SeparatingPlane& plane, float time) const;
 
  private:
-  [[nodiscard]] float find_crossing(const Wall& wall, Band band, float above, float below) const;
+  [[nodiscard]] float find_crossing(const SeparatingPlane& plane, DistanceBand band, float above,
+                                    float below) const;
   [[nodiscard]] float samples_for(bool on_mover, float dip) const;
 
   SweptPart mover_;

@@ -1,4 +1,4 @@
-#include "core/collision/convex/footing.h"
+#include "core/collision/convex/resting_points.h"
 
 #include <algorithm>
 #include <cstddef>
@@ -21,7 +21,7 @@ float squared_distance_to_nearest(const ManifoldPoint& point,
 
 }  // namespace
 
-std::span<ManifoldPoint> find_footing(std::span<ManifoldPoint> points, float tolerance) {
+std::span<ManifoldPoint> select_resting_points(std::span<ManifoldPoint> points, float tolerance) {
   if (points.size() <= kMaxManifoldPoints) return points;
   const float level = max(std::ranges::min(points, {}, &ManifoldPoint::separation).separation, 0);
   std::size_t count = 0;

@@ -12,7 +12,7 @@
 
 namespace skerry::internal::collision {
 
-struct Stretch {
+struct ClippedRay {
   Ray local;         // In the shape's frame.
   double first = 0;  // Where it starts, and how long it is, in fractions of the whole path.
   double span = 0;
@@ -21,11 +21,11 @@ struct Stretch {
 
 // The part of the path, up to `limit`, on which something of this radius could touch the target.
 // Its ends do not depend on the limit, so neither do the bits of a hit.
-std::optional<Stretch> stretch_near(const Ray& path, float radius, const PlacedShape& target,
-                                    float limit);
+std::optional<ClippedRay> clip_ray(const Ray& path, float radius, const PlacedShape& target,
+                                   float limit);
 
 // A hit on the clipped ray, as one on the whole path.
-std::optional<ShapeHit> on_whole_path(const std::optional<ShapeHit>& hit, const Stretch& stretch,
+std::optional<ShapeHit> on_whole_path(const std::optional<ShapeHit>& hit, const ClippedRay& clipped,
                                       const Pose& frame, float limit);
 
 // Keeps the earlier of two hits on one shape.

@@ -1,4 +1,4 @@
-#include "core/collision/cast/stretch.h"
+#include "core/collision/cast/clipped_ray.h"
 
 #include <algorithm>
 #include <cmath>
@@ -28,8 +28,8 @@ constexpr double kLimitRounding = 2e-7;
 // The same for a fraction of the clipped ray, and absolute.
 constexpr double kFractionRounding = 1e-6;
 
-std::optional<Stretch> stretch_near(const Ray& path, float radius, const PlacedShape& target,
-                                    float limit) {
+std::optional<ClippedRay> clip_ray(const Ray& path, float radius, const PlacedShape& target,
+                                   float limit) {
   const Vec3 offset = rotate(target.pose.rotation, target.shape->mass.center);
   double toward = 0;
   double length_squared = 0;
@@ -53,17 +53,18 @@ std::optional<Stretch> stretch_near(const Ray& path, float radius, const PlacedS
   if (first >= last || first > generous) return {};
   const double span = last - first;
   const Quat frame = target.pose.rotation;
-  return Stretch{{unrotate(frame, point_from(target.pose.position, path, first)),
-                  unrotate(frame, static_cast<float>(span) * path.translation)},
-                 first,
-                 span,
-                 static_cast<float>(std::min((generous - first) / span + kFractionRounding, 1.0))};
+  return ClippedRay{
+      {unrotate(frame, point_from(target.pose.position, path, first)),
+       unrotate(frame, static_cast<float>(span) * path.translation)},
+      first,
+      span,
+      static_cast<float>(std::min((generous - first) / span + kFractionRounding, 1.0))};
 }
 
-std::optional<ShapeHit> on_whole_path(const std::optional<ShapeHit>& hit, const Stretch& stretch,
+std::optional<ShapeHit> on_whole_path(const std::optional<ShapeHit>& hit, const ClippedRay& clipped,
                                       const Pose& frame, float limit) {
   if (!hit) return {};
-  const auto fraction = static_cast<float>(stretch.first + stretch.span * hit->fraction);
+  const auto fraction = static_cast<float>(clipped.first + clipped.span * hit->fraction);
   if (fraction > limit) return {};
   return ShapeHit{fraction, to_world(frame, hit->point), rotate(frame.rotation, hit->normal),
                   hit->part};

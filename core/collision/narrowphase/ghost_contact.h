@@ -30,7 +30,7 @@
 namespace skerry::internal::collision {
 
 // A convex body's contact with a piece of ground. Places are measured from the body's position.
-struct Touch {
+struct ContactPlane {
   Vec3 normal;       // From the piece to the body.
   float height = 0;  // Of the plane, along the normal.
   float separation = 0;
@@ -38,12 +38,12 @@ struct Touch {
   FunctionRef<float(Vec3)> reach;  // The piece's support distance along a direction.
 };
 
-using TouchVisitor = FunctionRef<void(const Touch&)>;
+using PlaneVisitor = FunctionRef<void(const ContactPlane&)>;
 // Visits, in no fixed order and along the world's axes, the body's contacts with other ground.
-using TouchSearch = FunctionRef<void(const Bounds&, TouchVisitor)>;
+using PlaneSearch = FunctionRef<void(const Bounds&, PlaneVisitor)>;
 
 // Ordered from least to most occluded.
-enum class Burial : std::uint8_t {
+enum class Occlusion : std::uint8_t {
   kExposed,
   kInCorner,  // Each piece stands out from the other's plane, as at the foot of a ramp.
   kFlush,     // The whole piece is behind the occluder's plane.
@@ -79,7 +79,7 @@ inline float border_width(const CollideSettings& settings) {
 // The least separation that a corrected contact may have: twice the known depth, with the
 // tolerance. A plane that the body is deeper behind is not the one that it slides on, and would
 // throw it out.
-inline float deepest_credible(float separation, float tolerance) {
+inline float least_credible_separation(float separation, float tolerance) {
   return 2 * (min(separation, 0) - tolerance);
 }
 
@@ -98,20 +98,20 @@ inline bool lie_behind(std::span<const ManifoldPoint> points, Vec3 normal, Vec3 
   return true;
 }
 
-Burial burial(const Touch& touch, const Touch& cover, float tolerance);
+Occlusion occlusion(const ContactPlane& contact, const ContactPlane& occluder, float tolerance);
 
 // In slops: a difference in depth that is more than rounding.
 inline constexpr float kDeeperSlops = 0.01f;
 
 // The best occluder among those offered, whatever their order: the most occluding, then the
 // deepest.
-struct Cover {
-  Burial burial = Burial::kExposed;
+struct Occluder {
+  Occlusion occlusion = Occlusion::kExposed;
   Vec3 normal;
   float separation = 0;
   bool is_continued = false;  // Whether any of them is in the contact's own plane.
 
-  void offer(const Touch& touch, const Touch& cover, float tolerance);
+  void offer(const ContactPlane& contact, const ContactPlane& occluder, float tolerance);
   // Of two contacts that occlude each other, this is true of one at most, so both are never
   // dropped.
   [[nodiscard]] bool is_deeper_than(float other, const CollideSettings& settings) const {
@@ -120,8 +120,8 @@ struct Cover {
 };
 
 // Where to look for ground that occludes points, whose axes `to_world` turns to the world's.
-Bounds cover_bounds(std::span<const ManifoldPoint> points, const Mat3& to_world,
-                    const PlacedShape& body, const CollideSettings& settings);
+Bounds occluder_bounds(std::span<const ManifoldPoint> points, const Mat3& to_world,
+                       const PlacedShape& body, const CollideSettings& settings);
 
 // Re-expresses a point as a contact with the plane dot(new_normal, x) = new_height. A polytope's
 // point stays where it is on the body. On a curved surface it moves round to face the plane: any

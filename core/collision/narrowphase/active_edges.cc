@@ -1,4 +1,4 @@
-#include "core/collision/narrowphase/mesh_features.h"
+#include "core/collision/narrowphase/active_edges.h"
 
 #include <algorithm>
 #include <array>
@@ -18,8 +18,8 @@ bool rises(Vec3 step, Vec3 normal, Vec3 lenience) {
   return rise > 0 && square(rise) > square(kFlatEdgeSine) * length_squared(step);
 }
 
-bool is_edge_exposed(const Mesh& mesh, const MeshTriangle& triangle, int edge, Vec3 along,
-                     Vec3 normal) {
+bool is_active_edge(const Mesh& mesh, const MeshTriangle& triangle, int edge, Vec3 along,
+                    Vec3 normal) {
   const EdgeKind kind = triangle.edge_kinds[edge];
   if (kind != EdgeKind::kConvex) return kind == EdgeKind::kOpen;
   // The cross product points into the neighbour, across the edge.
@@ -28,7 +28,8 @@ bool is_edge_exposed(const Mesh& mesh, const MeshTriangle& triangle, int edge, V
 
 }  // namespace
 
-bool is_peak(const Mesh& mesh, std::uint32_t triangle, int corner, Vec3 normal, Vec3 lenience) {
+bool is_active_vertex(const Mesh& mesh, std::uint32_t triangle, int corner, Vec3 normal,
+                      Vec3 lenience) {
   const std::uint32_t vertex = mesh.triangles[triangle].vertices[corner];
   bool has_exposed_edge = false;
   // Turns about the vertex across the edges that leave it, then across those that arrive.
@@ -56,7 +57,7 @@ bool is_peak(const Mesh& mesh, std::uint32_t triangle, int corner, Vec3 normal, 
   return has_exposed_edge;
 }
 
-bool is_exposed(const Mesh& mesh, std::uint32_t triangle, Vec3 normal) {
+bool is_active_feature(const Mesh& mesh, std::uint32_t triangle, Vec3 normal) {
   const std::array<Vec3, 3> corners = mesh.corners(triangle);
   int top = 0;
   for (int corner = 1; corner < 3; ++corner) {
@@ -69,10 +70,10 @@ bool is_exposed(const Mesh& mesh, std::uint32_t triangle, Vec3 normal) {
   // Near the face's own normal both edges are nearly level, but only one is the feature.
   const int edge = std::ranges::min({top, (top + 2) % 3}, {}, slope);
   if (slope(edge) <= square(kLevelSine) &&
-      is_edge_exposed(mesh, mesh.triangles[triangle], edge, along(edge), normal)) {
+      is_active_edge(mesh, mesh.triangles[triangle], edge, along(edge), normal)) {
     return true;
   }
-  return is_peak(mesh, triangle, top, normal);
+  return is_active_vertex(mesh, triangle, top, normal);
 }
 
 }  // namespace skerry::internal::collision

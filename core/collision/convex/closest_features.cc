@@ -1,13 +1,13 @@
 // Between two collisions the closest features seldom change. Confirming the cached simplex takes
 // one pass over each shape's vertices, with no branch on the kind of feature; only a change needs
 // GJK.
-#include "core/collision/convex/meeting.h"
+#include "core/collision/convex/closest_features.h"
 
 #include <array>
 #include <cmath>
 
 #include "core/collision/convex/feature.h"
-#include "core/collision/distance/closest.h"
+#include "core/collision/distance/gjk.h"
 #include "core/collision/distance/support.h"
 
 namespace skerry::internal::collision {
@@ -58,8 +58,8 @@ constexpr float kLeastBandTolerances = 0.1f;
 Bands bands_at(const ContactPair& pair, float separation) {
   // Beyond the margin, the foremost vertices still have to count.
   const float margin = max(pair.margin, separation) + kLeastBandTolerances * pair.tolerance;
-  return {bearing_band(margin, separation, pair.size_a, pair.size_b),
-          bearing_band(margin, separation, pair.size_b, pair.size_a)};
+  return {support_band(margin, separation, pair.size_a, pair.size_b),
+          support_band(margin, separation, pair.size_b, pair.size_a)};
 }
 
 // A cached face that has turned by more than 26° is no guide to the new normal.
@@ -75,7 +75,7 @@ constexpr float kExcessTolerances = 0.02f;
 //
 // It also settles a pair for which separation - excess > margin, since n is then a separating axis.
 [[gnu::always_inline]] inline bool confirm(const ContactPair& pair, float shallow,
-                                           DistanceCache& cache, Meeting& meeting) {
+                                           DistanceCache& cache, ClosestFeatures& features) {
   const auto a = vertices_of(pair.a, cache.vertices_a);
   const auto b = vertices_of(pair.b, cache.vertices_b);
   const Vec3 arm = rotate(pair.rotation, b[0].point);
@@ -103,15 +103,15 @@ constexpr float kExcessTolerances = 0.02f;
   const Vec3 down = unrotate(pair.rotation, -normal);
   const float level_a = dot(a[0].point, normal);
   const float level_b = dot(b[0].point, down);
-  const Bearing on_a = find_bearing(pair.a, normal, level_a - bands.a);
-  const Bearing on_b = find_bearing(pair.b, down, level_b - bands.b);
+  const SupportSet on_a = find_support_set(pair.a, normal, level_a - bands.a);
+  const SupportSet on_b = find_support_set(pair.b, down, level_b - bands.b);
   const float excess = (on_a.reach - level_a) + (on_b.reach - level_b);
   const bool apart = separation - excess > pair.margin;
   if (!apart && !(under && excess <= kExcessTolerances * pair.tolerance)) return false;
 
   cache.axis = normal;
   cache.count = separation - excess > kFarMargins * pair.margin ? 0 : 3;
-  meeting = {
+  features = {
       normal,
       {arm + u * first_of_b + v * second_of_b - (pair.b.radius + 0.5f * separation) * normal,
        separation - excess,
@@ -133,19 +133,19 @@ constexpr float kPolytopePrecision = 5e-7f;
 constexpr float kGrazingTolerances = 0.1f;
 
 [[gnu::noinline]] void search(const ContactPair& pair, float shallow, DistanceCache& cache,
-                              Meeting& meeting) {
+                              ClosestFeatures& features) {
   const float radii = pair.a.radius + pair.b.radius;
   const float far = kPastMargin * (pair.margin + radii);
   const float precision = is_curved(pair) ? kCurvedPrecision * pair.tolerance
                                           : kPolytopePrecision * min(pair.size_a, pair.size_b);
-  const Closest closest = find_closest_or_deepest(
-      pair, {.far = far, .shallow = shallow, .precision = precision}, cache);
+  const GjkResult closest =
+      gjk_signed_distance(pair, {.far = far, .shallow = shallow, .precision = precision}, cache);
   const float separation = closest.distance - radii;
-  meeting.normal = closest.normal;
-  meeting.point = {closest.arm - (pair.b.radius + 0.5f * separation) * closest.normal, separation,
-                   pair_feature(feature_of(pair.a, cache.vertices_a, cache.count),
-                                feature_of(pair.b, cache.vertices_b, cache.count))};
-  order_crossing(meeting.point.feature, cache);
+  features.normal = closest.normal;
+  features.point = {closest.arm - (pair.b.radius + 0.5f * separation) * closest.normal, separation,
+                    pair_feature(feature_of(pair.a, cache.vertices_a, cache.count),
+                                 feature_of(pair.b, cache.vertices_b, cache.count))};
+  order_crossing(features.point.feature, cache);
   // Without a reliable normal the support sets stay `many`, so that the caller tries the faces.
   if (separation > pair.margin ||
       (cache.count < 3 && std::abs(closest.distance) < kGrazingTolerances * pair.tolerance))
@@ -155,20 +155,21 @@ constexpr float kGrazingTolerances = 0.1f;
   const Vec3 down = unrotate(pair.rotation, -closest.normal);
   const auto near = [](const Convex& convex, std::uint32_t foremost, Vec3 direction, float band) {
     const float level = dot(vertex_with_id(convex, foremost).point, direction);
-    return find_bearing(convex, direction, level - band).vertices;
+    return find_support_set(convex, direction, level - band).vertices;
   };
-  meeting.near_a = near(pair.a, cache.vertices_a[0], closest.normal, bands.a);
-  meeting.near_b = near(pair.b, cache.vertices_b[0], down, bands.b);
+  features.near_a = near(pair.a, cache.vertices_a[0], closest.normal, bands.a);
+  features.near_b = near(pair.b, cache.vertices_b[0], down, bands.b);
 }
 
 }  // namespace
 
-Meeting find_meeting(const ContactPair& pair, float shallow, DistanceCache& cache) {
-  Meeting meeting;
-  if (cache.count != 3 || is_curved(pair) || !confirm(pair, shallow, cache, meeting)) {
-    search(pair, shallow, cache, meeting);
+ClosestFeatures find_closest_features(const ContactPair& pair, float shallow,
+                                      DistanceCache& cache) {
+  ClosestFeatures features;
+  if (cache.count != 3 || is_curved(pair) || !confirm(pair, shallow, cache, features)) {
+    search(pair, shallow, cache, features);
   }
-  return meeting;
+  return features;
 }
 
 }  // namespace skerry::internal::collision

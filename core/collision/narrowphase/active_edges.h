@@ -23,7 +23,7 @@ inline float sinking_limit(const ShapeData& body, float margin) {
 inline constexpr float kBoundaryCosine = 0.7f;
 
 // A boundary edge: an open one, or a sharp ridge. Other bodies may abut it.
-inline bool is_rim(const Mesh& mesh, const MeshTriangle& triangle, int edge) {
+inline bool is_boundary_edge(const Mesh& mesh, const MeshTriangle& triangle, int edge) {
   const EdgeKind kind = triangle.edge_kinds[edge];
   return kind == EdgeKind::kOpen ||
          (kind == EdgeKind::kConvex &&
@@ -32,9 +32,10 @@ inline bool is_rim(const Mesh& mesh, const MeshTriangle& triangle, int edge) {
 
 // Whether a triangle's corner is an active vertex along the unit normal: dot(e, normal) <= |dot(e,
 // lenience)| for each edge e that leaves it, and one of them is convex or open.
-bool is_peak(const Mesh& mesh, std::uint32_t triangle, int corner, Vec3 normal, Vec3 lenience = {});
+bool is_active_vertex(const Mesh& mesh, std::uint32_t triangle, int corner, Vec3 normal,
+                      Vec3 lenience = {});
 
 // Whether the triangle's support feature along the unit normal, an edge or a vertex, is active.
-bool is_exposed(const Mesh& mesh, std::uint32_t triangle, Vec3 normal);
+bool is_active_feature(const Mesh& mesh, std::uint32_t triangle, Vec3 normal);
 
 }  // namespace skerry::internal::collision

@@ -26,24 +26,24 @@ struct ConvexPair {
 
 // In doubles, because a simplex may span a floor of 100 km and still has to resolve a fraction of a
 // millimetre.
-struct DifferenceVertex {
+struct MinkowskiVertex {
   Double3 point;
   Double3 arm;  // The point of b, from b's position.
   std::uint32_t id_a;
   std::uint32_t id_b;
 };
 
-inline DifferenceVertex difference_of(const ConvexPair& pair, const CoreVertex& a,
-                                      const CoreVertex& b) {
+inline MinkowskiVertex minkowski_vertex(const ConvexPair& pair, const CoreVertex& a,
+                                        const CoreVertex& b) {
   const Double3 arm = widen(rotate(pair.rotation, b.point));
   return {widen(a.point) - widen(pair.position) - arm, arm, a.id, b.id};
 }
 
-[[gnu::always_inline]] inline DifferenceVertex difference_support(const ConvexPair& pair,
-                                                                  const Double3& direction) {
+[[gnu::always_inline]] inline MinkowskiVertex minkowski_support(const ConvexPair& pair,
+                                                                const Double3& direction) {
   const Vec3 along = narrow(direction);
-  return difference_of(pair, farthest_vertex(pair.a, along),
-                       farthest_vertex(pair.b, unrotate(pair.rotation, -along)));
+  return minkowski_vertex(pair, support_point(pair.a, along),
+                          support_point(pair.b, unrotate(pair.rotation, -along)));
 }
 
 // As a share of a curve's radius: about four float epsilons, the rounding of its support points.
@@ -62,7 +62,7 @@ inline double curve_tolerance(const ConvexPair& pair) {
 inline constexpr double kDoubleRounding = 1e-12;
 
 // What rounding leaves uncertain about lengths near a vertex.
-inline double rounding_error(const DifferenceVertex& vertex) {
+inline double rounding_error(const MinkowskiVertex& vertex) {
   const Double3& p = vertex.point;
   return kDoubleRounding * (std::abs(p.x) + std::abs(p.y) + std::abs(p.z));
 }

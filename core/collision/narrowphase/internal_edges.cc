@@ -1,4 +1,4 @@
-#include "core/collision/narrowphase/seam.h"
+#include "core/collision/narrowphase/internal_edges.h"
 
 #include <algorithm>
 #include <cmath>
@@ -16,7 +16,7 @@ namespace skerry::internal::collision {
 namespace {
 
 // A convex shape's support distance along a unit direction, measured from `origin`.
-struct Reach {
+struct SupportDistance {
   const PlacedShape& placed;
   Vec3 origin;
 
@@ -28,17 +28,17 @@ struct Reach {
   }
 };
 
-float separation_along(const Reach& piece, const PlacedShape& body, Vec3 direction) {
-  return -Reach{body, body.pose.position}(-direction) - piece(direction);
+float separation_along(const SupportDistance& piece, const PlacedShape& body, Vec3 direction) {
+  return -SupportDistance{body, body.pose.position}(-direction) - piece(direction);
 }
 
-Touch touch_of(const Manifold& manifold, const Reach& reach) {
-  Touch touch{manifold.normal, reach(manifold.normal), manifold.points[0].separation,
-              std::span(manifold.points.data(), manifold.point_count), reach};
-  for (const ManifoldPoint& point : touch.points) {
-    touch.separation = min(point.separation, touch.separation);
+ContactPlane plane_of(const Manifold& manifold, const SupportDistance& reach) {
+  ContactPlane contact{manifold.normal, reach(manifold.normal), manifold.points[0].separation,
+                       std::span(manifold.points.data(), manifold.point_count), reach};
+  for (const ManifoldPoint& point : contact.points) {
+    contact.separation = min(point.separation, contact.separation);
   }
-  return touch;
+  return contact;
 }
 
 // As a share of the inner radius: the overlap that time_of_impact allows after a glancing blow.
@@ -102,10 +102,10 @@ void put_under_core(const PlacedShape& body, Manifold& manifold) {
 constexpr float kMissedPointSlops = 0.5f;
 
 // A contact at the border of a piece, and what the ground around it says of it.
-class Seam {
+class BorderContact {
  public:
-  Seam(const PlacedShape& piece, const PlacedShape& body, const CollideSettings& settings,
-       Manifold& manifold)
+  BorderContact(const PlacedShape& piece, const PlacedShape& body, const CollideSettings& settings,
+                Manifold& manifold)
       : piece_(piece),
         body_(body),
         settings_(settings),
@@ -116,31 +116,32 @@ class Seam {
   // Returns whether it changed the normal. In order of preference, the new one is that of a face
   // shared with a neighbour, that of a flush occluder, or in a corner that of one of the piece's
   // own faces.
-  bool mend(TouchSearch search) {
+  bool correct(PlaneSearch search) {
     const Manifold inset = within_borders();
-    const Touch touch = touch_of(inset, reach_);
-    Cover cover;
-    Cover shared_face;
-    search(cover_bounds(touch.points, Mat3{}, body_, settings_), [&](const Touch& other) {
-      cover.offer(touch, other, tolerance_);
-      offer_shared_faces(touch, other, shared_face);
-    });
+    const ContactPlane contact = plane_of(inset, reach_);
+    Occluder occluder;
+    Occluder shared_face;
+    search(occluder_bounds(contact.points, Mat3{}, body_, settings_),
+           [&](const ContactPlane& other) {
+             occluder.offer(contact, other, tolerance_);
+             offer_shared_faces(contact, other, shared_face);
+           });
 
-    const bool is_held = cover.is_deeper_than(touch.separation, settings_);
+    const bool is_held = occluder.is_deeper_than(contact.separation, settings_);
     std::optional<Vec3> normal;
-    if (shared_face.burial == Burial::kFlush &&
-        (cover.burial != Burial::kFlush ||
-         !cover.is_deeper_than(shared_face.separation, settings_))) {
+    if (shared_face.occlusion == Occlusion::kFlush &&
+        (occluder.occlusion != Occlusion::kFlush ||
+         !occluder.is_deeper_than(shared_face.separation, settings_))) {
       normal = shared_face.normal;
-    } else if (cover.burial == Burial::kFlush) {
-      normal = cover.normal;
-    } else if (cover.burial == Burial::kInCorner) {
-      normal = face_nearest_to(cover.normal, min(cover.separation, touch.separation));
+    } else if (occluder.occlusion == Occlusion::kFlush) {
+      normal = occluder.normal;
+    } else if (occluder.occlusion == Occlusion::kInCorner) {
+      normal = face_nearest_to(occluder.normal, min(occluder.separation, contact.separation));
     }
-    if (normal) turn(*normal, is_held && is_same_direction(*normal, cover.normal));
-    if (!normal && cover.is_continued) {
-      roll_to_lowest_line({manifold_.points.data(), manifold_.point_count}, touch.normal,
-                          touch.height, *body_.shape, body_.pose.rotation, tolerance_);
+    if (normal) turn(*normal, is_held && is_same_direction(*normal, occluder.normal));
+    if (!normal && occluder.is_continued) {
+      roll_to_lowest_line({manifold_.points.data(), manifold_.point_count}, contact.normal,
+                          contact.height, *body_.shape, body_.pose.rotation, tolerance_);
     }
     return normal.has_value();
   }
@@ -167,14 +168,16 @@ class Seam {
   // A corner that has sunk into a seam meets both pieces at their edges, so neither contact has the
   // surface's normal. This offers each bordering face f that is coplanar with the neighbour,
   // |h_other(f) - h_piece(f)| <= tolerance, as an occluder.
-  void offer_shared_faces(const Touch& touch, const Touch& other, Cover& best) const {
-    if (!lie_behind(touch.points, touch.normal, other.normal, other.height + tolerance_)) return;
+  void offer_shared_faces(const ContactPlane& contact, const ContactPlane& other,
+                          Occluder& best) const {
+    if (!lie_behind(contact.points, contact.normal, other.normal, other.height + tolerance_))
+      return;
     visit_faces([&](Vec3 face) {
       const float height = reach_(face);
       if (std::abs(other.reach(face) - height) > tolerance_) return;
       const float separation = separation_along(reach_, body_, face);
-      if (separation < deepest_credible(other.separation, tolerance_)) return;
-      best.offer(touch, {face, height, separation, {}, other.reach}, tolerance_);
+      if (separation < least_credible_separation(other.separation, tolerance_)) return;
+      best.offer(contact, {face, height, separation, {}, other.reach}, tolerance_);
     });
   }
 
@@ -185,7 +188,8 @@ class Seam {
     float best_alignment = dot(manifold_.normal, direction);
     visit_faces([&](Vec3 face) {
       if (dot(face, direction) > best_alignment &&
-          separation_along(reach_, body_, face) >= deepest_credible(known_separation, tolerance_)) {
+          separation_along(reach_, body_, face) >=
+              least_credible_separation(known_separation, tolerance_)) {
         best_alignment = dot(face, direction);
         best = face;
       }
@@ -195,7 +199,7 @@ class Seam {
 
   // Clips again along a new normal. `may_vanish` says that a deeper contact holds the body already.
   void turn(Vec3 normal, bool may_vanish) {
-    Patch patch;
+    CandidatePatch patch;
     convex_patch(piece_, body_, normal, settings_, patch);
     if (!may_vanish) {
       // Clipping along another normal may miss the points that were touching.
@@ -214,7 +218,7 @@ class Seam {
   const PlacedShape& piece_;
   const PlacedShape& body_;
   const CollideSettings& settings_;
-  Reach reach_;
+  SupportDistance reach_;
   float tolerance_;
   Manifold& manifold_;
 };
@@ -224,13 +228,14 @@ class Seam {
 // One for each direction in which pieces can abut at a corner.
 constexpr int kMaxCorrections = 3;
 
-void mend_seam(const PlacedShape& piece, const PlacedShape& body, const CollideSettings& settings,
-               TouchSearch search, Manifold& manifold) {
+void correct_internal_edge(const PlacedShape& piece, const PlacedShape& body,
+                           const CollideSettings& settings, PlaneSearch search,
+                           Manifold& manifold) {
   // Where several pieces meet, the contact that occludes this one may be a ghost too.
   for (int turns = 0; turns < kMaxCorrections && manifold.point_count > 0; ++turns) {
     bool is_at_border = false;
     visit_bordering_faces(piece, body, manifold, settings, [&](Vec3) { is_at_border = true; });
-    if (!is_at_border || !Seam(piece, body, settings, manifold).mend(search)) break;
+    if (!is_at_border || !BorderContact(piece, body, settings, manifold).correct(search)) break;
   }
   put_under_core(body, manifold);
 }
@@ -258,19 +263,19 @@ bool faces_sibling(const PlacedShape& compound, std::uint32_t child,
   });
 }
 
-void visit_convex_touch(const PlacedShape& piece, const PlacedShape& body,
-                        const CollideSettings& settings, TouchVisitor visit) {
+void visit_convex_plane(const PlacedShape& piece, const PlacedShape& body,
+                        const CollideSettings& settings, PlaneVisitor visit) {
   PairCache cache;
   Manifold manifold;
   collide_convex(piece, body, settings, cache, manifold);
   if (manifold.point_count == 0) return;
-  const Reach reach{piece, body.pose.position};
-  const Touch touch = touch_of(manifold, reach);
+  const SupportDistance reach{piece, body.pose.position};
+  const ContactPlane contact = plane_of(manifold, reach);
   // The contact's separation is that of its clipped points, but the whole body may reach deeper
   // behind the plane, beyond the piece's border. If it does by more than the margin, the plane does
   // not bound the body, and taking it as an occluder would remove real contacts.
-  if (separation_along(reach, body, touch.normal) >= touch.separation - settings.margin) {
-    visit(touch);
+  if (separation_along(reach, body, contact.normal) >= contact.separation - settings.margin) {
+    visit(contact);
   }
 }
 

@@ -5,15 +5,15 @@
 
 #include <cstdint>
 
-#include "core/collision/convex/bearing.h"
 #include "core/collision/convex/contact_pair.h"
+#include "core/collision/convex/support_set.h"
 #include "core/collision/distance/distance.h"
 #include "core/contact/manifold.h"
 
 namespace skerry::internal::collision {
 
 // Beyond the margin only the normal and the point's separation, a lower bound, are set.
-struct Meeting {
+struct ClosestFeatures {
   Vec3 normal;
   ManifoldPoint point;
   VertexSet near_a = VertexSet::many();
@@ -21,6 +21,6 @@ struct Meeting {
 };
 
 // `shallow` is as in GjkLimits.
-Meeting find_meeting(const ContactPair& pair, float shallow, DistanceCache& cache);
+ClosestFeatures find_closest_features(const ContactPair& pair, float shallow, DistanceCache& cache);
 
 }  // namespace skerry::internal::collision

@@ -1,4 +1,4 @@
-#include "core/collision/narrowphase/touch.h"
+#include "core/collision/narrowphase/ghost_contact.h"
 
 #include <cmath>
 #include <tuple>
@@ -8,34 +8,34 @@
 
 namespace skerry::internal::collision {
 
-Burial burial(const Touch& touch, const Touch& cover, float tolerance) {
-  if (is_same_direction(touch.normal, cover.normal)) return Burial::kExposed;
-  const float cover_top = cover.height + tolerance;
-  const bool flush = touch.reach(cover.normal) <= cover_top;
-  if (!flush && !lie_behind(touch.points, touch.normal, cover.normal, cover_top)) {
-    return Burial::kExposed;
+Occlusion occlusion(const ContactPlane& contact, const ContactPlane& occluder, float tolerance) {
+  if (is_same_direction(contact.normal, occluder.normal)) return Occlusion::kExposed;
+  const float occluder_top = occluder.height + tolerance;
+  const bool flush = contact.reach(occluder.normal) <= occluder_top;
+  if (!flush && !lie_behind(contact.points, contact.normal, occluder.normal, occluder_top)) {
+    return Occlusion::kExposed;
   }
   // A piece stands out from a plane by its width times the angle between the normals, so the
   // tolerance shrinks with that angle.
-  const float least_rise = tolerance * min(length(touch.normal - cover.normal), 1);
-  if (cover.reach(touch.normal) <= touch.height + least_rise) return Burial::kExposed;
-  return flush ? Burial::kFlush : Burial::kInCorner;
+  const float least_rise = tolerance * min(length(contact.normal - occluder.normal), 1);
+  if (occluder.reach(contact.normal) <= contact.height + least_rise) return Occlusion::kExposed;
+  return flush ? Occlusion::kFlush : Occlusion::kInCorner;
 }
 
-void Cover::offer(const Touch& touch, const Touch& cover, float tolerance) {
-  const auto rank = [](const Cover& c) {
-    return std::tuple(c.burial, -c.separation, c.normal.x, c.normal.y, c.normal.z);
+void Occluder::offer(const ContactPlane& contact, const ContactPlane& occluder, float tolerance) {
+  const auto rank = [](const Occluder& c) {
+    return std::tuple(c.occlusion, -c.separation, c.normal.x, c.normal.y, c.normal.z);
   };
-  is_continued |= is_same_direction(touch.normal, cover.normal) &&
-                  std::abs(touch.height - cover.height) <= tolerance;
+  is_continued |= is_same_direction(contact.normal, occluder.normal) &&
+                  std::abs(contact.height - occluder.height) <= tolerance;
   // Adding zero turns -0 into +0, so that occluders of equal rank have equal bits.
-  const Cover offered{collision::burial(touch, cover, tolerance), cover.normal + Vec3{},
-                      cover.separation + 0.0f, is_continued};
-  if (offered.burial != Burial::kExposed && rank(offered) > rank(*this)) *this = offered;
+  const Occluder offered{collision::occlusion(contact, occluder, tolerance),
+                         occluder.normal + Vec3{}, occluder.separation + 0.0f, is_continued};
+  if (offered.occlusion != Occlusion::kExposed && rank(offered) > rank(*this)) *this = offered;
 }
 
-Bounds cover_bounds(std::span<const ManifoldPoint> points, const Mat3& to_world,
-                    const PlacedShape& body, const CollideSettings& settings) {
+Bounds occluder_bounds(std::span<const ManifoldPoint> points, const Mat3& to_world,
+                       const PlacedShape& body, const CollideSettings& settings) {
   Bounds around = kEmptyBounds;
   for (const ManifoldPoint& point : points) {
     around = merge(around, body.pose.position + rotate(to_world, point.offset));
