@@ -36,8 +36,7 @@ struct ImpactDepths {
   float headway;
 };
 
-// In slops: the gap at which a part is stopped. The band is up to half a slop wider, so the parts
-// then count as touching.
+// In slops: the gap at which a part is stopped.
 constexpr float kTargetSlops = 0.25f;
 // As a share of the allowed overlap: how precisely it is searched for.
 constexpr float kDepthPrecision = 0.25f;
@@ -45,6 +44,8 @@ constexpr float kDepthPrecision = 0.25f;
 // precision of that. Together they stay under 1.
 constexpr float kPlaneDip = 0.75f;
 constexpr float kPlaneDipPrecision = 0.125f;
+// In slops: how much wider than that the gap may be, so that the parts still count as touching.
+constexpr float kBandSlops = 0.5f;
 
 class PartImpact {
  public:
@@ -61,7 +62,7 @@ class PartImpact {
     const TimeSample start = advancement_.sample_at(0);
     const float distance = start.separation.distance;
     const float stop = min(kTargetSlops * depths_.slop, distance - depths_.headway);
-    const float width = 0.5f * min(depths_.slop, distance - stop);
+    const float width = kBandSlops * min(depths_.slop, distance - stop);
     const std::optional<TimeSample> touch = advancement_.advance_to({stop, width}, start, limit);
     if (!touch || (is_triangle() && is_behind(touch->pose))) return {};
 

@@ -195,6 +195,10 @@ ContactAxis clip_or_search(const ContactPair& pair, const ContactAxis& contact, 
 
 // The rounding of an edge separation, as a share of the boxes' sizes: about three float epsilons.
 constexpr float kSatRounding = 4e-7f;
+// In tolerances: by how much an edge axis must beat the best face, to stay the normal or to become
+// it. A face gives more points and a steadier normal.
+constexpr float kKeepEdgeTolerances = 1.0f;
+constexpr float kTakeEdgeTolerances = 2.0f;
 
 ContactAxis collide_boxes(const ContactPair& pair, ContactCache& cache, CandidatePatch& patch) {
   const Mat3& r = pair.rotation;
@@ -231,9 +235,10 @@ ContactAxis collide_boxes(const ContactPair& pair, ContactCache& cache, Candidat
                                     edge_separations(a, b, 1, error),
                                     edge_separations(a, b, 2, error)};
   const float best_edge = largest(max(max(edges[0], edges[1]), edges[2]));
-  // A face wins unless an edge axis is better by two tolerances, or by one if edges won last time.
-  if (best_edge <= min(best_face + (cache.choice == kCrossedEdges ? 1.0f : 2.0f) * pair.tolerance,
-                       pair.margin)) {
+  if (best_edge <=
+      min(best_face + (cache.choice == kCrossedEdges ? kKeepEdgeTolerances : kTakeEdgeTolerances) *
+                          pair.tolerance,
+          pair.margin)) {
     cache.choice = of_a ? kFaceOfA : kFaceOfB;
     const float band = support_band(pair.margin, best_face, of_a ? pair.size_b : pair.size_a,
                                     of_a ? pair.size_a : pair.size_b);

@@ -91,6 +91,11 @@ constexpr double kTargetOfReach = 1.25;
 constexpr float kClearOfNoise = 20;
 // In radians: support points are found along a direction that is rounded to floats.
 constexpr double kDirectionRounding = 1e-7;
+// Beyond this many times GjkLimits::far, a pair is far enough that any separating axis will do, and
+// its simplex is not worth caching.
+constexpr float kFarFactor = 2;
+// In tolerances: one for the supporting plane, and one for the simplex.
+constexpr double kMissTolerances = 2;
 
 // Without `kIntoOverlap`, touching and overlapping sets end undecided.
 template <bool kIntoOverlap>
@@ -100,7 +105,7 @@ template <bool kIntoOverlap>
   const double precision = limits.precision + curve_tolerance(pair);
   Double3 direction = state.direction;
   Double3 target{};
-  double far = 2 * limits.far;
+  double far = kFarFactor * limits.far;
   state.reach = std::numeric_limits<double>::infinity();
   for (int iteration = 0; iteration < kMaxIterations; ++iteration) {
     const MinkowskiVertex vertex = minkowski_support(pair, direction);
@@ -121,7 +126,7 @@ template <bool kIntoOverlap>
     if (simplex.count == 4 || remaining <= tolerance * tolerance) return GjkStatus::kUndecided;
     if (settled) {
       // The nearest point is on the supporting plane. Is it also straight along the direction?
-      const double allowed = 2 * tolerance + kDirectionRounding * std::abs(reach);
+      const double allowed = kMissTolerances * tolerance + kDirectionRounding * std::abs(reach);
       const Double3 miss = target - onward - reach * direction;
       if (length_squared(miss) <= allowed * allowed && dot(onward, direction) > 0) {
         return GjkStatus::kFound;
@@ -148,7 +153,7 @@ GjkResult finish(const GjkState& state, DistanceCache& cache) {
 
 GjkResult finish_far(GjkState& state, const GjkLimits& limits, DistanceCache& cache) {
   // Next time the axis alone is likely to do, and then the simplex would be loaded in vain.
-  if (-state.reach > 2 * limits.far) state.simplex.count = 0;
+  if (-state.reach > kFarFactor * limits.far) state.simplex.count = 0;
   state.simplex.weights = {};
   return finish(state, cache);
 }

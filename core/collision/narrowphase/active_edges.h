@@ -13,8 +13,9 @@
 
 namespace skerry::internal::collision {
 
-// A body that has sunk in until its centre is this far behind a triangle is still pushed out. It is
-// less than the body's half thickness, so that a body that touches the back is left alone.
+// A body whose centre is up to this far behind a triangle is still pushed out of its front. It is
+// at most the inner radius, since a body that only touches the back has its centre at least that
+// far behind, and must be left alone.
 inline float sinking_limit(const ShapeData& body, float margin) {
   return min(body.inner_radius, 0.5f * body.inner_radius + margin);
 }

@@ -197,6 +197,9 @@ void NarrowPhase::correct_against_surroundings(const Pair& pair, const Piece& a,
   correct_internal_edge(a.placed, b, pair.settings, search, manifold);
 }
 
+// In border widths: how far from a child its siblings are looked for, under a polyhedron.
+constexpr float kSiblingBorders = 2;
+
 // A moving compound has seams too, for whatever slides over it.
 void NarrowPhase::correct_against_siblings_of_b(const Pair& pair, const Piece& a, const Piece& b,
                                                 Manifold& manifold) {
@@ -205,7 +208,8 @@ void NarrowPhase::correct_against_siblings_of_b(const Pair& pair, const Piece& a
     // A ball of radius r is near a plane over a disc of radius sqrt(2 r margin), so the sibling
     // that it stands on may be far from this piece. A polyhedron's is next to it.
     if (is_polyhedron(a.placed.shape->type)) {
-      const Bounds near = inflate(world_bounds(b.placed), 2 * border_width(pair.settings));
+      const Bounds near =
+          inflate(world_bounds(b.placed), kSiblingBorders * border_width(pair.settings));
       bounds = {max(bounds.min, near.min), min(bounds.max, near.max)};
     }
     visit_contact_planes(pair.b, b.child, a.placed, bounds, pair.settings, visit);

@@ -34,6 +34,10 @@ void Occluder::offer(const ContactPlane& contact, const ContactPlane& occluder, 
   if (offered.occlusion != Occlusion::kExposed && rank(offered) > rank(*this)) *this = offered;
 }
 
+// In margins: how far from the body an occluder is looked for. It takes in the widened margin that
+// occluders are collided with.
+constexpr float kSearchMargins = 2;
+
 Bounds occluder_bounds(std::span<const ManifoldPoint> points, const Mat3& to_world,
                        const PlacedShape& body, const CollideSettings& settings) {
   Bounds around = kEmptyBounds;
@@ -42,9 +46,9 @@ Bounds occluder_bounds(std::span<const ManifoldPoint> points, const Mat3& to_wor
   }
   // A ball of radius r is within m of a plane out to sqrt(2 r m) from its lowest point. Here m is
   // twice the margin.
-  const float spread = std::sqrt(4 * settings.margin * body.shape->outer_radius);
+  const float spread = std::sqrt(2 * kSearchMargins * settings.margin * body.shape->outer_radius);
   const Bounds near_points = inflate(around, spread + settings.margin);
-  const Bounds near_body = inflate(world_bounds(body), 2 * settings.margin);
+  const Bounds near_body = inflate(world_bounds(body), kSearchMargins * settings.margin);
   return {max(near_points.min, near_body.min), min(near_points.max, near_body.max)};
 }
 

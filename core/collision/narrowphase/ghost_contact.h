@@ -76,11 +76,14 @@ inline float border_width(const CollideSettings& settings) {
   return kBorderMargins * settings.margin;
 }
 
-// The least separation that a corrected contact may have: twice the known depth, with the
-// tolerance. A plane that the body is deeper behind is not the one that it slides on, and would
-// throw it out.
+// A corrected normal is tilted from the old one, so the same overlap may be this many times as deep
+// along it.
+inline constexpr float kCredibleDepthFactor = 2;
+
+// The least separation that a corrected contact may have. A plane that the body is deeper behind is
+// not the one that it slides on, and would throw it out.
 inline float least_credible_separation(float separation, float tolerance) {
-  return 2 * (min(separation, 0) - tolerance);
+  return kCredibleDepthFactor * (min(separation, 0) - tolerance);
 }
 
 // A manifold's point is midway between the surfaces. This is its place on the ground's.
