@@ -38,6 +38,7 @@ Interval unite(const Interval& a, const Interval& b) {
   return either;
 }
 
+// Solves |dot(axis, origin + t * translation)| <= half for t.
 Interval through_slab(const Ray& ray, Vec3 axis, float half) {
   const float start = dot(axis, ray.origin);
   const float rate = dot(axis, ray.translation);
@@ -117,9 +118,14 @@ Interval through(const Ray& ray, const ShapeData& shape) {
       return through_box(ray, shape.half_extents);
     case ShapeType::kCylinder:
       return through_cylinder(ray, shape);
-    default:
+    case ShapeType::kHull:
       return through_hull(ray, *shape.hull);
+    case ShapeType::kCompound:
+    case ShapeType::kMesh:
+    case ShapeType::kHeightField:
+      break;  // Not convex.
   }
+  return kNever;
 }
 
 Vec3 facing(Vec3 translation) {

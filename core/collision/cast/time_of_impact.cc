@@ -1,7 +1,7 @@
 #include "core/collision/cast/time_of_impact.h"
 
 #include "core/base/tolerances.h"
-#include "core/collision/cast/approach.h"
+#include "core/collision/cast/conservative_advancement.h"
 #include "core/collision/cast/parts.h"
 
 namespace skerry::internal::collision {
@@ -9,16 +9,20 @@ namespace {
 
 // A blow glances if less than this share of the motion is along the normal: about 15 degrees.
 constexpr float kGlancing = 0.25f;
+// As a share of inner radii. To pass through, the parts must overlap by the whole of their sum.
+constexpr float kDeepOfRadii = 0.5f;
+// As a share of the deep overlap, so that twice the headway is still well short of it.
+constexpr float kHeadwayOfDeep = 0.25f;
 
 // The lengths that decide what is an impact, for one pair of parts.
-struct Depths {
-  Depths(const Part& mover, const Part& target, float length_unit)
+struct ImpactDepths {
+  ImpactDepths(const Part& mover, const Part& target, float length_unit)
       : slop(kSlop * length_unit), margin(kContactMargin * length_unit) {
     const float own = mover.solid->inner_radius;
     const float both = own + (target.solid != nullptr ? target.solid->inner_radius : 0);
-    deep = min(0.5f * both, max(0.5f * own, margin));
+    deep = min(kDeepOfRadii * both, max(kDeepOfRadii * own, margin));
     shallow = min(deep, margin);
-    headway = min(slop, 0.25f * deep);
+    headway = min(slop, kHeadwayOfDeep * deep);
   }
 
   float slop;
@@ -32,27 +36,40 @@ struct Depths {
   float headway;
 };
 
+// In slops: the gap at which a part is stopped.
+constexpr float kTargetSlops = 0.25f;
+// As a share of the allowed overlap: how precisely it is searched for.
+constexpr float kDepthPrecision = 0.25f;
+// As shares of the shallow overlap: how much lower a part may get under a triangle's plane, and the
+// precision of that. Together they stay under 1.
+constexpr float kPlaneDip = 0.75f;
+constexpr float kPlaneDipPrecision = 0.125f;
+// In slops: how much wider than that the gap may be, so that the parts still count as touching.
+constexpr float kBandSlops = 0.5f;
+
 class PartImpact {
  public:
   PartImpact(const SweptPart& mover, const SweptPart& target, float length_unit)
       : mover_(mover.part),
         target_(target.part),
-        approach_(mover, target),
+        advancement_(mover, target),
         depths_(mover.part, target.part, length_unit) {}
 
+  // Two searches: for the touch, and on from there for an overlap deeper than is allowed. Only if
+  // both succeed is the touch an impact.
   std::optional<float> find(float limit) {
-    if (is_triangle() && (is_behind(approach_.pose_at(0)) || stays_above_plane())) return {};
-    const Moment start = approach_.moment_at(0);
+    if (is_triangle() && (is_behind(advancement_.pose_at(0)) || stays_above_plane())) return {};
+    const TimeSample start = advancement_.sample_at(0);
     const float distance = start.separation.distance;
-    const float stop = min(0.25f * depths_.slop, distance - depths_.headway);
-    const float width = 0.5f * min(depths_.slop, distance - stop);
-    const std::optional<Moment> touch = approach_.fall_to({stop, width}, start, limit);
+    const float stop = min(kTargetSlops * depths_.slop, distance - depths_.headway);
+    const float width = kBandSlops * min(depths_.slop, distance - stop);
+    const std::optional<TimeSample> touch = advancement_.advance_to({stop, width}, start, limit);
     if (!touch || (is_triangle() && is_behind(touch->pose))) return {};
 
     const bool is_sudden = distance > depths_.margin && !glances(*touch);
     const float allowed = is_sudden ? depths_.shallow : depths_.deep;
     const float deepest = min(-allowed, distance - 2 * depths_.headway);
-    if (!approach_.fall_to({deepest, 0.25f * allowed}, *touch, 1)) return {};
+    if (!advancement_.advance_to({deepest, kDepthPrecision * allowed}, *touch, 1)) return {};
     return touch->time;
   }
 
@@ -65,19 +82,24 @@ class PartImpact {
     return dot(target_.front, center - (*target_.convex.corners)[0]) < 0;
   }
 
-  // A body that rides a little below a flat surface is as far below the triangles ahead of it.
+  // Whether the part gets little deeper behind the triangle's plane than it starts. A body that
+  // rests slightly in a flat floor is as far behind the triangles ahead of it, and must not hit
+  // their edges.
   [[nodiscard]] bool stays_above_plane() const {
-    const Wall plane{target_.front, (*target_.convex.corners)[0]};
-    const float gap = approach_.gap(plane, 0);
+    const SeparatingPlane plane{target_.front, (*target_.convex.corners)[0]};
+    const float gap = advancement_.gap(plane, 0);
     if (-gap > min(mover_.solid->inner_radius, max(depths_.deep, depths_.margin))) return false;
-    const Band band{min(gap, 0) - 0.75f * depths_.shallow, 0.125f * depths_.shallow};
-    return approach_.fall_to(plane, band, 0) == 1;
+    const DistanceBand band{min(gap, 0) - kPlaneDip * depths_.shallow,
+                            kPlaneDipPrecision * depths_.shallow};
+    return advancement_.advance_to(plane, band, 0) == 1;
   }
 
-  [[nodiscard]] bool glances(const Moment& touch) const {
+  // Whether the touching point closes along the normal at less than kGlancing of the centre's
+  // speed, by a finite difference over kInstant of the step.
+  [[nodiscard]] bool glances(const TimeSample& touch) const {
     constexpr float kInstant = 1.0f / 64;
     const Vec3 point = to_local(touch.pose, touch.separation.point_b);
-    const Pose later = approach_.pose_at(touch.time + kInstant);
+    const Pose later = advancement_.pose_at(touch.time + kInstant);
     const Vec3 center = mover_.solid->mass.center;
     // The point's own speed would not do: on a wheel that rolls, it is nil.
     const float travel = length(to_world(later, center) - to_world(touch.pose, center));
@@ -88,8 +110,8 @@ class PartImpact {
 
   const Part& mover_;
   const Part& target_;
-  Approach approach_;
-  Depths depths_;
+  ConservativeAdvancement advancement_;
+  ImpactDepths depths_;
 };
 
 // A sphere's turning changes nothing, and would only slow the search.
@@ -105,8 +127,8 @@ std::optional<float> first_impact(const Sweep& mover, const Sweep& target, float
   const Vec3 center = mover.shape().mass.center;
   const Vec3 travel = to_world(last, center) - to_world(first, center);
   last.position -= travel;
-  const float spare =
-      kSlop * length_unit + bulge(mover, mover.center(), mover.shape().turning_radius, target);
+  const float spare = kSlop * length_unit +
+                      chord_error(mover, mover.center(), mover.shape().turning_radius, target);
 
   std::optional<float> earliest;
   visit_all_parts(mover.shape(), [&](const Part& own) {

@@ -1,4 +1,5 @@
-// Where two convex polygons overlap, seen along a contact normal.
+// Polygon clipping: where two convex polygons overlap, seen along a contact normal. The reference
+// polygon gives the plane, and the incident one is cut to its sides.
 #pragma once
 
 #include <skerry/math.h>
@@ -34,6 +35,6 @@ struct ClipSettings {
 
 // Adds the corners of the overlap that are within the margin.
 void clip(const Polygon& reference, const Polygon& incident, const ClipSettings& settings,
-          Patch& patch);
+          CandidatePatch& patch);
 
 }  // namespace skerry::internal::collision

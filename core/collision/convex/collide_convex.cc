@@ -5,8 +5,8 @@
 
 #include "core/collision/convex/box_box.h"
 #include "core/collision/convex/face_patch.h"
-#include "core/collision/convex/footing.h"
 #include "core/collision/convex/general.h"
+#include "core/collision/convex/resting_points.h"
 #include "core/collision/convex/rounded.h"
 #include "core/contact/reduce.h"
 #include "core/math/rotation.h"
@@ -14,14 +14,17 @@
 namespace skerry::internal::collision {
 namespace {
 
-// The routines take the simpler shape second or, of two with faces, the smaller. Unlike the poses,
-// that order never changes for a pair, so its cache and its feature ids keep their meaning.
+// The routines take the simpler shape second (sphere, then capsule, then any with faces) or, of two
+// with faces, the smaller. Unlike the poses, that order never changes for a pair, so its cache and
+// its feature ids keep their meaning.
 bool is_in_order(const ShapeData& a, const ShapeData& b) {
-  const bool both_have_faces = (a.type >= ShapeType::kBox) & (b.type >= ShapeType::kBox);
-  return (both_have_faces & (a.outer_radius >= b.outer_radius)) |
-         (!both_have_faces & (a.type >= b.type));
+  const bool a_has_faces = !is_swept_sphere(a.type);
+  const bool b_has_faces = !is_swept_sphere(b.type);
+  return (a_has_faces & (!b_has_faces | (a.outer_radius >= b.outer_radius))) |
+         (!b_has_faces & (a.type == b.type)) | (b.type == ShapeType::kSphere);
 }
 
+// The Y axis of a rotation.
 Vec3 axis_of(Quat q) {
   return {2 * (q.x * q.y - q.w * q.z), 1 - 2 * (q.x * q.x + q.z * q.z),
           2 * (q.y * q.z + q.w * q.x)};
@@ -46,17 +49,27 @@ Capsule capsule_of(const PlacedShape& placed) {
           contact_tolerance(settings, min(size_a, size_b))};
 }
 
-// A pair that was far apart has only its axis cached. If that still shows a wide gap, nothing else
-// is needed. A narrow one is worth a search, since a wider may let the pair be skipped for longer.
+// The most that a cached axis's squared length may differ from 1. The gap along it is taken as
+// proved, and a cache may hold any bits.
+constexpr float kUnitAxisError = 1e-6f;
+
+// The separating axis test on the one axis L that a far pair has cached:
+//
+//   gap = (position_b - position_a)·L - h_a(L) - h_b(-L) - radius_b.
+//
+// That is only a lower bound on the distance. If it is narrow, GJK may prove a wider one, which
+// lets the pair be skipped for longer.
 bool is_still_far(const PlacedShape& a, const PlacedShape& b, const DistanceCache& cache,
                   float margin, ContactAxis& contact) {
-  if (cache.count != 0 || !(std::abs(length_squared(cache.axis) - 1) < 1e-6f)) return false;
+  if (cache.count != 0 || !(std::abs(length_squared(cache.axis) - 1) < kUnitAxisError))
+    return false;
   const Convex first = convex_of(*a.shape);
   const Convex second = convex_of(*b.shape);
   const Vec3 axis = rotate(a.pose.rotation, cache.axis);
-  contact = {axis, dot(b.pose.position - a.pose.position, axis) - reach_along(first, cache.axis) -
-                       reach_along(second, unrotate(b.pose.rotation, -axis)) - second.radius};
-  return contact.separation > 2 * margin;
+  contact = {axis, dot(b.pose.position - a.pose.position, axis) -
+                       support_distance(first, cache.axis) -
+                       support_distance(second, unrotate(b.pose.rotation, -axis)) - second.radius};
+  return contact.separation > kFarMargins * margin;
 }
 
 // Each routine below sets the manifold's points, with offsets from b along the world's axes, and
@@ -68,19 +81,20 @@ bool is_still_far(const PlacedShape& a, const PlacedShape& b, const DistanceCach
   const Mat3 axes = to_matrix(a.pose.rotation);
   const ContactPair pair = pair_of(a, b, axes, settings);
   auto cache = std::bit_cast<ContactCache>(words);
-  Patch patch;
+  CandidatePatch patch;
   ContactAxis contact;
   if (pair.a.core == Core::kBox && pair.b.core == Core::kBox) {
     contact = collide_boxes(pair, cache, patch);
   } else {
-    // A pair that has come together by degrees should part the way it came.
-    const float shallow = 0.5f * min(a.shape->inner_radius, b.shape->inner_radius);
+    // In shallow overlap, the local minimum of depth near the last normal is kept, and EPA is not
+    // run.
+    const float shallow = kShallowOfInnerRadius * min(a.shape->inner_radius, b.shape->inner_radius);
     contact = collide_general(pair, shallow, cache, patch);
   }
   words = std::bit_cast<PairCache>(cache);
 
   std::span<const ManifoldPoint> points =
-      patch.is_rough() ? find_footing(patch.points(), pair.tolerance) : patch.points();
+      patch.is_nonplanar() ? select_resting_points(patch.points(), pair.tolerance) : patch.points();
   if (points.size() > kMaxManifoldPoints) {
     manifold = reduce(points, contact.normal, settings.reduction);
     points = {manifold.points.data(), manifold.point_count};
@@ -90,6 +104,12 @@ bool is_still_far(const PlacedShape& a, const PlacedShape& b, const DistanceCach
     manifold.points[i] = {rotate(axes, points[i].offset), points[i].separation, points[i].feature};
   }
   return {rotate(axes, contact.normal), contact.separation};
+}
+
+// The kinds that `sphere_axis` knows. Any other meets a sphere through GJK.
+bool has_closed_form_with_sphere(ShapeType type) {
+  return type == ShapeType::kSphere || type == ShapeType::kCapsule || type == ShapeType::kBox ||
+         type == ShapeType::kCylinder;
 }
 
 ContactAxis sphere_axis(const PlacedShape& a, Vec3 center, float radius) {
@@ -105,10 +125,18 @@ ContactAxis sphere_axis(const PlacedShape& a, Vec3 center, float radius) {
   return {rotate(axes, contact.normal), contact.separation};
 }
 
-// A cylinder's side is that of the capsule round it. So if the capsules are far apart, or meet
-// side to side and not so deeply that a cap might be the way out, their answer holds.
-bool meet_by_sides(const PlacedShape& a, const PlacedShape& b, const CollideSettings& settings,
-                   ContactAxis& contact, Manifold& manifold) {
+// In slops, and halved where it is used: in deeper overlap, a cap might be the shorter way out.
+constexpr float kSideDepthSlops = 2;
+// In tolerances: how far beyond a cylinder's cap the capsule's point may be.
+constexpr float kSideErrorTolerances = 4;
+
+// Collides each cylinder as the capsule with the same axis and radius, which contains it. Returns
+// whether that answer holds: the capsules are far apart, or they overlap only a little and touch on
+// their straight parts. The capsule's point is |axis·normal| * radius past the cap's plane, and
+// `error` sums that.
+bool collide_as_capsules(const PlacedShape& a, const PlacedShape& b,
+                         const CollideSettings& settings, ContactAxis& contact,
+                         Manifold& manifold) {
   const float size = min(a.shape->outer_radius, b.shape->outer_radius);
   const LineLimits limits{settings.margin, contact_tolerance(settings, size)};
   const Capsule first = capsule_of(a);
@@ -118,22 +146,24 @@ bool meet_by_sides(const PlacedShape& a, const PlacedShape& b, const CollideSett
     return std::abs(dot(capsule.axis, contact.normal)) * capsule.radius;
   };
   const float error = slant(first) + (b.shape->type == ShapeType::kCylinder ? slant(second) : 0);
-  const float shallow = min(2 * settings.slop, min(a.shape->inner_radius, b.shape->inner_radius));
-  return contact.separation > 2 * settings.margin ||
-         (error < 4 * limits.tolerance && contact.separation > -0.5f * shallow);
+  const float shallow =
+      min(kSideDepthSlops * settings.slop, min(a.shape->inner_radius, b.shape->inner_radius));
+  return contact.separation > kFarMargins * settings.margin ||
+         (error < kSideErrorTolerances * limits.tolerance && contact.separation > -0.5f * shallow);
 }
 
 ContactAxis collide_in_order(const PlacedShape& a, const PlacedShape& b,
                              const CollideSettings& settings, PairCache& cache,
                              Manifold& manifold) {
   const Vec3 center = b.pose.position - a.pose.position;
-  if (b.shape->type == ShapeType::kSphere && a.shape->type != ShapeType::kHull) {
+  if (b.shape->type == ShapeType::kSphere && has_closed_form_with_sphere(a.shape->type)) {
     const ContactAxis contact = sphere_axis(a, center, b.shape->radius);
     manifold.points[0] = sphere_point(contact, b.shape->radius);
     manifold.point_count = contact.separation <= settings.margin ? 1 : 0;
     return contact;
   }
-  if (b.shape->type == ShapeType::kCapsule && a.shape->type <= ShapeType::kBox) {
+  if (b.shape->type == ShapeType::kCapsule &&
+      (a.shape->type == ShapeType::kCapsule || a.shape->type == ShapeType::kBox)) {
     const LineLimits limits{settings.margin, contact_tolerance(settings, b.shape->outer_radius)};
     Capsule capsule = capsule_of(b);
     if (a.shape->type == ShapeType::kCapsule) {
@@ -154,9 +184,8 @@ ContactAxis collide_in_order(const PlacedShape& a, const PlacedShape& b,
     manifold.point_count = 0;
     return contact;
   }
-  if (a.shape->type == ShapeType::kCylinder &&
-      (b.shape->type == ShapeType::kCylinder || b.shape->type == ShapeType::kCapsule) &&
-      meet_by_sides(a, b, settings, contact, manifold)) {
+  if (a.shape->type == ShapeType::kCylinder && has_cylindrical_side(b.shape->type) &&
+      collide_as_capsules(a, b, settings, contact, manifold)) {
     return contact;
   }
   return collide_in_frame(a, b, settings, cache, manifold);
@@ -180,7 +209,7 @@ Gap collide_convex(const PlacedShape& a, const PlacedShape& b, const CollideSett
 }
 
 void convex_patch(const PlacedShape& a, const PlacedShape& b, Vec3 normal,
-                  const CollideSettings& settings, Patch& patch) {
+                  const CollideSettings& settings, CandidatePatch& patch) {
   const bool in_order = is_in_order(*a.shape, *b.shape);
   const PlacedShape& first = in_order ? a : b;
   const PlacedShape& second = in_order ? b : a;
@@ -188,7 +217,7 @@ void convex_patch(const PlacedShape& a, const PlacedShape& b, Vec3 normal,
   const ContactPair pair = pair_of(first, second, axes, settings);
   const Vec3 local = unrotate(axes, in_order ? normal : -normal);
   patch.clear();
-  add_face_patch(pair, face_off(pair, local, separation_along(pair, local)), patch);
+  add_face_patch(pair, support_faces(pair, local, separation_along(pair, local)), patch);
   const Vec3 shift = second.pose.position - b.pose.position;
   for (ManifoldPoint& point : patch.points()) point.offset = rotate(axes, point.offset) + shift;
 }

@@ -1,4 +1,5 @@
-// The vertices of a core, each known by one byte.
+// Support mappings: a core's farthest point along a direction. Each vertex has an id of one byte,
+// by which a cache can name it.
 #pragma once
 
 #include <skerry/math.h>
@@ -42,7 +43,7 @@ inline CoreVertex triangle_support(const TriangleCorners& corners, Vec3 directio
   return {corners[id], id};
 }
 
-[[gnu::always_inline]] inline CoreVertex farthest_vertex(const Convex& convex, Vec3 direction) {
+[[gnu::always_inline]] inline CoreVertex support_point(const Convex& convex, Vec3 direction) {
   if (convex.core == Core::kHull) {
     const std::uint32_t id = support_vertex(*convex.hull, direction);
     return {convex.hull->vertices[id], id};
@@ -56,9 +57,11 @@ inline CoreVertex triangle_support(const TriangleCorners& corners, Vec3 directio
       return box_support(convex.half_extents, direction);
     case Core::kCylinder:
       return cylinder_support(convex.half_extents, direction);
-    default:
-      return {};
+    case Core::kPoint:
+    case Core::kHull:  // Handled above.
+      break;
   }
+  return {};
 }
 
 // Any byte gives some vertex.
@@ -76,9 +79,11 @@ inline CoreVertex triangle_support(const TriangleCorners& corners, Vec3 directio
       return {box_vertex(convex.half_extents, id), id & 7};
     case Core::kCylinder:
       return {cylinder_vertex(convex.half_extents, id), id};
-    default:
-      return {};
+    case Core::kPoint:
+    case Core::kHull:  // Handled above.
+      break;
   }
+  return {};
 }
 
 }  // namespace skerry::internal::collision

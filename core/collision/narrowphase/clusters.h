@@ -12,7 +12,9 @@
 
 namespace skerry::internal::collision {
 
-// A feature id for a feature of one piece among many. It is never zero.
+// A feature id for a feature of one piece among many. It is never zero. This is not
+// core/base/hash.h on purpose: the ids decide which impulses are carried over, and are saved with
+// the world, so other values would change results.
 constexpr std::uint32_t piece_feature(std::uint32_t piece, std::uint32_t feature) {
   const std::uint32_t mixed = (piece + 1) * 0x9e3779b1U + feature * 0x85ebca6bU;
   return mixed == 0 ? 1 : mixed;
@@ -34,7 +36,7 @@ class Clusters {
     const auto index = static_cast<std::uint32_t>(points_.size());
     if (is_new_) contacts_.push_back({normal_, point, index, index});
     is_new_ = false;
-    Contact& contact = contacts_.back();
+    PieceContact& contact = contacts_.back();
     if (point.separation < contact.deepest.separation) contact.deepest = point;
     contact.end = index + 1;
     points_.push_back(point);
@@ -44,7 +46,7 @@ class Clusters {
   void make_manifolds(const CollideSettings& settings, std::vector<Manifold>& manifolds);
 
  private:
-  struct Contact {
+  struct PieceContact {
     Vec3 normal;
     ManifoldPoint deepest;
     std::uint32_t begin = 0;
@@ -56,7 +58,7 @@ class Clusters {
 
   Vec3 normal_;
   bool is_new_ = false;
-  std::vector<Contact> contacts_;
+  std::vector<PieceContact> contacts_;
   std::vector<ManifoldPoint> points_;
   std::vector<ManifoldPoint> cluster_;
   std::vector<ManifoldPoint> distant_;

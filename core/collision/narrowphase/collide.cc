@@ -3,8 +3,8 @@
 #include <algorithm>
 
 #include "core/collision/convex/collide_convex.h"
+#include "core/collision/narrowphase/internal_edges.h"
 #include "core/collision/narrowphase/pieces.h"
-#include "core/collision/narrowphase/seam.h"
 #include "core/math/bounds.h"
 
 namespace skerry::internal::collision {
@@ -17,11 +17,18 @@ Manifold flipped(Manifold manifold, Vec3 shift) {
   return manifold;
 }
 
-// Ground that buries a feature may be a little farther from the body than the feature is.
+// Ground that occludes a feature may be a little farther from the body than the feature is.
 CollideSettings widened(CollideSettings settings) {
   settings.margin += settings.slop;
   return settings;
 }
+
+// Tells the box axis that runs along the normal from the two that run across it.
+constexpr float kNormalAxisCosine = 0.5f;
+// A normal that leans along a face by more than 0.1 mrad comes from an edge.
+constexpr float kSquareSine = 1e-4f;
+// Within 2.6° of a box axis. It rejects a normal that is halfway between two.
+constexpr float kFaceCosine = 0.999f;
 
 // Whether a shape meets a box square on a face, and lies wholly over that face. It then meets no
 // edge of the box, and only an edge could catch in a seam.
@@ -32,10 +39,11 @@ bool is_within_face(const PlacedShape& box, const PlacedShape& shape, Vec3 norma
   const Vec3 room = box.shape->half_extents - abs(middle);
   for (int axis = 0; axis < 3; ++axis) {
     const float along = component(facing, axis);
-    if (along > 0.5f) continue;
-    if (along > 1e-4f || component(room, axis) < shape.shape->outer_radius + border) return false;
+    if (along > kNormalAxisCosine) continue;
+    if (along > kSquareSine || component(room, axis) < shape.shape->outer_radius + border)
+      return false;
   }
-  return largest(facing) > 0.999f;
+  return largest(facing) > kFaceCosine;
 }
 
 }  // namespace
@@ -48,22 +56,26 @@ struct NarrowPhase::Pair {
   float reach = 0;  // Pieces are looked for this far away.
 };
 
+// In margins (20 cm by default): the most gap that is proved beyond the margin. A wider one lets
+// the pair be skipped for longer, but visits more pieces.
+constexpr float kLookAheadMargins = 10;
+
 Gap NarrowPhase::collide(const PlacedShape& a, const PlacedShape& b,
                          const CollideSettings& settings, NeighbourSearch neighbours,
                          PairCache& cache, std::vector<Manifold>& manifolds) {
   if (!is_convex(a.shape->type) || !is_convex(b.shape->type)) {
-    // Looking far proves a useful gap, but is wasted on a pair that touched last time.
+    // A pair that touched last time is unlikely to have a gap, so it looks no farther than it must.
     const bool touched = cache.words != PairCache{}.words;
     const float size = min(a.shape->outer_radius, b.shape->outer_radius);
     const float least = is_surface(a.shape->type) ? 0 : settings.slop;  // As in `widened`.
-    const float beyond = max(touched ? 0 : min(size, 10 * settings.margin), least);
+    const float beyond = max(touched ? 0 : min(size, kLookAheadMargins * settings.margin), least);
     return collide_pieces({a, b, settings, neighbours, settings.margin + beyond}, cache, manifolds);
   }
   manifolds.resize(1);
   Manifold& manifold = manifolds[0];
   Gap gap = collide_convex(a, b, settings, cache, manifold);
   if (neighbours && manifold.point_count > 0) {
-    mend_against_surroundings({a, b, settings, neighbours}, {a}, b, manifold);
+    correct_against_surroundings({a, b, settings, neighbours}, {a}, b, manifold);
     gap = {};
   }
   if (manifold.point_count == 0) manifolds.clear();
@@ -79,7 +91,7 @@ Gap NarrowPhase::collide_pieces(const Pair& pair, PairCache& cache,
     gap = min(collide_with_piece(pair, {b, child}), gap);
   });
   for (const NearPieces& pieces : near_pieces_) {
-    if (pieces.manifold.point_count > 0) add_mended(pair, pieces);
+    if (pieces.manifold.point_count > 0) add_corrected(pair, pieces);
   }
   manifolds.clear();
   clusters_.make_manifolds(pair.settings, manifolds);
@@ -106,22 +118,23 @@ float NarrowPhase::collide_convex_pieces(const Pair& pair, const Piece& a, const
   return manifold.point_count > 0 ? 0 : gap.distance;
 }
 
-void NarrowPhase::add_mended(const Pair& pair, const NearPieces& pieces) {
+void NarrowPhase::add_corrected(const Pair& pair, const NearPieces& pieces) {
   const Piece& a = pieces.a;
   const Piece& b = pieces.b;
   Manifold manifold = pieces.manifold;
   // A contact can lie in a seam only if a sibling of one piece is near the other piece too.
   const auto another = [&](const auto& test) {
+    // Counting is quadratic in the pieces, so past this many a sibling is assumed.
     constexpr std::size_t kMostToCompare = 32;
     return near_pieces_.size() > kMostToCompare || std::ranges::count_if(near_pieces_, test) > 1;
   };
   const auto meets_a = [&](const NearPieces& other) { return other.a.child == a.child; };
   const auto meets_b = [&](const NearPieces& other) { return other.b.child == b.child; };
   if (pair.neighbours || (a.child != kWhole && another(meets_b))) {
-    mend_against_surroundings(pair, a, b.placed, manifold);
+    correct_against_surroundings(pair, a, b.placed, manifold);
   }
   if (manifold.point_count > 0 && b.child != kWhole && another(meets_a)) {
-    mend_against_siblings_of_b(pair, a, b, manifold);
+    correct_against_siblings_of_b(pair, a, b, manifold);
   }
   const Vec3 shift = b.placed.pose.position - pair.b.pose.position;
   clusters_.begin_contact(manifold.normal);
@@ -140,12 +153,12 @@ float NarrowPhase::collide_with_surface(const Pair& pair, const Piece& b) {
                    piece_feature(b.child, point.feature)});
   };
 
-  if (shape.type == ShapeType::kSphere || shape.type == ShapeType::kCapsule) {
+  if (is_swept_sphere(shape.type)) {
     const RoundedBody body{unrotate(turn, b.placed.pose.position - pair.a.pose.position),
                            unrotate(turn, shape.half_height * to_matrix(b.placed.pose.rotation).y),
                            shape.radius};
     if (rounded_contact_.find(*pair.a.shape->mesh, body, pair.settings.margin, pair.reach)) {
-      for (const RoundedContact::Point& contact : rounded_contact_.points()) {
+      for (const RoundedContact::SurfacePoint& contact : rounded_contact_.points()) {
         clusters_.begin_contact(rotate(turn, contact.normal));
         add(contact.point);
       }
@@ -153,16 +166,16 @@ float NarrowPhase::collide_with_surface(const Pair& pair, const Piece& b) {
     }
   }
 
-  const auto search = [&](const Bounds& bounds, TouchVisitor visit) {
+  const auto search = [&](const Bounds& bounds, PlaneVisitor visit) {
     pair.neighbours(bounds, [&](const PlacedShape& neighbour) {
-      visit_touches(neighbour, kWhole, b.placed, bounds, pair.settings, visit);
+      visit_contact_planes(neighbour, kWhole, b.placed, bounds, pair.settings, visit);
     });
   };
   mesh_contact_.find(pair.a, b.placed, pair.settings, pair.reach,
-                     pair.neighbours ? TouchSearch(search) : TouchSearch());
+                     pair.neighbours ? PlaneSearch(search) : PlaneSearch());
   for (const Facet& facet : mesh_contact_.facets()) {
     if (facet.is_dropped) continue;
-    if (b.child != kWhole && facet.is_at_rim && facet.separation > -pair.settings.slop &&
+    if (b.child != kWhole && facet.is_at_boundary && facet.separation > -pair.settings.slop &&
         faces_sibling(pair.b, b.child, facet.points, facet.normal, turn, pair.settings)) {
       continue;
     }
@@ -172,57 +185,62 @@ float NarrowPhase::collide_with_surface(const Pair& pair, const Piece& b) {
   return mesh_contact_.gap();
 }
 
-void NarrowPhase::mend_against_surroundings(const Pair& pair, const Piece& a, const PlacedShape& b,
-                                            Manifold& manifold) {
-  const auto search = [&](const Bounds& bounds, TouchVisitor visit) {
-    if (a.child != kWhole) visit_touches(pair.a, a.child, b, bounds, pair.settings, visit);
+void NarrowPhase::correct_against_surroundings(const Pair& pair, const Piece& a,
+                                               const PlacedShape& b, Manifold& manifold) {
+  const auto search = [&](const Bounds& bounds, PlaneVisitor visit) {
+    if (a.child != kWhole) visit_contact_planes(pair.a, a.child, b, bounds, pair.settings, visit);
     if (!pair.neighbours) return;
     pair.neighbours(bounds, [&](const PlacedShape& neighbour) {
-      visit_touches(neighbour, kWhole, b, bounds, pair.settings, visit);
+      visit_contact_planes(neighbour, kWhole, b, bounds, pair.settings, visit);
     });
   };
-  mend_seam(a.placed, b, pair.settings, search, manifold);
+  correct_internal_edge(a.placed, b, pair.settings, search, manifold);
 }
 
+// In border widths: how far from a child its siblings are looked for, under a polyhedron.
+constexpr float kSiblingBorders = 2;
+
 // A moving compound has seams too, for whatever slides over it.
-void NarrowPhase::mend_against_siblings_of_b(const Pair& pair, const Piece& a, const Piece& b,
-                                             Manifold& manifold) {
+void NarrowPhase::correct_against_siblings_of_b(const Pair& pair, const Piece& a, const Piece& b,
+                                                Manifold& manifold) {
   if (is_within_face(a.placed, b.placed, manifold.normal, border_width(pair.settings))) return;
-  const auto search = [&](Bounds bounds, TouchVisitor visit) {
-    // A large ball looks far for the piece that it stands on. A large flat shape need not.
-    if (a.placed.shape->type == ShapeType::kBox || a.placed.shape->type == ShapeType::kHull) {
-      const Bounds near = inflate(world_bounds(b.placed), 2 * border_width(pair.settings));
+  const auto search = [&](Bounds bounds, PlaneVisitor visit) {
+    // A ball of radius r is near a plane over a disc of radius sqrt(2 r margin), so the sibling
+    // that it stands on may be far from this piece. A polyhedron's is next to it.
+    if (is_polyhedron(a.placed.shape->type)) {
+      const Bounds near =
+          inflate(world_bounds(b.placed), kSiblingBorders * border_width(pair.settings));
       bounds = {max(bounds.min, near.min), min(bounds.max, near.max)};
     }
-    visit_touches(pair.b, b.child, a.placed, bounds, pair.settings, visit);
+    visit_contact_planes(pair.b, b.child, a.placed, bounds, pair.settings, visit);
   };
   const Vec3 shift = b.placed.pose.position - a.placed.pose.position;
   Manifold seen_from_a = flipped(manifold, shift);
-  mend_seam(b.placed, a.placed, pair.settings, search, seen_from_a);
+  correct_internal_edge(b.placed, a.placed, pair.settings, search, seen_from_a);
   // Points lose precision on the way to a huge piece and back, so they go only if they must.
   if (seen_from_a.normal != -manifold.normal) manifold = flipped(seen_from_a, -shift);
 }
 
-void NarrowPhase::visit_touches(const PlacedShape& owner, std::uint32_t except,
-                                const PlacedShape& body, const Bounds& bounds,
-                                const CollideSettings& settings, TouchVisitor visit) {
+void NarrowPhase::visit_contact_planes(const PlacedShape& owner, std::uint32_t except,
+                                       const PlacedShape& body, const Bounds& bounds,
+                                       const CollideSettings& settings, PlaneVisitor visit) {
   const CollideSettings wide = widened(settings);
   if (is_convex(owner.shape->type)) {
     // The search is free to offer more than was asked for, which must not change the result.
-    if (overlaps(world_bounds(owner), bounds)) visit_convex_touch(owner, body, wide, visit);
+    if (overlaps(world_bounds(owner), bounds)) visit_convex_plane(owner, body, wide, visit);
     return;
   }
   const Bounds local = to_world(to_local(owner.pose, Pose{}), bounds);
   if (!overlaps(world_bounds(owner), bounds) || !has_piece_in(*owner.shape, local)) return;
   if (is_surface(owner.shape->type)) {
     neighbour_contact_.find(owner, body, wide, wide.margin, {});
-    neighbour_contact_.visit_touches(visit);
+    neighbour_contact_.visit_contact_planes(visit);
     return;
   }
   const Compound& compound = *owner.shape->compound;
   visit_overlaps(compound.bvh, local, [&](std::uint32_t child) {
     if (child == except) return;
-    visit_convex_touch(place_child(owner.pose, compound.children[child]), body, wide, visit);
+    visit_convex_plane(place_child(owner.pose, compound.children[child]), body, wide, visit);
   });
 }
 

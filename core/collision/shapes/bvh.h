@@ -98,8 +98,8 @@ class BvhSweep {
   }
 
  private:
-  static constexpr float kRounding = 4e-7f;
-  static constexpr float kTiny = 1e-18f;
+  static constexpr float kRounding = 4e-7f;  // Of a coordinate: about three float epsilons.
+  static constexpr float kTiny = 1e-18f;     // In metres. It keeps 1 / step finite.
 
   struct Slab {
     float front;
@@ -116,15 +116,15 @@ class BvhSweep {
 template <class Visit>
 void visit_along(const Bvh& bvh, const Bounds& box, Vec3 translation, float max_fraction,
                  Visit&& visit) {
-  struct Pending {
+  struct PendingChild {
     std::int32_t child;
     float entry;
   };
   const BvhSweep sweep(box, translation);
-  std::array<Pending, 3 * kMaxBvhDepth + 1> stack;
+  std::array<PendingChild, 3 * kMaxBvhDepth + 1> stack;
   stack[0] = {0, 0};
   for (int size = 1; size > 0;) {
-    const Pending next = stack[--size];
+    const PendingChild next = stack[--size];
     if (next.entry > max_fraction) continue;
     if (next.child < 0) {
       max_fraction = min(visit(static_cast<std::uint32_t>(~next.child)), max_fraction);

@@ -9,7 +9,9 @@
 namespace skerry::internal::collision {
 namespace {
 
+// The widest crack that is closed, as a share of the edge's length.
 constexpr double kGapOfLength = 1e-4;
+// Edges run along each other if they are within 2.6° of opposite.
 constexpr double kLeastCosine = 0.999;
 // These bound the work on a heap of overlapping triangles. Past them, an edge stays open.
 constexpr int kMaxPieces = 256;
@@ -33,7 +35,7 @@ Segment segment_between(Vec3 tail, Vec3 head) {
 }
 
 // Another triangle's edge that runs back along ours, and how far along ours it ends.
-struct Piece {
+struct SeamPiece {
   TriangleEdge edge;
   double end = 0;
 };
@@ -51,7 +53,8 @@ class Seam {
     std::optional<TriangleEdge> most_exposed;
     double covered = 0;
     for (int count = 0; count < kMaxPieces; ++count) {
-      const Piece piece = piece_at(std::min(covered + 2 * gap_, (covered + segment_.length) / 2));
+      const SeamPiece piece =
+          piece_at(std::min(covered + 2 * gap_, (covered + segment_.length) / 2));
       if (piece.edge.triangle == kNoTriangle) break;
       if (!most_exposed || kind_with(piece.edge) > kind_with(*most_exposed)) {
         most_exposed = piece.edge;
@@ -67,10 +70,10 @@ class Seam {
     return classify_edge(mesh_, own_, other);
   }
 
-  // Of the pieces that pass this far along the edge, the one that buries it best.
-  [[nodiscard]] Piece piece_at(double distance) const {
+  // Of the pieces that pass this far along the edge, the one that makes it most concave.
+  [[nodiscard]] SeamPiece piece_at(double distance) const {
     const Vec3 probe = narrow(segment_.at(distance));
-    Piece best;
+    SeamPiece best;
     int visits = 0;
     visit_overlaps(mesh_.bvh, inflate({probe, probe}, gap_), [&](std::uint32_t triangle) {
       for (int edge = 0; edge < 3 && triangle != own_.triangle; ++edge) {

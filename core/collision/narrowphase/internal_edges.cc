@@ -1,4 +1,4 @@
-#include "core/collision/narrowphase/seam.h"
+#include "core/collision/narrowphase/internal_edges.h"
 
 #include <algorithm>
 #include <cmath>
@@ -15,8 +15,8 @@
 namespace skerry::internal::collision {
 namespace {
 
-// How far a convex shape extends from an origin along a unit direction.
-struct Reach {
+// A convex shape's support distance along a unit direction, measured from `origin`.
+struct SupportDistance {
   const PlacedShape& placed;
   Vec3 origin;
 
@@ -28,26 +28,33 @@ struct Reach {
   }
 };
 
-float separation_along(const Reach& piece, const PlacedShape& body, Vec3 direction) {
-  return -Reach{body, body.pose.position}(-direction) - piece(direction);
+float separation_along(const SupportDistance& piece, const PlacedShape& body, Vec3 direction) {
+  return -SupportDistance{body, body.pose.position}(-direction) - piece(direction);
 }
 
-Touch touch_of(const Manifold& manifold, const Reach& reach) {
-  Touch touch{manifold.normal, reach(manifold.normal), manifold.points[0].separation,
-              std::span(manifold.points.data(), manifold.point_count), reach};
-  for (const ManifoldPoint& point : touch.points) {
-    touch.separation = min(point.separation, touch.separation);
+ContactPlane plane_of(const Manifold& manifold, const SupportDistance& reach) {
+  ContactPlane contact{manifold.normal, reach(manifold.normal), manifold.points[0].separation,
+                       std::span(manifold.points.data(), manifold.point_count), reach};
+  for (const ManifoldPoint& point : contact.points) {
+    contact.separation = min(point.separation, contact.separation);
   }
-  return touch;
+  return contact;
 }
 
-// Visits the normals of the piece's other flat faces that all the points are near.
+// As a share of the inner radius: the overlap that time_of_impact allows after a glancing blow.
+constexpr float kLandingDepth = 0.5f;
+// In radii. Nearer to the middle of a cap, no one direction leads to the side.
+constexpr float kOuterCap = 0.5f;
+
+// Visits the outward normal of each other flat face of the piece that has all the points within
+// `band` behind its plane. Only there can a neighbour abut.
 template <class Visit>
 void visit_bordering_faces(const PlacedShape& piece, const PlacedShape& body,
                            const Manifold& manifold, const CollideSettings& settings,
                            const Visit& visit) {
   // A body that lands at a glancing angle can sink this deep before it is stopped.
-  const float band = max(border_width(settings), 0.5f * body.shape->inner_radius + settings.margin);
+  const float band =
+      max(border_width(settings), kLandingDepth * body.shape->inner_radius + settings.margin);
   const Mat3 turn = to_matrix(piece.pose.rotation);
   const Vec3 normal = unrotate(turn, manifold.normal);
   const Vec3 shift = body.pose.position - piece.pose.position;
@@ -61,26 +68,27 @@ void visit_bordering_faces(const PlacedShape& piece, const PlacedShape& body,
       visit(outward);
     }
   };
-  if (piece.shape->hull) {
+  if (is_polyhedron(piece.shape->type)) {
     for (const HullPlane& face : piece.shape->hull->planes) test(face);
-  } else if (piece.shape->type != ShapeType::kSphere) {
+  } else if (has_cylindrical_side(piece.shape->type)) {
     // The ends of a capsule's straight part border it as a cylinder's caps do.
     test({{0, 1, 0}, piece.shape->half_height});
     test({{0, -1, 0}, piece.shape->half_height});
     // A cap is bordered by the side, for which its nearest tangent plane stands.
     const Vec3 out{first.x, 0, first.z};
     if (piece.shape->type == ShapeType::kCylinder && is_same_direction(abs(normal), {0, 1, 0}) &&
-        length(out) > 0.5f * piece.shape->radius) {
+        length(out) > kOuterCap * piece.shape->radius) {
       test({normalized(out), piece.shape->radius});
     }
   }
 }
 
-// A ball or capsule bears only straight under its core. Clipping to a piece's edge can leave a
-// point beside that, where fast rolling would seem to drive it into the ground.
+// Moves each point of a sphere or capsule to core point - radius * normal. Clipping to a piece's
+// edge can leave it some distance d to the side, where a spin w has a speed w d along the normal,
+// and the solver would make the body hop.
 void put_under_core(const PlacedShape& body, Manifold& manifold) {
   const ShapeData& shape = *body.shape;
-  if (shape.type != ShapeType::kSphere && shape.type != ShapeType::kCapsule) return;
+  if (!is_swept_sphere(shape.type)) return;
   const Vec3 axis = rotate(body.pose.rotation, {0, 1, 0});
   for (ManifoldPoint& point : std::span(manifold.points.data(), manifold.point_count)) {
     const Vec3 to_core = (shape.radius + 0.5f * point.separation) * manifold.normal;
@@ -90,11 +98,14 @@ void put_under_core(const PlacedShape& body, Manifold& manifold) {
   }
 }
 
+// In slops. An old point is kept if it is this much deeper than every newly clipped one.
+constexpr float kMissedPointSlops = 0.5f;
+
 // A contact at the border of a piece, and what the ground around it says of it.
-class Seam {
+class BorderContact {
  public:
-  Seam(const PlacedShape& piece, const PlacedShape& body, const CollideSettings& settings,
-       Manifold& manifold)
+  BorderContact(const PlacedShape& piece, const PlacedShape& body, const CollideSettings& settings,
+                Manifold& manifold)
       : piece_(piece),
         body_(body),
         settings_(settings),
@@ -102,32 +113,35 @@ class Seam {
         tolerance_(flush_tolerance(settings, piece.pose.position, body.pose.position)),
         manifold_(manifold) {}
 
-  // Returns whether it turned the contact.
-  bool mend(TouchSearch search) {
+  // Returns whether it changed the normal. In order of preference, the new one is that of a face
+  // shared with a neighbour, that of a flush occluder, or in a corner that of one of the piece's
+  // own faces.
+  bool correct(PlaneSearch search) {
     const Manifold inset = within_borders();
-    const Touch touch = touch_of(inset, reach_);
-    Cover cover;
-    Cover shared_face;
-    search(cover_bounds(touch.points, Mat3{}, body_, settings_), [&](const Touch& other) {
-      cover.offer(touch, other, tolerance_);
-      offer_shared_faces(touch, other, shared_face);
-    });
+    const ContactPlane contact = plane_of(inset, reach_);
+    Occluder occluder;
+    Occluder shared_face;
+    search(occluder_bounds(contact.points, Mat3{}, body_, settings_),
+           [&](const ContactPlane& other) {
+             occluder.offer(contact, other, tolerance_);
+             offer_shared_faces(contact, other, shared_face);
+           });
 
-    const bool is_held = cover.is_deeper_than(touch.separation, settings_);
+    const bool is_held = occluder.is_deeper_than(contact.separation, settings_);
     std::optional<Vec3> normal;
-    if (shared_face.burial == Burial::kFlush &&
-        (cover.burial != Burial::kFlush ||
-         !cover.is_deeper_than(shared_face.separation, settings_))) {
+    if (shared_face.occlusion == Occlusion::kFlush &&
+        (occluder.occlusion != Occlusion::kFlush ||
+         !occluder.is_deeper_than(shared_face.separation, settings_))) {
       normal = shared_face.normal;
-    } else if (cover.burial == Burial::kFlush) {
-      normal = cover.normal;
-    } else if (cover.burial == Burial::kInCorner) {
-      normal = face_nearest_to(cover.normal, min(cover.separation, touch.separation));
+    } else if (occluder.occlusion == Occlusion::kFlush) {
+      normal = occluder.normal;
+    } else if (occluder.occlusion == Occlusion::kInCorner) {
+      normal = face_nearest_to(occluder.normal, min(occluder.separation, contact.separation));
     }
-    if (normal) turn(*normal, is_held && is_same_direction(*normal, cover.normal));
-    if (!normal && cover.is_continued) {
-      roll_to_lowest_line({manifold_.points.data(), manifold_.point_count}, touch.normal,
-                          touch.height, *body_.shape, body_.pose.rotation, tolerance_);
+    if (normal) turn(*normal, is_held && is_same_direction(*normal, occluder.normal));
+    if (!normal && occluder.is_continued) {
+      roll_to_lowest_line({manifold_.points.data(), manifold_.point_count}, contact.normal,
+                          contact.height, *body_.shape, body_.pose.rotation, tolerance_);
     }
     return normal.has_value();
   }
@@ -138,7 +152,8 @@ class Seam {
     visit_bordering_faces(piece_, body_, manifold_, settings_, visit);
   }
 
-  // Clipping may leave points a little outside the piece, where they would seem to be exposed.
+  // Projects the points back into the piece. Clipping may leave them a tolerance outside, where no
+  // plane would occlude them.
   Manifold within_borders() const {
     Manifold inset = manifold_;
     visit_faces([&](Vec3 face) {
@@ -150,25 +165,31 @@ class Seam {
     return inset;
   }
 
-  // A corner that has sunk into a seam meets both pieces askew, so neither contact shows the plane
-  // that they share.
-  void offer_shared_faces(const Touch& touch, const Touch& other, Cover& best) const {
-    if (!lie_behind(touch.points, touch.normal, other.normal, other.height + tolerance_)) return;
+  // A corner that has sunk into a seam meets both pieces at their edges, so neither contact has the
+  // surface's normal. This offers each bordering face f that is coplanar with the neighbour,
+  // |h_other(f) - h_piece(f)| <= tolerance, as an occluder.
+  void offer_shared_faces(const ContactPlane& contact, const ContactPlane& other,
+                          Occluder& best) const {
+    if (!lie_behind(contact.points, contact.normal, other.normal, other.height + tolerance_))
+      return;
     visit_faces([&](Vec3 face) {
       const float height = reach_(face);
       if (std::abs(other.reach(face) - height) > tolerance_) return;
       const float separation = separation_along(reach_, body_, face);
-      if (separation < deepest_credible(other.separation, tolerance_)) return;
-      best.offer(touch, {face, height, separation, {}, other.reach}, tolerance_);
+      if (separation < least_credible_separation(other.separation, tolerance_)) return;
+      best.offer(contact, {face, height, separation, {}, other.reach}, tolerance_);
     });
   }
 
+  // The bordering face best aligned with `direction`, if it beats the present normal and the body
+  // is not too deep behind it.
   std::optional<Vec3> face_nearest_to(Vec3 direction, float known_separation) const {
     std::optional<Vec3> best;
     float best_alignment = dot(manifold_.normal, direction);
     visit_faces([&](Vec3 face) {
       if (dot(face, direction) > best_alignment &&
-          separation_along(reach_, body_, face) >= deepest_credible(known_separation, tolerance_)) {
+          separation_along(reach_, body_, face) >=
+              least_credible_separation(known_separation, tolerance_)) {
         best_alignment = dot(face, direction);
         best = face;
       }
@@ -176,12 +197,14 @@ class Seam {
     return best;
   }
 
+  // Clips again along a new normal. `may_vanish` says that a deeper contact holds the body already.
   void turn(Vec3 normal, bool may_vanish) {
-    Patch patch;
+    CandidatePatch patch;
     convex_patch(piece_, body_, normal, settings_, patch);
     if (!may_vanish) {
       // Clipping along another normal may miss the points that were touching.
-      const float limit = min(least_separation(patch) - 0.5f * settings_.slop, settings_.margin);
+      const float limit =
+          min(least_separation(patch) - kMissedPointSlops * settings_.slop, settings_.margin);
       const float height = reach_(normal);
       for (std::uint32_t i = 0; i < manifold_.point_count; ++i) {
         const ManifoldPoint point = redirect(manifold_.points[i], manifold_.normal, *body_.shape,
@@ -195,20 +218,24 @@ class Seam {
   const PlacedShape& piece_;
   const PlacedShape& body_;
   const CollideSettings& settings_;
-  Reach reach_;
+  SupportDistance reach_;
   float tolerance_;
   Manifold& manifold_;
 };
 
 }  // namespace
 
-void mend_seam(const PlacedShape& piece, const PlacedShape& body, const CollideSettings& settings,
-               TouchSearch search, Manifold& manifold) {
-  // Where several pieces meet, the contact that buries this one may be a ghost too.
-  for (int turns = 0; turns < 3 && manifold.point_count > 0; ++turns) {
+// One for each direction in which pieces can abut at a corner.
+constexpr int kMaxCorrections = 3;
+
+void correct_internal_edge(const PlacedShape& piece, const PlacedShape& body,
+                           const CollideSettings& settings, PlaneSearch search,
+                           Manifold& manifold) {
+  // Where several pieces meet, the contact that occludes this one may be a ghost too.
+  for (int turns = 0; turns < kMaxCorrections && manifold.point_count > 0; ++turns) {
     bool is_at_border = false;
     visit_bordering_faces(piece, body, manifold, settings, [&](Vec3) { is_at_border = true; });
-    if (!is_at_border || !Seam(piece, body, settings, manifold).mend(search)) break;
+    if (!is_at_border || !BorderContact(piece, body, settings, manifold).correct(search)) break;
   }
   put_under_core(body, manifold);
 }
@@ -219,6 +246,8 @@ bool faces_sibling(const PlacedShape& compound, std::uint32_t child,
   const Compound& parts = *compound.shape->compound;
   const float tolerance = flush_tolerance(settings, {}, {});
   return std::ranges::all_of(points, [&](const ManifoldPoint& point) {
+    // A probe one slop outside the child's surface. If a sibling holds it, this part of the child
+    // is internal to the compound.
     const Vec3 outside = point.offset + (0.5f * point.separation - settings.slop) * normal;
     const Vec3 probe = parts.children[child].pose.position +
                        unrotate(compound.pose.rotation, rotate(to_world, outside));
@@ -234,17 +263,19 @@ bool faces_sibling(const PlacedShape& compound, std::uint32_t child,
   });
 }
 
-void visit_convex_touch(const PlacedShape& piece, const PlacedShape& body,
-                        const CollideSettings& settings, TouchVisitor visit) {
+void visit_convex_plane(const PlacedShape& piece, const PlacedShape& body,
+                        const CollideSettings& settings, PlaneVisitor visit) {
   PairCache cache;
   Manifold manifold;
   collide_convex(piece, body, settings, cache, manifold);
   if (manifold.point_count == 0) return;
-  const Reach reach{piece, body.pose.position};
-  const Touch touch = touch_of(manifold, reach);
-  // A plane that the body hangs far below shields nothing.
-  if (separation_along(reach, body, touch.normal) >= touch.separation - settings.margin) {
-    visit(touch);
+  const SupportDistance reach{piece, body.pose.position};
+  const ContactPlane contact = plane_of(manifold, reach);
+  // The contact's separation is that of its clipped points, but the whole body may reach deeper
+  // behind the plane, beyond the piece's border. If it does by more than the margin, the plane does
+  // not bound the body, and taking it as an occluder would remove real contacts.
+  if (separation_along(reach, body, contact.normal) >= contact.separation - settings.margin) {
+    visit(contact);
   }
 }
 

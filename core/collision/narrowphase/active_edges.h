@@ -1,0 +1,42 @@
+// Active edges and vertices: those of a mesh that a body can touch from a given direction. A
+// feature is active along n if n is in its normal cone, that is, if dot(q - p, n) <= 0 for p on the
+// feature and every q on the triangles around it. Flat and concave edges never are.
+#pragma once
+
+#include <skerry/math.h>
+
+#include <cstdint>
+
+#include "core/collision/shapes/mesh.h"
+#include "core/collision/shapes/shape_data.h"
+#include "core/math/vector.h"
+
+namespace skerry::internal::collision {
+
+// A body whose centre is up to this far behind a triangle is still pushed out of its front. It is
+// at most the inner radius, since a body that only touches the back has its centre at least that
+// far behind, and must be left alone.
+inline float sinking_limit(const ShapeData& body, float margin) {
+  return min(body.inner_radius, 0.5f * body.inner_radius + margin);
+}
+
+// About 45° between the normals. A ridge that sharp may be the edge of a tile.
+inline constexpr float kBoundaryCosine = 0.7f;
+
+// A boundary edge: an open one, or a sharp ridge. Other bodies may abut it.
+inline bool is_boundary_edge(const Mesh& mesh, const MeshTriangle& triangle, int edge) {
+  const EdgeKind kind = triangle.edge_kinds[edge];
+  return kind == EdgeKind::kOpen ||
+         (kind == EdgeKind::kConvex &&
+          dot(triangle.normal, mesh.triangles[triangle.neighbors[edge]].normal) < kBoundaryCosine);
+}
+
+// Whether a triangle's corner is an active vertex along the unit normal: dot(e, normal) <= |dot(e,
+// lenience)| for each edge e that leaves it, and one of them is convex or open.
+bool is_active_vertex(const Mesh& mesh, std::uint32_t triangle, int corner, Vec3 normal,
+                      Vec3 lenience = {});
+
+// Whether the triangle's support feature along the unit normal, an edge or a vertex, is active.
+bool is_active_feature(const Mesh& mesh, std::uint32_t triangle, Vec3 normal);
+
+}  // namespace skerry::internal::collision
