@@ -30,7 +30,7 @@ void play(std::span<const Edit> script) {
   std::uint32_t spent = 0;
   for (std::size_t i = 0; i < script.size() && spent < kBudget; ++i) {
     // One crowd would take as long as a thousand other inputs. The property tests cover them.
-    if (script[i].action == Action::kAddCrowd) continue;
+    if (script[i].action == EditKind::kAddCrowd) continue;
     apply(world, script[i], [&](const Call& call) {
       spent += 1 + world.statistics().bodies;
       const std::string fault = auditor.check(world, call);

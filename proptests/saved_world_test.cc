@@ -23,7 +23,7 @@ Edit random_edit() {
   Edit edit = decode_edits(bytes).front();
   edit.spoiled = bytes[1] < 32 ? bytes[1] % 8 : 0;
   // Crowds are slow, and steps are what make contacts.
-  if (edit.action == Action::kAddCrowd || bytes[2] % 4 == 0) edit.action = Action::kStep;
+  if (edit.action == EditKind::kAddCrowd || bytes[2] % 4 == 0) edit.action = EditKind::kStep;
   return edit;
 }
 

@@ -42,11 +42,11 @@ struct EditCommand : rc::state::Command<Progress, Subject> {
   Edit edit;
 };
 
-Action random_action(rc::Random& random, Mix mix, int position) {
-  using enum Action;
+EditKind random_action(rc::Random& random, Mix mix, int position) {
+  using enum EditKind;
   if (mix == Mix::kCrowded && (position == 0 || random.next() % 16 == 0)) return kAddCrowd;
   if (position < 3) return random.next() % 2 == 0 ? kAddStack : kAddBody;
-  constexpr std::array<std::pair<Action, unsigned>, kActionCount - 1> kWeights{
+  constexpr std::array<std::pair<EditKind, unsigned>, kActionCount - 1> kWeights{
       {{kStep, 70},         {kAddBody, 20},  {kRemoveBody, 7}, {kSetPose, 8},
        {kSetVelocity, 7},   {kPush, 6},      {kSetShape, 5},   {kSetType, 6},
        {kRedefine, 14},     {kWake, 3},      {kSleep, 8},      {kAddJoint, 14},
@@ -193,7 +193,7 @@ class Spared : public Subject {
   void take(const Edit& edit) override {
     bool ok = true;
     apply(world_, edit, [&](const Call& call) { ok = call.ok; });
-    if (ok && edit.action != Action::kChangeNothing) apply(twin_, edit);
+    if (ok && edit.action != EditKind::kChangeNothing) apply(twin_, edit);
     RC_ASSERT(fingerprint(world_) == fingerprint(twin_));
   }
 
@@ -220,7 +220,7 @@ class Accompanied : public Subject {
       far_.erase(far_.begin() + 1);
     }
     add_far({.shape = box_, .position = {0, 1 + static_cast<float>(edit.choices[0] % 4), 0}});
-    if (edit.action == Action::kAddHub && world_.statistics().bodies > 40) return;
+    if (edit.action == EditKind::kAddHub && world_.statistics().bodies > 40) return;
     RC_ASSERT(motion(world_, edit) == motion(twin_, edit));
   }
 

@@ -31,7 +31,7 @@ std::string Auditor::check(const World& world, const Call& call) {
 
   ++reach_["calls"];
   const std::uint64_t old_fingerprint = std::exchange(fingerprint_, fingerprint(world));
-  if (!call.ok || call.action == Action::kChangeNothing) {
+  if (!call.ok || call.action == EditKind::kChangeNothing) {
     ++reach_[call.ok ? "edits that change nothing" : "refusals"];
     verdict.require(fingerprint_ == old_fingerprint && world.settings() == view_.settings,
                     call.ok ? "an edit that changes nothing wakes nothing"
@@ -39,7 +39,7 @@ std::string Auditor::check(const World& world, const Call& call) {
     return verdict.fault();
   }
 
-  const bool is_step = call.action == Action::kStep;
+  const bool is_step = call.action == EditKind::kStep;
   if (is_step) ++steps_;
   WorldView after(world);
   const Transition change{call, view_, after, is_step ? world.events() : Events{}, steps_, edited_};

@@ -29,7 +29,7 @@ struct Transition {
   std::uint64_t step;  // The number of the latest.
   bool edited;         // Whether there were edits between the last step and this call.
 
-  [[nodiscard]] bool is_step() const { return call.action == Action::kStep; }
+  [[nodiscard]] bool is_step() const { return call.action == EditKind::kStep; }
   [[nodiscard]] bool moved(BodyId body) const {
     return std::ranges::binary_search(events.moved, body);
   }

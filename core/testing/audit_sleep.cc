@@ -143,7 +143,7 @@ bool was_disturbed(const Transition& change, const BodyView& old, const BodyView
   if (!same_outside(old, body) || !same_inside(old, body)) return true;
   if (body.def.gravity_scale != 0 && gravity_in(change.before) != gravity_in(change.after))
     return true;
-  if (change.call.action == Action::kWake && is_named(change.call, body.id)) return true;
+  if (change.call.action == EditKind::kWake && is_named(change.call, body.id)) return true;
   const auto changed_neighbour = [&](std::uint32_t index) {
     const BodyView& was = change.before.bodies[index];
     const BodyView* now = change.after.find(was.id);
@@ -217,11 +217,11 @@ void check_sleeping(const Transition& change, Verdict& verdict, Reach& reach) {
 
 void check_waking(const Transition& change, Verdict& verdict, Reach& reach) {
   // Earlier edits take full effect at a step or a forced sleep, and settings can wake anything.
-  const Action action = change.call.action;
-  const bool absorbs_edits = (change.edited || action == Action::kRedefine) &&
+  const EditKind action = change.call.action;
+  const bool absorbs_edits = (change.edited || action == EditKind::kRedefine) &&
                              (change.is_step() || change.call.forces_sleep);
-  const bool may_wake_any = absorbs_edits || action == Action::kSetGravity ||
-                            action == Action::kSetSettings || !change.events.lost.empty();
+  const bool may_wake_any = absorbs_edits || action == EditKind::kSetGravity ||
+                            action == EditKind::kSetSettings || !change.events.lost.empty();
   for (const std::vector<std::uint32_t>& members : change.before.components) {
     if (!change.before.bodies[members[0]].sleeps()) continue;
     bool woke = false;

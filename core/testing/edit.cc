@@ -30,30 +30,30 @@ class Editor {
  private:
   Result<void> dispatch() {
     switch (call_.action) {
-      case Action::kAddBody:
+      case EditKind::kAddBody:
         return add(decoder_.body_def());
-      case Action::kWake:
+      case EditKind::kWake:
         return on_bodies(false);
-      case Action::kSleep:
+      case EditKind::kSleep:
         return on_bodies(true);
-      case Action::kAddJoint:
+      case EditKind::kAddJoint:
         return add(decoder_.joint_def());
-      case Action::kRemoveJoint:
+      case EditKind::kRemoveJoint:
         return world_.remove_joint(name(decoder_.joint()));
-      case Action::kTuneJoint:
+      case EditKind::kTuneJoint:
         return tune(name(decoder_.joint()));
-      case Action::kSetGravity:
+      case EditKind::kSetGravity:
         return world_.set_gravity(
             {decoder_.number({0, 0, 2}), decoder_.number({-5, -9.81f, -20, 0}), 0});
-      case Action::kSetSettings:
+      case EditKind::kSetSettings:
         return world_.set_settings(decoder_.settings());
-      case Action::kAddGround:
+      case EditKind::kAddGround:
         return add_ground();
-      case Action::kAddStack:
+      case EditKind::kAddStack:
         return add_stack();
-      case Action::kAddHub:
+      case EditKind::kAddHub:
         return add_hub();
-      case Action::kAddCrowd:
+      case EditKind::kAddCrowd:
         return add_crowd();
       default:
         return on_body(name(decoder_.body()));
@@ -62,22 +62,22 @@ class Editor {
 
   Result<void> on_body(BodyId body) {
     switch (call_.action) {
-      case Action::kRemoveBody:
+      case EditKind::kRemoveBody:
         return world_.remove_body(body);
-      case Action::kSetPose:
+      case EditKind::kSetPose:
         return world_.set_pose(body, new_pose(body));
-      case Action::kSetVelocity: {
+      case EditKind::kSetVelocity: {
         if (decoder_.one_in(4)) return world_.set_velocity(body, {}, {});
         const Vec3 linear = decoder_.vector(2);
         return world_.set_velocity(body, linear, decoder_.one_in(3) ? decoder_.vector(2) : Vec3{});
       }
-      case Action::kPush:
+      case EditKind::kPush:
         return push(body);
-      case Action::kSetShape:
+      case EditKind::kSetShape:
         return world_.set_shape(body, decoder_.shape());
-      case Action::kSetType:
+      case EditKind::kSetType:
         return world_.set_type(body, decoder_.body_type());
-      case Action::kRedefine:
+      case EditKind::kRedefine:
         return redefine(body);
       default:
         return change_nothing(body);
@@ -254,13 +254,13 @@ class Editor {
 World make_playground() {
   World world;
   world.set_settings({.sleep_when = {.time = 0.1f}}).value();
-  apply(world, {.action = Action::kAddGround});
+  apply(world, {.action = EditKind::kAddGround});
   return world;
 }
 
 void apply(World& world, const Edit& edit, FunctionRef<void(const Call&)> after,
            Executor* executor) {
-  if (edit.action != Action::kStep) return after(Editor(world, edit).run());
+  if (edit.action != EditKind::kStep) return after(Editor(world, edit).run());
   EditDecoder decoder(world, edit);
   const int steps = std::array{1, 1, 2, 4, 8, 12, 20}[decoder.below(7)];
   const float time_step = decoder.number({1 / 60.0f, 1 / 60.0f, 1 / 60.0f, 1 / 30.0f, 1 / 144.0f});

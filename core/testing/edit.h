@@ -13,7 +13,7 @@
 
 namespace skerry::internal::inline test_support {
 
-enum class Action : std::uint8_t {
+enum class EditKind : std::uint8_t {
   kStep,  // One step or many.
   kAddBody,
   kRemoveBody,
@@ -41,7 +41,7 @@ inline constexpr std::uint8_t kActionCount = 21;
 // Any bytes make an edit, and it applies to any world, so scripts can be cut and spliced freely.
 // Smaller bytes make plainer choices, which is what shrinking wants.
 struct Edit {
-  Action action = Action::kStep;
+  EditKind action = EditKind::kStep;
   // Unless this is zero, the nth number or handle of the edit is replaced by a hostile one.
   std::uint8_t spoiled = 0;
   std::uint8_t poison = 0;  // Which. Those below kNonFinitePoisons are NaN and the infinities.
@@ -51,7 +51,7 @@ inline constexpr std::uint8_t kNonFinitePoisons = 3;
 
 // What an edit, or one of its steps, did.
 struct Call {
-  Action action = Action::kStep;
+  EditKind action = EditKind::kStep;
   bool ok = true;
   std::vector<BodyId> bodies{};  // Those that it named or made, and the ends of such a joint.
   bool forces_sleep = false;

@@ -11,6 +11,7 @@ skerry_library(
     ],
     deps = [
         "//:skerry",
+        "//core/schema",
         "//formats/json",
         "//formats/scene",
     ],

@@ -3,12 +3,12 @@
 #include <algorithm>
 #include <cmath>
 
+#include "core/schema/shape_words.h"
+
 namespace skerry::replay {
 namespace {
 
-// In the order of ShapeType.
-constexpr std::array<const char*, 8> kTypeNames = {"sphere", "capsule",  "box",  "cylinder",
-                                                   "hull",   "compound", "mesh", "height_field"};
+using ShapeWords = internal::schema::Vocabulary<ShapeType>;
 
 void write_triangles(json::JsonWriter& out, const ShapeGeometry& geometry) {
   out.key("vertices").begin_array();
@@ -45,7 +45,7 @@ std::uint32_t ReplayShapes::index_of(const Shape& shape) {
   known_.emplace(key, std::pair(shape, index));
   bounding_radii_.push_back(bounding_radius_of(shape));
   json_.begin_object();
-  json_.key("type").value(kTypeNames[static_cast<int>(geometry.type)]);
+  json_.key("type").value(ShapeWords::kWords[static_cast<int>(geometry.type)]);
   json_.key("reach").value(bounding_radii_.back());
   write_geometry(geometry, children);
   json_.end_object();

@@ -132,16 +132,22 @@ Result<Shape> ShapeReader::build(Value value) {
   switch (type) {
     case ShapeType::kSphere:
       value.expect_fields("a sphere", {"type", "radius"});
-      return build_primitive(type, {value["radius"].number()});
+      return build_primitive(type, {value["radius"].number()},
+                             [](Sizes sizes) { return Shape::sphere(sizes[0]); });
     case ShapeType::kCapsule:
+      value.expect_fields("a capsule", {"type", "radius", "half_height"});
+      return build_primitive(type, {value["radius"].number(), value["half_height"].number()},
+                             [](Sizes sizes) { return Shape::capsule(sizes[0], sizes[1]); });
     case ShapeType::kCylinder:
-      value.expect_fields(type == ShapeType::kCapsule ? "a capsule" : "a cylinder",
-                          {"type", "radius", "half_height"});
-      return build_primitive(type, {value["radius"].number(), value["half_height"].number()});
+      value.expect_fields("a cylinder", {"type", "radius", "half_height"});
+      return build_primitive(type, {value["radius"].number(), value["half_height"].number()},
+                             [](Sizes sizes) { return Shape::cylinder(sizes[0], sizes[1]); });
     case ShapeType::kBox: {
       value.expect_fields("a box", {"type", "half_extents"});
       const Vec3 half = value["half_extents"].vec3();
-      return build_primitive(type, {half.x, half.y, half.z});
+      return build_primitive(type, {half.x, half.y, half.z}, [](Sizes sizes) {
+        return Shape::box({sizes[0], sizes[1], sizes[2]});
+      });
     }
     case ShapeType::kHull:
       value.expect_fields("a hull", {"type", "points", "file", "scale"});
@@ -163,13 +169,12 @@ Result<Shape> ShapeReader::build(Value value) {
   return build_height_field(value);
 }
 
-Result<Shape> ShapeReader::build_primitive(ShapeType type, std::array<float, 3> sizes) {
+// Equal primitives are built once, since a scene may spell one out for each of a million bodies.
+Result<Shape> ShapeReader::build_primitive(ShapeType type, Sizes sizes,
+                                           Result<Shape> (*make)(Sizes)) {
   Shape& shared = shared_[{type, sizes, {}}];
   if (shared) return shared;
-  Result<Shape> shape = type == ShapeType::kSphere    ? Shape::sphere(sizes[0])
-                        : type == ShapeType::kCapsule ? Shape::capsule(sizes[0], sizes[1])
-                        : type == ShapeType::kBox     ? Shape::box({sizes[0], sizes[1], sizes[2]})
-                                                      : Shape::cylinder(sizes[0], sizes[1]);
+  Result<Shape> shape = make(sizes);
   if (shape) shared = shape.value();
   return shape;
 }

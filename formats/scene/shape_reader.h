@@ -24,6 +24,8 @@ class ShapeReader {
   Shape read(Value value);
 
  private:
+  using Sizes = std::array<float, 3>;
+
   struct Named {
     Value source;
     Shape shape{};
@@ -33,7 +35,7 @@ class ShapeReader {
 
   Shape read_named(Value reference, std::string_view name);
   Result<Shape> build(Value value);
-  Result<Shape> build_primitive(ShapeType type, std::array<float, 3> sizes);
+  Result<Shape> build_primitive(ShapeType type, Sizes sizes, Result<Shape> (*make)(Sizes));
   Result<Shape> build_compound(Value value);
   Result<Shape> build_from_file(Value value, ShapeType type);
   const Model& model(Value file);

@@ -117,14 +117,14 @@ struct Performer {
 };
 
 // The body or the joint that an edit adds or acts on.
-struct Subject {
+struct ActionTarget {
   std::optional<BodyNumber> body{};
   std::optional<JointNumber> joint{};
 };
 
-Subject subject_of(const Edit& edit) {
+ActionTarget target_of(const Edit& edit) {
   return std::visit(
-      [](const auto& typed) -> Subject {
+      [](const auto& typed) -> ActionTarget {
         if constexpr (requires { typed.body; }) return {.body = typed.body};
         if constexpr (requires { typed.joint; }) return {.joint = typed.joint};
         return {};
@@ -134,7 +134,7 @@ Subject subject_of(const Edit& edit) {
 
 // The reader has ruled out removals, so the simulation itself took it.
 std::string why_gone(const Scene& scene, const Action& action) {
-  const auto [body, joint] = subject_of(action.edit);
+  const auto [body, joint] = target_of(action.edit);
   const std::string when = " by step " + std::to_string(action.after);
   if (body) return quote(scene.bodies[*body].name) + " was lost" + when;
   if (std::holds_alternative<AddJoint>(action.edit)) return "one of its bodies was lost" + when;
@@ -197,7 +197,7 @@ Result<void> rehearse(const Scene& scene) {
     return located(stepped.error(), "settings");
   }
   for (const Action& action : scene.actions) {
-    const auto [body, joint] = subject_of(action.edit);
+    const auto [body, joint] = target_of(action.edit);
     if (Result<void> added = ensure_body(scene, body, stage); !added) return added;
     if (Result<void> added = ensure_joint(scene, joint, stage); !added) return added;
   }

@@ -33,11 +33,11 @@ skerry_status fail(skerry_status status, const char* message) {
 }  // namespace
 
 void refuse(const Error& error) {
-  throw Refusal{static_cast<skerry_status>(error.code), error.message()};
+  throw CallError{static_cast<skerry_status>(error.code), error.message()};
 }
 
 void refuse(skerry_status status, std::string_view field, const std::string& cause) {
-  throw Refusal{status, std::string(field) + ": " + cause};
+  throw CallError{status, std::string(field) + ": " + cause};
 }
 
 skerry_status call(FunctionRef<void()> body) noexcept {
@@ -46,7 +46,7 @@ skerry_status call(FunctionRef<void()> body) noexcept {
   try {
     body();
     return SKERRY_OK;
-  } catch (const Refusal& refusal) {
+  } catch (const CallError& refusal) {
     return fail(refusal.status, refusal.message.c_str());
   } catch (const std::bad_alloc&) {
     return fail(SKERRY_OUT_OF_RESOURCES, "out of memory");

@@ -1,4 +1,4 @@
-// The boundary that each C call runs inside. Within it a failure is a thrown Refusal, which the
+// The boundary that each C call runs inside. Within it a failure is a thrown CallError, which the
 // boundary turns into a status and a message. Only this folder throws.
 #pragma once
 
@@ -15,7 +15,7 @@
 
 namespace skerry::internal::c_api {
 
-struct Refusal {
+struct CallError {
   skerry_status status;
   std::string message;
 };
@@ -40,7 +40,7 @@ template <class Body>
 auto for_item(std::string_view list, std::size_t index, const Body& body) {
   try {
     return body();
-  } catch (Refusal& refusal) {
+  } catch (CallError& refusal) {
     refusal.message.insert(0, indexed(list, index) + ".");
     throw;
   }
