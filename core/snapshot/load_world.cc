@@ -21,6 +21,9 @@ using namespace world;
 
 namespace {
 
+static_assert(schema::Vocabulary<ShapeType>::kWords.size() == collision::kShapeTypeCount,
+              "Each type of shape needs its word in core/schema/shape_words.h.");
+
 Error no_such_shape(std::uint32_t index) {
   return invalid("shape", "names no earlier shape: " + std::to_string(index));
 }
