@@ -187,8 +187,9 @@ enum class Kind : std::uint8_t {
   kHinge,
   kSlider,
   kDistance,
+  kCount,
 };
-inline constexpr std::size_t kKindCount = 9;
+inline constexpr auto kKindCount = static_cast<std::size_t>(Kind::kCount);
 
 constexpr bool is_contact(Kind kind) { return kind <= Kind::kFourPoints; }
 

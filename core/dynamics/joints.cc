@@ -7,6 +7,7 @@
 #include "core/dynamics/constraints.h"
 #include "core/dynamics/sleep.h"
 #include "core/math/rotation.h"
+#include "core/schema/joint_fields.h"
 
 namespace skerry::internal::dynamics {
 namespace {
@@ -84,8 +85,7 @@ void write_tuning(const JointEntry& joint, simd::JointRow& row) {
   const bool rod = joint.type == JointType::kDistance && !tuning.spring;
   Limits limits = tuning.limits.value_or(rod ? Limits{joint.first_length, joint.first_length}
                                              : Limits{-simd::kNoLimit, simd::kNoLimit});
-  const bool turns = joint.type == JointType::kHinge || joint.type == JointType::kBall;
-  if (turns && tuning.limits) limits = with_gap(limits);
+  if (schema::traits_of(joint.type).is_angular && tuning.limits) limits = with_gap(limits);
   const Motor motor = tuning.motor.value_or(Motor{});
   const Spring spring = tuning.spring.value_or(Spring{.frequency = 0});
   // A length cannot fall below zero, so a rope needs no limit there.

@@ -5,6 +5,7 @@
 
 #include <array>
 #include <cstddef>
+#include <cstdint>
 #include <string_view>
 
 #include "core/schema/field.h"
@@ -22,18 +23,25 @@ struct Vocabulary<JointType> {
                                                           "distance"};
 };
 
+inline constexpr Range kAngles{-kMaxAngle, kMaxAngle};
+inline constexpr TypeSet kMotorTypes = set_of(JointType::kHinge, JointType::kSlider);
+
+enum class AxisUse : std::uint8_t { kNever, kWithLimits, kAlways };
+
 struct JointTraits {
   std::string_view noun;  // For messages.
-  Range coordinate{};     // What its limits and its spring's target may be.
+  AxisUse axis = AxisUse::kNever;
+  bool is_angular = false;  // Whether its coordinate is an angle.
+  Range coordinate{};       // What its limits and its spring's target may be.
 };
 
 // In the order of JointType.
 inline constexpr std::array kJointTraits{
     JointTraits{"a fixed joint"},
-    JointTraits{"a ball joint", {-kMaxAngle, kMaxAngle}},
-    JointTraits{"a hinge", {-kMaxAngle, kMaxAngle}},
-    JointTraits{"a slider", kCoordinates},
-    JointTraits{"a distance joint", {0, kMaxCoordinate}},
+    JointTraits{"a ball joint", AxisUse::kWithLimits, true, kAngles},
+    JointTraits{"a hinge", AxisUse::kAlways, true, kAngles},
+    JointTraits{"a slider", AxisUse::kAlways, false, kCoordinates},
+    JointTraits{"a distance joint", AxisUse::kNever, false, {0, kMaxCoordinate}},
 };
 static_assert(kJointTraits.size() == Vocabulary<JointType>::kWords.size());
 
@@ -85,7 +93,7 @@ struct Schema<JointTuning> {
         tuning.cone...);
     row({.name = "cone_damping", .tag = 3, .range = {0, 1e9f}, .types = set_of(kBall)},
         tuning.cone_damping...);
-    row({.name = "motor", .tag = 4, .types = set_of(kHinge, kSlider)}, tuning.motor...);
+    row({.name = "motor", .tag = 4, .types = kMotorTypes}, tuning.motor...);
     row({.name = "spring", .tag = 5, .types = set_of(kHinge, kSlider, kDistance)},
         tuning.spring...);
     row({"break_force", 6, kForces}, tuning.break_force...);

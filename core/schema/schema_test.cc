@@ -39,7 +39,10 @@ void expect_complete(int unlisted = 0) {
   std::set<std::string_view> names;
   const Record record{};
   Schema<Record>::fields(
-      [&](const Field& field, const auto& /*value*/) {
+      [&](const Field& field, const auto& value) {
+        if constexpr (requires { value.has_value(); }) {
+          EXPECT_FALSE(value.has_value()) << field.name << " could not be saved as unset";
+        }
         EXPECT_TRUE(field.tag > 0 && field.tag < 100) << field.name;
         EXPECT_TRUE(tags.insert(field.tag).second) << field.name << " has a tag that is taken";
         EXPECT_TRUE(names.insert(field.name).second) << field.name << " is listed twice";

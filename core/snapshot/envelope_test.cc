@@ -32,6 +32,7 @@ struct NewWheel {
 template <class Wheel>
 struct Cart {
   std::vector<Wheel> wheels;
+  Wheel spare{.grip = 9};
 };
 
 }  // namespace
@@ -126,6 +127,15 @@ TEST(Tagged, AFeatureThatAReleaseLacksIsRefusedByName) {
   EXPECT_EQ(error.code, ErrorCode::kUnsupported);
   EXPECT_EQ(error.cause,
             "from a later release, and this one lacks tread=studded, wheel.camber, wheel.pressure");
+}
+
+TEST(Tagged, AnInnerRecordKeepsAValueThatIsOnlyItsOwnTypesDefault) {
+  Writer writer;
+  TaggedWriter(writer).put(Cart<OldWheel>{.spare = {}});
+  Reader reader(writer.written());
+  Cart<OldWheel> cart;
+  TaggedReader(reader).get(cart);
+  EXPECT_EQ(cart.spare.grip, OldWheel{}.grip);
 }
 
 TEST(Tagged, KeepsZerosAndTheirSigns) {

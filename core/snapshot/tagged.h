@@ -53,7 +53,7 @@ concept Blob = std::same_as<Value, std::string> || std::same_as<Value, std::vect
 template <class Value>
 concept List = std::same_as<Value, std::vector<typename Value::value_type>> && !Blob<Value>;
 
-// Whether a field may be left out. Every optional is unset by default, and every list is empty.
+// Whether a field may be left out. Every optional must be unset by default, and every list empty.
 // Numbers are compared by their bits, since -0 can give other results than 0.
 template <class Value>
 bool is_default(const Value& value, const Value& fallback) {
@@ -81,7 +81,7 @@ class TaggedWriter {
   template <class Value>
   void put(const Value& value) {
     if constexpr (schema::Described<Value>) {
-      put_record(value);
+      put_record(value, Value{});
     } else if constexpr (Optional<Value>) {
       put(*value);  // One that is unset was left out.
     } else if constexpr (Blob<Value>) {
@@ -111,17 +111,21 @@ class TaggedWriter {
     return first;
   }
 
+  // A record within another has the defaults that the outer one gives it.
   template <class Record>
-  void put_record(const Record& record) {
+  void put_record(const Record& record, const Record& defaults) {
     Seen& seen = seen_[schema::Schema<Record>::kName];
-    const auto put_field = [&](const schema::Field& field, const auto& value,
-                               const auto& fallback) {
+    const auto put_field = [&]<class Member>(const schema::Field& field, const Member& value,
+                                             const Member& fallback) {
       if (!field.required && is_default(value, fallback)) return;
       if (is_first(seen, field.tag)) features_.insert(feature_of<Record>(field));
       out_.put(field.tag);
-      put(value);
+      if constexpr (schema::Described<Member>) {
+        put_record(value, fallback);
+      } else {
+        put(value);
+      }
     };
-    const Record defaults{};
     schema::Schema<Record>::fields(put_field, record, defaults);
     out_.put(std::uint8_t{0});
   }

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <array>
 #include <cstddef>
+#include <string>
 
 #include "core/schema/body_fields.h"
 #include "core/schema/joint_fields.h"
@@ -35,7 +36,7 @@ Keys list_joint_keys(JointType type) {
   const JointDef def;
   scene_joint_fields(add, def);
   // The engine takes these on any joint, but on these types they would do nothing.
-  if (type == JointType::kFixed || type == JointType::kDistance) std::erase(keys, "axis");
+  if (schema::traits_of(type).axis == schema::AxisUse::kNever) std::erase(keys, "axis");
   if (type == JointType::kDistance) {
     std::erase(keys, "break_torque");
     *std::ranges::find(keys, "anchor") = "anchor_a";
@@ -100,7 +101,8 @@ BodyDef read_body_def(Value value, ShapeReader& shapes) {
 
 JointDef read_joint_def(Value value) {
   JointDef def{.type = read_word<JointType>(value.tag("type"))};
-  value.expect_fields(schema::traits_of(def.type).noun, joint_keys(def.type));
+  const schema::JointTraits& traits = schema::traits_of(def.type);
+  value.expect_fields(traits.noun, joint_keys(def.type));
   scene_joint_fields(FieldReader(value), def);
   // The engine has defaults for the anchors and the axis, but a scene must say them.
   if (def.type == JointType::kDistance) {
@@ -110,10 +112,11 @@ JointDef read_joint_def(Value value) {
   }
   def.anchor = value["anchor"].vec3();
   const bool limited = def.tuning.cone || def.tuning.limits;
-  if (def.type == JointType::kHinge || def.type == JointType::kSlider || limited) {
+  if (traits.axis == schema::AxisUse::kAlways ||
+      (limited && traits.axis == schema::AxisUse::kWithLimits)) {
     def.axis = value["axis"].vec3();
   } else if (const std::optional<Value> axis = value.find("axis")) {
-    axis->refuse(R"(does nothing on a ball joint without "cone" or "limits")");
+    axis->refuse("does nothing on " + std::string(traits.noun) + R"( without "cone" or "limits")");
   }
   return def;
 }

@@ -11,6 +11,7 @@
 #include <vector>
 
 #include "core/schema/field.h"
+#include "formats/scene/text.h"
 #include "formats/scene/value.h"
 
 namespace skerry::scene {
@@ -62,7 +63,7 @@ class FieldReader {
     } else if constexpr (schema::Described<Member>) {
       Keys keys;
       schema::Schema<Member>::fields(KeyLister{keys}, member);
-      value.expect_fields(key, keys);
+      value.expect_fields(quote(key), keys);
       schema::Schema<Member>::fields(FieldReader(value), member);
     } else if constexpr (!std::is_same_v<Member, BodyId>) {  // A scene has names for bodies.
       object_.read(key, member);

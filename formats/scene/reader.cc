@@ -4,6 +4,7 @@
 #include <array>
 #include <utility>
 
+#include "core/schema/joint_fields.h"
 #include "formats/scene/definitions.h"
 #include "formats/scene/read_file.h"
 #include "formats/scene/refusal.h"
@@ -187,8 +188,9 @@ class SceneReader {
     value.expect_fields("set_motor", {"after", "do", "joint", "speed", "max_force"});
     const JointNumber number = joints_.find(value["joint"]);
     const Joint& joint = scene_.joints[number];
-    if (joint.def.type != JointType::kHinge && joint.def.type != JointType::kSlider) {
-      value["joint"].refuse(quote(joint.name) + " can have no motor; only hinges and sliders can");
+    if ((internal::schema::kMotorTypes & internal::schema::set_of(joint.def.type)) == 0) {
+      value["joint"].refuse(quote(joint.name) + " can have no motor, since it is " +
+                            std::string(internal::schema::traits_of(joint.def.type).noun));
     }
     return {number, {value["speed"].number(), value["max_force"].number()}};
   }

@@ -32,6 +32,8 @@ std::optional<std::string> transcode_to_utf8(std::string_view bytes) {
   while (valid && (memory.Tell() < bytes.size() || in.Peek() != 0)) {
     valid = Transcoder::Transcode(in, out);
   }
+  // So a last unit of zero would go unseen. The parser must see it, to refuse it.
+  if (bytes.find_last_not_of('\0') + unit_bytes < bytes.size()) out.Put('\0');
   if (valid) return std::move(out.text);
   const std::string name = "UTF-" + std::to_string(8 * unit_bytes);
   refuse("", "starts like " + name + " text but is not valid " + name + "; save it as UTF-8");

@@ -23,6 +23,8 @@ skerry_library(
         conlyopts = [
             "-std=c99",
             "-pedantic",
+            # A struct that grows must have none, or a later field would read its garbage.
+            "-Wpadded",
         ],
         deps = [
             "//core/c_api:skerry_c",
