@@ -75,7 +75,10 @@ struct Schema<NewWheel> {
 template <class Wheel>
 struct Schema<Cart<Wheel>> {
   static constexpr std::string_view kName = "cart";
-  static void fields(auto&& row, auto&... cart) { row({"wheels", 1}, cart.wheels...); }
+  static void fields(auto&& row, auto&... cart) {
+    row({"wheels", 1}, cart.wheels...);
+    row({"spare", 2}, cart.spare...);
+  }
 };
 
 }  // namespace schema
