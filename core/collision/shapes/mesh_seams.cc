@@ -53,6 +53,7 @@ class Seam {
     std::optional<TriangleEdge> most_exposed;
     double covered = 0;
     for (int count = 0; count < kMaxPieces; ++count) {
+      // Two gaps on is clear of the last piece's end, which is uncertain by one.
       const SeamPiece piece =
           piece_at(std::min(covered + 2 * gap_, (covered + segment_.length) / 2));
       if (piece.edge.triangle == kNoTriangle) break;
