@@ -76,9 +76,9 @@ class Rebuilder {
 
   // Packs them into new lanes.
   void fill_lanes(State& dynamics) {
-    dynamics.optimizer.open_group = kNone;
+    dynamics.optimizer.open_groups.fill(kNone);
     for (const std::uint32_t root : roots_) {
-      move_island(dynamics, dynamics.graph.island_of(root), open_group(dynamics));
+      move_island(dynamics, dynamics.graph.island_of(root), open_group(dynamics, Pace::kPlain));
     }
   }
 

@@ -77,12 +77,14 @@ void contact_passes(benchmark::State& state, const Kernels& kernels) {
   std::vector<Record> velocities(kBodies + 1);
   std::vector<Record> motions(kBodies);
   std::vector<Record> responses(kBodies);
-  const Pass pass{.constants = dynamics::step_constants({}, 1.0f / 60),
+  std::vector<Record> pushes(kBodies + 1);
+  const Pass pass{.constants = dynamics::step_constants({}, 1.0f / 60, dynamics::Pace::kPlain),
                   .poses = poses.data(),
                   .slots = slots.data(),
                   .velocities = velocities.data(),
                   .motions = motions.data(),
-                  .responses = responses.data()};
+                  .responses = responses.data(),
+                  .pushes = pushes.data()};
   const Lanes lanes{contacts.block(0), contact_scratch.data(), 0, kManifolds, kBodies};
   kernels.bodies.begin(pass, {bodies.block(0), body_scratch.data(), 0, kBodies});
   contact.begin(pass, lanes);

@@ -21,6 +21,7 @@ using namespace collision;
 
 constexpr CollideSettings kSettings{kContactMargin, kSlop};
 constexpr float kRounding = 5e-4f;
+constexpr float kLastDigits = 1e-5f;
 
 // From -1 to 1, in steps coarse enough for flush faces to be common.
 float coarse(FuzzedDataProvider& input) { return input.ConsumeIntegral<std::int8_t>() / 128.0f; }
@@ -82,18 +83,20 @@ std::vector<PlacedShape> all_pieces(const PlacedShape& placed) {
   return pieces;
 }
 
-// Boxes that are square to each other and meet only along an edge get no manifold, by design.
+// The manual's rule, with room only for the last digits: boxes that are square to within 0.8°, and
+// overlap by less than a tenth of the slop along two axes, slide past each other.
 bool only_graze(const PlacedShape& a, const PlacedShape& b) {
   if (a.shape->type != ShapeType::kBox || b.shape->type != ShapeType::kBox) return false;
   const Pose relative = to_local(a.pose, b.pose);
   const Mat3 turn = to_matrix(relative.rotation);
-  if (min(min(largest(abs(turn.x)), largest(abs(turn.y))), largest(abs(turn.z))) < 0.9998f) {
+  if (min(min(largest(abs(turn.x)), largest(abs(turn.y))), largest(abs(turn.z))) <
+      0.9999f - kLastDigits) {
     return false;
   }
   const Vec3 half = b.shape->half_extents;
   const Vec3 gaps = abs(relative.position) - a.shape->half_extents -
                     (half.x * abs(turn.x) + half.y * abs(turn.y) + half.z * abs(turn.z));
-  const auto is_clear = [](float gap) { return gap > -0.1f * kSlop - kRounding; };
+  const auto is_clear = [](float gap) { return gap > -0.1f * kSlop - kLastDigits; };
   return std::ranges::count_if(std::array{gaps.x, gaps.y, gaps.z}, is_clear) >= 2;
 }
 

@@ -1,4 +1,5 @@
-// Sequences of edits and steps, with hostile values, under the validators and the rules of sleep.
+// Sequences of edits and steps, with hostile values, under the validators, the rules of sleep and
+// the law that a passive world gains no energy.
 
 #include <cstddef>
 #include <cstdint>

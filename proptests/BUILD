@@ -71,3 +71,24 @@ skerry_property_test(
         "//core/testing:implicit_shapes",
     ],
 )
+
+skerry_property_test(
+    name = "laws_test",
+    srcs = ["laws_test.cc"],
+    deps = [
+        "//core/testing:cases",
+        "//core/testing:grounds",
+        "//core/testing:random_scenes",
+        "//core/testing:test_world",
+    ],
+)
+
+skerry_property_test(
+    name = "symmetry_test",
+    srcs = ["symmetry_test.cc"],
+    deps = [
+        "//core/testing:cases",
+        "//core/testing:random_scenes",
+        "//core/testing:test_world",
+    ],
+)

@@ -231,7 +231,7 @@ TEST(Continuous, OnlyWhatWouldCollideStopsAShot) {
   };
   for (const BodyType type : {BodyType::kStatic, BodyType::kKinematic, BodyType::kDynamic}) {
     EXPECT_FALSE(passes({.type = type}, {.bullet = true}));
-    EXPECT_EQ(passes({.type = type}, {}), type != BodyType::kStatic);
+    EXPECT_EQ(passes({.type = type}, {}), type == BodyType::kDynamic);
     EXPECT_TRUE(passes({.type = type, .sensor = true}, {.bullet = true}));
     EXPECT_TRUE(passes({.type = type}, {.sensor = true, .bullet = true}));
     EXPECT_TRUE(passes({.type = type, .filter = {.mask = 2}}, {.bullet = true}));

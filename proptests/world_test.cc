@@ -132,6 +132,8 @@ TEST(WorldProperty, KeepsTheRules) {
                        {"wakes by an edit", 100},
                        {"wakes in a step", 50},
                        {"colours overflow", 100},
+                       {"fine pace", 100},
+                       {"passive steps", 100},
                        {"contact ends", 200},
                        {"sensor exits", 20},
                        {"broken joints", 20},

@@ -66,7 +66,10 @@ class LaneCursor {
   std::uint32_t lane_ = 0;
 };
 
+inline constexpr std::uint32_t kMaxScratchWords = 192;
+
 template <class Scratch>
+  requires(sizeof(Scratch) <= kMaxScratchWords * sizeof(Float))
 inline constexpr std::uint32_t kScratchWords =
     (sizeof(Scratch) + sizeof(Float) - 1) / sizeof(Float);
 
@@ -117,6 +120,8 @@ struct IndexedRecords {
     return reinterpret_cast<float*>(records) + 2 * std::ptrdiff_t{offsets.of_lane[lane]};
   }
 };
+
+inline constexpr std::size_t kTurnsFarColumn = 7;  // Of `Pass::motions`.
 
 inline Twist to_twist(const Columns& c) { return {{c[0], c[1], c[2]}, {c[4], c[5], c[6]}}; }
 inline Columns to_columns(const Twist& t, Float extra) {
@@ -183,6 +188,15 @@ struct ConstraintBody {
   [[nodiscard]] Float gravity_scale(const Pass& pass) const { return read(pass.motions)[3]; }
   void set_velocity(const Pass& pass, const Twist& velocity) const {
     store_records(IndexedRecords{pass.velocities, write_to}, to_columns(velocity, 0));
+  }
+
+  // Takes its inertia in its new pose, in the lanes that follow. Returns how much less spin the
+  // angular impulse gives with that.
+  Vec3 follow_inertia(const Pass& pass, Mask follows, const Vec3& impulse) {
+    const Vec3 before = inverse_inertia * impulse;
+    const Columns c = read(pass.responses);
+    inverse_inertia = select(follows, {c[0], c[1], c[2], c[3], c[4], c[5]}, inverse_inertia);
+    return before - inverse_inertia * impulse;
   }
 
   // M⁻¹ P, for an impulse P about the centre of mass.

@@ -1,15 +1,18 @@
 // Integration: forces into velocities, velocities into poses, and the sleep timers.
 //
 // A substep of length h is semi-implicit Euler, with implicit damping d:
-//   v ← (v + h F / m) / (1 + h d),              ω ← (ω + precession + h I⁻¹ τ) / (1 + h d),
+//   v ← (v + h F / m) / (1 + h d),              ω ← (ω + h I⁻¹ τ) / (1 + h d),
 // then the constraints' impulses, and then
-//   x ← x + h v,                                q ← q rotated by h ω.
-// The inverse inertia I⁻¹ in the world frame is found once, when the step begins.
+//   x ← x + h v,                                q and ω ← a free rotation for h.
+//
+// A constraint must see the inertia of the pose that its Jacobian is for, or it adds energy. Joints
+// follow the poses, so a body that has any shows its true ω and inertia after each substep.
+// Contacts do not, so any other body shows the view of `view_rotation` until the step ends.
 
 #define SKERRY_KERNEL_SOURCE "simd/body_kernels.cc"
 #include "simd/each_target.h"
 // This must come second.
-#include "simd/access-inl.h"
+#include "simd/free_rotation-inl.h"
 
 SKERRY_BEGIN_LANES
 namespace {
@@ -17,28 +20,30 @@ SKERRY_INLINE_ALL
 
 using BodyBlock = simd::BodyFields<InLanes>;
 
-// In radians a step. Constraints use the inertia with which the step began. If the body tumbled
-// further than this, that would be so wrong that their impulses added energy.
-constexpr float kMaxTumblePerStep = 0.5f * kPi;
-// The fraction of that limit below which a whole register skips the test. It is well under 1, so
-// that rounding cannot make a lane's result depend on whether its neighbours skip.
-constexpr float kTumbleSkipFraction = 0.5f;
-// Has no unit. A substep halves a nutation with f h = 0.8, and takes 0.3% from one with f h = 0.3.
-constexpr float kNutationDamping = 4;
-// In rad²/s², since the moments are relative. Below it, a ratio of energies nears 0 / 0.
-constexpr float kMinSpinEnergy = 1e-30f;
+// An impulse that is given the inertia of a pose θ away misses its energy by up to the fraction
+// θ² I_max / I_min. If a step's turn could make that more than this, contacts must follow the
+// inertia.
+constexpr float kMaxInertiaError = 0.05f;
+// An acceleration is steady while its part along the first one is at least this fraction of that,
+// or while that part is positive and the speed rises. A vibration soon breaks both, and so does
+// damping, which slows a body ever less.
+constexpr float kSteadyFraction = 0.9f;
+// The fraction of the sleep time for which an acceleration must be steady to keep a body awake.
+constexpr float kSteadyTimeFraction = 0.6f;
 
 struct BodyScratch {
-  Twist velocity_delta;  // What gravity and loads add to the velocity in one substep.
-  Twist unconstrained;   // This substep's velocity, before any constraint.
-  Twist velocity_sum;    // Over the substeps so far. The displacement is h times this.
-  Quat rotation;
+  Twist velocity_delta;         // What gravity and loads add to the velocity in one substep.
+  Twist unconstrained;          // This substep's velocity, before any constraint.
+  Twist velocity_sum;           // Over the substeps so far. The displacement is h times this.
   Float linear_damping_factor;  // 1 / (1 + h d).
   Float angular_damping_factor;
-  Vec3 moments;  // Of inertia, relative to the largest.
-  Vec3 euler_coefficients;
-  Vec3 hidden_precession;  // The part of ω that constraints do not see until the step ends.
-  Float lost;              // 1 if the velocity would have overflowed, else 0.
+  Quat rotation;  // That of the view, if it has one.
+  Moments moments;
+  Float lost;  // 1 if the velocity would have overflowed, else 0.
+
+  // Only for a body whose moments differ.
+  Mat3 axes;  // The principal ones, at `rotation`.
+  Quat turn;  // From those to the true ones, in their own coordinates.
 };
 
 using BodyCursor = LaneCursor<BodyBlock, BodyScratch>;
@@ -49,6 +54,8 @@ Mask in_range(const Vec3& a) {
 }
 
 Mask in_range(const Twist& a) { return in_range(a.linear) & in_range(a.angular); }
+
+Mask is_locked(const BodyBlock& block) { return load(block.free_angular_axes) < simd::kAllAxes; }
 
 // A lock supplies whatever torque keeps its axis still. Eliminating that torque from ω = W τ takes
 // the axis's column w out of W: the Schur complement W - w wᵀ / wᵢ.
@@ -61,103 +68,46 @@ Symmetric with_locks(Symmetric w, const Vec3& free) {
           free.x * free.y * w.xy, free.x * free.z * w.xz, free.y * free.z * w.yz};
 }
 
+// As matrices, so that axes which lie along the body's own are exact.
+Mat3 principal_axes(const BodyBlock& block, const Quat& rotation) {
+  return to_matrix(rotation) * to_matrix(load(block.principal_axes));
+}
+
 // W = Σ aᵢ aᵢᵀ / Iᵢ, over the principal axes aᵢ in the world frame.
-Symmetric world_inverse_inertia(const BodyBlock& block, const Quat& rotation) {
-  const Mat3 axes = to_matrix(rotation * load(block.principal_axes));
+Symmetric world_inverse_inertia(const BodyBlock& block, const Mat3& axes) {
   const Vec3 inverse = load(block.inverse_moments);
-  return with_locks(outer(inverse.x, axes.x) + outer(inverse.y, axes.y) + outer(inverse.z, axes.z),
-                    axis_flags(load(block.free_angular_axes)));
+  const Symmetric w =
+      outer(inverse.x, axes.x) + outer(inverse.y, axes.y) + outer(inverse.z, axes.z);
+  const Mask locked = is_locked(block);
+  if (!any(locked)) return w;
+  return select(locked, with_locks(w, axis_flags(load(block.free_angular_axes))), w);
 }
 
-// Euler's equations in the principal frame are dω₁/dt = c₁ ω₂ ω₃ with c₁ = (I₂ - I₃) / I₁, and
-// cyclically. Every |c| is at most one, so they are not stiff even for a needle. A body with a
-// locked axis gets equal moments, and so c = 0.
-void prepare_euler_equations(const BodyBlock& block, BodyScratch& body) {
-  const Vec3 inverse = load(block.inverse_moments);
-  const Float smallest = min(min(inverse.x, inverse.y), inverse.z);
-  const Mask unlocked = (load(block.free_angular_axes) >= simd::kAllAxes) & (smallest > 0);
-  const Vec3 i = select(
-      unlocked, {smallest / inverse.x, smallest / inverse.y, smallest / inverse.z}, Vec3{1, 1, 1});
-  body.moments = i;
-  body.euler_coefficients = {clamp((i.y - i.z) / i.x, -1, 1), clamp((i.z - i.x) / i.y, -1, 1),
-                             clamp((i.x - i.y) / i.z, -1, 1)};
+Mask has_unequal_moments(const BodyScratch& body) { return body.moments.x < body.moments.z; }
+
+Mask has_view(const BodyBlock& block, const BodyScratch& body) {
+  return has_unequal_moments(body) & (load(block.has_joints) <= 0) & !is_locked(block);
 }
 
-Vec3 euler_rate(const Vec3& coefficients, const Vec3& spin) {
-  return scale(coefficients, {spin.y * spin.z, spin.z * spin.x, spin.x * spin.y});
+// In the true principal frame, from the spin that constraints see along `axes`.
+Vec3 true_spin(const BodyScratch& body, const Vec3& shown) {
+  return rotate_by_energy(body.moments, conjugate(view_rotation(body.moments, body.turn)), shown);
 }
 
-// Scales each principal component of ω down until |cᵢ ωᵢ| · step ≤ kMaxTumblePerStep. Spin about an
-// axis of symmetry has cᵢ = 0 and changes no inertia, so wheels and balls have no limit.
-Vec3 limit_tumbling(const BodyBlock& block, const BodyScratch& body, const Vec3& angular_velocity,
-                    float step) {
-  const Float max_rate = kMaxTumblePerStep / step;
-  if (!any(length(angular_velocity) > kTumbleSkipFraction * max_rate)) return angular_velocity;
-  const Quat axes = body.rotation * load(block.principal_axes);
-  const Vec3 spin = rotate(conjugate(axes), angular_velocity);
-  const Vec3 rate = abs(scale(body.euler_coefficients, spin));
-  const Vec3 factor{max_rate / max(rate.x, max_rate), max_rate / max(rate.y, max_rate),
-                    max_rate / max(rate.z, max_rate)};
-  return select(max(max(rate.x, rate.y), rate.z) > max_rate, rotate(axes, scale(factor, spin)),
-                angular_velocity);
-}
-
-// Differentiating Euler's equations gives d²ω₁/dt² = c₁ (c₃ ω₂² + c₂ ω₃²) ω₁. So ω₁ oscillates at
-// an angular frequency of at most f, where f² = |c₁| (|c₃| ω₂² + |c₂| ω₃²). If f h nears 1,
-// substeps cannot follow that, and against contacts it would grow. Returns the factor by which a
-// substep scales each component: 1 / (1 + kNutationDamping · (f h)⁶).
-Vec3 nutation_damping(const Vec3& coefficients, const Vec3& spin, Float substep) {
-  const Vec3 c = abs(coefficients);
-  const Vec3 turn = (substep * substep) * scale(spin, spin);
-  const Vec3 squared = scale(
-      c, {c.z * turn.y + c.y * turn.z, c.x * turn.z + c.z * turn.x, c.y * turn.x + c.x * turn.y});
-  const Vec3 fade = kNutationDamping * scale(squared, scale(squared, squared));
-  return {1 / (1 + fade.x), 1 / (1 + fade.y), 1 / (1 + fade.z)};
-}
-
-// The change of ω over a substep, by one fourth-order Runge-Kutta step of Euler's equations. A
-// method of lower order would let a fast wheel's wobble grow. The step lasts min(h, 1 / |ω|), so it
-// spans at most a radian, and its result is scaled by √(E / E') to keep the energy E = ω · I ω.
-Vec3 precession(const BodyBlock& block, const BodyScratch& body, const Vec3& angular_velocity,
-                Float substep) {
-  const Vec3& c = body.euler_coefficients;
-  const Mask asymmetric = dot(c, c) > 0;
-  if (!any(asymmetric)) return zero_vector();
-  const Quat axes = body.rotation * load(block.principal_axes);
-  const Vec3 given = rotate(conjugate(axes), angular_velocity);
-  const Vec3 spin = scale(nutation_damping(c, given, substep), given);
-  const Float time = substep / max(substep * length(spin), 1);
-  const Vec3 k1 = euler_rate(c, spin);
-  const Vec3 k2 = euler_rate(c, spin + 0.5f * time * k1);
-  const Vec3 k3 = euler_rate(c, spin + 0.5f * time * k2);
-  const Vec3 k4 = euler_rate(c, spin + time * k3);
-  const Vec3 next = spin + (1.0f / 6) * time * (k1 + 2 * (k2 + k3) + k4);
-  const Float energy = dot(spin, scale(body.moments, spin));
-  const Float next_energy = dot(next, scale(body.moments, next));
-  const Vec3 change = rotate(axes, sqrt(energy / next_energy) * next - given);
-  return select(asymmetric & (next_energy > kMinSpinEnergy), change, zero_vector());
-}
-
-// The velocity after one substep with no constraints.
-//
-// A contact's arms are fixed through a step, while precession carries ω round with the body's axis.
-// The contact would take that change of ω for tipping, and resist it until a rolling log
-// somersaulted. So a body with `hides_precession` splits its spin:
-//   ω = what constraints see + hidden_precession.
-// It rotates by the sum, and the parts are joined when the step ends. A joint's arms rotate with
-// the body in every substep, so a body with joints hides nothing.
-Twist integrate_velocity(const BodyBlock& block, BodyScratch& body, const Twist& velocity,
-                         const StepConstants& constants) {
-  const Vec3 whole = velocity.angular + body.hidden_precession;
-  const Vec3 limited = limit_tumbling(block, body, whole, constants.step);
-  const Vec3 shown = velocity.angular + (limited - whole);
-  const Vec3 change = precession(block, body, limited, constants.substep);
-  const Mask hides = load(block.hides_precession) > 0;
-  body.hidden_precession =
-      select(hides, body.angular_damping_factor * (body.hidden_precession + change), zero_vector());
-  const Vec3 spin = select(hides, shown, shown + change);
+Twist integrate_velocity(const BodyScratch& body, const Twist& velocity) {
   return {body.linear_damping_factor * (velocity.linear + body.velocity_delta.linear),
-          body.angular_damping_factor * (spin + body.velocity_delta.angular)};
+          body.angular_damping_factor * (velocity.angular + body.velocity_delta.angular)};
+}
+
+// If the moments are equal, the world's axes are principal too.
+void find_principal_frame(const BodyBlock& block, BodyScratch& body) {
+  const Vec3 inverse = load(block.inverse_moments);
+  const Mask unequal = inverse.z < inverse.x;
+  body.moments = {1, 1, 1, 1, 1, 1};
+  body.axes = {{1, 0, 0}, {0, 1, 0}, {0, 0, 1}};
+  if (!any(unequal)) return;
+  body.moments = relative_moments(inverse);
+  body.axes = select(unequal, principal_axes(block, body.rotation), body.axes);
 }
 
 SKERRY_KERNEL void begin(const Pass& pass, const Lanes& lanes) {
@@ -167,7 +117,8 @@ SKERRY_KERNEL void begin(const Pass& pass, const Lanes& lanes) {
     const BodyBlock& block = at.block();
     BodyScratch& body = at.scratch();
     body.rotation = load_poses(pass, block.id).rotation;
-    const Symmetric inverse_inertia = world_inverse_inertia(block, body.rotation);
+    find_principal_frame(block, body);
+    const Symmetric inverse_inertia = world_inverse_inertia(block, body.axes);
     const Float inverse_mass = load(block.inverse_mass);
     const Float free_axes = load(block.free_linear_axes);
     store_records(ConsecutiveRecords{pass.responses + at.slot()},
@@ -186,10 +137,9 @@ SKERRY_KERNEL void begin(const Pass& pass, const Lanes& lanes) {
     body.velocity_sum = zero_twist();
     body.linear_damping_factor = 1 / (1 + substep * load(block.linear_damping));
     body.angular_damping_factor = 1 / (1 + substep * load(block.angular_damping));
-    prepare_euler_equations(block, body);
-    body.hidden_precession = zero_vector();
+    body.turn = {zero_vector(), 1};
 
-    body.unconstrained = integrate_velocity(block, body, velocity, pass.constants);
+    body.unconstrained = integrate_velocity(body, velocity);
     store_records(ConsecutiveRecords{pass.motions + at.slot()},
                   to_columns(velocity, gravity_scale));
     store_records(ConsecutiveRecords{pass.velocities + at.slot()},
@@ -205,20 +155,94 @@ SKERRY_KERNEL void accelerate(const Pass& pass, const Lanes& lanes) {
     const ConsecutiveRecords records{pass.velocities + at.slot()};
     const Twist velocity = to_twist(load_records(records));
     const Twist warm_start = velocity - body.unconstrained;
-    body.unconstrained = integrate_velocity(at.block(), body, velocity, pass.constants);
+    body.unconstrained = integrate_velocity(body, velocity);
     store_records(records, to_columns(body.unconstrained + warm_start, 0));
   }
 }
 
+// Turns a body with unequal moments through a substep. Returns the spin that constraints see
+// afterwards. For one with no view, it also sets `mean_spin`: the steady spin that makes that turn.
+// A body with a locked axis keeps the direction of its spin, and its energy.
+Vec3 turn_freely(const BodyBlock& block, BodyScratch& body, const Vec3& shown, Float substep,
+                 Vec3& mean_spin) {
+  const Vec3 local = along(body.axes, shown);
+  const Mask viewed = has_view(block, body);
+  const Vec3 spin = any(viewed) ? select(viewed, true_spin(body, local), local) : local;
+  const FreeRotation free = rotate_freely(body.moments, spin, substep);
+  Vec3 next = shown;
+  if (any(viewed)) {
+    const Quat turn = body.turn * free.turn;
+    body.turn = select(viewed, normalized(turn), body.turn);
+    next = body.axes * rotate_by_energy(body.moments, view_rotation(body.moments, turn), free.spin);
+  }
+  if (const Mask shows_truth = has_unequal_moments(body) & !viewed; any(shows_truth)) {
+    const Mask locked = is_locked(block);
+    const Quat free_turn{body.axes * free.turn.v, free.turn.w};
+    mean_spin = select(shows_truth & !locked, (1 / substep) * angle_of(free_turn), shown);
+    const Quat turn = any(locked) ? select(locked, turn_of(substep * shown), free_turn) : free_turn;
+    body.rotation = select(shows_truth, normalized(turn * body.rotation), body.rotation);
+    body.axes = select(shows_truth, principal_axes(block, body.rotation), body.axes);
+    next = select(shows_truth, select(locked, shown, body.axes * free.spin), next);
+  }
+  return with_energy(body.moments, body.axes, next, spin_energy(body.moments, local));
+}
+
+// Lets joints see the inertia of the new pose.
+void show_inertia(const Pass& pass, const BodyCursor& at, Mask shows) {
+  const ConsecutiveRecords responses{pass.responses + at.slot()};
+  Columns columns = load_records(responses);
+  const Columns now = response_columns(world_inverse_inertia(at.block(), at.scratch().axes),
+                                       columns[6], columns[7]);
+  for (std::size_t i = 0; i < columns.size(); ++i) columns[i] = select(shows, now[i], columns[i]);
+  store_records(responses, columns);
+}
+
+// Takes the pushes out of the velocities, now that they have moved the bodies.
+void withdraw_pushes(const Pass& pass, std::uint32_t slot) {
+  const ConsecutiveRecords pushes{pass.pushes + slot};
+  const Vec3 push = to_twist(load_records(pushes)).linear;
+  const Mask pushed = !(abs(push.x) + abs(push.y) + abs(push.z) <= 0);
+  if (!any(pushed)) return;
+  const ConsecutiveRecords velocities{pass.velocities + slot};
+  Twist velocity = to_twist(load_records(velocities));
+  velocity.linear = select(pushed, velocity.linear - push, velocity.linear);
+  store_records(velocities, to_columns(velocity, 0));
+  store_records(pushes, to_columns(zero_twist(), 0));
+}
+
 SKERRY_KERNEL void move(const Pass& pass, const Lanes& lanes) {
+  const Float substep = pass.constants.substep;
   for (BodyCursor at(lanes); at; ++at) {
+    const BodyBlock& block = at.block();
     BodyScratch& body = at.scratch();
-    const Twist velocity = to_twist(load_records(ConsecutiveRecords{pass.velocities + at.slot()}));
-    store_records(ConsecutiveRecords{pass.motions + at.slot()},
-                  to_columns(velocity, load(at.block().gravity_scale)));
-    body.velocity_sum = body.velocity_sum + velocity;
-    body.rotation =
-        turned(body.rotation, pass.constants.substep * (velocity.angular + body.hidden_precession));
+    const ConsecutiveRecords velocities{pass.velocities + at.slot()};
+    Twist velocity = to_twist(load_records(velocities));
+    Twist motion = velocity;
+    const Vec3 spin = velocity.angular;
+    Float turns_far = 0;
+    const Mask unequal = has_unequal_moments(body);
+    if (any(!unequal)) {
+      body.rotation = select(unequal, body.rotation, turned(body.rotation, substep * spin));
+    }
+    if (any(unequal)) {
+      const Vec3 shown = turn_freely(block, body, spin, substep, motion.angular);
+      // The change is no constraint's doing, and must stay out of the warm start.
+      body.unconstrained.angular =
+          select(unequal, body.unconstrained.angular + (shown - spin), body.unconstrained.angular);
+      velocity.angular = select(unequal, shown, spin);
+      store_records(velocities, to_columns(velocity, 0));
+      if (const Mask shows = unequal & (load(block.has_joints) > 0); any(shows)) {
+        show_inertia(pass, at, shows);
+        const Float turn_squared = pass.constants.step * pass.constants.step * dot(spin, spin);
+        turns_far =
+            one_if(shows & (turn_squared * body.moments.z > kMaxInertiaError * body.moments.x));
+      }
+    }
+    Columns columns = to_columns(motion, load(block.gravity_scale));
+    columns[kTurnsFarColumn] = turns_far;
+    store_records(ConsecutiveRecords{pass.motions + at.slot()}, columns);
+    body.velocity_sum = body.velocity_sum + motion;
+    withdraw_pushes(pass, at.slot());
   }
 }
 
@@ -227,24 +251,65 @@ Mask is_slow(const BodyBlock& block, const Twist& velocity) {
          (length(velocity.angular) <= load(block.sleep_angular_speed));
 }
 
+// Whether a slow body has long been accelerating one way, as at the top of a roll or the start of a
+// fall. Spin counts as the speed that the sleep thresholds make it equal to.
+Mask is_gathering_speed(BodyBlock& block, Mask slow, const Twist& velocity,
+                        const Twist& acceleration, float step) {
+  const Float least = load(block.sleep_acceleration);
+  const Mask judged = slow & (least > 0);
+  if (!any(judged)) {
+    store(block.rest.steady_time, 0);
+    store(block.rest.acceleration, zero_twist());
+    return judged;
+  }
+  const Float radius =
+      load(block.sleep_linear_speed) * inverse_or_zero(load(block.sleep_angular_speed));
+  const auto product = [&](const Twist& a, const Twist& b) {
+    return dot(a.linear, b.linear) + radius * radius * dot(a.angular, b.angular);
+  };
+  const Twist first = load(block.rest.acceleration);
+  const Float squared = product(first, first);
+  const Float along_first = product(acceleration, first);
+  const Mask speeds_up = (along_first > 0) & (product(acceleration, velocity) > 0) &
+                         (product(acceleration, acceleration) > least * least);
+  const Mask steady =
+      judged & (squared > least * least) & ((along_first >= kSteadyFraction * squared) | speeds_up);
+  const Float time = select(steady, load(block.rest.steady_time) + step, 0);
+  store(block.rest.steady_time, time);
+  store(block.rest.acceleration, select(steady, first, select(judged, acceleration, zero_twist())));
+  return time > kSteadyTimeFraction * load(block.sleep_time);
+}
+
 SKERRY_KERNEL void finish(const Pass& pass, const Lanes& lanes) {
   const StepConstants& constants = pass.constants;
   for (BodyCursor at(lanes); at; ++at) {
     BodyBlock& block = at.block();
     const BodyScratch& body = at.scratch();
     Twist velocity = to_twist(load_records(ConsecutiveRecords{pass.velocities + at.slot()}));
-    velocity.angular += body.hidden_precession;
+    Quat rotation = body.rotation;
+    if (const Mask viewed = has_view(block, body); any(viewed)) {
+      rotation = select(viewed, normalized(Quat{body.axes * body.turn.v, body.turn.w} * rotation),
+                        rotation);
+      const Mat3 axes = principal_axes(block, rotation);
+      const Vec3 shown = along(body.axes, velocity.angular);
+      const Vec3 spin = with_energy(body.moments, axes, axes * true_spin(body, shown),
+                                    spin_energy(body.moments, shown));
+      velocity.angular = select(viewed, spin, velocity.angular);
+    }
+    const Twist acceleration = (1 / constants.step) * (velocity - load(block.velocity));
     const Twist mean = (constants.substep / constants.step) * body.velocity_sum;
     store_records(ConsecutiveRecords{pass.motions + at.slot()}, to_columns(mean, 0));
     store(block.velocity, velocity);
     store(block.load, zero_twist());
 
     BodyPose pose = load_poses(pass, block.id);
-    const Vec3 center = pose.center + constants.substep * body.velocity_sum.linear;
+    // What the sum rounds away is kept for the next step (Kahan, 1965).
+    const Vec3 shift = constants.substep * body.velocity_sum.linear + load(block.remainder);
+    const Vec3 center = pose.center + shift;
+    store(block.remainder, shift - (center - pose.center));
     const Mask valid = (body.lost <= 0) & in_range(center) & in_range(velocity) & in_range(mean);
     pose.center = select(valid, center, pose.center);
-    pose.rotation = {select(valid, body.rotation.v, pose.rotation.v),
-                     select(valid, body.rotation.w, pose.rotation.w)};
+    pose.rotation = select(valid, rotation, pose.rotation);
     store_poses(pass, block.id, pose);
     at.report(!valid, block.id, pass.reports->lost);
 
@@ -252,7 +317,9 @@ SKERRY_KERNEL void finish(const Pass& pass, const Lanes& lanes) {
     // velocity over the step must be below the thresholds too.
     const Mask slow = is_slow(block, velocity) & is_slow(block, mean);
     const Float timer = select(slow, load(block.rest.timer) + constants.step, 0);
-    const Mask ready = slow & (timer >= load(block.sleep_time));
+    const Mask gathers_speed =
+        is_gathering_speed(block, slow, velocity, acceleration, constants.step);
+    const Mask ready = slow & (timer >= load(block.sleep_time)) & !gathers_speed;
     at.report(ready ^ (load(block.rest.ready) > 0), block.id, pass.reports->readiness_changed);
     store(block.rest.timer, timer);
     store(block.rest.ready, one_if(ready));

@@ -1,43 +1,37 @@
 // The passes over contacts: soft constraints with speculative points, and a relax pass that takes
 // back the speed which pushing out of overlap added (Catto, "Solver2D", 2024).
 //
-// For a point with separation s, parting speed v, effective mass m and accumulated impulse λ, each
-// pass sets
-//   λ ← max(scale · (λ - m (v + bias)), 0),
+// A point with separation s and parting speed v bears an impulse λ > 0 only to hold
+//   v + bias + compliance · λ / (its effective mass) = 0,
 // where, for a substep h:
-//                    bias                                  scale
-//   s > 0            s / h                                 1            may close the gap, no more
-//   s ≤ 0, solve     max(bias_rate · s, -max_push_speed)   mass_scale   a damped spring
-//   s ≤ 0, relax     0                                     1            rigid, with no push
+//                    bias                                  compliance
+//   s > 0            s / h                                 0            may close the gap, no more
+//   s ≤ 0, solve     max(bias_rate · s, -max_push_speed)   c            a damped spring
+//   s ≤ 0, relax     0                                     0            rigid, with no push
 
 #define SKERRY_KERNEL_SOURCE "simd/contact_kernels.cc"
 #include "simd/each_target.h"
 // This must come second.
-#include "simd/contact_patch-inl.h"
+#include "simd/restitution-inl.h"
 
 SKERRY_BEGIN_LANES
 namespace {
 SKERRY_INLINE_ALL
 
-template <std::size_t kPoints>
-using ContactBlock = simd::ContactFields<InLanes, kPoints>;
-template <std::size_t kPoints>
-using ContactCursor = LaneCursor<ContactBlock<kPoints>, ContactConstraint<kPoints>>;
-
 // In units of length. No speed closes this gap in a substep, so an absent point takes no impulse.
 constexpr float kAbsentSeparation = 1e9f;
+// In units of length a second. No overlap in range asks for such a push.
+constexpr float kNeverDeep = 1e30f;
+// In tolerances. A gap that has just been closed is zero give or take rounding, and its sign must
+// not choose between a rigid point and a soft one.
+constexpr float kLeastGap = 1e-3f;
 // In tolerances above the lowest point: the height at which a point stops counting towards the
 // centre of friction. Points within the first quarter count in full, so noise cannot move it.
 constexpr float kZeroWeightHeight = 1.25f;
-// A pair is idle if its gap is over this fraction of the slop, which a resting contact's is not,
-constexpr float kIdleGapFraction = 0.1f;
-// and it closes at less than this fraction of the restitution threshold, which is far from a blow.
-constexpr float kIdleSpeedFraction = 0.05f;
-// Gauss-Seidel passes over a manifold's points. No later substep corrects what they leave, and
-// uneven impulses would set a box spinning that had landed flat.
-constexpr int kRestitutionIterations = 6;
-// So many points span a plane. If they all strike, the body has landed on a face.
-constexpr float kMinFacePoints = 3;
+// In tolerances: the depth that no load passes, against a body that is not dynamic.
+constexpr float kHardDepth = 0.15f;
+// How many times as stiff that can make a contact. It bounds the force on a body that is wedged.
+constexpr float kMaxHardening = 1000;
 
 template <std::size_t kPoints>
 Mask has_point(const ContactBlock<kPoints>& block, std::size_t index) {
@@ -89,6 +83,9 @@ void prepare_points(const Pass& pass, const ContactBlock<kPoints>& block,
   const Twist shift_b{offset - load(block.offset),
                       turn_between(load(block.rotation_b), b.rotation)};
   const Vec3 shift = contact.relative(shift_a, shift_b).normal;
+  contact.travel_x = dot(contact.axes.x, shift_b.linear);
+  contact.travel_y = dot(contact.axes.y, shift_b.linear);
+  contact.a_is_larger = one_if(a.turning_radius >= b.turning_radius);
   contact.turning_radius_a = a.turning_radius;
   contact.turning_radius_b = b.turning_radius;
   contact.drift = length(shift_b.linear) + a.turning_radius * length(shift_a.angular) +
@@ -104,24 +101,7 @@ void prepare_points(const Pass& pass, const ContactBlock<kPoints>& block,
     point.radius = sqrt(point.lever_x * point.lever_x + point.lever_y * point.lever_y);
     point.separation =
         select(present, load(block.points[i].separation) + point.speed(shift), kAbsentSeparation);
-    point.mass = one_if(present);
   }
-}
-
-// Zeroes the masses of a pair that has restitution, but at every point no impulse, a gap, and
-// almost no closing speed. If one body were struck during this step, as in Newton's cradle, the
-// speculative contact would pass the blow on inelastically, since restitution sees only the initial
-// speed. Disabled, the pair meets in the next step with its true speed of impact.
-template <std::size_t kPoints>
-void disable_idle_pairs(const StepConstants& constants, Mask has_restitution,
-                        ContactConstraint<kPoints>& contact) {
-  Mask idle = has_restitution;
-  for (std::size_t i = 0; i < kPoints; ++i) {
-    const ConstraintPoint& point = contact.points[i];
-    idle = idle & (point.impulse <= 0) & (point.separation > kIdleGapFraction * constants.slop) &
-           (contact.initial_speed[i] > -kIdleSpeedFraction * constants.restitution_threshold);
-  }
-  for (ConstraintPoint& point : contact.points) point.mass = select(idle, 0, point.mass);
 }
 
 // Prepares the rows, and warm-starts them with λ = h · the force kept from the last step.
@@ -131,7 +111,7 @@ SKERRY_KERNEL void begin(const Pass& pass, const Lanes& lanes) {
   for (ContactCursor<kPoints> at(lanes); at; ++at) {
     at.prefetch_next_block();
     at.prefetch_next_scratch();
-    const ContactBlock<kPoints>& block = at.block();
+    ContactBlock<kPoints>& block = at.block();
     ContactConstraint<kPoints>& contact = at.scratch();
     contact.a.gather(pass, lanes, block.link.body_a);
     contact.b.gather(pass, lanes, block.link.body_b);
@@ -142,10 +122,18 @@ SKERRY_KERNEL void begin(const Pass& pass, const Lanes& lanes) {
     const Vec3 inverse_mass_b = contact.b.inverse_mass;
     const Mask one_sided = min(inverse_mass_a.x + inverse_mass_a.y + inverse_mass_a.z,
                                inverse_mass_b.x + inverse_mass_b.y + inverse_mass_b.z) <= 0;
-    contact.bias_rate =
-        select(one_sided, constants.static_contact.bias_rate, constants.contact.bias_rate);
-    contact.mass_scale =
-        select(one_sided, constants.static_contact.mass_scale, constants.contact.mass_scale);
+    const Mask is_small = load(block.tolerance) < constants.small_tolerance;
+    const auto choose = [&](const auto& of) {
+      return select(one_sided, of(constants.static_contact),
+                    select(is_small, of(constants.small_contact), of(constants.contact)));
+    };
+    contact.bias_rate = choose([](simd::Softness softness) { return softness.bias_rate; });
+    contact.compliance =
+        choose([](simd::Softness softness) { return 1 / softness.mass_scale - 1; });
+    contact.hardening = select(one_sided,
+                               contact.compliance * inverse_or_zero(contact.bias_rate * kHardDepth *
+                                                                    load(block.tolerance)),
+                               0);
     contact.friction_coefficient = load(block.friction);
 
     const Vec3 initial_velocity =
@@ -159,7 +147,18 @@ SKERRY_KERNEL void begin(const Pass& pass, const Lanes& lanes) {
       point.total_impulse = 0;
       normal_impulse += point.along_row(point.impulse);
     }
-    disable_idle_pairs(constants, (load(block.restitution) > 0) & !one_sided, contact);
+    const Mask idle = is_idle(constants, load(block.tolerance),
+                              (load(block.restitution) > 0) & !one_sided, contact);
+    std::array<Mask, kPoints> kept;
+    for (std::size_t i = 0; i < kPoints; ++i) kept[i] = has_point(block, i) & !idle;
+    keep_points(contact.influence, kept);
+    // Against a body that is not dynamic, the spring has the last word, so nothing is pushed
+    // through.
+    contact.deep_speed =
+        select(can_be_pushed(contact) & !one_sided & !idle,
+               contact.bias_rate * kDeepOverlap * load(block.tolerance), kNeverDeep);
+    contact.has_excess = 0;
+    contact.least_gap = kLeastGap * load(block.tolerance);
     const Vec3 force = load(block.friction_force);
     contact.friction_impulse =
         constants.substep * Vec3{dot(contact.axes.x, force), dot(contact.axes.y, force),
@@ -169,9 +168,30 @@ SKERRY_KERNEL void begin(const Pass& pass, const Lanes& lanes) {
     Twist a = contact.a.velocity(pass);
     Twist b = contact.b.velocity(pass);
     contact.apply({normal_impulse, contact.friction_impulse}, a, b);
+    if (const Float debt = load(block.debt); any(debt > 0)) [[unlikely]] {
+      store(block.debt, pay_debt(pass, contact, debt, a, b));
+    }
     contact.a.set_velocity(pass, a);
     contact.b.set_velocity(pass, b);
   }
+}
+
+// A point that must take away a speed u in each substep rests at a depth of c u / bias_rate,
+// however light its body. Against one that is not dynamic, c falls with u so that the depth has a
+// bound d:
+//   c = c₀ / (1 + c₀ u / (bias_rate · d)).
+// Between dynamic bodies that would outrun what the passes can carry, and add energy.
+template <std::size_t kPoints>
+Float hardened_compliance(const ContactConstraint<kPoints>& contact,
+                          const Column<kPoints>& speeds) {
+  if (!any(contact.hardening > 0)) return contact.compliance;
+  Float load = 0;
+  for (std::size_t i = 0; i < kPoints; ++i) {
+    const Float g = contact.influence(i, i);
+    load = max(load, select(g > 0, g * contact.points[i].impulse - speeds[i], 0));
+  }
+  return contact.compliance /
+         (1 + select(contact.hardening > 0, min(contact.hardening * load, kMaxHardening), 0));
 }
 
 // Solves the normal rows with their bias. Friction waits for the relax pass: stacks settle better
@@ -185,19 +205,68 @@ SKERRY_KERNEL void solve(const Pass& pass, const Lanes& lanes) {
     ContactConstraint<kPoints>& contact = at.scratch();
     Twist a = contact.a.velocity(pass);
     Twist b = contact.b.velocity(pass);
-    Vec3 normal_velocity = contact.relative(a, b).normal;
-    Vec3 normal_impulse = zero_vector();
-    for (ConstraintPoint& point : contact.points) {
-      const Mask apart = point.separation > 0;
-      const Float bias = select(apart, point.separation * per_substep,
-                                max(point.separation * contact.bias_rate, -max_push_speed));
-      const Float rigid = point.impulse - point.mass * (point.speed(normal_velocity) + bias);
-      solve_normal(point, select(apart, 1, contact.mass_scale) * rigid, normal_velocity,
-                   normal_impulse);
+    if (const Mask has_excess = contact.has_excess > 0; any(has_excess)) [[unlikely]] {
+      a.angular = select(has_excess, a.angular + contact.excess_a, a.angular);
+      b.angular = select(has_excess, b.angular - contact.excess_b, b.angular);
+      contact.has_excess = 0;
     }
-    contact.apply_normal(normal_impulse, a, b);
+    const Vec3 normal_velocity = contact.relative(a, b).normal;
+    Column<kPoints> errors;
+    for (std::size_t i = 0; i < kPoints; ++i) errors[i] = contact.points[i].speed(normal_velocity);
+    Float compliance = hardened_compliance(contact, errors);
+    Float bias_rate = contact.bias_rate;
+    if (const Mask deep = is_deep(contact); any(deep)) [[unlikely]] {
+      push_apart(pass, contact, deep, errors, a, b);
+      compliance = select(deep, 0, compliance);
+      bias_rate = select(deep, 0, bias_rate);
+    }
+    Column<kPoints> compliances;
+    for (std::size_t i = 0; i < kPoints; ++i) {
+      const Float separation = contact.points[i].separation;
+      const Mask apart = separation > contact.least_gap;
+      errors[i] +=
+          select(apart, separation * per_substep, max(separation * bias_rate, -max_push_speed));
+      compliances[i] = select(apart, 0, compliance);
+    }
+    contact.apply_normal(solve_normals(contact.influence, errors, compliances, contact.points), a,
+                         b);
     contact.a.set_velocity(pass, a);
     contact.b.set_velocity(pass, b);
+  }
+}
+
+// The patch travels by d over the larger body, whose arm stays as it was found. If that body spins
+// at ω about the normal, its surface under the patch is faster by ω × d. Without that, a load on a
+// turntable would leave along the tangent. A velocity is half a substep behind its position, so d
+// is taken at the middle of the last move.
+template <std::size_t kPoints>
+void follow_travel(ContactConstraint<kPoints>& contact, const Vec3& move, const Twist& a,
+                   const Twist& b, Vec3& friction_velocity) {
+  const Float x = dot(contact.axes.x, move);
+  const Float y = dot(contact.axes.y, move);
+  const Float spin = dot(contact.axes.z, select(contact.a_is_larger > 0, a.angular, b.angular));
+  friction_velocity.x += spin * (contact.travel_y + 0.5f * y);
+  friction_velocity.y -= spin * (contact.travel_x + 0.5f * x);
+  contact.travel_x += x;
+  contact.travel_y += y;
+}
+
+// A jointed body shows its true spin, so an impulse on it must meet its true inertia.
+template <std::size_t kPoints>
+void follow_inertias(const Pass& pass, ContactConstraint<kPoints>& contact, Mask follows) {
+  Vec3 normal = zero_vector();
+  for (const ConstraintPoint& point : contact.points) normal += point.along_row(point.impulse);
+  const Vec3& friction = contact.friction_impulse;
+  const Vec3 linear = contact.axes * Vec3{friction.x, friction.y, normal.x};
+  const Vec3 couple = contact.axes * Vec3{normal.y, normal.z, friction.z};
+  contact.excess_a = contact.a.follow_inertia(pass, follows, cross(contact.arm_a, linear) + couple);
+  contact.excess_b = contact.b.follow_inertia(pass, follows, cross(contact.arm_b, linear) + couple);
+  contact.has_excess = one_if(follows);
+
+  const Triangular<kPoints> old = contact.influence;
+  prepare_masses(contact);
+  for (std::size_t i = 0; i < kPoints; ++i) {
+    contact.influence(i, i) = select(old(i, i) > 0, contact.influence(i, i), old(i, i));
   }
 }
 
@@ -210,21 +279,27 @@ SKERRY_KERNEL void relax(const Pass& pass, const Lanes& lanes) {
   for (ContactCursor<kPoints> at(lanes); at; ++at) {
     at.template prefetch_next_scratch<offsetof(ContactConstraint<kPoints>, initial_speed)>();
     ContactConstraint<kPoints>& contact = at.scratch();
-    const Vec3 shift =
-        substep * contact.relative(contact.a.motion(pass), contact.b.motion(pass)).normal;
+    const Columns moved_a = contact.a.read(pass.motions);
+    const Columns moved_b = contact.b.read(pass.motions);
+    const Twist motion_a = to_twist(moved_a);
+    const Twist motion_b = to_twist(moved_b);
+    const Mask turns_far = moved_a[kTurnsFarColumn] + moved_b[kTurnsFarColumn] > 0;
+    if (any(turns_far)) [[unlikely]] {
+      follow_inertias(pass, contact, turns_far);
+    }
+    const Vec3 shift = substep * contact.relative(motion_a, motion_b).normal;
     Twist a = contact.a.velocity(pass);
     Twist b = contact.b.velocity(pass);
     ContactVector speed = contact.relative(a, b);
-    Vec3 normal_impulse = zero_vector();
-    for (ConstraintPoint& point : contact.points) point.separation += point.speed(shift);
-    // Symmetric Gauss-Seidel, in the order 0 1 2 3 2 1 0. One direction alone would favour the last
-    // point, and leave the body rocking.
-    for (std::size_t visit = 0; visit < 2 * kPoints - 1; ++visit) {
-      ConstraintPoint& point = contact.points[visit < kPoints ? visit : 2 * kPoints - 2 - visit];
-      const Float bias = max(point.separation, 0) * per_substep;
-      solve_normal(point, point.impulse - point.mass * (point.speed(speed.normal) + bias),
-                   speed.normal, normal_impulse);
+    follow_travel(contact, substep * (motion_b.linear - motion_a.linear), a, b, speed.friction);
+    Column<kPoints> errors;
+    for (std::size_t i = 0; i < kPoints; ++i) {
+      ConstraintPoint& point = contact.points[i];
+      point.separation += point.speed(shift);
+      errors[i] = point.speed(speed.normal) + max(point.separation, 0) * per_substep;
     }
+    const Vec3 normal_impulse =
+        solve_normals(contact.influence, errors, rigid<kPoints>(), contact.points);
     for (ConstraintPoint& point : contact.points) point.total_impulse += point.impulse;
     const Vec3 friction_delta =
         solve_friction(contact, speed.friction + contact.coupling * normal_impulse);
@@ -232,88 +307,6 @@ SKERRY_KERNEL void relax(const Pass& pass, const Lanes& lanes) {
     contact.apply({normal_impulse, friction_delta}, a, b);
     contact.a.set_velocity(pass, a);
     contact.b.set_velocity(pass, b);
-  }
-}
-
-// Friction during the rebound of a face that landed flat. It takes back the sideways speed v which
-// friction gave while the points were still rocking the body. The impulse is min(m |v|, μ Σ λᵢ)
-// against v, for the impulses λᵢ of restitution. A face cannot tip, so m has no angular part.
-template <std::size_t kPoints>
-void solve_rebound_friction(ContactConstraint<kPoints>& contact,
-                            const std::array<ConstraintPoint, kPoints>& points, Mask flat, Twist& a,
-                            Twist& b) {
-  Float limit = 0;
-  for (const ConstraintPoint& point : points) limit += contact.friction_coefficient * point.impulse;
-  const Vec3 inverse_mass = contact.a.inverse_mass + contact.b.inverse_mass;
-  const Float mass = inverse_or_zero(max(max(inverse_mass.x, inverse_mass.y), inverse_mass.z));
-  const Vec3 friction_velocity = contact.relative(a, b).friction;
-  const Polar slip = polar({friction_velocity.x, friction_velocity.y, 0}, zero_vector());
-  const Vec3 impulse = select(flat, -min(mass * slip.length, limit), 0) * slip.direction;
-  contact.apply({zero_vector(), impulse}, a, b);
-  contact.total_friction_impulse =
-      select(flat, contact.total_friction_impulse + impulse, contact.total_friction_impulse);
-}
-
-// Newton's law of restitution: a point that struck leaves at e times its speed of impact. A point
-// struck if it took an impulse, and was closing faster than the threshold when the step began.
-//
-// The step begins at a separation s₀ with a speed v₀, and ends at s₁. Neither is quite at the
-// surface, so both speeds are carried there under the gravity g that closes the gap:
-//   impact² = v₀² + 2 g s₀,   v₁² = e² impact² - 2 g s₁.
-// Otherwise the height of a rebound would depend on where in a step the impact fell.
-template <std::size_t kPoints>
-SKERRY_KERNEL void apply_restitution(const Pass& pass, const Lanes& lanes) {
-  for (ContactCursor<kPoints> at(lanes); at; ++at) {
-    const Float restitution = load(at.block().restitution);
-    if (!any(restitution > 0)) continue;
-    ContactConstraint<kPoints>& contact = at.scratch();
-    const Float closing_gravity = (contact.a.gravity_scale(pass) - contact.b.gravity_scale(pass)) *
-                                  dot(contact.axes.z, splat(pass.constants.gravity));
-
-    // Semi-implicit Euler keeps a speed half a substep behind its position: true = kept - g h / 2.
-    const Float lag = 0.5f * pass.constants.substep * closing_gravity;
-    std::array<ConstraintPoint, kPoints> points = contact.points;
-    std::array<Float, kPoints> target_speed;
-    Float struck_points = 0;
-    for (std::size_t i = 0; i < kPoints; ++i) {
-      const Float speed = contact.initial_speed[i];
-      const Mask struck = (restitution > 0) & (speed < -pass.constants.restitution_threshold) &
-                          (points[i].total_impulse > 0);
-      const Float impact_squared =
-          (speed - lag) * (speed - lag) + 2 * closing_gravity * contact.initial_separation[i];
-      target_speed[i] = lag + sqrt(max(restitution * restitution * impact_squared -
-                                           2 * closing_gravity * points[i].separation,
-                                       0));
-      points[i].mass = select(struck, points[i].mass, 0);
-      points[i].impulse = 0;
-      struck_points += one_if(struck);
-    }
-    const Mask any_struck = struck_points > 0;
-    if (!any(any_struck)) continue;
-
-    const Twist a = contact.a.velocity(pass);
-    const Twist b = contact.b.velocity(pass);
-    Twist after_a = a;
-    Twist after_b = b;
-    const Mask flat = struck_points >= kMinFacePoints;
-    constexpr int kIterations = kPoints == 1 ? 1 : kRestitutionIterations;
-    for (int stage = 0; stage < (kPoints == 4 ? 2 : 1); ++stage) {
-      if (stage == 1) solve_rebound_friction(contact, points, flat, after_a, after_b);
-      Vec3 normal_velocity = contact.relative(after_a, after_b).normal;
-      Vec3 normal_impulse = zero_vector();
-      for (int iteration = 0; iteration < kIterations; ++iteration) {
-        for (std::size_t i = 0; i < kPoints; ++i) {
-          ConstraintPoint& point = points[i];
-          solve_normal(
-              point, point.impulse + point.mass * (target_speed[i] - point.speed(normal_velocity)),
-              normal_velocity, normal_impulse);
-        }
-      }
-      contact.apply_normal(normal_impulse, after_a, after_b);
-    }
-    for (std::size_t i = 0; i < kPoints; ++i) contact.points[i].total_impulse += points[i].impulse;
-    contact.a.set_velocity(pass, select(any_struck, after_a, a));
-    contact.b.set_velocity(pass, select(any_struck, after_b, b));
   }
 }
 
@@ -326,6 +319,7 @@ SKERRY_KERNEL void finish(const Pass& pass, const Lanes& lanes) {
   for (ContactCursor<kPoints> at(lanes); at; ++at) {
     ContactBlock<kPoints>& block = at.block();
     const ContactConstraint<kPoints>& contact = at.scratch();
+    const Float slop = load(block.tolerance);
     Float total_impulse = 0;
     Float gap = kAbsentSeparation;
     Float approach_speed = 0;
@@ -335,7 +329,7 @@ SKERRY_KERNEL void finish(const Pass& pass, const Lanes& lanes) {
       store(block.points[i].impulse, point.total_impulse);
       total_impulse += point.total_impulse;
       gap = min(gap, point.separation);
-      const Mask loaded_or_near = (point.total_impulse > 0) | (point.separation < constants.slop);
+      const Mask loaded_or_near = (point.total_impulse > 0) | (point.separation < slop);
       approach_speed = max(approach_speed, select(loaded_or_near, -contact.initial_speed[i], 0));
     }
     const Mat3& axes = contact.axes;
@@ -348,7 +342,7 @@ SKERRY_KERNEL void finish(const Pass& pass, const Lanes& lanes) {
 
     // Hysteresis: touching begins at a gap of one slop and ends at two, so that it cannot flicker.
     const Float touched = load(block.touching);
-    const Mask touches = (total_impulse > 0) | (gap < constants.slop * (1 + touched));
+    const Mask touches = (total_impulse > 0) | (gap < slop * (1 + touched));
     store(block.touching, one_if(touches));
     at.report(touches ^ (touched > 0), block.link.id, pass.reports->touch_changed);
 
@@ -370,6 +364,7 @@ simd::ConstraintKernels contact_kernels() {
           .begin = begin<kPoints>,
           .solve = solve<kPoints>,
           .relax = relax<kPoints>,
+          .measure_impacts = measure_impacts<kPoints>,
           .apply_restitution = apply_restitution<kPoints>,
           .finish = finish<kPoints>};
 }

@@ -12,9 +12,9 @@
 // With J the Jacobian of all six, an impulse changes them by K = J M⁻¹ Jᵀ times itself:
 //   [ Δnormal   ]   [ K_normal   couplingᵀ  ] [ normal impulse   ]
 //   [ Δfriction ] = [ coupling   K_friction ] [ friction impulse ].
-// A point's effective mass is 1 / (j · K_normal j).
+// So an impulse at point k speeds up point i by G_ik = j_i · K_normal j_k.
 
-#include "simd/access-inl.h"
+#include "simd/complementarity-inl.h"
 
 SKERRY_BEGIN_LANES
 SKERRY_INLINE_ALL
@@ -27,8 +27,6 @@ struct ContactVector {
 // One point's non-penetration row.
 struct ConstraintPoint {
   Float lever_x, lever_y;  // j is (1, lever_x, lever_y).
-  Vec3 response;           // K_normal j: what a unit impulse here adds to `normal`.
-  Float mass;              // Effective. Zero for a point that is absent.
   Float separation;
   Float impulse;        // Accumulated in this substep.
   Float radius;         // From the centre.
@@ -51,17 +49,26 @@ struct ContactConstraint {
   ConstraintBody a, b;
   Mat3 axes;
   Vec3 arm_a, arm_b;  // To the centre.
-  Float bias_rate, mass_scale;
+  Float bias_rate, compliance;
+  Float hardening;   // How fast the compliance falls with the load.
+  Float has_excess;  // 1 or 0.
+  Float least_gap;   // A point that is no farther apart is a spring.
+  Float deep_speed;  // The contact is deep if its spring would open faster than this.
   std::array<ConstraintPoint, kPoints> points;
+  Triangular<kPoints> influence;  // G. A point that takes no part has G_ii = 0.
 
   Mat3 coupling;  // What a normal impulse adds to the friction coordinates.
   Float friction_coefficient, tangent_mass, twist_mass;
   Vec3 friction_impulse;  // Accumulated in this substep.
   Vec3 total_friction_impulse;
+  Float travel_x, travel_y;  // Of b's centre from a's, since the collision.
+  Float a_is_larger;         // 1 or 0.
 
-  // Not touched between the first pass and the last.
+  // Seldom touched between the first pass and the last.
   std::array<Float, kPoints> initial_speed, initial_separation;
-  Float drift;  // A bound on how far the surfaces have shifted since the collision.
+  Vec3 excess_a, excess_b;  // Spin that the warm start will add in error, as for a joint.
+  Float max_rebound;        // The impulse that restitution may add.
+  Float drift;              // A bound on how far the surfaces have shifted since the collision.
   Float turning_radius_a, turning_radius_b;
 
   // J v: b's motion relative to a's.
@@ -97,15 +104,66 @@ struct ContactConstraint {
   }
 };
 
-// Sets a point's accumulated impulse to max(unclamped, 0), so that it never pulls. For the change
-// Δλ, adds K_normal j Δλ to `normal_velocity` and j Δλ to `sum`.
-inline void solve_normal(ConstraintPoint& point, Float unclamped, Vec3& normal_velocity,
-                         Vec3& sum) {
-  const Float impulse = max(unclamped, 0);
-  const Float change = impulse - point.impulse;
-  point.impulse = impulse;
-  normal_velocity += change * point.response;
-  sum += point.along_row(change);
+template <std::size_t kPoints>
+using ContactBlock = simd::ContactFields<InLanes, kPoints>;
+template <std::size_t kPoints>
+using ContactCursor = LaneCursor<ContactBlock<kPoints>, ContactConstraint<kPoints>>;
+
+// Four points hold only three coordinates, so many sets of impulses give the same motion. Adding
+// this fraction of G_ii to each row, times its change of impulse, picks the one that changes least.
+// It leaves that fraction of the error for the next pass.
+inline constexpr float kLeastChange = 1e-4f;
+
+// In units of length a second. A point that parts so fast takes no impulse.
+inline constexpr float kAbsentSpeed = 1e18f;
+
+// Sets the accumulated impulses λ ≥ 0 so that each point that bears any has
+//   its speed + bias + compliance · G_ii λ = 0,
+// and no other point's is negative. `errors` are speed + bias now. Returns Σ j Δλ.
+template <std::size_t kPoints>
+Vec3 solve_normals(const Triangular<kPoints>& influence, const Column<kPoints>& errors,
+                   const Column<kPoints>& compliances,
+                   std::array<ConstraintPoint, kPoints>& points) {
+  Column<kPoints> impulses;
+  for (std::size_t i = 0; i < kPoints; ++i) impulses[i] = points[i].impulse;
+  if constexpr (kPoints == 1) {
+    const Float g = influence(0, 0);
+    impulses[0] = max((g * impulses[0] - errors[0]) * inverse_or_zero(g + compliances[0] * g), 0);
+  } else {
+    Triangular<kPoints> a = influence;
+    Column<kPoints> residuals;
+    std::array<Mask, kPoints> loaded;
+#pragma GCC unroll 4
+    for (std::size_t i = 0; i < kPoints; ++i) {
+      const Float g = influence(i, i);
+      a(i, i) = g + (kLeastChange + compliances[i]) * g;
+      residuals[i] = select(g > 0, errors[i] + compliances[i] * g * impulses[i], kAbsentSpeed);
+      // A first guess: the points that would bear load if the others kept theirs.
+      loaded[i] = residuals[i] < g * impulses[i];
+    }
+    solve_complementarity(a, residuals, loaded, impulses);
+  }
+  Vec3 sum = zero_vector();
+  for (std::size_t i = 0; i < kPoints; ++i) {
+    sum += points[i].along_row(impulses[i] - points[i].impulse);
+    points[i].impulse = impulses[i];
+  }
+  return sum;
+}
+
+// No compliance at any point.
+template <std::size_t kPoints>
+Column<kPoints> rigid() {
+  Column<kPoints> compliances;
+  compliances.fill(0);
+  return compliances;
+}
+
+// Takes the points that are not `kept` out of the solving.
+template <std::size_t kPoints>
+void keep_points(Triangular<kPoints>& influence, const std::array<Mask, kPoints>& kept) {
+#pragma GCC unroll 4
+  for (std::size_t i = 0; i < kPoints; ++i) influence(i, i) = select(kept[i], influence(i, i), 0);
 }
 
 // Coulomb friction, with the points' normal impulses λᵢ at distances rᵢ from the centre:
@@ -135,8 +193,7 @@ Vec3 solve_friction(ContactConstraint<kPoints>& contact, const Vec3& friction_ve
   return contact.friction_impulse - before;
 }
 
-// Finds K, and from it the effective masses of the points and of friction. On entry a point's mass
-// is 1 if it is present, else 0.
+// Finds K, and from it G and the effective masses of friction.
 template <std::size_t kPoints>
 void prepare_masses(ContactConstraint<kPoints>& contact) {
   const Mat3& axes = contact.axes;
@@ -156,9 +213,11 @@ void prepare_masses(ContactConstraint<kPoints>& contact) {
 
   const Symmetric k_normal{dot(axes.z, speed[2]), dot(axes.x, turn.x),  dot(axes.y, turn.y),
                            dot(axes.x, spin[2]),  dot(axes.y, spin[2]), dot(axes.x, turn.y)};
-  for (ConstraintPoint& point : contact.points) {
-    point.response = k_normal * point.along_row(1);
-    point.mass = point.mass * inverse_or_zero(point.speed(point.response));
+#pragma GCC unroll 4
+  for (std::size_t i = 0; i < kPoints; ++i) {
+    const Vec3 response = k_normal * contact.points[i].along_row(1);
+    for (std::size_t k = 0; k <= i; ++k)
+      contact.influence(i, k) = contact.points[k].speed(response);
   }
   contact.coupling = {{dot(axes.x, speed[2]), dot(axes.y, speed[2]), dot(axes.z, spin[2])},
                       {dot(axes.x, spin[0]), dot(axes.x, spin[1]), dot(axes.z, turn.x)},

@@ -17,6 +17,9 @@ struct Float {
 };
 
 struct Mask {
+  // Declared, since GCC would compile an implicit one for the wrong instruction set.
+  Mask() = default;
+  Mask(hn::Mask<Tag> lanes) : native(lanes) {}
   hn::Mask<Tag> native;
 };
 

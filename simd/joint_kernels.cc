@@ -68,14 +68,13 @@ void rotate_frames(const JointBlock& block, const Vec3& turn_a, const Vec3& turn
   }
 }
 
-Float cone_damping(const Pass& pass, const JointBlock& block) {
+Float damping_in_contact(const Pass& pass, const JointBlock& block) {
   alignas(sizeof(Float)) std::array<float, kWidth> contacts;
   for (std::uint32_t lane = 0; lane < kWidth; ++lane) {
     contacts[lane] = static_cast<float>(pass.contact_counts[block.link.body_a[lane]] +
                                         pass.contact_counts[block.link.body_b[lane]]);
   }
-  return load(block.cone_damping) +
-         select(load(contacts.data()) > 0, load(block.cone_damping_in_contact), 0);
+  return select(load(contacts.data()) > 0, load(block.cone_damping_in_contact), 0);
 }
 
 SolveContext load_context(const Pass& pass, JointBodies& bodies, bool relaxing) {
@@ -86,6 +85,7 @@ SolveContext load_context(const Pass& pass, JointBodies& bodies, bool relaxing) 
           softness.bias_rate,
           softness.mass_scale,
           pass.constants.substep,
+          pass.constants.max_spring_frequency,
           relaxing};
 }
 
@@ -117,9 +117,12 @@ SKERRY_KERNEL void begin(const Pass& pass, const Lanes& lanes) {
                      b.rotation * load(block.frame_b.rotation), bodies);
     bodies.offset = b.center - a.center;
     bodies.applied = couple(zero_vector());
+    bodies.excess_a = bodies.excess_b = zero_vector();
     bodies.total_impulse = zero_twist();
-    if constexpr (requires { joint.rows.swing_damping; })
-      joint.rows.swing_damping = cone_damping(pass, block);
+    if constexpr (requires { joint.rows.swing_damping; }) {
+      joint.rows.twist_damping = damping_in_contact(pass, block);
+      joint.rows.swing_damping = load(block.cone_damping) + joint.rows.twist_damping;
+    }
     restore_impulses(block, joint.rows, pass.constants.substep);
     joint.rows.prepare(block, bodies);
 
@@ -130,7 +133,8 @@ SKERRY_KERNEL void begin(const Pass& pass, const Lanes& lanes) {
 }
 
 // The bodies have warm-started themselves with `applied`, the last substep's Jᵀ λ. The joint has
-// rotated since, and its Jacobian is now J'. So it first applies J'ᵀ λ - Jᵀ λ.
+// rotated since, and its Jacobian is now J'. So it first applies J'ᵀ λ - Jᵀ λ, and takes back the
+// excess that the old inertias gave.
 template <class Type>
 SKERRY_KERNEL void solve(const Pass& pass, const Lanes& lanes) {
   for (JointCursor<Type> at(lanes); at; ++at) {
@@ -138,6 +142,8 @@ SKERRY_KERNEL void solve(const Pass& pass, const Lanes& lanes) {
     JointScratch<Type>& joint = at.scratch();
     JointBodies& bodies = joint.bodies;
     SolveContext context = load_context(pass, bodies, false);
+    context.a.angular += bodies.excess_a;
+    context.b.angular -= bodies.excess_b;
     context.apply(joint.rows.accumulated_impulse(bodies) + -1 * bodies.applied);
     joint.rows.solve(at.block(), context);
     store_velocities(pass, context);
@@ -157,6 +163,9 @@ SKERRY_KERNEL void relax(const Pass& pass, const Lanes& lanes) {
     const Twist b = bodies.b.motion(pass);
     bodies.offset += substep * (b.linear - a.linear);
     rotate_frames<Type>(at.block(), substep * a.angular, substep * b.angular, bodies);
+    const Mask always = Float(0) < Float(1);
+    bodies.excess_a = bodies.a.follow_inertia(pass, always, bodies.applied.about_a);
+    bodies.excess_b = bodies.b.follow_inertia(pass, always, bodies.applied.about_b);
     joint.rows.prepare(at.block(), bodies);
 
     SolveContext context = load_context(pass, bodies, true);

@@ -20,6 +20,10 @@ inline constexpr float kMinPivotOfDiagonal = 1e-6f;
 // Below this fraction of K's trace, a pivot is what rounding has left of a row that is locked.
 inline constexpr float kMinPivotOfTrace = 1e-9f;
 
+// A spring that is stiff for its row is damped until it takes so many substeps to close its
+// stretch. Otherwise a chain of them rings.
+inline constexpr float kMinSubstepsToClose = 3.6f;
+
 // An impulse on b, with its moments about each centre of mass. Body a gets the opposite. A row's
 // Jacobian has the same form: it is the row's unit impulse.
 struct Wrench {
@@ -39,8 +43,10 @@ struct JointBodies {
   ConstraintBody a, b;
   Quat frame_a, frame_b;
   Vec3 arm_a, arm_b;
-  Vec3 offset;          // From a's centre of mass to b's.
-  Wrench applied;       // In this substep.
+  Vec3 offset;     // From a's centre of mass to b's.
+  Wrench applied;  // In this substep.
+  // What that has added to the bodies' spins, less what it would add with their present inertias.
+  Vec3 excess_a, excess_b;
   Twist total_impulse;  // On b at its anchor, in the substeps that are over.
 
   // From a's anchor to b's.
@@ -60,6 +66,7 @@ struct SolveContext {
   Twist a, b;
   Float bias_rate, mass_scale;
   Float substep;
+  Float max_spring_frequency;
   bool relaxing;
 
   [[nodiscard]] Vec3 relative_spin() const { return b.angular - a.angular; }
@@ -222,26 +229,31 @@ struct DriveRows {
     stretch = select(load(block.drive.high) < simd::kNoLimit, stretch, wrap_angle(stretch));
   }
 
-  // The spring's force -m (ω² x + 2 ζ ω v), taken at the end of a substep h, gives the impulse
-  //   λ = g / (1 + g) · (λ₀ - m (v + x ω / (2 ζ + h ω))),  with g = h ω (2 ζ + h ω).
-  // That is a real force, not a correction, so the relax pass leaves it be. Where other rows make
-  // the coordinate `inertia_ratio` times as heavy as this row alone, g is that much larger, so that
-  // the spring keeps its frequency. Here ω is its angular frequency, and x its stretch.
+  // A spring of angular frequency ω and stretch x acts on a mass that other rows may make
+  // `inertia_ratio` times this row's m. Over a substep h its impulse is -m (k x + d v), with
+  //   k = inertia_ratio · h ω²,   d = inertia_ratio · 2 ζ h ω.
+  // The solve pass takes x at the end of the move, x + h v, and the relax pass has that x already.
+  // With g = d + h k in the one and d in the other, and v what λ leaves of the speed,
+  //   λ = (g (λ₀ - m v₀) - m k x) / (1 + g).
+  // Both passes must solve it, or it would fight the other rows with a speed that is out of date.
   Float solve_spring(const JointBlock& block, const SolveContext& context, Float speed,
                      Float inertia_ratio) {
-    const Float omega = 2 * kPi * load(block.drive.spring_frequency);
-    const Float damping = 2 * load(block.drive.spring_damping_ratio) + context.substep * omega;
-    const Float phase = inertia_ratio * context.substep * omega;
-    const Float gain = phase * damping;
+    const Float phase = 2 * kPi *
+                        min(load(block.drive.spring_frequency), context.max_spring_frequency) *
+                        context.substep;
+    const Float hk = inertia_ratio * phase * phase;
+    const Float wanted = inertia_ratio * 2 * load(block.drive.spring_damping_ratio) * phase;
+    const Float damping = max(wanted, (kMinSubstepsToClose * hk / (1 + hk) - 1) * hk);
+    const Float gain = context.relaxing ? damping : damping + hk;
     const Float before = spring;
-    spring = (gain * (before - mass * speed) - mass * phase * omega * stretch) / (1 + gain);
+    spring = (gain * (before - mass * speed) - mass * hk * stretch / context.substep) / (1 + gain);
     return spring - before;
   }
 
   // Returns the change of impulse.
   Float solve(const JointBlock& block, const SolveContext& context, Float speed,
               Float inertia_ratio = 1) {
-    Float change = context.relaxing ? 0 : solve_spring(block, context, speed, inertia_ratio);
+    Float change = solve_spring(block, context, speed, inertia_ratio);
 
     const Float max_impulse = context.substep * load(block.drive.motor_max_force);
     const Float speed_error = load(block.drive.motor_speed) - (speed + inverse_mass * change);

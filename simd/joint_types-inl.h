@@ -46,7 +46,7 @@ struct LimitedBallJoint {
   PointRows linear;
   DriveRows drive;
   Vec3 axis_b, twist_axis, swing_axis;
-  Float swing_clearance, swing_mass, swing_damping, cone;
+  Float swing_clearance, swing_mass, swing_damping, twist_damping, cone;
 
   void prepare(const JointBlock& block, const JointBodies& bodies) {
     linear.prepare(bodies);
@@ -75,8 +75,19 @@ struct LimitedBallJoint {
     const Float damping = context.substep * swing_damping;
     context.apply_couple(-mass * damping / (1 + damping) * swing);
   }
+  // The same about b's axis. Rolling loses nothing, so without this a round limb on the ground
+  // would rock between its limits for ever.
+  void damp_twist(SolveContext& context) const {
+    const Float mass = inverse_or_zero(dot(axis_b, context.bodies.inverse_inertia() * axis_b));
+    const Float damping = context.substep * twist_damping;
+    context.apply_couple(-mass * damping / (1 + damping) * dot(axis_b, context.relative_spin()) *
+                         axis_b);
+  }
   void solve(const JointBlock& block, SolveContext& context) {
-    if (!context.relaxing) damp_swing(context);
+    if (!context.relaxing) {
+      damp_swing(context);
+      damp_twist(context);
+    }
     context.apply_couple(drive.solve(block, context, dot(twist_axis, context.relative_spin())) *
                          twist_axis);
     const Float clearance_rate = -dot(swing_axis, context.relative_spin());
@@ -142,7 +153,7 @@ struct HingeJoint {
   // The point rows answer with the impulse -K⁻¹ c, which takes cᵀ K⁻¹ c of the spin back. So
   //   ratio = 1 / (1 - m cᵀ K⁻¹ c).
   [[nodiscard]] Float inertia_ratio(const JointBlock& block, const SolveContext& context) const {
-    if (context.relaxing || !any(load(block.drive.spring_frequency) > 0)) return 1;
+    if (!any(load(block.drive.spring_frequency) > 0)) return 1;
     const JointBodies& bodies = context.bodies;
     const Vec3 parting = cross(bodies.a.inverse_inertia * axes.z, bodies.arm_a) +
                          cross(bodies.b.inverse_inertia * axes.z, bodies.arm_b);
@@ -158,6 +169,14 @@ struct HingeJoint {
     linear.solve(context);
   }
 };
+
+// A linear spring's stiffness is set by the bodies' reduced mass. Were it set by the row's own
+// mass, which changes as the arms turn, the spring could be wound up soft and let go stiff.
+inline Float reduced_mass_ratio(const JointBodies& bodies, const DriveRows& drive) {
+  const Vec3 sum = bodies.a.inverse_mass + bodies.b.inverse_mass;
+  const Float inverse_mass = max(sum.x, max(sum.y, sum.z));
+  return select(inverse_mass > 0, drive.inverse_mass * inverse_or_zero(inverse_mass), 1);
+}
 
 // Three orientation rows, two rows along x_a and y_a, and a drive along z_a. For each such axis n,
 // with d the gap from a's anchor to b's:
@@ -191,7 +210,9 @@ struct SliderJoint {
            couple(angular.rows.impulse);
   }
   void solve(const JointBlock& block, SolveContext& context) {
-    context.apply(drive.solve(block, context, context.speed(z)) * z);
+    context.apply(
+        drive.solve(block, context, context.speed(z), reduced_mass_ratio(context.bodies, drive)) *
+        z);
     angular.solve(context);
     const Vec3 change = linear.rows.solve(context, {context.speed(x), context.speed(y), 0});
     context.apply(change.x * x + change.y * y);
@@ -213,7 +234,9 @@ struct DistanceJoint {
     return drive.impulse() * row;
   }
   void solve(const JointBlock& block, SolveContext& context) {
-    context.apply(drive.solve(block, context, context.speed(row)) * row);
+    context.apply(
+        drive.solve(block, context, context.speed(row), reduced_mass_ratio(context.bodies, drive)) *
+        row);
   }
 };
 

@@ -29,16 +29,21 @@ struct Softness {
 struct StepConstants {
   float step = 0;  // Seconds.
   float substep = 0;
+  int substeps = 0;
   Vec3 gravity;
   Softness contact;
+  Softness small_contact;
   Softness static_contact;
   Softness joint;
+  float small_tolerance = 0;  // A contact with less is of a small body.
+  // The passes carry only so much stiffness from one joint to the next, and more makes a chain ring
+  // ever louder. So no spring is stiffer than the joints themselves.
+  float max_spring_frequency = 0;
   // The weight of this step in the forces that warm-start the next:
   //   kept ← (1 - renewal) · kept + renewal · impulse / substep.
   // It is below 1 for a very short step, whose impacts are huge as forces. A longer step would
   // apply those for too long.
   float renewal = 1;
-  float slop = 0;
   float max_push_speed = 0;         // At which overlap is undone.
   float restitution_threshold = 0;  // Slower impacts get no restitution.
 };
@@ -65,8 +70,12 @@ struct Pass {
   const std::uint32_t* contact_counts = nullptr;  // By body id. Zero unless it is dynamic.
   Record* velocities = nullptr;                   // By slot: linear, 0, angular, 0.
   // By slot: the velocity with which the body last moved, and its gravity scale in the fourth word.
+  // The eighth is 1 if its response is changing fast, and else 0.
   Record* motions = nullptr;
   Record* responses = nullptr;  // By slot: inverse inertia and mass.
+  // By slot: the part of the linear velocity that only undoes a deep overlap. It is zero but
+  // between the solve pass and the move.
+  Record* pushes = nullptr;
   Reports* reports = nullptr;
 };
 
@@ -85,8 +94,16 @@ struct Lanes {
 
 using Kernel = void (*)(const Pass& pass, const Lanes& lanes);
 
-// A step is: begin, then for each substep (accelerate, solve, move, relax), then apply_restitution
-// and finish. `begin` does the first substep's accelerating.
+// One constraint: lane `lanes.first` of the block `lanes.home`. Its scratch words lie side by side.
+struct LoneLane {
+  Lanes lanes;
+  std::uint32_t home_words = 0;
+  std::uint32_t scratch_words = 0;
+  bool writes_home = false;  // As `begin` and `finish` do.
+};
+
+// A step is: begin, then for each substep (accelerate, solve, move, relax), then measure_impacts,
+// apply_restitution and finish. `begin` does the first substep's accelerating.
 struct BodyKernels {
   std::uint32_t scratch_words = 0;  // For each lane.
   Kernel begin = nullptr;
@@ -101,7 +118,8 @@ struct ConstraintKernels {
   Kernel begin = nullptr;  // Prepares, and warm-starts the first substep.
   Kernel solve = nullptr;
   Kernel relax = nullptr;
-  Kernel apply_restitution = nullptr;  // Contacts only.
+  Kernel measure_impacts = nullptr;  // Contacts only, as is the next. It writes to no body.
+  Kernel apply_restitution = nullptr;
   Kernel finish = nullptr;
 };
 
@@ -109,6 +127,8 @@ struct Kernels {
   std::string_view name;
   BodyKernels bodies;
   std::array<ConstraintKernels, kKindCount> constraints;
+  // Runs one of those on a single lane, and leaves its neighbours as they are.
+  void (*run_lone_lane)(Kernel kernel, const Pass& pass, const LoneLane& lone) = nullptr;
   std::uint32_t width = kBlockLanes;  // Lanes in a register.
   // If set, a table of half the width. It gives the same bits, and on a batch that fits one of its
   // registers it is quicker and takes less scratch memory.

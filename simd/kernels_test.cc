@@ -130,6 +130,12 @@ std::vector<KernelCase> varied_cases(const KernelSetup& setup) {
     KernelCase& test_case = cases[i];
     BodyRow& body = test_case.bodies[1];
     test_case.contact.tolerance = 0.005f;
+    if (i % 3 == 0) test_case.contact.debt = 0.01f;
+    if (i % 2 == 0) test_case.contact.tolerance = 0.05f;
+    if (i % 13 == 1) {
+      body.has_joints = 1;
+      body.velocity.angular = 30 * body.velocity.angular;
+    }
     if (i % 5 == 0) test_case.contact.restitution = 0.7f;
     if (i % 4 == 0) test_case.joint.cone_damping = 3;
     if (i % 7 == 0) body.velocity = body.load = {{-0.0f, 0, -0.0f}, {0, -0.0f, -0.0f}};

@@ -65,6 +65,9 @@ template <class In>
 struct BodyRest {
   typename In::Real timer{};  // Seconds for which the body has been slow enough to sleep.
   typename In::Real ready{};  // 1 once the timer has reached `sleep_time`, else 0.
+  // While it is slow: the acceleration with which a steady spell began, and that spell's length.
+  BodyMotion<In> acceleration{};
+  typename In::Real steady_time{};
 };
 
 template <class In>
@@ -73,18 +76,21 @@ struct BodyFields {
   BodyMotion<In> velocity{};
   BodyMotion<In> load{};  // Force and torque, for the next step.
   BodyRest<In> rest{};
+  // The true centre of mass less the one in its pose: what was too small to add to that.
+  typename In::Vector remainder{};
   typename In::Real inverse_mass{};
-  typename In::Vector inverse_moments{};
+  typename In::Vector inverse_moments{};  // In falling order.
   typename In::Rotation principal_axes{};
   typename In::Real free_linear_axes{};
   typename In::Real free_angular_axes{};
-  typename In::Real hides_precession{};  // 1 for a body with no joints, else 0.
+  typename In::Real has_joints{};  // 1 or 0.
   typename In::Real linear_damping{};
   typename In::Real angular_damping{};
   typename In::Real gravity_scale{};
   typename In::Real sleep_linear_speed{};
   typename In::Real sleep_angular_speed{};
   typename In::Real sleep_time{};
+  typename In::Real sleep_acceleration{};  // A steady one above this keeps it awake. Zero for none.
 };
 
 // A constraint, and the two bodies that it acts on.
@@ -111,8 +117,11 @@ struct ContactFields {
   Link<In> link{};
   typename In::Real friction{};
   typename In::Real restitution{};
-  typename In::Real tolerance{};  // The relative motion after which it needs new points.
-  typename In::Real touching{};   // 1 or 0.
+  // The relative motion after which it needs new points, and its slop: the gap that counts as
+  // touch.
+  typename In::Real tolerance{};
+  typename In::Real debt{};      // Energy that it has given its bodies, and must take back.
+  typename In::Real touching{};  // 1 or 0.
   typename In::Real approach_speed{};
   typename In::Vector friction_force{};
   typename In::Real twist_torque{};

@@ -92,6 +92,15 @@ struct Mat3 {
 
 inline Vec3 operator*(const Mat3& m, const Vec3& v) { return v.x * m.x + v.y * m.y + v.z * m.z; }
 
+inline Mat3 operator*(const Mat3& a, const Mat3& b) { return {a * b.x, a * b.y, a * b.z}; }
+// A vector's coordinates along three axes.
+inline Vec3 along(const Mat3& axes, const Vec3& v) {
+  return {dot(axes.x, v), dot(axes.y, v), dot(axes.z, v)};
+}
+inline Mat3 select(Mask m, const Mat3& a, const Mat3& b) {
+  return {select(m, a.x, b.x), select(m, a.y, b.y), select(m, a.z, b.z)};
+}
+
 // Right-handed axes whose Z is `unit` (Duff et al., "Building an Orthonormal Basis, Revisited").
 inline Mat3 basis_around(const Vec3& unit) {
   const Float sign = select(unit.z < 0, -1, 1);
@@ -114,6 +123,11 @@ inline Symmetric operator+(const Symmetric& a, const Symmetric& b) {
   return {a.xx + b.xx, a.yy + b.yy, a.zz + b.zz, a.xy + b.xy, a.xz + b.xz, a.yz + b.yz};
 }
 
+inline Symmetric select(Mask m, const Symmetric& a, const Symmetric& b) {
+  return {select(m, a.xx, b.xx), select(m, a.yy, b.yy), select(m, a.zz, b.zz),
+          select(m, a.xy, b.xy), select(m, a.xz, b.xz), select(m, a.yz, b.yz)};
+}
+
 // weight · v vᵀ.
 inline Symmetric outer(Float weight, const Vec3& v) {
   const Vec3 w = weight * v;
@@ -134,6 +148,11 @@ inline Vec3 rotate(const Quat& q, const Vec3& v) {
   return v + q.w * t + cross(q.v, t);
 }
 
+// The same for a quaternion of any length.
+inline Vec3 rotate_by_any(const Quat& q, const Vec3& v) {
+  return v + (2 / (q.w * q.w + dot(q.v, q.v))) * cross(q.v, q.w * v + cross(q.v, v));
+}
+
 inline Mat3 to_matrix(const Quat& q) {
   const Vec3 twice = q.v + q.v;
   const Vec3 squares = scale(twice, q.v);
@@ -151,25 +170,44 @@ inline Vec3 turn_between(const Quat& from, const Quat& to) {
   return select(turn.w < 0, -2, 2) * turn.v;
 }
 
-// Takes a rotation vector a · axis to t = tan(a/2) · axis, by tan(a/2) ≈ a/2 + a³/24 + a⁵/240.
-// The result is finite, so the rotation that it stands for is less than π at any speed.
-inline Vec3 half_tangent(const Vec3& angle) {
-  const Float squared = min(dot(angle, angle), kMaxSeriesAngleSquared);
-  return (0.5f + squared * (1.0f / 24 + squared * (1.0f / 240))) * angle;
+inline Quat normalized(const Quat& q) {
+  const Float norm = 1 / sqrt(dot(q.v, q.v) + q.w * q.w);
+  return {norm * q.v, norm * q.w};
 }
 
-// These rotate by a rotation vector, whose quaternion is (t, 1) / √(1 + t · t). For a vector that
-// is
-//   v' = v + 2 t × (v + t × v) / (1 + t · t).
-inline Vec3 turned(const Vec3& v, const Vec3& angle) {
-  const Vec3 t = half_tangent(angle);
-  return v + (2 / (1 + dot(t, t))) * cross(t, v + cross(t, v));
+// Numbers in the ratio of sin(a/2) / a to cos(a/2), for an angle a. They are the two halves of the
+// [5/4] Padé approximant of the tangent, which is exact in a float up to 2 radians, and within 1%
+// up to 5.
+struct HalfAngle {
+  Float sine_per_angle, cosine;
+};
+
+inline HalfAngle half_angle(Float squared) {
+  return {0.5f + squared * (-1.0f / 72 + squared * (1.0f / 30240)),
+          1 + squared * (-1.0f / 9 + squared * (1.0f / 1008))};
 }
-inline Quat turned(const Quat& q, const Vec3& angle) {
-  const Vec3 t = half_tangent(angle);
-  const Quat r{q.v + q.w * t + cross(t, q.v), q.w - dot(t, q.v)};
-  const Float norm = 1 / sqrt(dot(r.v, r.v) + r.w * r.w);
-  return {norm * r.v, norm * r.w};
+
+// In radians. A longer rotation in one substep is cut short of half a turn.
+inline constexpr float kMaxTurn = 3;
+
+// The quaternion of a rotation vector, of any length.
+inline Quat turn_of(const Vec3& angle) {
+  const HalfAngle half = half_angle(min(dot(angle, angle), kMaxTurn * kMaxTurn));
+  return {half.sine_per_angle * angle, half.cosine};
+}
+
+// The rotation vector, of at most half a turn, of a quaternion of any length.
+inline Vec3 angle_of(const Quat& q) {
+  const Polar sine = polar(q.v, zero_vector());
+  return (select(q.w < 0, -2, 2) * atan2(sine.length, abs(q.w))) * sine.direction;
+}
+
+// These turn by a rotation vector.
+inline Vec3 turned(const Vec3& v, const Vec3& angle) { return rotate_by_any(turn_of(angle), v); }
+inline Quat turned(const Quat& q, const Vec3& angle) { return normalized(turn_of(angle) * q); }
+
+inline Quat select(Mask m, const Quat& a, const Quat& b) {
+  return {select(m, a.v, b.v), select(m, a.w, b.w)};
 }
 
 // A linear and an angular part: a velocity, a small displacement or an impulse.

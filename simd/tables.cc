@@ -8,11 +8,13 @@ SKERRY_BEGIN_LANES
 void add_body_kernels(simd::Kernels& kernels);
 void add_contact_kernels(simd::Kernels& kernels);
 void add_joint_kernels(simd::Kernels& kernels);
+void add_lone_lane(simd::Kernels& kernels);
 
 void add_kernels(simd::Kernels& kernels) {
   add_body_kernels(kernels);
   add_contact_kernels(kernels);
   add_joint_kernels(kernels);
+  add_lone_lane(kernels);
 }
 
 SKERRY_END_LANES

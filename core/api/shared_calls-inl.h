@@ -198,8 +198,17 @@ Result<void> Engine::set_body_def(BodyId body, const Definition& def) {
     SKERRY_TRY(dynamics::check_velocity(def.type, velocity_in(def)));
   }
 
+  // The linear velocity is that of the centre of mass. If that moves within the body, every point
+  // keeps its own velocity, unless another was asked for.
+  Twist velocity = velocity_in(def);
+  const Vec3 shift = spec.value().mass.center - dynamics.spec(body.index).mass.center;
+  if (shift != Vec3{} && def.linear_velocity == old.linear_velocity) {
+    velocity.linear += cross(old.angular_velocity, rotate(old.rotation, shift));
+    SKERRY_TRY(check_coordinates("linear_velocity", velocity.linear));
+  }
+
   client::redefine_body(state_in(*this), body.index, old, def, spec.value());
-  dynamics.set_velocity(body.index, velocity_in(def));
+  dynamics.set_velocity(body.index, velocity);
   dynamics.set_user_data(body.index, def.user_data);
   if (def.asleep == old.asleep) return {};
   return def.asleep ? sleep(body) : wake(body);

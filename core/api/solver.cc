@@ -10,6 +10,7 @@
 #include "core/backend/backend_step.h"
 #include "core/base/check.h"
 #include "core/base/float_mode.h"
+#include "core/math/rotation.h"
 #include "core/snapshot/snapshot_content.h"
 
 namespace skerry {

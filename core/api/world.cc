@@ -8,6 +8,7 @@
 #include "core/api/simulation.h"
 #include "core/base/check.h"
 #include "core/base/float_mode.h"
+#include "core/math/rotation.h"
 #include "core/snapshot/snapshot_content.h"
 #include "core/world/pairs.h"
 #include "core/world/queries.h"

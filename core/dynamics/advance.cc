@@ -8,9 +8,9 @@
 #include "core/dynamics/contacts.h"
 #include "core/dynamics/joints.h"
 #include "core/dynamics/optimizer.h"
+#include "core/dynamics/pace.h"
 #include "core/dynamics/report.h"
 #include "core/dynamics/sleep.h"
-#include "core/dynamics/step_constants.h"
 
 namespace skerry::internal::dynamics {
 namespace {
@@ -72,7 +72,8 @@ void advance(State& state, const simd::Kernels& kernels, float time_step, Schedu
   wake_around_kinematics(state);
   report_moved(state);
   for (Workspace& workspace : workspaces) clear(workspace.reports);
-  solve_groups(state, kernels, step_constants(state.settings, time_step), scheduler, workspaces);
+  release_plain_components(state);
+  solve_groups(state, kernels, time_step, scheduler, workspaces);
   take_reports(state, workspaces);
   report_contacts(state);
   std::vector<std::uint32_t>& stale = workspaces[0].reports.stale;

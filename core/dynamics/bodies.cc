@@ -1,6 +1,7 @@
 #include "core/dynamics/bodies.h"
 
 #include <cstddef>
+#include <numbers>
 #include <string>
 #include <utility>
 
@@ -10,15 +11,13 @@
 #include "core/dynamics/contacts.h"
 #include "core/dynamics/joints.h"
 #include "core/dynamics/optimizer.h"
+#include "core/dynamics/pace.h"
 #include "core/dynamics/sleep.h"
 #include "core/dynamics/step_constants.h"
 #include "core/math/rotation.h"
 
 namespace skerry::internal::dynamics {
 namespace {
-
-// A small body's contacts go out of date after this share of its radius, if that is under the slop.
-constexpr float kToleranceShare = 0.05f;
 
 // One bit for each axis that is not locked, as a float, since lanes hold nothing else.
 float free_axes(bool x, bool y, bool z) { return (x ? 0.0f : 1) + (y ? 0.0f : 2) + (z ? 0.0f : 4); }
@@ -33,30 +32,51 @@ Twist permitted(const BodySpec& spec, const Twist& velocity) {
           {lock.rx ? 0 : w.x, lock.ry ? 0 : w.y, lock.rz ? 0 : w.z}};
 }
 
+// The same inertia with its moments in rising order. A third of a turn about (1, 1, 1) cycles the
+// axes with no rounding, and is enough if two moments are equal. A quarter turn about x swaps y and
+// z.
+std::pair<Vec3, Quat> sorted_inertia(const MassProperties& mass) {
+  constexpr float kHalfRoot = std::numbers::sqrt2_v<float> / 2;
+  Vec3 moments = mass.moments;
+  Quat axes = mass.principal_axes;
+  for (int i = 0; i < 2 && (moments.x > moments.y || moments.x > moments.z ||
+                            (moments.x == moments.z && moments.y > moments.z));
+       ++i) {
+    moments = {moments.y, moments.z, moments.x};
+    axes = axes * Quat{0.5f, 0.5f, 0.5f, 0.5f};
+  }
+  if (moments.y <= moments.z) return {moments, axes};
+  return {{moments.x, moments.z, moments.y}, normalized(axes * Quat{kHalfRoot, 0, 0, kHalfRoot})};
+}
+
 void fill_row(const State& state, simd::BodyRow& row) {
   const BodySpec& spec = state.specs[row.id];
-  row = {
-      .id = row.id, .velocity = permitted(spec, row.velocity), .load = row.load, .rest = row.rest};
+  row = {.id = row.id,
+         .velocity = permitted(spec, row.velocity),
+         .load = row.load,
+         .rest = row.rest,
+         .remainder = row.remainder};
   row.sleep_linear_speed = -1;
   if (spec.type != BodyType::kDynamic) {
     row.load = {};
     return;
   }
   const AxisLocks& lock = spec.lock;
-  const Vec3 moments = spec.mass.moments;
+  const auto [moments, axes] = sorted_inertia(spec.mass);
   const SleepLimits limits = sleep_limits(state.settings, spec);
   row.inverse_mass = 1 / spec.mass.mass;
   row.inverse_moments = {1 / moments.x, 1 / moments.y, 1 / moments.z};
-  row.principal_axes = spec.mass.principal_axes;
+  row.principal_axes = axes;
   row.free_linear_axes = free_axes(lock.x, lock.y, lock.z);
   row.free_angular_axes = free_axes(lock.rx, lock.ry, lock.rz);
-  row.hides_precession = state.bodies[row.id].joint_count == 0 ? 1 : 0;
+  row.has_joints = state.bodies[row.id].joint_count > 0 ? 1 : 0;
   row.linear_damping = spec.linear_damping;
   row.angular_damping = spec.angular_damping;
   row.gravity_scale = spec.gravity_scale;
   row.sleep_linear_speed = limits.linear;
   row.sleep_angular_speed = limits.angular;
   row.sleep_time = limits.time;
+  row.sleep_acceleration = limits.acceleration;
 }
 
 void place(State& state, std::uint32_t body, const Pose& pose) {
@@ -74,7 +94,8 @@ void admit(State& state, simd::BodyRow row, bool asleep) {
   std::uint32_t group = is_zero(row.velocity) ? kResting : kKinematicGroup;
   if (spec.type == BodyType::kDynamic) {
     state.graph.enrol(body, !asleep);
-    group = asleep ? kResting : open_group(state);
+    state.graph.set_small(body, is_small(state, spec));
+    group = asleep ? kResting : open_group(state, pace_of(state, state.graph.island_of(body)));
   }
   state.storage.put_body(row, group);
   if (group != kResting) note_moving(state, body);
@@ -212,6 +233,7 @@ void set_spec(State& state, std::uint32_t body, const BodySpec& spec, const Pose
   if (spec.mass != old.mass || spec.turning_radius != old.turning_radius ||
       spec.outer_radius != old.outer_radius) {
     place(state, body, pose);
+    renew_pace(state, body);
     shift_anchors(state, body, old.mass.center - spec.mass.center);
   }
   // Forces that held the old mass could fling the new one.
@@ -221,6 +243,7 @@ void set_spec(State& state, std::uint32_t body, const BodySpec& spec, const Pose
 void set_pose(State& state, std::uint32_t body, const Pose& pose) {
   wake_around(state, body);
   place(state, body, pose);
+  state.storage.write_body(body, Vec3{}, offsetof(simd::BodyRow, remainder));
   state.bodies[body].teleported = true;
   list_as_moving(state, body);
 }

@@ -18,12 +18,17 @@ void count_contact(State& state, std::uint32_t body, simd::Kind kind, int change
   if (is_contact(kind) && state.is_dynamic(body)) state.contact_counts[body] += change;
 }
 
-// Two islands that are about to merge must lie in one group. The smaller moves.
+// Two islands that are about to merge must lie in one group. The one with the coarser pace moves,
+// or else the smaller.
 void gather(State& state, std::uint32_t a, std::uint32_t b) {
   const IslandGraph& graph = state.graph;
   if (!state.is_dynamic(a) || !state.is_dynamic(b)) return;
   if (state.storage.group_of_body(a) == state.storage.group_of_body(b)) return;
-  if (graph.size_of(graph.island_of(a)) > graph.size_of(graph.island_of(b))) std::swap(a, b);
+  const auto rank = [&](std::uint32_t body) {
+    return std::pair(state.storage.group(state.storage.group_of_body(body)).pace,
+                     graph.size_of(graph.island_of(body)));
+  };
+  if (rank(a) > rank(b)) std::swap(a, b);
   move_island(state, graph.island_of(a), state.storage.group_of_body(b));
 }
 
@@ -77,6 +82,7 @@ void forget_forces(State& state, std::uint32_t body) {
       auto row = storage.read<simd::ContactRow>(link.edge);
       row.friction_force = {};
       row.twist_torque = 0;
+      row.debt = 0;
       for (simd::PointFields<simd::InRow>& point : row.points) point.force = 0;
       storage.write(row);
     } else {

@@ -5,7 +5,6 @@
 #include <tuple>
 #include <utility>
 
-#include "core/base/tolerances.h"
 #include "core/dynamics/constraints.h"
 #include "core/math/rotation.h"
 
@@ -14,6 +13,11 @@ namespace {
 
 // Forces are dropped when the normal has turned further than this cosine allows.
 constexpr float kSameNormal = 0.9f;
+
+// In tolerances of depth. A little credit lets rounding cancel, which would else be a steady drag.
+// An overlap past the limit comes from an impact or an edit, and not from curvature.
+constexpr float kMaxCredit = 0.02f;
+constexpr float kMaxDebt = 1;
 
 using Point = simd::PointFields<simd::InRow>;
 
@@ -52,6 +56,47 @@ void inherit(std::span<Point> points, std::span<const Point> old) {
   }
 }
 
+Vec3 turn_between(Quat from, Quat to) {
+  const Quat turn = to * conjugate(from);
+  return (turn.w < 0 ? -2.0f : 2.0f) * vector_part(turn);
+}
+
+// What the solver takes a row's separations to be at these poses: those that it was given, moved on
+// to first order.
+std::array<float, kMaxManifoldPoints> present_separations(const simd::ContactRow& row,
+                                                          const simd::PoseRecord& a,
+                                                          const simd::PoseRecord& b) {
+  const Vec3 turn_a = turn_between(row.rotation_a, a.rotation);
+  const Vec3 turn_b = turn_between(row.rotation_b, b.rotation);
+  const float rise = dot(row.normal, b.center - a.center - row.offset - cross(turn_a, row.offset));
+  const Vec3 slope = cross(row.normal, turn_b - turn_a);
+  std::array<float, kMaxManifoldPoints> separations{};
+  for (std::size_t i = 0; i < separations.size(); ++i) {
+    separations[i] = row.points[i].separation + rise + dot(slope, row.points[i].arm);
+  }
+  return separations;
+}
+
+// If the new manifold is deeper than the old one foretold, its load will be lifted by the
+// difference, for nothing. That work is a debt, which simd/push_out-inl.h collects.
+float debt_for(const simd::ContactRow& old, const Manifold& manifold, const simd::PoseRecord& a,
+               const simd::PoseRecord& b) {
+  float load = 0;
+  for (const Point& point : old.points) load += point.force;
+  float found = 0;
+  for (std::uint32_t i = 0; i < manifold.point_count; ++i) {
+    found = min(found, manifold.points[i].separation);
+  }
+  if (load <= 0 || found == 0) return 0;
+  const std::array<float, kMaxManifoldPoints> separations = present_separations(old, a, b);
+  float foretold = 0;
+  for (std::size_t i = 0; i < static_cast<std::size_t>(old.point_count); ++i) {
+    foretold = min(foretold, separations[i]);
+  }
+  return clamp(old.debt + load * (foretold - found), -kMaxCredit * old.tolerance * load,
+               kMaxDebt * old.tolerance * load);
+}
+
 // Writes a manifold over a row, which is blank or holds the one that it replaces.
 void overwrite(const State& state, std::uint32_t pair, const Manifold& manifold, Vec3 origin,
                simd::ContactRow& row) {
@@ -67,9 +112,11 @@ void overwrite(const State& state, std::uint32_t pair, const Manifold& manifold,
                  .feature = static_cast<std::int32_t>(point.feature)};
   }
   if (dot(row.normal, manifold.normal) > kSameNormal) {
+    row.debt = debt_for(row, manifold, pose_a, pose_b);
     inherit({points.data(), manifold.point_count},
             {row.points.data(), static_cast<std::size_t>(row.point_count)});
   } else {
+    row.debt = 0;
     row.friction_force = {};
     row.twist_torque = 0;
   }
@@ -106,17 +153,12 @@ void add_contact(State& state, const ContactChanges::Addition& addition) {
   bool touching = state.pairs[addition.pair].reported_touching;
   if (!state.is_moving(a) && !state.is_moving(b)) {
     for (std::size_t i = 0; i < static_cast<std::size_t>(row.point_count); ++i) {
-      touching |= row.points[i].separation < kSlop * state.settings.length_unit;
+      touching |= row.points[i].separation < row.tolerance;
     }
   }
   row.touching = touching ? 1 : 0;
   adopt_contact(state, constraint, addition.part, row);
   if (touching) note_touch_change(state, addition.pair);
-}
-
-Vec3 turn_between(Quat from, Quat to) {
-  const Quat turn = to * conjugate(from);
-  return (turn.w < 0 ? -2.0f : 2.0f) * vector_part(turn);
 }
 
 }  // namespace
@@ -227,15 +269,11 @@ Contact read_contact(const State& state, std::uint32_t constraint) {
                   .friction_impulse = sign * row.friction_impulse,
                   .touching = row.touching > 0,
                   .point_count = static_cast<std::uint32_t>(row.point_count)};
-  const Vec3 offset = b.center - a.center;
-  const Vec3 turn_a = turn_between(row.rotation_a, a.rotation);
-  const Vec3 turn_b = turn_between(row.rotation_b, b.rotation);
+  const std::array<float, kMaxManifoldPoints> separations = present_separations(row, a, b);
   for (std::uint32_t i = 0; i < contact.point_count; ++i) {
     const Point& point = row.points[i];
-    const Vec3 shift =
-        offset - row.offset + cross(turn_b, point.arm) - cross(turn_a, offset + point.arm);
-    contact.points[i] = {b.center + point.arm, point.separation + dot(row.normal, shift),
-                         point.impulse, static_cast<std::uint32_t>(point.feature)};
+    contact.points[i] = {b.center + point.arm, separations[i], point.impulse,
+                         static_cast<std::uint32_t>(point.feature)};
   }
   return contact;
 }

@@ -2,6 +2,8 @@
 
 #include "core/dynamics/dynamics.h"
 
+#include <algorithm>
+
 #include "core/base/check.h"
 #include "core/dynamics/advance.h"
 #include "core/dynamics/bodies.h"
@@ -98,6 +100,13 @@ Result<void> Dynamics::apply_impulse(BodyId body, const Twist& impulse, std::opt
 void Dynamics::wake(std::uint32_t body) { dynamics::wake(state_, body); }
 
 void Dynamics::wake_around(std::uint32_t body) { dynamics::wake_around(state_, body); }
+
+void Dynamics::wake_as_moved(std::uint32_t body) {
+  wake(body);
+  std::vector<BodyId>& moved = state_.events.moved;
+  const auto place = std::ranges::lower_bound(moved, id_of(body));
+  if (place == moved.end() || *place != id_of(body)) moved.insert(place, id_of(body));
+}
 
 void Dynamics::force_sleep(std::uint32_t body) { dynamics::force_sleep(state_, body); }
 

@@ -98,12 +98,15 @@ class Dynamics {
   [[nodiscard]] Pose pose(std::uint32_t body) const;
   [[nodiscard]] Twist velocity(std::uint32_t body) const;
   [[nodiscard]] BodyState body_state(std::uint32_t body) const;
-  // Its contacts and joints, in no fixed order. Only each link's `other` body is of use.
+  // Its contacts and joints, in no fixed order. `is_joint` tells which a link is.
   [[nodiscard]] Adjacency::Iterator neighbours(std::uint32_t body) const {
     return state_.graph.edges().links(body);
   }
-  [[nodiscard]] bool has_constraints(std::uint32_t body) const {
-    return state_.graph.edges().degree(body) > 0;
+  [[nodiscard]] bool is_joint(Adjacency::Link link) const {
+    return !is_contact(state_.constraints[link.edge].kind);
+  }
+  [[nodiscard]] bool has_joints(std::uint32_t body) const {
+    return state_.bodies[body].joint_count > 0;
   }
 
   // ---- Editing bodies. Each edit wakes what it could set moving. Poses are of the body's own
@@ -128,6 +131,8 @@ class Dynamics {
   void wake(std::uint32_t body);
   // The same, and for every body that shares a constraint with it.
   void wake_around(std::uint32_t body);
+  // For a body that the client moves within a step: wakes it, and reports it as moved by that step.
+  void wake_as_moved(std::uint32_t body);
   // Puts a dynamic body's component to sleep, ready or not.
   void force_sleep(std::uint32_t body);
 

@@ -43,6 +43,11 @@ void IslandGraph::set_ready(std::uint32_t node, bool ready) {
   seed(node);
 }
 
+void IslandGraph::set_small(std::uint32_t node, bool is_small) {
+  islands_[island_of(node)].small_count +=
+      int{is_small} - int{std::exchange(nodes_[node].is_small, is_small)};
+}
+
 void IslandGraph::wake(std::uint32_t island) { islands_[island].awake = true; }
 
 std::uint32_t IslandGraph::force_sleep(std::uint32_t node) {
@@ -83,12 +88,17 @@ std::uint32_t IslandGraph::split_one() {
     islands_[island].queued = false;
     if (!islands_[island].may_be_split) continue;
     const std::uint32_t size = size_of(island);
-    do {
-      flood(islands_[island].first);
-    } while (lift_found(true) != island);
+    split(island);
     return size;
   }
   return 0;
+}
+
+void IslandGraph::split(std::uint32_t island) {
+  while (islands_[island].may_be_split) {
+    flood(islands_[island].first);
+    lift_found(true);
+  }
 }
 
 std::uint32_t IslandGraph::new_island(bool awake) {
@@ -101,6 +111,7 @@ void IslandGraph::join(std::uint32_t node, std::uint32_t island) {
   Island& home = islands_[island];
   Node& member = nodes_[node];
   member.island = island;
+  home.small_count += int{member.is_small};
   if (home.size++ == 0) {
     home.first = member.previous = member.next = node;
     return;
@@ -116,6 +127,7 @@ void IslandGraph::leave(std::uint32_t node) {
   Island& home = islands_[island];
   nodes_[member.previous].next = member.next;
   nodes_[member.next].previous = member.previous;
+  home.small_count -= int{member.is_small};
   if (home.first == node) home.first = member.next;
   if (--home.size == 0) {
     home.may_be_split = false;

@@ -33,6 +33,8 @@ class IslandGraph {
   void unlink(std::uint32_t edge);
 
   void set_ready(std::uint32_t node, bool ready);
+  // The node must be dynamic. Its island counts those that are small.
+  void set_small(std::uint32_t node, bool is_small);
   void wake(std::uint32_t island);
   // Lifts an awake node's component out as a sleeping island, which it returns.
   std::uint32_t force_sleep(std::uint32_t node);
@@ -42,11 +44,17 @@ class IslandGraph {
   // Splits the awake island that has waited longest into its components. Returns how many nodes it
   // visited: zero if none was waiting.
   std::uint32_t split_one();
+  // Splits an awake island into its components now.
+  void split(std::uint32_t island);
 
   [[nodiscard]] const Adjacency& edges() const { return edges_; }
   // kNone unless the node is dynamic.
   [[nodiscard]] std::uint32_t island_of(std::uint32_t node) const { return nodes_[node].island; }
   [[nodiscard]] bool is_ready(std::uint32_t node) const { return nodes_[node].ready; }
+  [[nodiscard]] bool is_small(std::uint32_t node) const { return nodes_[node].is_small; }
+  [[nodiscard]] bool has_small(std::uint32_t island) const {
+    return islands_[island].small_count > 0;
+  }
   [[nodiscard]] bool is_awake(std::uint32_t island) const { return islands_[island].awake; }
   [[nodiscard]] std::uint32_t size_of(std::uint32_t island) const { return islands_[island].size; }
   [[nodiscard]] std::uint32_t island_count() const { return islands_.count(); }
@@ -67,10 +75,12 @@ class IslandGraph {
     std::uint32_t next = kNone;
     bool ready = false;
     bool seeded = false;
+    bool is_small = false;
   };
   struct Island {
     std::uint32_t first = kNone;
     std::uint32_t size = 0;
+    std::uint32_t small_count = 0;
     bool awake = false;
     bool may_be_split = false;
     bool queued = false;

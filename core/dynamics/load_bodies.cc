@@ -62,6 +62,8 @@ Result<void> check_saved_body(const SavedBody& body, const CachedBody& cached) {
   SKERRY_TRY(std::move(checker).result());
   SKERRY_TRY(check_mass(body.spec));
   SKERRY_TRY(check_reach("center", body.center));
+  // Half the spacing of floats at the farthest centre.
+  SKERRY_TRY(check_coordinates("remainder", body.remainder, kMaxReach * 0x1p-24f));
   SKERRY_TRY(check_unit("rotation", body.rotation));
   SKERRY_TRY(check_velocity(body.spec.type, {body.linear_velocity, body.angular_velocity}));
   if (body.sleep_timer < 0) return invalid("sleep_timer", "is " + to_text(body.sleep_timer));
@@ -87,7 +89,11 @@ void insert_body(const SavedBody& saved, const CachedBody& cached, State& state)
   simd::BodyRow row = state.storage.read_body(body);
   row.velocity = velocity;
   row.load = {saved.force, saved.torque};
-  row.rest = {.timer = saved.sleep_timer, .ready = cached.ready ? 1.0f : 0.0f};
+  row.rest = {.timer = saved.sleep_timer,
+              .ready = cached.ready ? 1.0f : 0.0f,
+              .acceleration = cached.acceleration,
+              .steady_time = cached.steady_time};
+  row.remainder = saved.remainder;
   state.storage.write_body(body, row);
   state.graph.set_ready(body, cached.ready);
 

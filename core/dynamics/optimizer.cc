@@ -39,7 +39,7 @@ void shrink(State& state, std::uint32_t index) {
     const std::uint32_t size = state.graph.size_of(state.graph.island_of(body));
     if (size == count) return;
     if (2 * size <= count) {
-      const std::uint32_t target = open_group(state);
+      const std::uint32_t target = open_group(state, group().pace);
       move_island_at(state, group(), lane, target);
     } else {
       ++optimizer.cursor;
@@ -49,7 +49,7 @@ void shrink(State& state, std::uint32_t index) {
 }
 
 // Pours the lightest group into the next lightest, if it is too light and there is room.
-void merge_lightest(State& state) {
+void merge_lightest(State& state, Pace pace) {
   const Storage& storage = state.storage;
   std::uint32_t lightest = kNone;
   std::uint32_t next = kNone;
@@ -57,7 +57,7 @@ void merge_lightest(State& state) {
     return index == kNone ? kNone : storage.group(index).weight();
   };
   for (const std::uint32_t index : storage.groups()) {
-    if (weight(index) == 0) continue;
+    if (weight(index) == 0 || storage.group(index).pace != pace) continue;
     if (weight(index) < weight(next)) next = index;
     if (weight(next) < weight(lightest)) std::swap(next, lightest);
   }
@@ -71,13 +71,12 @@ void merge_lightest(State& state) {
 
 }  // namespace
 
-std::uint32_t open_group(State& state) {
+std::uint32_t open_group(State& state, Pace pace) {
   Storage& storage = state.storage;
-  if (!state.settings.optimize_islands && !storage.groups().empty()) return storage.groups()[0];
-  std::uint32_t& open = state.optimizer.open_group;
-  if (open == kNone || !storage.group(open).live ||
-      expected_weight(storage.group(open)) >= kFullWeight) {
-    open = storage.new_group();
+  std::uint32_t& open = state.optimizer.open_groups[static_cast<std::size_t>(pace)];
+  if (open == kNone || !storage.group(open).live || storage.group(open).pace != pace ||
+      (state.settings.optimize_islands && expected_weight(storage.group(open)) >= kFullWeight)) {
+    open = storage.new_group(pace);
   }
   return open;
 }
@@ -94,7 +93,7 @@ void optimize(State& state) {
     if (visited == 0) break;
     optimizer.split_credit -= visited;
   }
-  merge_lightest(state);
+  for (const Pace pace : kPaces) merge_lightest(state, pace);
   // Starting at another group each step keeps one giant from using up all the credit.
   const std::size_t count = state.storage.groups().size();
   for (std::size_t i = 0; i < count; ++i) {

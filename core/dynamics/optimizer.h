@@ -14,8 +14,9 @@ inline constexpr std::uint32_t kFullWeight = 1280;
 inline constexpr std::uint32_t kMinWeight = kFullWeight / 3;
 inline constexpr std::uint32_t kMaxWeight = 2 * kFullWeight;
 
-// The group that should take a new or woken island. With the optimizer off, one group takes all.
-std::uint32_t open_group(State& state);
+// The group that should take a new or woken island. With the optimizer off, one of each pace takes
+// all.
+std::uint32_t open_group(State& state, Pace pace);
 
 // Does one step's share of splitting islands, and of splitting and merging groups.
 void optimize(State& state);

@@ -17,6 +17,7 @@ void save_body(const State& state, BodyId id, SavedDynamics& saved, CachedDynami
                           .spec = state.specs[id.index],
                           .user_data = state.user_data[id.index],
                           .center = state.poses[id.index].center,
+                          .remainder = row.remainder,
                           .rotation = state.poses[id.index].rotation,
                           .linear_velocity = row.velocity.linear,
                           .angular_velocity = row.velocity.angular,
@@ -27,7 +28,9 @@ void save_body(const State& state, BodyId id, SavedDynamics& saved, CachedDynami
                           .reported_asleep = body.reported_asleep});
   cached.bodies.push_back({.ready = state.graph.is_ready(id.index),
                            .born_asleep = body.born_asleep,
-                           .teleported = body.teleported});
+                           .teleported = body.teleported,
+                           .acceleration = row.rest.acceleration,
+                           .steady_time = row.rest.steady_time});
 }
 
 void save_joint(const State& state, JointId id, SavedDynamics& saved, CachedDynamics& cached) {

@@ -27,6 +27,7 @@ struct SavedBody {
   BodySpec spec = copy_spec(BodyDef{});
   std::uint64_t user_data = 0;
   Vec3 center;
+  Vec3 remainder;  // What was too small to add to the centre.
   Quat rotation;
   Vec3 linear_velocity;
   Vec3 angular_velocity;
@@ -70,6 +71,8 @@ struct CachedBody {
   bool ready = false;
   bool born_asleep = false;
   bool teleported = false;
+  Twist acceleration;
+  float steady_time = 0;
 };
 
 struct CachedJoint {

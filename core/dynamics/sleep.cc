@@ -5,10 +5,10 @@
 #include <span>
 #include <utility>
 
-#include "core/base/tolerances.h"
 #include "core/dynamics/bodies.h"
 #include "core/dynamics/contacts.h"
 #include "core/dynamics/optimizer.h"
+#include "core/dynamics/pace.h"
 
 namespace skerry::internal::dynamics {
 namespace {
@@ -20,7 +20,7 @@ void restart_timer(State& state, std::uint32_t body) {
 
 void wake_island(State& state, std::uint32_t island) {
   state.graph.wake(island);
-  move_island(state, island, open_group(state));
+  move_island(state, island, open_group(state, pace_of(state, island)));
   state.graph.for_members(island, [&](std::uint32_t body) {
     restart_timer(state, body);
     note_moving(state, body);
@@ -46,12 +46,12 @@ void judge_touching(State& state, std::uint32_t constraint) {
   Constraint& entry = state.constraints[constraint];
   if (!is_contact(entry.kind)) return;
   const Contact contact = read_contact(state, constraint);
-  const float gap = (entry.touching ? 2 : 1) * kSlop * state.settings.length_unit;
+  auto row = state.storage.read<simd::ContactRow>(constraint);
+  const float gap = (entry.touching ? 2.0f : 1.0f) * row.tolerance;
   const bool touching =
       std::ranges::any_of(std::span(contact.points).first(contact.point_count),
                           [gap](const ContactPoint& point) { return point.separation < gap; });
   if (std::exchange(entry.touching, touching) == touching) return;
-  auto row = state.storage.read<simd::ContactRow>(constraint);
   row.touching = touching ? 1 : 0;
   state.storage.write(row);
   note_touch_change(state, entry.owner);

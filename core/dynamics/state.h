@@ -10,6 +10,7 @@
 #include <skerry/joint.h>
 #include <skerry/settings.h>
 
+#include <array>
 #include <cstdint>
 #include <utility>
 #include <vector>
@@ -70,9 +71,10 @@ struct JointEntry {
 };
 
 struct OptimizerState {
-  std::uint32_t open_group = kNone;  // Takes new and woken islands.
-  std::uint32_t cursor = 0;          // Goes round the lanes of groups that are too big.
-  std::int64_t split_credit = 0;     // In bodies. Negative after a large island.
+  // By pace. They take new and woken islands.
+  std::array<std::uint32_t, kPaces.size()> open_groups{kNone, kNone};
+  std::uint32_t cursor = 0;       // Goes round the lanes of groups that are too big.
+  std::int64_t split_credit = 0;  // In bodies. Negative after a large island.
   std::int64_t move_credit = 0;
 };
 

@@ -1,5 +1,7 @@
 #include "core/dynamics/step_constants.h"
 
+#include <algorithm>
+
 #include "core/base/check.h"
 #include "core/base/tolerances.h"
 #include "core/dynamics/bodies.h"
@@ -18,6 +20,21 @@ constexpr float kRestitutionThreshold = 1;
 constexpr float kSleepSpeed = 0.05f;
 constexpr float kMaxSleepSpin = 0.5f;
 constexpr float kSleepTime = 0.5f;
+constexpr float kSleepAcceleration = 0.01f;  // That of a ball on a slope of a twelfth of a degree.
+
+// `Settings::substeps` is the count for steps up to this long, so that jitter at 60 Hz never
+// changes it. A longer step is cut into substeps like those of the usual one, up to so many times
+// the count.
+constexpr float kLongestPlainStep = 0.0201f;
+constexpr int kMaxSubstepFactor = 8;
+constexpr int kFineSubstepFactor = 2;
+
+int substep_count(int substeps, float time_step) {
+  if (time_step <= kLongestPlainStep) return substeps;
+  // The hundredth keeps rounding from adding a substep to a whole number of usual steps.
+  const float wanted = static_cast<float>(substeps) * (time_step / kUsualStep) - 0.01f;
+  return std::min(static_cast<int>(wanted) + 1, kMaxSubstepFactor * substeps);
+}
 
 struct Stiffness {
   float frequency;  // Hz, at four substeps of a 60 Hz step.
@@ -26,20 +43,25 @@ struct Stiffness {
 // Stiffer springs outrun what two passes a substep can carry, and then ring: pyramids creep, and
 // a light chain under a heavy load shakes.
 constexpr Stiffness kContactStiffness{45, 5};
+// Such a contact always has the fine pace. Small bodies sink before they pile high enough to ring.
+constexpr Stiffness kSmallContactStiffness{135, 5};
 constexpr Stiffness kStaticContactStiffness{60, 5};
 constexpr Stiffness kJointStiffness{60, 2};
 
 // A spring of angular frequency ω and damping ratio ζ, over a substep h (see simd::Softness):
 //   bias_rate = ω / (2ζ + ωh),   mass_scale = ωh (2ζ + ωh) / (1 + ωh (2ζ + ωh)).
-// The substep's length caps the frequency. Below that cap it follows the number of substeps and not
-// the time step, so that stacks do not breathe under a varying frame rate.
-simd::Softness softness(Stiffness stiffness, int substeps, float time_step) {
-  const float share = static_cast<float>(substeps) / 4;
-  const float frequency = stiffness.frequency * min(share * (1 / (60 * time_step)), max(share, 1));
+simd::Softness softness(float frequency, float damping_ratio, float substep) {
   const float omega = 2 * kPi * frequency;
-  const float phase = omega * time_step / static_cast<float>(substeps);
-  const float damping = 2 * stiffness.damping_ratio + phase;
+  const float phase = omega * substep;
+  const float damping = 2 * damping_ratio + phase;
   return {.bias_rate = omega / damping, .mass_scale = phase * damping / (1 + phase * damping)};
+}
+
+// Frequencies follow the setting, and neither the time step nor the pace. Were a loaded spring to
+// stiffen, it would throw its load. Only a substep too long for them lowers them.
+float frequency_factor(int substeps, float plain_substep) {
+  const float longest = (substeps < 4 ? kUsualStep : kLongestPlainStep) / 4;
+  return min(longest / plain_substep, max(static_cast<float>(substeps) / 4, 1));
 }
 
 }  // namespace
@@ -66,17 +88,33 @@ Vec3 gravity_of(const Settings& settings) {
   return settings.gravity.value_or(Vec3{0, -kGravity * settings.length_unit, 0});
 }
 
-simd::StepConstants step_constants(const Settings& settings, float time_step) {
+simd::StepConstants step_constants(const Settings& settings, float time_step, Pace pace) {
+  const int plain_count = substep_count(settings.substeps, time_step);
+  const int count = (pace == Pace::kFine ? kFineSubstepFactor : 1) * plain_count;
+  const float substep = time_step / static_cast<float>(count);
+  const float factor =
+      frequency_factor(settings.substeps, time_step / static_cast<float>(plain_count));
+  // A stiffer spring is damped more, so that it recovers no faster. What the relax pass fails to
+  // take back of that speed is energy from nowhere.
+  const auto spring = [&](Stiffness stiffness) {
+    return softness(factor * stiffness.frequency, max(factor, 1) * stiffness.damping_ratio,
+                    substep);
+  };
   return {.step = time_step,
-          .substep = time_step / static_cast<float>(settings.substeps),
+          .substep = substep,
+          .substeps = count,
           .gravity = gravity_of(settings),
-          .contact = softness(kContactStiffness, settings.substeps, time_step),
-          .static_contact = softness(kStaticContactStiffness, settings.substeps, time_step),
-          .joint = softness(kJointStiffness, settings.substeps, time_step),
+          .contact = spring(kContactStiffness),
+          .small_contact = spring(kSmallContactStiffness),
+          .static_contact = spring(kStaticContactStiffness),
+          .joint = spring(kJointStiffness),
+          .small_tolerance =
+              pace == Pace::kFine ? kToleranceShare * (kSmallRadius * settings.length_unit) : 0,
+          .max_spring_frequency = factor * kJointStiffness.frequency,
           .renewal = min(1, 60 * time_step * max(4 / static_cast<float>(settings.substeps), 1)),
-          .slop = kSlop * settings.length_unit,
           .max_push_speed = kMaxPushSpeed * settings.length_unit,
-          .restitution_threshold = kRestitutionThreshold * settings.length_unit};
+          .restitution_threshold = settings.restitution_threshold.value_or(kRestitutionThreshold *
+                                                                           settings.length_unit)};
 }
 
 SleepLimits sleep_limits(const Settings& settings, const BodySpec& spec) {
@@ -84,11 +122,13 @@ SleepLimits sleep_limits(const Settings& settings, const BodySpec& spec) {
   if (!spec.can_sleep || world.linear.value_or(0) < 0 || world.angular.value_or(0) < 0) {
     return {.linear = -1, .angular = -1};
   }
+  const bool is_default = spec.sleep_when == SleepRule{} && world == SleepRule{};
   const float speed = kSleepSpeed * settings.length_unit;
   const float spin = speed / max(spec.outer_radius, speed / kMaxSleepSpin);
   return {.linear = spec.sleep_when.linear.value_or(world.linear.value_or(speed)),
           .angular = spec.sleep_when.angular.value_or(world.angular.value_or(spin)),
-          .time = spec.sleep_when.time.value_or(world.time.value_or(kSleepTime))};
+          .time = spec.sleep_when.time.value_or(world.time.value_or(kSleepTime)),
+          .acceleration = is_default ? kSleepAcceleration * settings.length_unit : 0};
 }
 
 }  // namespace skerry::internal::dynamics

@@ -13,13 +13,14 @@ namespace skerry::internal::dynamics {
 Result<void> change_settings(State& state, const Settings& settings);
 
 Vec3 gravity_of(const Settings& settings);
-simd::StepConstants step_constants(const Settings& settings, float time_step);
+simd::StepConstants step_constants(const Settings& settings, float time_step, Pace pace);
 
 // A body's sleep rule with every default filled in. Negative speeds mean never.
 struct SleepLimits {
   float linear = 0;
   float angular = 0;
   float time = 0;
+  float acceleration = 0;  // Zero if the user has given any part of the rule.
 };
 SleepLimits sleep_limits(const Settings& settings, const BodySpec& spec);
 

@@ -25,9 +25,10 @@ void release_row(Pool<Row>& rows, std::uint32_t index) {
 
 Storage::Storage() { groups_.acquire(); }
 
-std::uint32_t Storage::new_group() {
+std::uint32_t Storage::new_group(Pace pace) {
   const std::uint32_t group = groups_.acquire();
   groups_[group].batch_of.fill(kNone);
+  groups_[group].pace = pace;
   groups_[group].live = true;
   live_groups_.push_back(group);
   return group;
@@ -48,9 +49,7 @@ void Storage::tidy_group(Group& group) {
   std::erase_if(group.batches, [&](std::uint32_t index) {
     const Batch& batch = batches_[index];
     if (!batch.lanes.empty()) return false;
-    if (batch.colour < kSharedColours) {
-      group.batch_of[lookup_index(batch.colour, batch.kind)] = kNone;
-    }
+    group.batch_of[lookup_index(batch.colour, batch.kind)] = kNone;
     free_batches_[static_cast<std::size_t>(batch.kind)].push_back(index);
     return true;
   });
@@ -91,9 +90,8 @@ simd::BodyRow Storage::take_body(std::uint32_t body) {
 
 std::uint32_t Storage::find_batch(std::uint32_t group_index, Colour colour, simd::Kind kind) {
   Group& group = groups_[group_index];
-  std::uint32_t unshared = kNone;
-  std::uint32_t& index =
-      colour < kSharedColours ? group.batch_of[lookup_index(colour, kind)] : unshared;
+  colour = std::min(colour, kSharedColours);
+  std::uint32_t& index = group.batch_of[lookup_index(colour, kind)];
   if (index != kNone) return index;
 
   std::vector<std::uint32_t>& spare = free_batches_[static_cast<std::size_t>(kind)];

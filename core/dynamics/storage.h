@@ -14,7 +14,8 @@
 namespace skerry::internal::dynamics {
 
 // Constraints of one colour share no dynamic body. A constraint that finds none of these free gets
-// a colour all to itself, above them and in order of creation.
+// a colour all to itself, above them and in order of creation. All such lie together, in batches of
+// the colour kSharedColours, and are solved one lane at a time.
 using Colour = std::uint64_t;
 inline constexpr Colour kSharedColours = 32;
 
@@ -29,12 +30,17 @@ struct Batch {
   simd::Kind kind = simd::Kind::kOnePoint;
 };
 
-// The unit of solving: some whole awake islands.
+// How finely a step is cut. See pace.h.
+enum class Pace : std::uint8_t { kPlain, kFine };
+inline constexpr std::array kPaces{Pace::kPlain, Pace::kFine};
+
+// The unit of solving: some whole awake islands of one pace.
 struct Group {
   simd::LaneTable bodies{sizeof(simd::BodyRow) / 4};
   std::vector<std::uint32_t> batches;  // By colour, when tidy.
-  std::array<std::uint32_t, kSharedColours * simd::kKindCount> batch_of{};
+  std::array<std::uint32_t, (kSharedColours + 1) * simd::kKindCount> batch_of{};
   std::uint32_t constraints = 0;
+  Pace pace = Pace::kPlain;
   bool live = false;
   bool tidy = true;
 
@@ -46,7 +52,7 @@ class Storage {
  public:
   Storage();
 
-  std::uint32_t new_group();
+  std::uint32_t new_group(Pace pace);
   // Frees empty groups and batches, and puts each group's batches in order of colour.
   void tidy();
   // The groups of dynamic bodies.

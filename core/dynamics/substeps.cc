@@ -7,6 +7,7 @@
 #include <utility>
 
 #include "core/dynamics/bodies.h"
+#include "core/dynamics/step_constants.h"
 
 namespace skerry::internal::dynamics {
 namespace {
@@ -54,8 +55,8 @@ class GroupSolver {
     const Scheduler::Stage bodies = space_.colours[0];
     for_each_phase([&](Phase phase, bool of_bodies) {
       if (of_bodies) return add_stage(phase, bodies);
-      // The last phase writes to no body, so its colours need not take turns.
-      if (phase == Phase::kFinish)
+      // These write to no body, so their colours need not take turns.
+      if (phase == Phase::kMeasureImpacts || phase == Phase::kFinish)
         return add_stage(phase, {bodies.count, item_count() - bodies.count});
       for (std::size_t i = 1; i < space_.colours.size(); ++i) add_stage(phase, space_.colours[i]);
     });
@@ -72,12 +73,13 @@ class GroupSolver {
     constexpr bool kConstraints = false;
     visit(Phase::kBegin, kBodies);
     visit(Phase::kBegin, kConstraints);
-    for (int substep = 0; substep < state_.settings.substeps; ++substep) {
+    for (int substep = 0; substep < constants_.substeps; ++substep) {
       if (substep > 0) visit(Phase::kAccelerate, kBodies);
       visit(Phase::kSolve, kConstraints);
       visit(Phase::kMove, kBodies);
       visit(Phase::kRelax, kConstraints);
     }
+    visit(Phase::kMeasureImpacts, kConstraints);
     visit(Phase::kRestitution, kConstraints);
     visit(Phase::kFinish, kBodies);
     visit(Phase::kFinish, kConstraints);
@@ -97,6 +99,8 @@ class GroupSolver {
         return bodies.move;
       case Phase::kRelax:
         return constraints->relax;
+      case Phase::kMeasureImpacts:
+        return constraints->measure_impacts;
       case Phase::kRestitution:
         return constraints->apply_restitution;
       case Phase::kFinish:
@@ -110,7 +114,15 @@ class GroupSolver {
     for (std::uint32_t i = space_.items[first_item]; i < space_.items[last_item]; ++i) {
       const Task& task = space_.tasks[i];
       if (phase == Phase::kBegin && i + 1 < space_.items[last_item]) prefetch(space_.tasks[i + 1]);
-      if (const simd::Kernel kernel = kernel_for(task, phase)) kernel(pass, task.lanes);
+      const simd::Kernel kernel = kernel_for(task, phase);
+      if (kernel == nullptr) continue;
+      if (task.lone_colour == 0) {
+        kernel(pass, task.lanes);
+        continue;
+      }
+      narrowest_for(1).run_lone_lane(kernel, pass,
+                                     {task.lanes, task.home_words, task.kernels->scratch_words,
+                                      phase == Phase::kBegin || phase == Phase::kFinish});
     }
   }
 
@@ -139,6 +151,7 @@ class GroupSolver {
             .velocities = space_.velocities.data() + zero,
             .motions = space_.motions.data() + zero,
             .responses = space_.responses.data() + zero,
+            .pushes = space_.pushes.data() + zero,
             .reports = &worker.reports};
   }
 
@@ -146,7 +159,7 @@ class GroupSolver {
     const std::uint32_t zero = shared_records();
     const std::size_t size = std::size_t{zero} + spare_slot_ + 1;
     for (std::vector<simd::Record>* records :
-         {&space_.velocities, &space_.motions, &space_.responses}) {
+         {&space_.velocities, &space_.motions, &space_.responses, &space_.pushes}) {
       if (records->size() < size) records->resize(size);
     }
     if (std::exchange(space_.has_kinematics, true)) return;
@@ -166,10 +179,11 @@ class GroupSolver {
     simd::LaneTable* table = nullptr;
     const simd::ConstraintKernels* kernels = nullptr;
     simd::Line* scratch = nullptr;
-    std::uint32_t words = 0;  // Lines of scratch for each block.
+    std::uint32_t words = 0;  // Lines of scratch for each block, or for each lane if they are lone.
+    bool lone = false;
 
     [[nodiscard]] std::size_t lines() const {
-      return std::size_t{simd::blocks_for(table->size())} * words;
+      return std::size_t{lone ? table->size() : simd::blocks_for(table->size())} * words;
     }
   };
 
@@ -177,16 +191,21 @@ class GroupSolver {
     return {.table = &group.bodies, .words = kernels_.bodies.scratch_words};
   }
 
-  [[nodiscard]] BatchView view_of(Batch& batch) const {
+  [[nodiscard]] const simd::Kernels& narrowest_for(std::uint32_t lanes) const {
     const simd::Kernels* table = &kernels_;
-    while (table->narrower != nullptr && batch.lanes.size() <= table->narrower->width) {
-      table = table->narrower;
-    }
-    const simd::ConstraintKernels& kernels = table->of(batch.kind);
-    const std::uint32_t lanes = table == &kernels_ ? simd::kBlockLanes : table->width;
+    while (table->narrower != nullptr && lanes <= table->narrower->width) table = table->narrower;
+    return *table;
+  }
+
+  [[nodiscard]] BatchView view_of(Batch& batch) const {
+    const bool lone = batch.colour == kSharedColours;
+    const simd::Kernels& table = narrowest_for(lone ? 1 : batch.lanes.size());
+    const simd::ConstraintKernels& kernels = table.of(batch.kind);
+    const std::uint32_t lanes = &table == &kernels_ ? simd::kBlockLanes : table.width;
     return {.table = &batch.lanes,
             .kernels = &kernels,
-            .words = simd::blocks_for(kernels.scratch_words * lanes)};
+            .words = simd::blocks_for(kernels.scratch_words * (lone ? 1 : lanes)),
+            .lone = lone};
   }
 
   BatchView with_scratch(BatchView view) {
@@ -210,11 +229,28 @@ class GroupSolver {
     space_.tasks.push_back({lanes, view.kernels, view.table->words()});
   }
 
+  // One task for each constraint, in order of colour.
+  void add_lone_tasks(std::span<const BatchView> views) {
+    const auto first = std::ssize(space_.tasks);
+    for (const BatchView& view : views) {
+      for (std::uint32_t lane = 0; lane < view.table->size(); ++lane) {
+        const simd::Lanes lanes{.home = view.table->block(lane / simd::kBlockLanes),
+                                .scratch = view.scratch + std::size_t{lane} * view.words,
+                                .first = lane % simd::kBlockLanes,
+                                .count = 1,
+                                .spare_slot = spare_slot_};
+        const Colour colour = state_.constraints[view.table->read<std::uint32_t>(lane)].colour;
+        space_.tasks.push_back({lanes, view.kernels, view.table->words(), colour});
+      }
+    }
+    std::ranges::sort(space_.tasks.begin() + first, space_.tasks.end(), {}, &Task::lone_colour);
+  }
+
   // Each item takes the same part of every view, so that a thread meets the same bodies in all.
   void add_colour(std::span<const BatchView> views, std::uint32_t blocks_per_item) {
     std::uint32_t blocks = 0;
     for (const BatchView& view : views) blocks += simd::blocks_for(view.table->size());
-    const std::uint32_t parts = std::max(blocks / blocks_per_item, 1U);
+    const std::uint32_t parts = views[0].lone ? 1 : std::max(blocks / blocks_per_item, 1U);
     // Colours of one item each need no barrier between them: they become one longer item.
     if (parts == 1 && space_.colours.size() > 1 && space_.colours.back().count == 1) {
       space_.items.pop_back();
@@ -223,7 +259,11 @@ class GroupSolver {
       space_.colours.push_back({item_count(), parts});
     }
     for (std::uint32_t part = 0; part < parts; ++part) {
-      for (const BatchView& view : views) add_task(view, part, parts);
+      if (views[0].lone) {
+        add_lone_tasks(views);
+      } else {
+        for (const BatchView& view : views) add_task(view, part, parts);
+      }
       space_.items.push_back(static_cast<std::uint32_t>(space_.tasks.size()));
       spare_slot_ += kSpareSpacing;
     }
@@ -270,13 +310,16 @@ class GroupSolver {
 
 }  // namespace
 
-void solve_groups(State& state, const simd::Kernels& kernels, const simd::StepConstants& constants,
-                  Scheduler& scheduler, std::vector<Workspace>& workspaces) {
+void solve_groups(State& state, const simd::Kernels& kernels, float time_step, Scheduler& scheduler,
+                  std::vector<Workspace>& workspaces) {
   Storage& storage = state.storage;
   storage.tidy();
   for (Workspace& workspace : workspaces) workspace.has_kinematics = false;
-  const auto solver = [&](std::uint32_t worker) {
-    return GroupSolver(state, kernels, constants, workspaces[worker]);
+  const simd::StepConstants plain = step_constants(state.settings, time_step, Pace::kPlain);
+  const simd::StepConstants fine = step_constants(state.settings, time_step, Pace::kFine);
+  const auto solver = [&](const Group& group, std::uint32_t worker) {
+    return GroupSolver(state, kernels, group.pace == Pace::kFine ? fine : plain,
+                       workspaces[worker]);
   };
 
   std::uint64_t total = 0;
@@ -290,16 +333,16 @@ void solve_groups(State& state, const simd::Kernels& kernels, const simd::StepCo
                        [&](std::uint32_t first, std::uint32_t last, std::uint32_t worker) {
                          for (std::uint32_t i = first; i < last; ++i) {
                            Group& group = storage.group(storage.groups()[i]);
-                           if (!is_shared(group)) solver(worker).solve_alone(group);
+                           if (!is_shared(group)) solver(group, worker).solve_alone(group);
                          }
                        });
   for (const std::uint32_t index : storage.groups()) {
     Group& group = storage.group(index);
-    if (is_shared(group)) solver(0).solve_together(group, scheduler, workspaces);
+    if (is_shared(group)) solver(group, 0).solve_together(group, scheduler, workspaces);
   }
   // Last, because the others read the poses with which these began the step.
   Group& kinematics = storage.group(kKinematicGroup);
-  if (!kinematics.bodies.empty()) solver(0).solve_alone(kinematics);
+  if (!kinematics.bodies.empty()) solver(kinematics, 0).solve_alone(kinematics);
 }
 
 }  // namespace skerry::internal::dynamics

@@ -19,6 +19,7 @@ struct alignas(64) Workspace {
     kSolve,
     kMove,
     kRelax,
+    kMeasureImpacts,
     kRestitution,
     kFinish
   };
@@ -28,11 +29,13 @@ struct alignas(64) Workspace {
     simd::Lanes lanes;
     const simd::ConstraintKernels* kernels = nullptr;  // Null for bodies.
     std::uint32_t home_words = 0;
+    Colour lone_colour = 0;  // If it is not zero, the task is a simd::LoneLane of that colour.
   };
 
   std::vector<simd::Record> velocities;
   std::vector<simd::Record> motions;
   std::vector<simd::Record> responses;
+  std::vector<simd::Record> pushes;
   LargeVector<simd::Line> scratch;
   bool has_kinematics = false;  // Whether this step's are in the records yet.
 
@@ -46,7 +49,7 @@ struct alignas(64) Workspace {
 
 // Advances every moving body by one step, and leaves what needs attention in the workspaces'
 // reports. Groups that are small go side by side; a large one is shared, colour by colour.
-void solve_groups(State& state, const simd::Kernels& kernels, const simd::StepConstants& constants,
-                  Scheduler& scheduler, std::vector<Workspace>& workspaces);
+void solve_groups(State& state, const simd::Kernels& kernels, float time_step, Scheduler& scheduler,
+                  std::vector<Workspace>& workspaces);
 
 }  // namespace skerry::internal::dynamics

@@ -123,6 +123,7 @@ typedef struct skerry_settings {
   skerry_sleep_rule sleep_when;
   int32_t reduction;
   skerry_bool optimize_islands;
+  skerry_optional_float restitution_threshold;
 } skerry_settings;
 
 enum { SKERRY_BODY_STATIC, SKERRY_BODY_KINEMATIC, SKERRY_BODY_DYNAMIC };

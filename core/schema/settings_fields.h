@@ -36,6 +36,7 @@ struct Schema<Settings> {
     row({"sleep_when", 4}, settings.sleep_when...);
     row({"reduction", 5}, settings.reduction...);
     row({"optimize_islands", 6}, settings.optimize_islands...);
+    row({"restitution_threshold", 7, {0, kMaxCoordinate}}, settings.restitution_threshold...);
   }
 };
 

@@ -1,6 +1,5 @@
-// The rest of what decides the next steps' bits, as positional records.
-// It is logical: it names no group, lane, tree node
-// or index of a pair or constraint, because no result depends on those.
+// The rest of what decides the next steps' bits, as positional records. It is logical: it names no
+// group, lane, tree node or index of a pair or constraint, because no result depends on those.
 #pragma once
 
 #include <skerry/events.h>
@@ -18,9 +17,9 @@ namespace skerry::internal::snapshot {
 
 // Raise this whenever anything below changes, in its order or in its meaning. Caches in another
 // layout are skipped, and rebuilt from the saved content.
-inline constexpr std::uint32_t kCacheLayout = 1;
+inline constexpr std::uint32_t kCacheLayout = 2;
 
-static_assert(sizeof(simd::BodyRow) == 4 * 32 && sizeof(simd::ContactRow) == 4 * 58 &&
+static_assert(sizeof(simd::BodyRow) == 4 * 43 && sizeof(simd::ContactRow) == 4 * 59 &&
                   sizeof(simd::JointRow) == 4 * 46,
               "A row has changed. Save any new state here, and raise kCacheLayout.");
 
@@ -40,7 +39,8 @@ void fields(auto& archive, dynamics::StepEvents& events) {
 }
 
 void fields(auto& archive, dynamics::CachedBody& body) {
-  archive(body.ready, body.born_asleep, body.teleported);
+  archive(body.ready, body.born_asleep, body.teleported, body.acceleration.linear,
+          body.acceleration.angular, body.steady_time);
 }
 
 void fields(auto& archive, dynamics::CachedJoint& joint) {
@@ -50,8 +50,9 @@ void fields(auto& archive, dynamics::CachedJoint& joint) {
 void fields(auto& archive, dynamics::CachedContact& contact) {
   simd::ContactRow& row = contact.row;
   archive(contact.part, contact.colour, contact.touching, contact.point_count, row.friction,
-          row.restitution, row.tolerance, row.approach_speed, row.friction_force, row.twist_torque,
-          row.friction_impulse, row.normal, row.offset, row.rotation_a, row.rotation_b);
+          row.restitution, row.tolerance, row.debt, row.approach_speed, row.friction_force,
+          row.twist_torque, row.friction_impulse, row.normal, row.offset, row.rotation_a,
+          row.rotation_b);
   for (std::size_t i = 0; i < contact.point_count && i < row.points.size(); ++i) {
     archive(row.points[i]);
   }

@@ -83,7 +83,7 @@ Result<void> load_shaped_bodies(SavedWorld& saved, const std::vector<Shape>& sha
     state.colliders[body] = collider_of(def_at(i));
     const Pose pose{saved.colliders[i].position, bodies[i].rotation};
     SKERRY_TRY_ENTRY("bodies", i, place_body(body, pose, cached != nullptr, state));
-    if (is_kinematic_surface(state, body)) ++state.kinematic_surfaces;
+    if (is_solid_kinematic(state, body)) list_solid_kinematic(state, body);
   }
   return {};
 }

@@ -34,6 +34,7 @@ struct Schema<dynamics::SavedBody> {
     row({"sleep_timer", 108}, body.sleep_timer...);
     row({"asleep", 109}, body.asleep...);
     row({"reported_asleep", 110}, body.reported_asleep...);
+    row({"remainder", 111}, body.remainder...);
   }
 };
 

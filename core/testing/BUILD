@@ -72,6 +72,17 @@ skerry_library(
 )
 
 skerry_library(
+    name = "random_scenes",
+    srcs = ["random_scenes.cc"],
+    hdrs = ["random_scenes.h"],
+    deps = [
+        ":random_source",
+        ":shape_builders",
+        "//:skerry",
+    ],
+)
+
+skerry_library(
     name = "sample_shapes",
     hdrs = ["sample_shapes.h"],
     deps = [
@@ -199,6 +210,7 @@ skerry_library(
     name = "audit",
     srcs = [
         "audit.cc",
+        "audit_energy.cc",
         "audit_events.cc",
         "audit_sleep.cc",
         "view.cc",

@@ -10,6 +10,9 @@ namespace {
 void note_storage(const dynamics::Storage& storage, Reach& reach) {
   if (storage.groups().size() > 1) ++reach["several groups"];
   for (const std::uint32_t group : storage.groups()) {
+    if (storage.group(group).pace == dynamics::Pace::kFine &&
+        storage.group(group).bodies.size() > 1)
+      ++reach["fine pace"];
     const std::vector<std::uint32_t>& batches = storage.group(group).batches;
     if (batches.empty() || storage.batch(batches.back()).colour < dynamics::kSharedColours)
       continue;
@@ -48,6 +51,7 @@ std::string Auditor::check(const World& world, const Call& call) {
   check_sleeping(change, verdict, reach_);
   check_waking(change, verdict, reach_);
   ledger_.check(change, state, verdict, reach_);
+  energy_.check(change, verdict, reach_);
   note_storage(dynamics::DynamicsAccess::state(state.dynamics).storage, reach_);
   view_ = std::move(after);
   edited_ = !is_step;

@@ -1,4 +1,4 @@
-// Holds a World to the rules of docs/islands-and-sleep.md, call by call.
+// Holds a World to the rules of docs/islands-and-sleep.md, and to its energy, call by call.
 #pragma once
 
 #include <skerry/world.h>
@@ -58,6 +58,17 @@ class EventLedger {
   std::vector<BodyId> moved_;    // By the last step.
 };
 
+class EnergyLedger {
+ public:
+  void check(const Transition& change, Verdict& verdict, Reach& reach);
+
+ private:
+  bool in_spell_ = false;
+  bool may_be_twisted_ = false;
+  double first_energy_ = 0;  // Of the spell.
+  double most_kinetic_ = 0;
+};
+
 class Auditor {
  public:
   // The world has not been stepped, and has no sleepers. Every call on it must be shown to `check`.
@@ -70,6 +81,7 @@ class Auditor {
   Reach& reach_;
   WorldView view_;
   EventLedger ledger_;
+  EnergyLedger energy_;
   std::uint64_t fingerprint_;
   std::uint64_t steps_ = 0;
   bool edited_ = true;

@@ -119,6 +119,12 @@ void EventLedger::check_sensors(const Transition& change, const world::WorldStat
     if (!state.colliders[a].sensor) std::swap(a, b);
     held.insert({dynamics.id_of(a), dynamics.id_of(b)});
   }
+  // A bullet that crossed one in this step exits in the next.
+  for (const BodyPair pair : state.exited) {
+    verdict.require(sensed_.contains(pair), "only what has entered is due to exit", pair.a.index);
+    verdict.require(held.insert(pair).second, "what a sensor holds is not due to exit",
+                    pair.a.index);
+  }
   verdict.require(held == sensed_, "enters and exits tell what sensors hold");
 }
 

@@ -5,6 +5,9 @@
 #include <rapidcheck.h>
 #include <rapidcheck/state.h>
 
+#include <algorithm>
+#include <cmath>
+#include <cstdint>
 #include <cstdlib>
 #include <functional>
 #include <iostream>
@@ -12,6 +15,7 @@
 #include <sstream>
 #include <string>
 #include <string_view>
+#include <vector>
 
 namespace skerry::internal::inline test_support {
 
@@ -29,6 +33,21 @@ inline void check_cases(int cases, int max_size, const std::function<void()>& pr
   std::ostringstream message;
   rc::detail::printResultMessage(result, message);
   FAIL() << message.str();
+}
+
+// For a property that draws its own case. Such a case is not shrunk.
+inline std::uint64_t any_seed() {
+  return *rc::gen::noShrink(rc::gen::resize(100, rc::gen::arbitrary<std::uint64_t>()));
+}
+
+// The value that this share of them are below. Prints it, with the median and the greatest.
+inline float quantile(std::vector<float> values, double share) {
+  if (values.empty()) return NAN;
+  std::ranges::sort(values);
+  const float value = values[static_cast<std::size_t>(share * static_cast<double>(values.size()))];
+  std::cout << "  of " << values.size() << ": median " << values[values.size() / 2] << ", quantile "
+            << value << ", greatest " << values.back() << "\n";
+  return value;
 }
 
 // Prints how often each situation was reached, and fails those that fall below their floor.

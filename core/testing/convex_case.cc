@@ -41,6 +41,19 @@ class Judge {
     return oracle_separation(a_, b_, normalized(widen(normal)));
   }
 
+  // How much shallower the overlap is along the best of eight normals, a degree from this one.
+  double gain_nearby(Vec3 normal) {
+    const Vec3 x = perpendicular(normal);
+    const Vec3 y = cross(normal, x);
+    double best = -std::numeric_limits<double>::infinity();
+    for (int i = 0; i < 8; ++i) {
+      const float angle = kPi / 4 * static_cast<float>(i);
+      const Vec3 aside = (kPi / 180) * (std::cos(angle) * x + std::sin(angle) * y);
+      best = std::max(best, along(normalized(normal + aside)));
+    }
+    return best - along(normal);
+  }
+
   void check_separation(const Separation& found, const Pose& frame, bool curved) {
     const double actual = along(rotate(frame.rotation, found.normal));
     at_most("distance against its own normal", std::abs(found.distance - actual), 0);
@@ -145,14 +158,16 @@ void judge_collision(const PlacedShape& a, const PlacedShape& b, const CollideSe
   const std::span points(manifold.points.data(), manifold.point_count);
   const double error = point_error(convex_of(*a.shape), convex_of(*b.shape));
   judge.check_points(points, manifold.normal, b.pose.position, error);
-  // A warm pair may keep to the way it came in. Within the slop, boxes keep to their fifteen axes
-  // and cylinders to their sides.
+  // Within the slop, boxes keep to their fifteen axes and cylinders to their sides. In shallow
+  // overlap a warm pair may keep to the way it came in, but no normal near that may be better.
+  const double allowed = (boxes || sides ? 1.5 : 0.3) * kSlop;
   const double shallow = 0.5 * min(a.shape->inner_radius, b.shape->inner_radius);
   const double core_depth =
       -judge.along(manifold.normal) - convex_of(*a.shape).radius - convex_of(*b.shape).radius;
-  const double kept =
-      core_depth > 0 && core_depth <= (warm ? 1 : 0.01) * shallow ? 2 * core_depth : 0;
-  judge.check_contact(points, manifold.normal, kept + (boxes || sides ? 1.5 : 0.3) * kSlop);
+  const bool may_keep = core_depth > 0 && core_depth <= (warm ? 1 : 0.01) * shallow;
+  if (may_keep)
+    judge.at_most("the gain of a nearby normal", judge.gain_nearby(manifold.normal), allowed);
+  judge.check_contact(points, manifold.normal, allowed + (may_keep ? core_depth : 0));
 
   CandidatePatch patch;
   convex_patch(a, b, manifold.normal, settings, patch);

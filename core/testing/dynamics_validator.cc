@@ -3,6 +3,7 @@
 #include <vector>
 
 #include "core/dynamics/joints.h"
+#include "core/dynamics/pace.h"
 #include "core/testing/world_validator.h"
 #include "simd/kernels.h"
 
@@ -91,7 +92,8 @@ class DynamicsValidator {
         return;
       ++constraint_lanes_[id];
       const Constraint& constraint = dynamics_.constraints[id];
-      verdict_.require(constraint.colour == batch.colour && constraint.kind == batch.kind,
+      verdict_.require(std::min(constraint.colour, kSharedColours) == batch.colour &&
+                           constraint.kind == batch.kind,
                        "a constraint has its batch's colour and kind", id);
       verdict_.require(storage_.group_of_constraint(id) == group, "a constraint knows its group",
                        id);
@@ -130,6 +132,11 @@ class DynamicsValidator {
     const std::uint32_t island = graph_.island_of(body);
     verdict_.require(graph_.is_awake(island) == dynamics_.is_moving(body),
                      "a body moves if its island is awake", body);
+    verdict_.require(graph_.is_small(body) == is_small(dynamics_, dynamics_.specs[body]),
+                     "the graph knows which bodies are small", body);
+    verdict_.require(!graph_.is_small(body) || !dynamics_.is_moving(body) ||
+                         storage_.group(storage_.group_of_body(body)).pace == Pace::kFine,
+                     "a small body is in a fine group", body);
     if (rings_[body] == 0) {
       ++islands_;
       graph_.for_members(island, [&](std::uint32_t member) {

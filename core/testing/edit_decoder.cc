@@ -119,9 +119,11 @@ Shape EditDecoder::shape() {
   using enum ShapeType;
   constexpr std::array kTypes{kBox,      kBox,  kBox,      kBox,      kSphere, kCapsule,
                               kCylinder, kHull, kCompound, kCompound, kMesh,   kHeightField};
-  const ShapeType type = kTypes[below(kTypes.size())];
+  const std::size_t choice = below(kTypes.size());
+  const ShapeType type = kTypes[choice];
   const float size = number({kUsualSize});
-  if (size == kUsualSize) return usual_shape(type);
+  static const Shape die = Shape::box(splat(0.025f)).value();  // Small enough for the fine pace.
+  if (size == kUsualSize) return choice == 3 ? die : usual_shape(type);
   const Result<Shape> shape = make_shape(static_cast<std::size_t>(type), size);
   return shape ? shape.value() : Shape{};
 }

@@ -16,13 +16,19 @@ Vec3 only(Vec3 vector, float set) {
   return {axes & 1 ? vector.x : 0, axes & 2 ? vector.y : 0, axes & 4 ? vector.z : 0};
 }
 
+Vec3 falling(Vec3 values) {
+  std::array sorted{values.x, values.y, values.z};
+  std::ranges::sort(sorted);
+  return {sorted[2], sorted[1], sorted[0]};
+}
+
 BodyRow random_body(RandomSource& random, bool locked) {
   const float linear_axes = locked ? std::floor(random.between(0, 8)) : kAllAxes;
   const float angular_axes = locked ? std::floor(random.between(0, 8)) : kAllAxes;
   return {.velocity = {only(random.vector(1), linear_axes), only(random.vector(1), angular_axes)},
           .load = {random.vector(10), random.vector(10)},
           .inverse_mass = random.between(0.5f, 2),
-          .inverse_moments = random.one_in(4) ? splat(2) : random.vector(1.5f, 3),
+          .inverse_moments = random.one_in(4) ? splat(2) : falling(random.vector(1.5f, 3)),
           .principal_axes = random.rotation(),
           .free_linear_axes = linear_axes,
           .free_angular_axes = angular_axes,
@@ -140,6 +146,7 @@ void run_phases(const Kernels& kernels, const KernelSetup& setup, const Pass& pa
     kernels.bodies.move(pass, bodies);
     constrain(constraints.relax);
   }
+  constrain(constraints.measure_impacts);
   constrain(constraints.apply_restitution);
   kernels.bodies.finish(pass, bodies);
   constrain(constraints.finish);
@@ -150,11 +157,12 @@ void run_phases(const Kernels& kernels, const KernelSetup& setup, const Pass& pa
 StepConstants KernelSetup::constants() const {
   return {.step = static_cast<float>(substeps) / 240,
           .substep = 1.0f / 240,
+          .substeps = substeps,
           .gravity = {1, -9, 2},
           .contact = {8, 0.8f},
           .static_contact = {20, 0.9f},
           .joint = {30, 0.95f},
-          .slop = 0.005f,
+          .max_spring_frequency = 60,
           .max_push_speed = 3,
           .restitution_threshold = 0.3f};
 }
@@ -166,12 +174,13 @@ KernelCase random_case(const KernelSetup& setup, RandomSource& random) {
     test_case.poses[0] = {random.rotation(), random.vector(0.5f), 1};
     test_case.bodies[0] = random_body(random, false);
   }
-  test_case.poses[1] = {random.rotation(), random.vector(0.5f), 1};
+  test_case.poses[1] = {random.rotation(), random.vector(0.5f), random.between(0.5f, 1.5f)};
   test_case.bodies[1] = random_body(random, !anchored && random.one_in(2));
   if (is_contact(setup.kind)) {
     test_case.contact = random_contact(setup, test_case, random);
   } else {
     test_case.joint = random_joint(setup, test_case, random);
+    for (BodyRow& body : test_case.bodies) body.has_joints = 1;
   }
   return test_case;
 }
@@ -200,7 +209,7 @@ Reports step_in_lanes(const Kernels& kernels, const KernelSetup& setup,
 
   // Two records lie below slot zero, and the spare one above the last block.
   const std::size_t size = 2 + blocks_for(bodies.table.size()) * kBlockLanes + 1;
-  std::vector<Record> records(3 * size);
+  std::vector<Record> records(4 * size);
   const std::vector<std::uint32_t> contact_counts(poses.size());
   Reports reports;
   run_phases(kernels, setup,
@@ -211,6 +220,7 @@ Reports step_in_lanes(const Kernels& kernels, const KernelSetup& setup,
               .velocities = &records[2],
               .motions = &records[2 + size],
               .responses = &records[2 + 2 * size],
+              .pushes = &records[2 + 3 * size],
               .reports = &reports},
              bodies, constraints);
 

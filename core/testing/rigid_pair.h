@@ -35,6 +35,16 @@ struct Frame {
     for (Double3& axis : inner.axes) axis = turn(axis);
     return {origin, inner.axes};
   }
+  // For a turn of less than half, that is Σ u × u' / (1 + Σ u · u'), over the three axes u.
+  [[nodiscard]] Double3 tangent_of_half_turn_to(const Frame& other) const {
+    Double3 sines;
+    double cosines = 1;
+    for (const int k : {0, 1, 2}) {
+      sines += cross(axes[k], other.axes[k]);
+      cosines += dot(axes[k], other.axes[k]);
+    }
+    return 1 / cosines * sines;
+  }
   // By Rodrigues' formula.
   void move(Double3 shift, Double3 angle) {
     origin += shift;
@@ -89,13 +99,13 @@ struct RigidPair {
     return spin;
   }
 
-  // M⁻¹ impulse. Inertia stays as it was at the start of the step.
-  [[nodiscard]] Twelve response(const Twelve& impulse) const {
+  // M⁻¹ impulse. For joints, at the present poses. For all else, as the step began.
+  [[nodiscard]] Twelve response(const Twelve& impulse, bool for_joint = false) const {
     Twelve change;
     for (const int i : {0, 1}) {
       if (rows[i].inverse_mass == 0) continue;
       change[2 * i] = rows[i].inverse_mass * only(impulse[2 * i], rows[i].free_linear_axes);
-      change[2 * i + 1] = spin_from(i, first_frames[i], impulse[2 * i + 1]);
+      change[2 * i + 1] = spin_from(i, (for_joint ? frames : first_frames)[i], impulse[2 * i + 1]);
     }
     return change;
   }
@@ -104,21 +114,59 @@ struct RigidPair {
     for (const int i : {0, 1, 2, 3}) velocity[i] += amount * change[i];
   }
 
-  // Euler's equations, I dω/dt = I ω × ω, in small steps. Locks bear that torque.
-  void precess(int body, double time) {
-    if (rows[body].free_angular_axes != simd::kAllAxes) return;
-    Double3& spin = velocity[2 * body + 1];
-    for (int i = 0; i < 8; ++i) {
-      const Double3 torque = cross(momentum(body, frames[body], spin), spin);
-      spin += time / 8 * spin_from(body, frames[body], torque);
+  // Between the spin that contacts see and the true one: the same energy, carried round by the
+  // body's turn with the swing of its thinnest axis scaled down.
+  [[nodiscard]] Double3 convert_spin(int body, Double3 spin, bool to_truth) const {
+    const simd::BodyRow& row = rows[body];
+    if (row.has_joints > 0 || row.free_angular_axes != simd::kAllAxes) return spin;
+    const Frame first = first_frames[body].with(row.principal_axes);
+    const Frame now = frames[body].with(row.principal_axes);
+    const Double3 turn = first.tangent_of_half_turn_to(now);
+    const double slenderness = row.inverse_moments.y / row.inverse_moments.x;
+    const Double3 kept =
+        slenderness * turn + (1 - slenderness) * dot(turn, first.axes[0]) * first.axes[0];
+    Frame between = first;
+    if (length(kept) > 0) between.move({}, 2 * std::atan(length(kept)) * normalized(kept));
+    const auto weighted = [&](const Frame& from, const Frame& to, Double3 v, double power) {
+      Double3 sum;
+      for (const int k : {0, 1, 2}) {
+        sum +=
+            std::pow(component(row.inverse_moments, k), power) * dot(from.axes[k], v) * to.axes[k];
+      }
+      return sum;
+    };
+    if (to_truth) return weighted(between, now, weighted(first, first, spin, -0.5), 0.5);
+    return weighted(first, first, weighted(now, between, spin, -0.5), 0.5);
+  }
+
+  // A free body keeps its angular momentum, and is followed in small midpoint steps. One with a
+  // lock keeps the direction of its spin, and its energy.
+  void move(int body, double time) {
+    constexpr int kSteps = 8;
+    Frame& frame = frames[body];
+    frame.origin += time * velocity[2 * body];
+    Double3& shown = velocity[2 * body + 1];
+    if (rows[body].inverse_mass == 0) return frame.move({}, time * shown);
+    const Double3 spin = convert_spin(body, shown, true);
+    const Double3 kept = momentum(body, frame, spin);
+    if (rows[body].free_angular_axes != simd::kAllAxes) {
+      frame.move({}, time * spin);
+      if (length(spin) > 0)
+        shown = std::sqrt(dot(spin, kept) / dot(spin, momentum(body, frame, spin))) * spin;
+      return;
     }
+    for (int i = 0; i < kSteps; ++i) {
+      Frame middle = frame;
+      middle.move({}, 0.5 * time / kSteps * spin_from(body, frame, kept));
+      frame.move({}, time / kSteps * spin_from(body, middle, kept));
+    }
+    shown = convert_spin(body, spin_from(body, frame, kept), false);
   }
 
   void accelerate(double time, Vec3 gravity) {
     Twelve loads;
     for (const int i : {0, 1}) {
       if (rows[i].inverse_mass == 0) continue;
-      precess(i, time);
       loads[2 * i] =
           widen(rows[i].load.linear + rows[i].gravity_scale / rows[i].inverse_mass * gravity);
       loads[2 * i + 1] = widen(rows[i].load.angular);

@@ -126,14 +126,30 @@ class TestWorld : public World {
     return sum / 2;
   }
 
+  // Kinetic, and potential from the origin.
+  [[nodiscard]] float energy() const {
+    float sum = kinetic_energy();
+    for (const BodyId id : bodies()) {
+      sum -=
+          (*this)[id].mass * dot(settings().gravity.value_or(-kG * kY), (*this)[id].center_of_mass);
+    }
+    return sum;
+  }
+
  private:
   [[nodiscard]] Vec3 spin_momentum(BodyId id) const {
     const BodyState state = (*this)[id];
+    if (state.mass == 0) return {};
     const MassProperties unit = body_def(id).value().shape.mass_properties();
     const Quat axes = state.rotation * unit.principal_axes;
     return (state.mass / unit.mass) *
            rotate(axes, scale(unit.moments, unrotate(axes, state.angular_velocity)));
   }
+};
+
+// The default settings, under which bodies sleep.
+struct PlainWorld : TestWorld {
+  explicit PlainWorld(Vec3 gravity = {0, -kG, 0}) { set_settings({.gravity = gravity}).value(); }
 };
 
 // A floor whose top is at y = 0, and the default settings, under which bodies sleep.

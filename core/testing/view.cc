@@ -43,6 +43,9 @@ WorldView::WorldView(const World& world) : settings(world.settings()), bodies(1)
     body.neighbours.reserve(contacts.size());
     for (const Contact& contact : contacts) {
       body.neighbours.push_back(contact.a == id ? contact.b.index : contact.a.index);
+      for (const ContactPoint& point : contact.points) {
+        least_separation = min(least_separation, point.separation);
+      }
       if (contact.touching && contact.a == id) touching.push_back({contact.a, contact.b});
     }
   }
@@ -50,7 +53,13 @@ WorldView::WorldView(const World& world) : settings(world.settings()), bodies(1)
   touching.erase(std::unique(touching.begin(), touching.end()), touching.end());
   for (const JointId id : world.joints()) {
     const JointState joint = world.joint(id).value();
-    reach(joints, id.index) = {id, joint.tuning};
+    const bool has_travel = joint.type == JointType::kSlider || joint.type == JointType::kDistance;
+    const auto arm = [&](BodyId body, Vec3 anchor) {
+      return body == BodyId{} ? 0 : length(anchor - bodies[body.index].state.center_of_mass);
+    };
+    reach(joints, id.index) = {id, joint.tuning,
+                               has_travel ? 0 : length(joint.anchor_b - joint.anchor_a),
+                               max(arm(joint.a, joint.anchor_a), arm(joint.b, joint.anchor_b))};
     for (const auto [a, b] : {BodyPair{joint.a, joint.b}, BodyPair{joint.b, joint.a}}) {
       bodies[a.index].neighbours.push_back(b.index);
       bodies[a.index].joints.push_back(id);

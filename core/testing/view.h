@@ -29,6 +29,8 @@ struct BodyView {
 struct JointView {
   JointId id;
   JointTuning tuning;
+  float gap = 0;    // Between anchors that should meet.
+  float reach = 0;  // The longer of its arms.
 };
 
 struct WorldView {
@@ -45,7 +47,8 @@ struct WorldView {
   std::vector<JointView> joints;  // By index.
   std::vector<std::vector<std::uint32_t>> components;
   std::vector<BodyPair> touching;  // Sorted.
-  bool finite = true;              // Whether every body's state is.
+  float least_separation = 0;
+  bool finite = true;  // Whether every body's state is.
 };
 
 }  // namespace skerry::internal::inline test_support

@@ -7,6 +7,8 @@
 
 #include "core/base/tolerances.h"
 #include "core/math/vector.h"
+#include "core/world/near_miss.h"
+#include "core/world/overlaps.h"
 #include "core/world/pairs.h"
 
 namespace skerry::internal::world {
@@ -14,6 +16,9 @@ namespace {
 
 constexpr std::uint32_t kPairsPerItem = 128;
 constexpr std::uint32_t kSeparationsPerItem = 512;
+
+// How many times its margin at rest a pair of small bodies may have, unless they close head-on.
+constexpr float kMaxMarginGrowth = 2.5f;
 
 constexpr std::uint32_t kRunLength = 32;
 
@@ -33,11 +38,8 @@ class PairWorker {
       : state_(state),
         dynamics_(state.dynamics),
         output_(scratch.outputs[worker]),
-        solver_(scratch.solver),
-        worker_(worker),
-        settings_{.margin = kContactMargin * dynamics_.settings().length_unit,
-                  .slop = kSlop * dynamics_.settings().length_unit,
-                  .reduction = dynamics_.settings().reduction} {
+        scratch_(scratch),
+        worker_(worker) {
     if (output_.narrow_phase == nullptr)
       output_.narrow_phase = std::make_unique<collision::NarrowPhase>();
   }
@@ -144,8 +146,38 @@ class PairWorker {
     return closed + turned > separation.allowance;
   }
 
+  [[nodiscard]] float full_margin() const {
+    return kContactMargin * dynamics_.settings().length_unit;
+  }
+
+  // The full margin would give a small body a contact with every neighbour's neighbour. So it gets
+  // one in proportion, and as much more as the pair could close in a usual step.
+  [[nodiscard]] collision::CollideSettings settings_for(std::uint32_t a, std::uint32_t b) const {
+    const float slop = dynamics_.tolerance(a, b);
+    float margin = full_margin();
+    if (slop < kSlop * dynamics_.settings().length_unit) {
+      const dynamics::Twist of_a = dynamics_.velocity(a);
+      const dynamics::Twist of_b = dynamics_.velocity(b);
+      const float speed = length(of_b.linear - of_a.linear) +
+                          dynamics_.center_pose(a).turning_radius * length(of_a.angular) +
+                          dynamics_.center_pose(b).turning_radius * length(of_b.angular);
+      margin = min(margin, margin_for(slop) + kUsualStep * speed);
+      // Two small bodies may be in a crowd, so only a head-on approach counts in full. But one that
+      // a sweep has stopped must find its contact.
+      if (dynamics_.is_dynamic(a) && !state_.colliders[a].bullet && !state_.colliders[b].bullet) {
+        const float larger = max(dynamics_.tolerance(a, a), dynamics_.tolerance(b, b));
+        const Vec3 apart = state_.proxies[b].center - state_.proxies[a].center;
+        const float closing = dot(of_a.linear - of_b.linear, apart) / max(length(apart), slop);
+        margin = min(margin, max(kMaxMarginGrowth * margin_for(larger),
+                                 margin_for(slop) + kUsualStep * closing));
+      }
+    }
+    return {.margin = margin, .slop = slop, .reduction = dynamics_.settings().reduction};
+  }
+
   // Returns whether the pair has manifolds now.
   bool touch(BroadPhasePair& candidate, SeparationCache& separation) {
+    const collision::CollideSettings settings = settings_for(separation.a, separation.b);
     const auto neighbours = [&](const Bounds& bounds,
                                 FunctionRef<void(const collision::PlacedShape&)> visit) {
       state_.broad_phase.query(
@@ -156,19 +188,34 @@ class PairWorker {
             visit(state_.proxies[other].placed);
           });
     };
-    const collision::PlacedShape& b = state_.proxies[separation.b].placed;
+    const collision::PlacedShape& a = state_.proxies[separation.a].placed;
+    collision::PlacedShape b = state_.proxies[separation.b].placed;
+    if (state_.proxies[separation.a].center == state_.proxies[separation.b].center &&
+        dynamics_.is_dynamic(separation.a) && collision::is_convex(a.shape->type) &&
+        collision::is_convex(b.shape->type)) {
+      b.pose.position += tie_breaking_shift(state_, separation.a, separation.b);
+    }
     const collision::Gap gap = output_.narrow_phase->collide(
-        state_.proxies[separation.a].placed, b, settings_,
+        a, b, settings,
         candidate.against_static ? collision::NeighbourSearch(neighbours)
                                  : collision::NeighbourSearch(),
         candidate.cache, output_.manifolds);
-    dynamics_.replace_manifolds(separation.pair, output_.manifolds, b.pose.position, solver_,
-                                worker_);
+    if (output_.manifolds.size() > 1 && dynamics_.is_dynamic(separation.a)) {
+      untangle(state_, separation.a, separation.b, output_.manifolds);
+    }
+    // A pair that has contacts has been judged already.
+    if (!output_.manifolds.empty() && !dynamics_.has_contacts(separation.pair) &&
+        is_near_miss(state_, scratch_, separation.a, separation.b, output_.manifolds)) {
+      output_.manifolds.clear();
+    }
+    dynamics_.replace_manifolds(separation.pair, output_.manifolds, b.pose.position,
+                                scratch_.solver, worker_);
     // With gap ≤ margin, as when two boxes graze, sliding in any direction may bring a contact, so
     // there is no axis. The allowance is never below the shift that a manifold is allowed.
-    separation.axis = gap.distance > settings_.margin ? gap.axis : Vec3{};
-    separation.allowance =
-        max(gap.distance - settings_.margin, dynamics_.tolerance(separation.a, separation.b));
+    // A margin that is not full grows with the speed, so then only half the gap is allowed.
+    separation.axis = gap.distance > settings.margin ? gap.axis : Vec3{};
+    const float unseen = min(full_margin(), max(settings.margin, 0.5f * gap.distance));
+    separation.allowance = max(gap.distance - unseen, settings.slop);
     return !output_.manifolds.empty();
   }
 
@@ -185,9 +232,8 @@ class PairWorker {
   WorldState& state_;
   Dynamics& dynamics_;
   WorkerOutput& output_;
-  dynamics::StepScratch& solver_;
+  Scratch& scratch_;
   std::uint32_t worker_;
-  collision::CollideSettings settings_;
 };
 
 template <class Item>

@@ -1,5 +1,12 @@
 #include "core/world/continuous.h"
 
+#include <algorithm>
+#include <array>
+#include <utility>
+
+#include "core/base/tolerances.h"
+#include "core/collision/cast/sweep.h"
+#include "core/math/bounds.h"
 #include "core/world/continuous_bullets.h"
 #include "core/world/continuous_statics.h"
 
@@ -14,14 +21,65 @@ bool can_be_stopped(const WorldState& state, std::uint32_t body) {
 
 void sweep_past_statics(const WorldState& state, FastBody& fast) {
   fast.unhindered = fast.to;
-  if (!can_be_stopped(state, fast.body)) return;
+  if (fast.is_slow || !can_be_stopped(state, fast.body)) return;
   const StaticStop stop = stop_at_statics(state, fast.body, fast.from, fast.to);
   fast.static_time = stop.time;
   fast.stopped = stop.pose != fast.to;
   fast.to = stop.pose;
 }
 
+// Returns the fast kinematic bodies, and those that may meet any kinematic one.
+std::span<FastBody> bring_forward_near_kinematics(const WorldState& state,
+                                                  std::span<FastBody> bodies) {
+  if (state.solid_kinematics.size() > kFewKinematics) return bodies;
+  // It holds a body throughout the step, whichever way it turns.
+  const auto reach = [&](const FastBody& fast) {
+    const ShapeData& shape = *state.proxies[fast.body].placed.shape;
+    const Vec3 start = to_world(fast.from, shape.mass.center);
+    return inflate(merge(Bounds{start, start}, state.proxies[fast.body].center),
+                   shape.outer_radius + kContactMargin * state.dynamics.settings().length_unit);
+  };
+  std::array<Bounds, 2 * kFewKinematics> places;
+  std::size_t count = 0;
+  for (const std::uint32_t body : state.solid_kinematics)
+    places[count++] = state.broad_phase.bounds(body);
+  for (const FastBody& fast : bodies) {
+    if (!is_solid_kinematic(state, fast.body)) continue;
+    places[count++] = path_bounds({*state.proxies[fast.body].placed.shape, fast.from, fast.to});
+  }
+  const auto far = std::ranges::partition(bodies, [&](const FastBody& fast) {
+    const Bounds own = reach(fast);
+    return std::any_of(places.begin(), places.begin() + count,
+                       [&](const Bounds& place) { return overlaps(place, own); });
+  });
+  return {bodies.begin(), far.begin()};
+}
+
 }  // namespace
+
+void add_bullets_in_the_way(const WorldState& state, std::vector<FastBody>& bodies) {
+  const std::size_t fast_count = bodies.size();
+  for (std::size_t i = 0; i < fast_count && !state.solid_kinematics.empty(); ++i) {
+    const std::uint32_t bat = bodies[i].body;
+    if (!is_solid_kinematic(state, bat)) continue;
+    const collision::Sweep sweep(*state.proxies[bat].placed.shape, bodies[i].from, bodies[i].to);
+    const auto add = [&](std::uint32_t body) {
+      if (state.colliders[body].bullet && can_be_stopped(state, body) &&
+          is_blocked_by(state, body, bat)) {
+        const Pose& pose = state.proxies[body].placed.pose;
+        bodies.push_back({.body = body, .from = pose, .to = pose, .is_slow = true});
+      }
+      return 1.0f;
+    };
+    state.broad_phase.cast(sweep.moving_box(), sweep.travel(), add,
+                           collision::BroadPhase::Among::kMoving);
+  }
+  if (bodies.size() == fast_count) return;
+  // One that is fast itself, or in two paths, stays once.
+  std::ranges::sort(bodies, {},
+                    [](const FastBody& fast) { return std::pair(fast.body, fast.is_slow); });
+  bodies.erase(std::ranges::unique(bodies, {}, &FastBody::body).begin(), bodies.end());
+}
 
 void sweep_fast_bodies(const WorldState& state, std::span<FastBody> bodies, Scheduler& scheduler) {
   scheduler.for_ranges(bodies.size(), kSweepsPerItem,
@@ -29,16 +87,18 @@ void sweep_fast_bodies(const WorldState& state, std::span<FastBody> bodies, Sche
                          for (std::uint32_t i = first; i < last; ++i)
                            sweep_past_statics(state, bodies[i]);
                        });
-  const auto fly = [&](bool bullets, Targets targets) {
-    for (FastBody& fast : bodies) {
-      fast.is_flying =
-          state.colliders[fast.body].bullet == bullets && can_be_stopped(state, fast.body);
+  // A kinematic body stops what a static one would, so every body is a bullet to it.
+  if (!state.solid_kinematics.empty()) {
+    const std::span<FastBody> near = bring_forward_near_kinematics(state, bodies);
+    for (FastBody& fast : near) {
+      fast.is_flying = !state.colliders[fast.body].bullet && can_be_stopped(state, fast.body);
     }
-    sweep_bullets(state, bodies, targets, scheduler);
-  };
-  // A surface has no thickness to push a body back out of, so every body is a bullet to it.
-  if (state.kinematic_surfaces > 0) fly(false, Targets::kKinematicSurfaces);
-  fly(true, Targets::kAllMoving);
+    sweep_bullets(state, near, Targets::kKinematics, scheduler);
+  }
+  for (FastBody& fast : bodies) {
+    fast.is_flying = state.colliders[fast.body].bullet && can_be_stopped(state, fast.body);
+  }
+  sweep_bullets(state, bodies, Targets::kAllMoving, scheduler);
 }
 
 }  // namespace skerry::internal::world

@@ -5,6 +5,7 @@
 
 #include <cstdint>
 #include <span>
+#include <vector>
 
 #include "core/base/scheduler.h"
 #include "core/collision/shapes/shape_data.h"
@@ -23,7 +24,9 @@ struct FastBody {
   std::uint32_t body = kNone;
   Pose from;  // Of its shape, at the start of the step.
   Pose to;
+  bool is_slow = false;  // A bullet that is here only because something fast may hit it.
   bool stopped = false;  // Whether `to` has been brought back.
+  Vec3 carriage;         // How far a body that it struck has taken it since.
 
   // The rest is working memory for the sweep, which therefore allocates nothing.
   bool is_flying = false;  // A bullet whose end is not yet known.
@@ -35,7 +38,13 @@ struct FastBody {
   Pose landing;
   Bounds path;     // Holds it throughout the step.
   Bounds subtree;  // Holds the paths that are sorted around it.
+
+  // As a fraction of the step.
+  [[nodiscard]] float stop_time() const { return min(static_time, impact_time); }
 };
+
+// Adds the slow bullets that lie in the paths of fast kinematic bodies, so that they are swept too.
+void add_bullets_in_the_way(const WorldState& state, std::vector<FastBody>& bodies);
 
 // `bodies` lists, in no fixed order, every dynamic or kinematic body that is fast. All proxies
 // and fat bounds are already those at the end of the step. It may reorder them.

@@ -69,15 +69,21 @@ class BulletSweep {
       }
       return bullet.impact_time;
     };
-    state_.broad_phase.cast(sweep.moving_box(), sweep.travel(), visit_slow,
-                            collision::BroadPhase::Among::kMoving);
+    if (targets_ == Targets::kKinematics && state_.solid_kinematics.size() <= kFewKinematics) {
+      for (const std::uint32_t body : state_.solid_kinematics) {
+        if (overlaps(state_.broad_phase.bounds(body), bullet.path)) visit_slow(body);
+      }
+    } else {
+      state_.broad_phase.cast(sweep.moving_box(), sweep.travel(), visit_slow,
+                              collision::BroadPhase::Among::kMoving);
+    }
     visit_paths(bodies_, bullet.path, [&](const FastBody& other) {
       if (!is_target(bullet, other.body)) return;
       consider(impact_between(bullet, other), other.body, &other);
     });
   }
 
-  // Returns whether the impact stands. It writes only `landing`.
+  // Returns whether the impact stands. It writes only `landing` and `carriage`.
   bool land(FastBody& bullet, bool is_last_round) const {
     bullet.landing = bullet.to;
     if (bullet.impact_time == bullet.static_time) return true;
@@ -87,8 +93,9 @@ class BulletSweep {
     const Pose touch = sweep_of(bullet).at(bullet.impact_time);
     bullet.landing = stop_at_statics(state_, bullet.body, bullet.from, touch).pose;
     if (other != nullptr && !both_fly) {
-      bullet.landing =
-          stop_at_statics(state_, bullet.body, bullet.landing, carried(bullet, touch)).pose;
+      const Pose start = bullet.landing;
+      bullet.landing = stop_at_statics(state_, bullet.body, start, carried(bullet, touch)).pose;
+      bullet.carriage = bullet.landing.position - start.position;
     }
     return true;
   }
@@ -108,12 +115,12 @@ class BulletSweep {
   }
 
   [[nodiscard]] bool is_target(const FastBody& bullet, std::uint32_t body) const {
-    return (targets_ == Targets::kAllMoving || is_kinematic_surface(state_, body)) &&
+    return (targets_ == Targets::kAllMoving || is_solid_kinematic(state_, body)) &&
            is_blocked_by(state_, bullet.body, body);
   }
 
   [[nodiscard]] bool is_listed(std::uint32_t body) const {
-    if (!state_.dynamics.is_moving(body)) return false;
+    if (!state_.dynamics.is_moving(body) && !state_.colliders[body].bullet) return false;
     const Vec3 end = state_.proxies[body].placed.pose.position;
     bool found = false;
     visit_paths(bodies_, {end, end}, [&](const FastBody& fast) { found |= fast.body == body; });
@@ -154,10 +161,6 @@ class BulletSweep {
   Targets targets_;
 };
 
-Bounds path_bounds(const collision::Sweep& sweep) {
-  return merge(extrude(sweep.moving_box(), sweep.travel()), sweep.end().position);
-}
-
 // Returns whether any bullet is still flying.
 bool settle(std::span<FastBody> bodies) {
   bool any_fly = false;
@@ -176,14 +179,22 @@ bool settle(std::span<FastBody> bodies) {
 
 }  // namespace
 
+Bounds path_bounds(const collision::Sweep& sweep) {
+  return merge(extrude(sweep.moving_box(), sweep.travel()), sweep.end().position);
+}
+
 void sweep_bullets(const WorldState& state, std::span<FastBody> bodies, Targets targets,
                    Scheduler& scheduler) {
   if (std::ranges::none_of(bodies, &FastBody::is_flying)) return;
   for (FastBody& fast : bodies) {
     fast.path = path_bounds({*state.proxies[fast.body].placed.shape, fast.from, fast.unhindered});
   }
-  sort_into_tree(bodies);
-  const BulletSweep sweep(state, bodies, targets);
+  const auto others = std::ranges::partition(bodies, [&](const FastBody& fast) {
+    return targets == Targets::kAllMoving || is_solid_kinematic(state, fast.body);
+  });
+  const std::span<FastBody> tree(bodies.begin(), others.begin());
+  sort_into_tree(tree);
+  const BulletSweep sweep(state, tree, targets);
   const auto for_flying = [&](FunctionRef<void(FastBody&)> work) {
     scheduler.for_ranges(bodies.size(), kBulletsPerItem,
                          [&](std::uint32_t first, std::uint32_t last, std::uint32_t /*worker*/) {

@@ -1,12 +1,16 @@
 #include "core/world/proxies.h"
 
+#include <algorithm>
 #include <optional>
+#include <utility>
 
 #include "core/base/tolerances.h"
 #include "core/math/bounds.h"
 #include "core/math/rotation.h"
 #include "core/world/continuous.h"
 #include "core/world/pairs.h"
+#include "core/world/sensors.h"
+#include "core/world/stops.h"
 
 namespace skerry::internal::world {
 namespace {
@@ -19,10 +23,14 @@ constexpr float kStepsAhead = 3;
 constexpr float kRadiiAhead = 2;
 constexpr std::uint32_t kBodiesPerItem = 256;
 
-// Those of two bodies overlap whenever the bodies are within the contact margin.
-Bounds tight_bounds(const WorldState& state, const Proxy& proxy) {
-  return inflate(world_bounds(proxy.placed),
-                 0.5f * kContactMargin * state.dynamics.settings().length_unit);
+// Those of two bodies overlap whenever the bodies are within their contact margin. A small body's
+// grows with its speed, so its bounds reach ahead by the next step's displacement.
+Bounds tight_bounds(const WorldState& state, std::uint32_t body, Vec3 displacement) {
+  const float margin = margin_for(state.dynamics.tolerance(body, body));
+  const Bounds still = inflate(world_bounds(state.proxies[body].placed), 0.5f * margin);
+  const float growth = margin_for(kSlop * state.dynamics.settings().length_unit) - margin;
+  if (growth <= 0) return still;
+  return extrude(still, max(min(displacement, splat(growth)), splat(-growth)));
 }
 
 float padding_of(const WorldState& state, std::uint32_t body) {
@@ -34,7 +42,7 @@ float padding_of(const WorldState& state, std::uint32_t body) {
 // Renews the slack. Returns new fat bounds if the old no longer hold the body, or are far too big.
 std::optional<Bounds> refit(WorldState& state, std::uint32_t body, Vec3 displacement) {
   Proxy& proxy = state.proxies[body];
-  const Bounds tight = tight_bounds(state, proxy);
+  const Bounds tight = tight_bounds(state, body, displacement);
   const float padding = padding_of(state, body);
   const Vec3 reach = splat(kRadiiAhead * proxy.placed.shape->outer_radius);
   const Vec3 ahead = max(min(kStepsAhead * displacement, reach), -reach);
@@ -49,14 +57,14 @@ std::optional<Bounds> refit(WorldState& state, std::uint32_t body, Vec3 displace
   return fat;
 }
 
-void follow(WorldState& state, std::uint32_t body, WorkerOutput& output) {
+void follow(WorldState& state, std::uint32_t body, Scratch& scratch, WorkerOutput& output) {
   Proxy& proxy = state.proxies[body];
   const simd::PoseRecord& now = state.dynamics.center_pose(body);
-  const Pose from = proxy.placed.pose;
+  const Pose from = scratch.starts[body] = proxy.placed.pose;
   if (now.center == proxy.center && now.rotation == from.rotation) return;
 
   const ShapeData& shape = *proxy.placed.shape;
-  const Vec3 displacement = now.center - proxy.center;
+  const Vec3 displacement = scratch.travels[body] = now.center - proxy.center;
   const float turn = now.turning_radius * chord(from.rotation, now.rotation);
   const float travel = length(displacement) + turn;
   proxy.placed.pose = {now.center - rotate(now.rotation, shape.mass.center), now.rotation};
@@ -73,33 +81,6 @@ void follow(WorldState& state, std::uint32_t body, WorkerOutput& output) {
   }
 }
 
-// A stopped body keeps its velocity, with two exceptions.
-void mend_velocity(WorldState& state, const FastBody& fast, float time_step) {
-  constexpr float kStalled = 0.02f;  // The share of its step's travel below which a body is stuck.
-  Dynamics& dynamics = state.dynamics;
-  if (fast.static_time == 1) return;
-  dynamics::Twist velocity = dynamics.velocity(fast.body);
-  if (!dynamics.has_constraints(fast.body)) {
-    // It did not fall for the rest of the step, and would bounce higher for the speed of that fall.
-    const float time = (1 - fast.static_time) * time_step * dynamics.spec(fast.body).gravity_scale;
-    velocity.linear -= time * dynamics.gravity();
-  } else if (length(to_world(fast.to, dynamics.spec(fast.body).mass.center) -
-                    to_world(fast.from, dynamics.spec(fast.body).mass.center)) <
-             kStalled * time_step * length(velocity.linear)) {
-    // Its contacts see n·(v + ω × r) ≥ 0 and do not push, while the sweep sees v and stops it on
-    // every step. Halving ω lets them see the approach.
-    velocity.angular = 0.5f * velocity.angular;
-  }
-  dynamics.set_velocity(fast.body, velocity);
-}
-
-void bring_back(WorldState& state, const FastBody& fast) {
-  state.dynamics.correct_pose(fast.body, fast.to);
-  place_shape(state, fast.body, fast.to);
-  update_bounds(state, fast.body);
-  queue_pairs_of(state, fast.body);
-}
-
 }  // namespace
 
 void place_shape(WorldState& state, std::uint32_t body, const Pose& pose) {
@@ -110,7 +91,7 @@ void place_shape(WorldState& state, std::uint32_t body, const Pose& pose) {
 
 void insert_bounds(WorldState& state, std::uint32_t body) {
   Proxy& proxy = state.proxies[body];
-  const Bounds tight = tight_bounds(state, proxy);
+  const Bounds tight = tight_bounds(state, body, kUsualStep * state.dynamics.velocity(body).linear);
   const Bounds fat = inflate(tight, padding_of(state, body));
   proxy.slack = clearance(fat, tight);
   state.broad_phase.insert(body, fat, state.dynamics.spec(body).type == BodyType::kStatic);
@@ -122,12 +103,14 @@ void update_bounds(WorldState& state, std::uint32_t body) {
 
 void follow_bodies(WorldState& state, float time_step, Scratch& scratch) {
   const std::span<const std::uint32_t> moving = state.dynamics.moved_bodies();
+  reach(scratch.starts, state.dynamics.body_extent());
+  reach(scratch.travels, state.dynamics.body_extent());
+  scratch.travel_time = time_step;
   Scheduler& scheduler = scratch.solver.scheduler();
   scheduler.for_ranges(moving.size(), kBodiesPerItem,
                        [&](std::uint32_t first, std::uint32_t last, std::uint32_t worker) {
-                         for (std::uint32_t i = first; i < last; ++i) {
-                           follow(state, moving[i], scratch.outputs[worker]);
-                         }
+                         for (std::uint32_t i = first; i < last; ++i)
+                           follow(state, moving[i], scratch, scratch.outputs[worker]);
                        });
   std::vector<FastBody>& fast = scratch.outputs[0].fast_bodies;
   for (WorkerOutput& output : scratch.outputs) {
@@ -138,12 +121,10 @@ void follow_bodies(WorldState& state, float time_step, Scratch& scratch) {
     output.fast_bodies.clear();
   }
   if (fast.empty()) return;
+  add_bullets_in_the_way(state, fast);
   sweep_fast_bodies(state, fast, scheduler);
-  for (const FastBody& body : fast) {
-    if (!body.stopped) continue;
-    bring_back(state, body);
-    mend_velocity(state, body, time_step);
-  }
+  apply_stops(state, fast, scratch);
+  for (const FastBody& body : fast) find_sensor_crossings(state, body, scratch);
   fast.clear();
 }
 

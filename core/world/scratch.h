@@ -40,6 +40,13 @@ struct Scratch {
   dynamics::StepScratch solver;
   std::vector<WorkerOutput> outputs;  // One for each worker.
 
+  std::vector<Pose> starts;   // By body: where the step began, if it moved.
+  std::vector<Vec3> travels;  // By body: how far this step has taken it. Zero between steps.
+  float travel_time = 0;      // This step's length, once those are known.
+  std::vector<std::uint32_t> mechanism;
+  std::vector<bool> held_back;      // By body. All false between steps.
+  std::vector<BodyPair> crossings;  // Sensors, and the bullets whose paths met them in this step.
+
   void bind(Executor* executor) {
     solver.bind(executor);
     if (outputs.size() < solver.scheduler().size()) outputs.resize(solver.scheduler().size());

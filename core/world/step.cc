@@ -4,6 +4,7 @@
 #include "core/world/collisions.h"
 #include "core/world/pairs.h"
 #include "core/world/proxies.h"
+#include "core/world/sensors.h"
 #include "core/world/world_edits.h"
 
 namespace skerry::internal::world {
@@ -19,12 +20,9 @@ void remove_lost_and_broken(WorldState& state) {
   for (const BodyId body : events.lost) destroy_body(state, body.index);
 }
 
-void report_sensors(WorldState& state) {
-  dynamics::sort_and_cancel(state.entered, state.exited);
-  state.sensor_enters.assign(state.entered.begin(), state.entered.end());
-  state.sensor_exits.assign(state.exited.begin(), state.exited.end());
-  state.entered.clear();
-  state.exited.clear();
+void forget_travels(const WorldState& state, Scratch& scratch) {
+  for (const std::uint32_t body : state.dynamics.moved_bodies()) scratch.travels[body] = {};
+  scratch.travel_time = 0;
 }
 
 bool has_edits(const WorldState& state) {
@@ -76,7 +74,8 @@ StepTimes step(WorldState& state, const simd::Kernels& kernels, float time_step,
   track_activated(state);
   collide_moved(state, scratch);
   collide_queued(state, scratch);
-  report_sensors(state);
+  forget_travels(state, scratch);
+  report_sensors(state, scratch.crossings);
   watch.lap(narrow_phase);
 
   state.dynamics.conclude();

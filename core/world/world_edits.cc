@@ -72,14 +72,14 @@ void leave_contacts(WorldState& state, std::uint32_t body) {
 
 void introduce(WorldState& state, std::uint32_t body) {
   insert_bounds(state, body);
-  if (is_kinematic_surface(state, body)) ++state.kinematic_surfaces;
+  if (is_solid_kinematic(state, body)) list_solid_kinematic(state, body);
 }
 
 void withdraw(WorldState& state, std::uint32_t body) {
   leave_contacts(state, body);
   remove_pairs_of(state, body);
   state.broad_phase.remove(body);
-  if (is_kinematic_surface(state, body)) --state.kinematic_surfaces;
+  if (is_solid_kinematic(state, body)) unlist_solid_kinematic(state, body);
 }
 
 }  // namespace

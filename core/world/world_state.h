@@ -80,7 +80,9 @@ struct WorldState {
   collision::BroadPhase broad_phase;
   std::vector<BroadPhasePair> broad_phase_pairs;  // By pair.
   std::vector<SeparationCache> separations;
-  std::uint32_t kinematic_surfaces = 0;  // How many bodies pass `is_kinematic_surface`.
+  std::vector<std::uint32_t>
+      solid_kinematics;  // Those that pass `is_solid_kinematic`, in no order.
+  std::vector<std::uint32_t> kinematic_places;  // By body: where it is in that list.
 
   // What edits have left for the next update of contacts.
   std::vector<std::uint32_t> queue;           // Pairs to collide.
@@ -93,9 +95,20 @@ struct WorldState {
   std::vector<BodyPair> sensor_exits;
 };
 
-inline bool is_kinematic_surface(const WorldState& state, std::uint32_t body) {
-  return collision::is_surface(state.proxies[body].placed.shape->type) &&
-         state.dynamics.spec(body).type == BodyType::kKinematic;
+inline bool is_solid_kinematic(const WorldState& state, std::uint32_t body) {
+  return !state.colliders[body].sensor && state.dynamics.spec(body).type == BodyType::kKinematic;
+}
+
+inline void list_solid_kinematic(WorldState& state, std::uint32_t body) {
+  reach(state.kinematic_places, body) = static_cast<std::uint32_t>(state.solid_kinematics.size());
+  state.solid_kinematics.push_back(body);
+}
+
+inline void unlist_solid_kinematic(WorldState& state, std::uint32_t body) {
+  const std::uint32_t last = state.solid_kinematics.back();
+  state.kinematic_places[last] = state.kinematic_places[body];
+  state.solid_kinematics[state.kinematic_places[last]] = last;
+  state.solid_kinematics.pop_back();
 }
 
 inline bool filters_agree(const Filter& a, const Filter& b) {

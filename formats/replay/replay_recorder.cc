@@ -191,7 +191,9 @@ Replay ReplayRecorder::finish(std::string_view title) {
   out.key("title").value(scene::replace_invalid_utf8(title));
   out.key("version").value(version());
   out.key("firstStep").value(first_step_);
-  out.key("timeStep").value(scene.time_step);
+  out.key("timeSteps").begin_array();
+  for (const float time_step : scene.time_steps) out.value(time_step);
+  out.end_array();
   out.key("lengthUnit").value(scene.settings.length_unit);
   out.key("lengthQuantum").value(length_quantum_);
   out.key("speedQuantum").value(kSpeedFactor * length_quantum_);

@@ -54,6 +54,20 @@ const Keys& joint_keys(JointType type) {
   return by_type[static_cast<std::size_t>(type)];
 }
 
+float read_time_step(Value value) {
+  const float seconds = value.number();
+  if (!(seconds > 0)) value.refuse_as_not("positive");
+  return seconds;
+}
+
+std::vector<float> read_time_steps(Value value) {
+  if (value.kind() != JsonKind::kArray) return {read_time_step(value)};
+  std::vector<float> steps;
+  for (const Value item : value.items()) steps.push_back(read_time_step(item));
+  if (steps.empty()) value.refuse("must not be an empty list");
+  return steps;
+}
+
 }  // namespace
 
 AxisLocks read_locks(Value list) {
@@ -77,8 +91,7 @@ void read_settings(Value value, Scene& scene) {
   schema::Schema<Settings>::fields(KeyLister{keys}, scene.settings);
   value.expect_fields("settings", keys);
   schema::Schema<Settings>::fields(FieldReader(value), scene.settings);
-  value.read("time_step", scene.time_step);
-  if (!(scene.time_step > 0)) value["time_step"].refuse_as_not("positive");
+  if (const auto steps = value.find("time_step")) scene.time_steps = read_time_steps(*steps);
   bool sleep = true;
   value.read("sleep", sleep);
   if (!sleep) scene.settings.sleep_when.linear = -1.0f;

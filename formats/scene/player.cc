@@ -91,7 +91,7 @@ Result<void> Player::step(Executor* executor) {
       return done;
     }
   }
-  Result<void> stepped = stage_.world.step(scene_.time_step, executor);
+  Result<void> stepped = stage_.world.step(scene_.time_step_after(steps_done_), executor);
   if (stepped) ++steps_done_;
   return stepped;
 }

@@ -7,6 +7,7 @@
 #include <skerry/settings.h>
 
 #include <cstdint>
+#include <numeric>
 #include <optional>
 #include <string>
 #include <variant>
@@ -109,7 +110,7 @@ struct Action {
 
 struct Scene {
   Settings settings{};
-  float time_step = 1.0f / 60;
+  std::vector<float> time_steps{1.0f / 60};  // Taken in turn, going round.
   std::uint32_t steps = 0;
   // Those that exist at the start, and then those that actions add.
   std::vector<Body> bodies{};
@@ -117,6 +118,19 @@ struct Scene {
   std::uint32_t initial_bodies = 0;
   std::uint32_t initial_joints = 0;
   std::vector<Action> actions{};  // In the order in which they run.
+
+  // Of the step that follows so many.
+  [[nodiscard]] float time_step_after(std::uint64_t count) const {
+    return time_steps[count % time_steps.size()];
+  }
+  // The time that so many steps take.
+  [[nodiscard]] double seconds_after(std::uint64_t count) const {
+    const auto sum = [&](std::size_t size) {
+      return std::accumulate(time_steps.begin(), time_steps.begin() + size, 0.0);
+    };
+    const std::uint64_t rounds = count / time_steps.size();
+    return static_cast<double>(rounds) * sum(time_steps.size()) + sum(count % time_steps.size());
+  }
 };
 
 }  // namespace skerry::scene

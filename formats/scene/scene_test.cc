@@ -63,6 +63,18 @@ void expect_refusals(const Cases& cases) {
   }
 }
 
+TEST(Reader, TakesAListOfTimeStepsInTurn) {
+  const auto with_steps = [](const std::string& list) {
+    return with(R"("bodies": [], "settings": {"time_step": )" + list + "}");
+  };
+  const Scene scene = parse_scene(with_steps("[0.25, 0.5]")).value();
+  EXPECT_EQ(scene.time_step_after(2), 0.25f);
+  EXPECT_EQ(scene.time_step_after(3), 0.5f);
+  EXPECT_EQ(scene.seconds_after(3), 1);
+  expect_refusals({{with_steps("[]"), "settings.time_step: must not be an empty list"},
+                   {with_steps("[0.1, 0]"), "settings.time_step[1]: must be positive"}});
+}
+
 TEST(Reader, ReadsEveryBodyField) {
   const Scene scene = parse_scene(with_body(R"("shape": "ball", "type": "kinematic",
       "position": [1, 2, 3], "rotation": [0, 1, 0, 0], "linear_velocity": [4, 5, 6],
@@ -91,7 +103,7 @@ TEST(Reader, ReadsSettingsAndLeavesDefaultsToTheEngine) {
       "substeps": 8, "sleep": false, "length_unit": 100, "reduction": "scored",
       "optimize_islands": false})"))
                           .value();
-  EXPECT_EQ(scene.time_step, 0.01f);
+  EXPECT_EQ(scene.time_steps, std::vector{0.01f});
   EXPECT_EQ(scene.settings, (Settings{.substeps = 8,
                                       .length_unit = 100,
                                       .sleep_when = {.linear = -1.0f},

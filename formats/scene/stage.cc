@@ -2,6 +2,7 @@
 
 #include <skerry/version.h>
 
+#include <algorithm>
 #include <string>
 
 #include "formats/scene/text.h"
@@ -193,8 +194,11 @@ Result<void> rehearse(const Scene& scene) {
   Result<Stage> made = make_empty_stage(scene);
   if (!made) return made.error();
   Stage& stage = made.value();
-  if (const Result<void> stepped = stage.world.step(scene.time_step); !stepped) {
-    return located(stepped.error(), "settings");
+  const auto [shortest, longest] = std::ranges::minmax(scene.time_steps);
+  for (const float time_step : {shortest, longest}) {
+    if (const Result<void> stepped = stage.world.step(time_step); !stepped) {
+      return located(stepped.error(), "settings");
+    }
   }
   for (const Action& action : scene.actions) {
     const auto [body, joint] = target_of(action.edit);

@@ -63,7 +63,7 @@ std::string readable_summary(const scene::Player& player, const Measurements& ru
   const auto also = [](std::uint32_t count, const char* word) {
     return count > 0 ? ", " + counted(count, word, word) : "";
   };
-  const double seconds = static_cast<double>(player.steps_done()) * player.scene().time_step;
+  const double seconds = player.scene().seconds_after(player.steps_done());
   const bool continued = run.step_ms.size() != player.steps_done();
 
   std::string out;

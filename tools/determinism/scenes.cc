@@ -112,6 +112,21 @@ std::uint64_t many_islands(World& world, Executor* executor) {
   return recorder.finish();
 }
 
+// Bouncy dice that are made inside each other, over a tray that has more contacts than colours.
+std::uint64_t dice_on_a_tray(World& world, Executor* executor) {
+  add_ground(world);
+  add(world, {.shape = box({0.5f, 0.0625f, 0.5f}), .position = {0, 0.0625f, 0}, .mass = 1});
+  const Shape die = box({0.015625f, 0.015625f, 0.0234375f});
+  for (int i = 0; i < 144; ++i) {
+    add(world, {.shape = die,
+                .position = cell(i / 4 % 6, 0, i / 24, 0.125f, {-0.3125f, 0.25f, -0.3125f}),
+                .restitution = 0.5f});
+  }
+  Recorder recorder(world, executor);
+  recorder.step(30);
+  return recorder.finish();
+}
+
 void add_terrain(World& world, ExactRandomSource& random) {
   std::array<float, 144> heights{};
   for (float& height : heights) height = random.number() / 4;
@@ -408,12 +423,13 @@ std::uint64_t solver_alone(Solver& solver, Executor* executor) {
   return recorder.finish();
 }
 
-constexpr std::array<Scenario<World>, 6> kWorldScenes{{{"one_island", one_island},
+constexpr std::array<Scenario<World>, 7> kWorldScenes{{{"one_island", one_island},
                                                        {"many_islands", many_islands},
                                                        {"all_shapes", all_shapes},
                                                        {"all_joints", all_joints},
                                                        {"edits_and_rollback", edits_and_rollback},
-                                                       {"all_queries", all_queries}}};
+                                                       {"all_queries", all_queries},
+                                                       {"dice_on_a_tray", dice_on_a_tray}}};
 constexpr std::array<Scenario<Solver>, 1> kSolverScenes{{{"solver_alone", solver_alone}}};
 
 }  // namespace

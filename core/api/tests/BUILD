@@ -6,6 +6,7 @@ skerry_test(
     name = "mechanics_test",
     srcs = [
         "drive_test.cc",
+        "energy_test.cc",
         "errors_test.cc",
         "friction_test.cc",
         "geometry_test.cc",
@@ -14,9 +15,15 @@ skerry_test(
         "motion_test.cc",
         "regression_test.cc",
         "resting_test.cc",
+        "soundness_test.cc",
         "spin_test.cc",
     ],
-    deps = ["//core/testing:test_world"],
+    deps = [
+        "//core/testing:grounds",
+        "//core/testing:random_source",
+        "//core/testing:shape_builders",
+        "//core/testing:test_world",
+    ],
 )
 
 skerry_test(

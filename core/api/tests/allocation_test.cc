@@ -116,6 +116,25 @@ TEST(Allocation, StacksThatWakeBounceAndSleepAgainMakeNone) {
   EXPECT_EQ(landings, tops.size());
 }
 
+TEST(Allocation, AHubsJointsTakeNoMoreThanAChains) {
+  const auto bytes_for_joints = [](bool to_hub) {
+    return bytes_for([&] {
+      TestWorld world({});
+      const Shape shape = ball(0.1f);
+      BodyId last = world.add({.shape = shape});
+      for (int i = 1; i <= 1000; ++i) {
+        const Vec3 place = static_cast<float>(i) * kX;
+        const BodyId body = world.add({.shape = shape, .position = place});
+        world.join({.type = JointType::kBall, .a = last, .b = body, .anchor = place});
+        if (!to_hub) last = body;
+      }
+      world.run_steps();
+    });
+  };
+  // The hub's first 32 have a block each.
+  EXPECT_LT(bytes_for_joints(true), 1.2 * static_cast<double>(bytes_for_joints(false)));
+}
+
 TEST(Allocation, ARingOfSnapshotsWithRollbackMakesNone) {
   TestWorld world;
   fill(world);

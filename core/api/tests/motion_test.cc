@@ -159,7 +159,7 @@ TEST(Spin, AFastNeedleGainsNoEnergy) {
   EXPECT_NEAR(world.kinetic_energy() / energy, 1, 0.01f);
 }
 
-TEST(Spin, ANeedlePastTheTumblingLimitOnlyLosesEnergy) {
+TEST(Spin, ANeedleAtOverHalfATurnInASubstepGainsNoEnergy) {
   TestWorld world({});
   world.add({.shape = box({0.005f, 2, 0.01f}), .angular_velocity = {30, 900, 10}});
   const float energy = world.kinetic_energy();

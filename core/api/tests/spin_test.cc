@@ -44,14 +44,13 @@ TEST(Spin, RodsThatRattleInARoomGainNoSpeed) {
   EXPECT_LE(fastest, 1.001f * kSpeed);
 }
 
-// A rod's tumbling is limited to a quarter turn in a step. Spin about its own axis is not.
-TEST(Spin, OnlyTumblingHasALimit) {
+TEST(Spin, NeitherTumblingNorDrillingHasALimit) {
   TestWorld world({});
   const Shape rod = Shape::cylinder(0.01f, 1).value();
   const BodyId tumbler = world.add({.shape = rod, .angular_velocity = 500 * kX});
   const BodyId drill = world.add({.shape = rod, .position = 5 * kX, .angular_velocity = 500 * kY});
   world.run(1);
-  EXPECT_TRUE(near(world[tumbler].angular_velocity, kPi / 2 / kStep * kX, 0.1f));
+  EXPECT_TRUE(near(world[tumbler].angular_velocity, 500 * kX, 0.1f));
   EXPECT_TRUE(near(world[drill].angular_velocity, 500 * kY, 0.1f));
 }
 

@@ -1,5 +1,6 @@
 #include "core/collision/convex/collide_convex.h"
 
+#include <algorithm>
 #include <array>
 #include <bit>
 
@@ -8,6 +9,7 @@
 #include "core/collision/convex/general.h"
 #include "core/collision/convex/resting_points.h"
 #include "core/collision/convex/rounded.h"
+#include "core/collision/distance/gjk.h"
 #include "core/contact/reduce.h"
 #include "core/math/rotation.h"
 
@@ -72,6 +74,34 @@ bool is_still_far(const PlacedShape& a, const PlacedShape& b, const DistanceCach
   return contact.separation > kFarMargins * margin;
 }
 
+// In tolerances. A false overlap that is shallower does no harm.
+constexpr float kHarmlessTolerances = 2;
+// The centre of mass is at least a quarter of the least width from every face.
+constexpr float kBallOfInnerRadius = 0.5f;
+
+// A depth that was found near the last normal can be false: past the sharp edge of a hull, a point
+// lies behind one face and yet outside another. If the normal through the point passes a ball that
+// is inside either shape, the overlap is real. Otherwise GJK decides.
+bool is_false_overlap(const ContactPair& pair, const ShapeData& a, const ShapeData& b,
+                      const ContactAxis& contact, const CandidatePatch& patch) {
+  const float depth = -contact.separation - pair.a.radius - pair.b.radius;
+  if (depth <= kHarmlessTolerances * pair.tolerance || patch.empty() ||
+      (pair.a.core != Core::kHull && pair.b.core != Core::kHull)) {
+    return false;
+  }
+  const Vec3 point = std::ranges::min(patch.points(), {}, &ManifoldPoint::separation).offset;
+  const auto passes_ball = [&](const ShapeData& shape, Vec3 center) {
+    return !is_swept_sphere(shape.type) && length_squared(cross(contact.normal, center - point)) <
+                                               square(kBallOfInnerRadius * shape.inner_radius);
+  };
+  if (passes_ball(a, a.mass.center - pair.position) ||
+      passes_ball(b, rotate(pair.rotation, b.mass.center))) {
+    return false;
+  }
+  DistanceCache cache{.axis = contact.normal};
+  return gjk_distance(pair, {.precision = pair.tolerance}, cache).distance > 0;
+}
+
 // Each routine below sets the manifold's points, with offsets from b along the world's axes, and
 // returns the axis in the world frame.
 
@@ -90,6 +120,11 @@ bool is_still_far(const PlacedShape& a, const PlacedShape& b, const DistanceCach
     // run.
     const float shallow = kShallowOfInnerRadius * min(a.shape->inner_radius, b.shape->inner_radius);
     contact = collide_general(pair, shallow, cache, patch);
+    if (is_false_overlap(pair, *a.shape, *b.shape, contact, patch)) {
+      cache = {};
+      patch.clear();
+      contact = collide_general(pair, 0, cache, patch);
+    }
   }
   words = std::bit_cast<PairCache>(cache);
 

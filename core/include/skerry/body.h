@@ -64,7 +64,7 @@ struct BodyDef {
   AxisLocks lock{};
   Filter filter{};
   bool sensor = false;  // Reports overlaps, and pushes nothing.
-  bool bullet = false;  // Is swept against moving bodies as well as static ones.
+  bool bullet = false;  // Is swept against dynamic bodies and sensors too.
   bool can_sleep = true;
   bool asleep = false;
   SleepRule sleep_when{};

@@ -24,13 +24,14 @@ enum class Reduction : std::uint8_t { kSimple, kScored };
 
 struct Settings {
   std::optional<Vec3> gravity{};  // Default: 9.81 m/s² down Y.
-  int substeps = 4;               // From 1 to 64.
+  int substeps = 4;               // From 1 to 64. Long steps and small bodies take more.
   // Your units in one metre: 100 for centimetres. It scales every default and tolerance, and never
   // a value that you give. It can change only while there are no bodies.
   float length_unit = 1;
   SleepRule sleep_when{};  // A negative speed here disables sleep for every body.
   Reduction reduction = Reduction::kSimple;
-  bool optimize_islands = true;  // Changes the speed of a step, never its result.
+  bool optimize_islands = true;                  // Changes the speed of a step, never its result.
+  std::optional<float> restitution_threshold{};  // Slower impacts do not bounce. Default: 1 m/s.
 
   friend bool operator==(const Settings&, const Settings&) = default;
 };

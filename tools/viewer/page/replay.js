@@ -15,7 +15,7 @@ import { Quaternion, Vector3 } from "three";
  * @property {string} title
  * @property {string} version
  * @property {number} firstStep
- * @property {number} timeStep
+ * @property {number[]} timeSteps Taken in turn, going round.
  * @property {number} lengthUnit
  * @property {number} lengthQuantum
  * @property {number} speedQuantum

@@ -5,6 +5,16 @@ import { element, setText, withCommas } from "./dom.js";
 // After a stall, such as a hidden tab, the replay goes on from where it was.
 const LONGEST_TICK_SECONDS = 0.25;
 
+/**
+ * The time that so many steps take.
+ * @param {number[]} timeSteps
+ * @param {number} count
+ */
+function secondsAfter(timeSteps, count) {
+  const { length } = timeSteps;
+  return timeSteps.reduce((sum, step, i) => sum + step * Math.ceil((count - i) / length), 0);
+}
+
 export class Transport {
   playing = false;
   #position = 0; // In frames, with a fraction while it plays.
@@ -51,7 +61,9 @@ export class Transport {
       const now = performance.now();
       const seconds = Math.min((now - this.#lastTick) / 1000, LONGEST_TICK_SECONDS);
       this.#lastTick = now;
-      this.#position += (seconds * Number(this.#speed.value)) / header.timeStep;
+      const { timeSteps } = header;
+      const meanStep = secondsAfter(timeSteps, timeSteps.length) / timeSteps.length;
+      this.#position += (seconds * Number(this.#speed.value)) / meanStep;
       if (this.#position >= lastFrame) this.jumpTo(lastFrame);
     }
     const frame = Math.floor(this.#position);
@@ -61,7 +73,7 @@ export class Transport {
     this.#button.ariaLabel = this.playing ? "Pause" : "Play";
     const step = header.firstStep + frame;
     setText("step", `Step ${withCommas(step)} of ${withCommas(header.firstStep + lastFrame)}`);
-    setText("time", `${(step * header.timeStep).toFixed(2)} s`);
+    setText("time", `${secondsAfter(header.timeSteps, step).toFixed(2)} s`);
   }
 
   /** @param {number} frames */
