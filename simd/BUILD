@@ -11,6 +11,7 @@ KERNEL_HEADERS = glob(["*-inl.h"]) + ["each_target.h"]
 engine_library(
     name = "layout",
     hdrs = [
+        "direct_plan.h",
         "kernels.h",
         "lane_table.h",
         "layout.h",

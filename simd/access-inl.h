@@ -1,5 +1,13 @@
 // Moves data between memory and lanes: fields of blocks, and the records of bodies.
 
+// Highway's guard, which lets each target's pass read this once.
+#if defined(SKERRY_ACCESS_INL) == defined(HWY_TARGET_TOGGLE)
+#ifdef SKERRY_ACCESS_INL
+#undef SKERRY_ACCESS_INL
+#else
+#define SKERRY_ACCESS_INL
+#endif
+
 #include "simd/math-inl.h"
 
 SKERRY_BEGIN_LANES
@@ -73,12 +81,29 @@ template <class Scratch>
 inline constexpr std::uint32_t kScratchWords =
     (sizeof(Scratch) + sizeof(Float) - 1) / sizeof(Float);
 
+// One register's worth of a row, copied out of its home. It is read and written as a block is.
+struct InRegisters {
+  struct alignas(sizeof(Float)) Index : std::array<std::int32_t, kWidth> {};
+  using Real = Float;
+  using Vector = Vec3;
+  using Rotation = Quat;
+};
+
+inline Float load(const Float& field) { return field; }
+inline Vec3 load(const Vec3& field) { return field; }
+inline Quat load(const Quat& field) { return field; }
+inline void store(Float& field, Float a) { field = a; }
+inline void store(Vec3& field, const Vec3& a) { field = a; }
+
 inline Float load(const InLanes::Real& field) { return load(field.data()); }
 inline Vec3 load(const InLanes::Vector& f) { return {load(f.x), load(f.y), load(f.z)}; }
 inline Quat load(const InLanes::Rotation& f) {
   return {{load(f.x), load(f.y), load(f.z)}, load(f.w)};
 }
-inline Twist load(const simd::BodyMotion<InLanes>& f) { return {load(f.linear), load(f.angular)}; }
+template <class In>
+Twist load(const simd::BodyMotion<In>& f) {
+  return {load(f.linear), load(f.angular)};
+}
 
 inline void store(InLanes::Real& field, Float a) { store(field.data(), a); }
 inline void store(InLanes::Vector& field, const Vec3& a) {
@@ -86,7 +111,8 @@ inline void store(InLanes::Vector& field, const Vec3& a) {
   store(field.y, a.y);
   store(field.z, a.z);
 }
-inline void store(simd::BodyMotion<InLanes>& field, const Twist& a) {
+template <class In>
+void store(simd::BodyMotion<In>& field, const Twist& a) {
   store(field.linear, a.linear);
   store(field.angular, a.angular);
 }
@@ -135,7 +161,8 @@ struct BodyPose {
 };
 
 // Gathers the PoseRecord of each id.
-inline BodyPose load_poses(const Pass& pass, const InLanes::Index& ids) {
+template <class Ids>
+BodyPose load_poses(const Pass& pass, const Ids& ids) {
   RecordOffsets offsets;
   for (std::uint32_t lane = 0; lane < kWidth; ++lane) offsets.set(lane, ids[lane]);
   const Columns c = load_records(IndexedRecords{reinterpret_cast<Record*>(pass.poses), offsets});
@@ -169,11 +196,12 @@ struct ConstraintBody {
   Vec3 inverse_mass;  // Along each axis, since one may be locked.
   Symmetric inverse_inertia;
 
-  void gather(const Pass& pass, const Lanes& lanes, const InLanes::Index& ids) {
+  template <class Ids>
+  void gather(const Pass& pass, std::int32_t spare_slot, const Ids& ids) {
     for (std::uint32_t lane = 0; lane < kWidth; ++lane) {
       const std::int32_t slot = pass.slots[ids[lane]];
       read_from.set(lane, slot);
-      write_to.set(lane, slot < 0 ? lanes.spare_slot : slot);
+      write_to.set(lane, slot < 0 ? spare_slot : slot);
     }
     const Columns c = read(pass.responses);
     inverse_inertia = {c[0], c[1], c[2], c[3], c[4], c[5]};
@@ -199,6 +227,9 @@ struct ConstraintBody {
     return before - inverse_inertia * impulse;
   }
 
+  [[nodiscard]] Float most_inverse_mass() const {
+    return max(inverse_mass.x, max(inverse_mass.y, inverse_mass.z));
+  }
   // M⁻¹ P, for an impulse P about the centre of mass.
   [[nodiscard]] Twist velocity_delta(const Vec3& linear, const Vec3& angular) const {
     return {scale(inverse_mass, linear), inverse_inertia * angular};
@@ -212,3 +243,5 @@ inline Columns response_columns(const Symmetric& m, Float inverse_mass, Float fr
 
 SKERRY_INLINE_ALL_END
 SKERRY_END_LANES
+
+#endif

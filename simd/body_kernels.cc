@@ -124,6 +124,11 @@ SKERRY_KERNEL void begin(const Pass& pass, const Lanes& lanes) {
     store_records(ConsecutiveRecords{pass.responses + at.slot()},
                   response_columns(inverse_inertia, inverse_mass, free_axes));
 
+    if (any(load(block.has_joints) > 0)) {
+      store_records(ConsecutiveRecords{pass.remainders + at.slot()},
+                    to_columns({load(block.remainder), zero_vector()}, 0));
+    }
+
     const Float gravity_scale = load(block.gravity_scale);
     const Twist loads = load(block.load);
     const Vec3 linear = gravity_scale * splat(pass.constants.gravity) + inverse_mass * loads.linear;
@@ -197,15 +202,41 @@ void show_inertia(const Pass& pass, const BodyCursor& at, Mask shows) {
   store_records(responses, columns);
 }
 
-// Takes the pushes out of the velocities, now that they have moved the bodies.
-void withdraw_pushes(const Pass& pass, std::uint32_t slot) {
-  const ConsecutiveRecords pushes{pass.pushes + slot};
-  const Vec3 push = to_twist(load_records(pushes)).linear;
-  const Mask pushed = !(abs(push.x) + abs(push.y) + abs(push.z) <= 0);
-  if (!any(pushed)) return;
-  const ConsecutiveRecords velocities{pass.velocities + slot};
+// Turns bodies by their angular pushes. Each takes its spin along, and so keeps its energy.
+void turn_by_pushes(const Pass& pass, const BodyCursor& at, Mask turns, const Vec3& push,
+                    Vec3& spin) {
+  const BodyBlock& block = at.block();
+  BodyScratch& body = at.scratch();
+  const Quat turn = turn_of(pass.constants.substep * push);
+  const Mask viewed = has_view(block, body);
+  body.turn = select(turns & viewed, normalized(Quat{along(body.axes, turn.v), turn.w} * body.turn),
+                     body.turn);
+  body.rotation = select(turns & !viewed, normalized(turn * body.rotation), body.rotation);
+  const Mask shows = turns & !viewed & has_unequal_moments(body);
+  body.axes = select(shows, principal_axes(block, body.rotation), body.axes);
+  show_inertia(pass, at, shows & (load(block.has_joints) > 0));
+  const Mask carried = shows & !is_locked(block);
+  const Vec3 change = rotate_by_any(turn, spin) - spin;
+  body.unconstrained.angular =
+      select(carried, body.unconstrained.angular + change, body.unconstrained.angular);
+  spin = select(carried, spin + change, spin);
+}
+
+// Finishes the pushes' motion, and takes them out of the velocities.
+void withdraw_pushes(const Pass& pass, const BodyCursor& at, Twist& motion) {
+  const ConsecutiveRecords pushes{pass.pushes + at.slot()};
+  const Twist push = to_twist(load_records(pushes));
+  const auto is_set = [](const Vec3& a) { return !(abs(a.x) + abs(a.y) + abs(a.z) <= 0); };
+  const Mask shifts = is_set(push.linear);
+  const Mask turns = is_set(push.angular);
+  if (!any(shifts | turns)) return;
+  const ConsecutiveRecords velocities{pass.velocities + at.slot()};
   Twist velocity = to_twist(load_records(velocities));
-  velocity.linear = select(pushed, velocity.linear - push, velocity.linear);
+  velocity.linear = select(shifts, velocity.linear - push.linear, velocity.linear);
+  if (any(turns)) {
+    turn_by_pushes(pass, at, turns, push.angular, velocity.angular);
+    motion.angular = select(turns, motion.angular + push.angular, motion.angular);
+  }
   store_records(velocities, to_columns(velocity, 0));
   store_records(pushes, to_columns(zero_twist(), 0));
 }
@@ -238,11 +269,11 @@ SKERRY_KERNEL void move(const Pass& pass, const Lanes& lanes) {
             one_if(shows & (turn_squared * body.moments.z > kMaxInertiaError * body.moments.x));
       }
     }
+    withdraw_pushes(pass, at, motion);
     Columns columns = to_columns(motion, load(block.gravity_scale));
     columns[kTurnsFarColumn] = turns_far;
     store_records(ConsecutiveRecords{pass.motions + at.slot()}, columns);
     body.velocity_sum = body.velocity_sum + motion;
-    withdraw_pushes(pass, at.slot());
   }
 }
 

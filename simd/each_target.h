@@ -1,15 +1,18 @@
 // Compiles the source named by SKERRY_KERNEL_SOURCE once for each instruction set, in a namespace
 // of its own. A kernel source defines that name, includes this, and then one of the "-inl.h"
-// headers. Those have no include guards, because each pass must read them anew; they form one
-// chain, so that a pass reads each once.
+// headers. Each pass must read those anew, so only access-inl.h has a guard, of a kind that allows
+// it. The rest form chains from there, so that a pass reads each once.
 
 #ifndef SKERRY_BEGIN_LANES
 
 // The standard library must be read before any target's attributes apply.
+#include <algorithm>
 #include <array>
 #include <bit>
 #include <cstddef>
 #include <cstdint>
+#include <cstring>
+#include <numbers>
 #include <type_traits>
 #include <vector>
 

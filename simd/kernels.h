@@ -9,6 +9,7 @@
 #include <string_view>
 #include <vector>
 
+#include "simd/direct_plan.h"
 #include "simd/lane_table.h"
 #include "simd/layout.h"
 
@@ -46,6 +47,10 @@ struct StepConstants {
   float renewal = 1;
   float max_push_speed = 0;         // At which overlap is undone.
   float restitution_threshold = 0;  // Slower impacts get no restitution.
+  // A contact is reported as overloaded if its force would give its lighter body more than this
+  // acceleration. One between dynamic bodies must also have a ratio of masses over the next.
+  float overload = 0;
+  float overload_mass_ratio = 0;
 };
 
 // The ids of whatever needs attention after a step, in no fixed order.
@@ -54,8 +59,9 @@ struct Reports {
   std::vector<std::uint32_t> lost;               // Bodies that left the range of coordinates.
   std::vector<std::uint32_t> stale;              // Contacts that drifted past their tolerance.
   std::vector<std::uint32_t> touch_changed;      // Contacts that began or ceased to touch.
-  std::vector<std::uint32_t> driving;            // Joints whose motor has work to do.
-  std::vector<std::uint32_t> broken;             // Joints.
+  std::vector<std::uint32_t> overloaded;  // Contacts, and all those that were solved directly.
+  std::vector<std::uint32_t> driving;     // Joints whose motor has work to do.
+  std::vector<std::uint32_t> broken;      // Joints.
 };
 
 // A body's slot is its lane in the group being solved. Bodies that no constraint can move have
@@ -73,9 +79,11 @@ struct Pass {
   // The eighth is 1 if its response is changing fast, and else 0.
   Record* motions = nullptr;
   Record* responses = nullptr;  // By slot: inverse inertia and mass.
-  // By slot: the part of the linear velocity that only undoes a deep overlap. It is zero but
-  // between the solve pass and the move.
+  // By slot: a velocity that only undoes an overlap or a joint's gap. It is zero but between the
+  // solve pass and the move. Its linear part is then in `velocities` too.
   Record* pushes = nullptr;
+  Record* remainders = nullptr;   // By slot, for a body with joints: see BodyFields::remainder.
+  Record* corrections = nullptr;  // By slot: the direct solver's unknown, δ.
   Reports* reports = nullptr;
 };
 
@@ -127,7 +135,8 @@ struct Kernels {
   std::string_view name;
   BodyKernels bodies;
   std::array<ConstraintKernels, kKindCount> constraints;
-  // Runs one of those on a single lane, and leaves its neighbours as they are.
+  DirectKernelTable direct;
+  // Runs a constraint's kernel on a single lane, and leaves its neighbours as they are.
   void (*run_lone_lane)(Kernel kernel, const Pass& pass, const LoneLane& lone) = nullptr;
   std::uint32_t width = kBlockLanes;  // Lanes in a register.
   // If set, a table of half the width. It gives the same bits, and on a batch that fits one of its

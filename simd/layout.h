@@ -141,44 +141,83 @@ struct JointFrame {
   typename In::Vector anchor{};      // From the centre of mass, along this frame's own axes.
 };
 
-// A motor, a spring and two limits on one coordinate. A limit that is absent is ±kNoLimit.
+// In radians or units of length. Finite, so that the mean of two absent limits is 0 and not NaN.
+inline constexpr float kNoLimit = 1e15f;
+// In place of a drive's damping, it makes the drive a motor: one that holds its speed exactly.
+inline constexpr float kMotorDamping = 1e30f;
+
+// What acts on one of a joint's coordinates.
 template <class In>
-struct DriveFields {
-  typename In::Real low{};
+struct AxisFields {
+  typename In::Real low{};  // A limit that is absent is ±kNoLimit. Equal limits lock the axis.
   typename In::Real high{};
-  typename In::Real motor_speed{};
-  typename In::Real motor_max_force{};
+  // The drive's force is stiffness (target - x) + damping (speed - v) + force, within ±max_force.
+  typename In::Real stiffness{};
+  typename In::Real damping{};
+  typename In::Real target{};
+  typename In::Real speed{};
+  typename In::Real force{};
+  typename In::Real max_force{};
+  typename In::Real friction{};
+  typename In::Real armature{};
   typename In::Real spring_frequency{};
   typename In::Real spring_damping_ratio{};
   typename In::Real spring_target{};
-};
-// In radians or units of length. Finite, so that the mean of two absent limits is 0 and not NaN.
-inline constexpr float kNoLimit = 1e15f;
 
-template <class In>
-struct JointForces {
-  typename In::Vector linear{};
-  typename In::Vector angular{};
-  typename In::Real motor{};
-  typename In::Real spring{};
-  typename In::Real low{};
-  typename In::Real high{};
-  typename In::Real cone{};
+  // As the last step left them. A rotation's coordinate is angle + 2π turns.
+  typename In::Real angle{};
+  typename In::Real turns{};
+  typename In::Real last_speed{};
 };
 
+// Every joint has three translations, and then three rotations.
+inline constexpr std::size_t kJointAxes = 6;
+inline constexpr std::size_t kFirstRotation = 3;
+
+// What a joint's coordinates are. See joint_axes-inl.h.
+inline constexpr float kOrderedChart = 0;
+inline constexpr float kSwingTwistChart = 1;
+inline constexpr float kFreeChart = 2;
+inline constexpr float kDistanceChart = 3;
+
+// The least value of 1 + cos(swing), reached at 172°. Twist has no meaning at a swing of half a
+// turn, where its row would divide by zero.
+inline constexpr float kMinTwistDivisor = 0.01f;
+// The same for the cosine of the middle Euler angle, at gimbal lock.
+inline constexpr float kMinMiddleCosine = 1e-3f;
+// In radians. Limits that leave this much of a turn out bound an orientation, whatever the count of
+// turns.
+inline constexpr float kLeastLimitGap = 0.0045f;
+
+// It is a whole number of Records, so that the direct solver can transpose it into registers.
 template <class In>
-struct JointFields {
+struct alignas(32) JointFields {
   Link<In> link{};
   JointFrame<In> frame_a{};
   JointFrame<In> frame_b{};
-  DriveFields<In> drive{};
-  typename In::Real cone{};
-  typename In::Real cone_damping{};
-  typename In::Real cone_damping_in_contact{};  // Added while either body has a contact.
   typename In::Real break_force{};
   typename In::Real break_torque{};
-  JointForces<In> forces{};
-  BodyMotion<In> reaction{};  // Force and torque on b at its anchor, over the last step.
+  typename In::Real chart{};
+  // On b at its anchor: what warm-starts the next step, and the mean over the last.
+  BodyMotion<In> force{};
+  BodyMotion<In> reaction{};
+
+  // The lanes of a plain ball joint end here.
+  typename In::Rotation order{};  // Turns both frames, so that rotations come in the order X, Y, Z.
+  typename In::Rotation target_rotation{};  // Of b's frame in a's, for a swing and a twist.
+  // Sets of axes, in which axis i counts 2^i. One that is in neither is free, and its fields
+  // unread.
+  typename In::Real locked_axes{};
+  typename In::Real tuned_axes{};
+  typename In::Real cone_damping{};
+  typename In::Real cone_damping_in_contact{};  // Added while either body has a contact.
+  typename In::Real ratio{};                    // Of a coupling, as is the next.
+  typename In::Real offset{};
+  typename In::Real knows_speeds{};  // 1 unless an edit has outdated the axes' `last_speed`.
+  typename In::Real strained{};      // 1 if it closes a loop, and has a gap that cannot be closed.
+
+  // Those of a distance joint end after the first.
+  std::array<AxisFields<In>, kJointAxes> axes{};
 };
 
 using BodyRow = BodyFields<InRow>;
@@ -191,16 +230,19 @@ enum class Kind : std::uint8_t {
   kTwoPoints,
   kFourPoints,
   kBall,
-  kLimitedBall,
-  kFixed,
-  kHinge,
-  kSlider,
   kDistance,
+  kGeneral,
+  kCoupling,  // It is always solved directly, and so has no lanes.
   kCount,
 };
 inline constexpr auto kKindCount = static_cast<std::size_t>(Kind::kCount);
 
 constexpr bool is_contact(Kind kind) { return kind <= Kind::kFourPoints; }
+
+// Whether it is a joint between just its own two bodies.
+constexpr bool holds_bodies_together(Kind kind) {
+  return !is_contact(kind) && kind != Kind::kCoupling;
+}
 
 constexpr Kind contact_kind(std::uint32_t points) {
   if (points > 2) return Kind::kFourPoints;
@@ -211,6 +253,8 @@ constexpr Kind contact_kind(std::uint32_t points) {
 constexpr std::uint32_t words_of(Kind kind) {
   if (kind == Kind::kOnePoint) return sizeof(ContactFields<InRow, 1>) / 4;
   if (kind == Kind::kTwoPoints) return sizeof(ContactFields<InRow, 2>) / 4;
+  if (kind == Kind::kBall) return offsetof(JointRow, order) / 4;
+  if (kind == Kind::kDistance) return (offsetof(JointRow, axes) + sizeof(AxisFields<InRow>)) / 4;
   return (kind == Kind::kFourPoints ? sizeof(ContactRow) : sizeof(JointRow)) / 4;
 }
 

@@ -11,9 +11,9 @@ namespace {
 
 void run_lone_lane(simd::Kernel kernel, const Pass& pass, const simd::LoneLane& lone) {
   using simd::kBlockLanes;
-  alignas(simd::Line) std::array<float, kBlockLanes * sizeof(simd::ContactRow) / 4> home;
+  alignas(simd::Line) std::array<float, kBlockLanes * sizeof(simd::JointRow) / 4> home;
   alignas(simd::Line) std::array<float, kWidth * kMaxScratchWords> scratch;
-  static_assert(sizeof(simd::JointRow) <= sizeof(simd::ContactRow));
+  static_assert(sizeof(simd::ContactRow) <= sizeof(simd::JointRow));
   float* const own_home = reinterpret_cast<float*>(lone.lanes.home) + lone.lanes.first;
   float* const own_scratch = reinterpret_cast<float*>(lone.lanes.scratch);
   for (std::size_t i = 0; i < lone.home_words; ++i) {

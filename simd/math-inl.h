@@ -46,10 +46,14 @@ inline Float atan2(Float y, Float x) {
   return select(x < 0, select(y < 0, -kPi, kPi) - angle, angle);
 }
 
-// Takes an angle in [-3π, 3π] to [-π, π].
-inline Float wrap_angle(Float a) {
-  return a - select(a > kPi, 2 * kPi, select(a < -kPi, -2 * kPi, 0));
+// The nearest whole number, for |a| < 2²². A float as large as the offset has no fraction.
+inline Float round(Float a) {
+  constexpr float kOffset = 0x1.8p23f;
+  return (a + kOffset) - kOffset;
 }
+
+// Takes an angle to [-π, π].
+inline Float wrap_angle(Float a) { return a - 2 * kPi * round(a * (0.5f / kPi)); }
 
 struct Vec3 {
   Float x, y, z;
@@ -122,6 +126,12 @@ inline Vec3 operator*(const Symmetric& m, const Vec3& v) {
 inline Symmetric operator+(const Symmetric& a, const Symmetric& b) {
   return {a.xx + b.xx, a.yy + b.yy, a.zz + b.zz, a.xy + b.xy, a.xz + b.xz, a.yz + b.yz};
 }
+
+inline Symmetric operator*(Float s, const Symmetric& m) {
+  return {s * m.xx, s * m.yy, s * m.zz, s * m.xy, s * m.xz, s * m.yz};
+}
+inline Symmetric diagonal(const Vec3& d) { return {d.x, d.y, d.z, 0, 0, 0}; }
+inline Float trace(const Symmetric& m) { return m.xx + m.yy + m.zz; }
 
 inline Symmetric select(Mask m, const Symmetric& a, const Symmetric& b) {
   return {select(m, a.xx, b.xx), select(m, a.yy, b.yy), select(m, a.zz, b.zz),
@@ -225,6 +235,9 @@ inline Twist operator-(const Twist& a, const Twist& b) {
 inline Twist operator*(Float s, const Twist& a) { return {s * a.linear, s * a.angular}; }
 inline Twist select(Mask m, const Twist& a, const Twist& b) {
   return {select(m, a.linear, b.linear), select(m, a.angular, b.angular)};
+}
+inline Float dot(const Twist& a, const Twist& b) {
+  return dot(a.linear, b.linear) + dot(a.angular, b.angular);
 }
 inline Vec3 velocity_at(const Twist& body, const Vec3& arm) {
   return body.linear + cross(body.angular, arm);

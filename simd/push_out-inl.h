@@ -1,7 +1,7 @@
 // Undoing overlap must add no energy. The relax pass sees to that for a contact's own spring, but
 // two cases escape it.
 
-#include "simd/contact_patch-inl.h"
+#include "simd/contact_state-inl.h"
 
 SKERRY_BEGIN_LANES
 SKERRY_INLINE_ALL

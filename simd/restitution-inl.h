@@ -64,34 +64,47 @@ SKERRY_KERNEL void measure_impacts(const Pass& pass, const Lanes& lanes) {
 //   impact² = v₀² + 2 g s₀,   v₁² = e² impact² - 2 g s₁.
 // Otherwise the height of a rebound would depend on where in a step the impact fell.
 template <std::size_t kPoints>
+struct Rebound {
+  Column<kPoints> speeds;
+  std::array<Mask, kPoints> struck;
+  Mask any_struck;
+};
+
+template <std::size_t kPoints>
+Rebound<kPoints> find_rebound(const Pass& pass, const ContactConstraint<kPoints>& contact,
+                              Float restitution) {
+  const Float closing_gravity = (contact.a.gravity_scale(pass) - contact.b.gravity_scale(pass)) *
+                                dot(contact.axes.z, splat(pass.constants.gravity));
+  // Semi-implicit Euler keeps a speed half a substep behind its position: true = kept - g h / 2.
+  const Float lag = 0.5f * pass.constants.substep * closing_gravity;
+  Rebound<kPoints> rebound;
+  rebound.any_struck = restitution < 0;
+  for (std::size_t i = 0; i < kPoints; ++i) {
+    const ConstraintPoint& point = contact.points[i];
+    const Float speed = contact.initial_speed[i];
+    rebound.struck[i] = (restitution > 0) & (speed < -pass.constants.restitution_threshold) &
+                        (point.total_impulse > 0);
+    const Float impact_squared =
+        (speed - lag) * (speed - lag) + 2 * closing_gravity * contact.initial_separation[i];
+    rebound.speeds[i] = lag + sqrt(max(restitution * restitution * impact_squared -
+                                           2 * closing_gravity * point.separation,
+                                       0));
+    rebound.any_struck = rebound.any_struck | rebound.struck[i];
+  }
+  return rebound;
+}
+
+template <std::size_t kPoints>
 SKERRY_KERNEL void apply_restitution(const Pass& pass, const Lanes& lanes) {
   for (ContactCursor<kPoints> at(lanes); at; ++at) {
     const Float restitution = load(at.block().restitution);
     if (!any(restitution > 0)) continue;
     ContactConstraint<kPoints>& contact = at.scratch();
-    const Float closing_gravity = (contact.a.gravity_scale(pass) - contact.b.gravity_scale(pass)) *
-                                  dot(contact.axes.z, splat(pass.constants.gravity));
-
-    // Semi-implicit Euler keeps a speed half a substep behind its position: true = kept - g h / 2.
-    const Float lag = 0.5f * pass.constants.substep * closing_gravity;
-    std::array<ConstraintPoint, kPoints> points = contact.points;
-    Column<kPoints> target_speed;
-    std::array<Mask, kPoints> struck;
-    Mask any_struck = restitution < 0;
-    for (std::size_t i = 0; i < kPoints; ++i) {
-      const Float speed = contact.initial_speed[i];
-      struck[i] = (restitution > 0) & (speed < -pass.constants.restitution_threshold) &
-                  (points[i].total_impulse > 0);
-      const Float impact_squared =
-          (speed - lag) * (speed - lag) + 2 * closing_gravity * contact.initial_separation[i];
-      target_speed[i] = lag + sqrt(max(restitution * restitution * impact_squared -
-                                           2 * closing_gravity * points[i].separation,
-                                       0));
-      points[i].impulse = 0;
-      any_struck = any_struck | struck[i];
-    }
+    const auto [target_speed, struck, any_struck] = find_rebound(pass, contact, restitution);
     if (!any(any_struck)) continue;
 
+    std::array<ConstraintPoint, kPoints> points = contact.points;
+    for (ConstraintPoint& point : points) point.impulse = 0;
     const Twist a = contact.a.velocity(pass);
     const Twist b = contact.b.velocity(pass);
     const Vec3 normal_velocity = contact.relative(a, b).normal;

@@ -9,12 +9,20 @@ void add_body_kernels(simd::Kernels& kernels);
 void add_contact_kernels(simd::Kernels& kernels);
 void add_joint_kernels(simd::Kernels& kernels);
 void add_lone_lane(simd::Kernels& kernels);
+void add_link_kernels(simd::Kernels& kernels);
+void add_loop_kernels(simd::Kernels& kernels);
+void add_coupling_kernels(simd::Kernels& kernels);
+void add_direct_contact_kernels(simd::Kernels& kernels);
 
 void add_kernels(simd::Kernels& kernels) {
   add_body_kernels(kernels);
   add_contact_kernels(kernels);
   add_joint_kernels(kernels);
   add_lone_lane(kernels);
+  add_link_kernels(kernels);
+  add_loop_kernels(kernels);
+  add_coupling_kernels(kernels);
+  add_direct_contact_kernels(kernels);
 }
 
 SKERRY_END_LANES

@@ -319,3 +319,27 @@ Result<void> Engine::tune_joint(JointId joint, const JointTuning& tuning) {
   client::refilter_pair(state_in(*this), a, b);
   return {};
 }
+
+Result<JointDef> Engine::joint_def(JointId joint) const {
+  const FloatMode float_mode;
+  SKERRY_TRY(dynamics_in(*this).check_joint(joint));
+  return dynamics_in(*this).joint_def(joint.index);
+}
+
+Result<void> Engine::joint_states(std::span<const JointId> joints,
+                                  std::span<JointState> states) const {
+  const FloatMode float_mode;
+  const Dynamics& dynamics = dynamics_in(*this);
+  SKERRY_TRY(check_same_size("states", states.size(), "joints", joints.size()));
+  for (std::size_t i = 0; i < joints.size(); ++i) {
+    if (!dynamics.check_joint(joints[i]))
+      return dynamics.check_joint(joints[i], indexed("joints", i));
+  }
+  for (std::size_t i = 0; i < joints.size(); ++i) states[i] = dynamics.joint_state(joints[i].index);
+  return {};
+}
+
+Result<void> Engine::set_joint_targets(std::span<const JointTarget> targets) {
+  const FloatMode float_mode;
+  return dynamics_in(*this).set_joint_targets(targets);
+}

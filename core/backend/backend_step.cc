@@ -10,7 +10,10 @@ namespace {
 
 void remove_lost_and_broken(BackendState& state) {
   const Events events = state.dynamics.events();
-  for (const JointId joint : events.broken_joints) state.dynamics.remove_joint(joint.index);
+  for (const JointId joint : events.broken_joints) {
+    // A coupling may have gone with one of its joints.
+    if (state.dynamics.check_joint(joint)) state.dynamics.remove_joint(joint.index);
+  }
   for (const BodyId body : events.lost) destroy_body(state, body.index);
 }
 

@@ -6,7 +6,9 @@
 #include "core/base/hash.h"
 #include "core/dynamics/bodies.h"
 #include "core/dynamics/contacts.h"
-#include "core/dynamics/joints.h"
+#include "core/dynamics/heavy_loads.h"
+#include "core/dynamics/joint_readings.h"
+#include "core/dynamics/mechanisms.h"
 #include "core/dynamics/optimizer.h"
 #include "core/dynamics/pace.h"
 #include "core/dynamics/report.h"
@@ -22,10 +24,23 @@ void wake_around_kinematics(State& state) {
   }
 }
 
+void count_kinematic_turns(State& state) {
+  const simd::LaneTable& kinematics = state.storage.group(kKinematicGroup).bodies;
+  for (std::uint32_t i = 0; i < kinematics.size(); ++i) {
+    const auto body = kinematics.read<std::uint32_t>(i);
+    if (state.bodies[body].joint_count == 0) continue;
+    for (const Adjacency::Link link : state.graph.edges().links(body)) {
+      const Constraint& constraint = state.constraints[link.edge];
+      if (!is_contact(constraint.kind) && !state.is_dynamic(link.other))
+        count_turns(state, constraint.owner);
+    }
+  }
+}
+
 void clear(simd::Reports& reports) {
   for (std::vector<std::uint32_t>* list :
        {&reports.readiness_changed, &reports.lost, &reports.stale, &reports.touch_changed,
-        &reports.driving, &reports.broken}) {
+        &reports.overloaded, &reports.driving, &reports.broken}) {
     list->clear();
   }
 }
@@ -72,15 +87,20 @@ void advance(State& state, const simd::Kernels& kernels, float time_step, Schedu
   wake_around_kinematics(state);
   report_moved(state);
   for (Workspace& workspace : workspaces) clear(workspace.reports);
+  Workspace& first = workspaces[0];
+  renew_mechanisms(state, first.search, first.planner.order);
   release_plain_components(state);
   solve_groups(state, kernels, time_step, scheduler, workspaces);
   take_reports(state, workspaces);
   report_contacts(state);
-  std::vector<std::uint32_t>& stale = workspaces[0].reports.stale;
   for (std::size_t i = 1; i < workspaces.size(); ++i) {
-    const std::vector<std::uint32_t>& more = workspaces[i].reports.stale;
-    stale.insert(stale.end(), more.begin(), more.end());
+    for (const auto list : {&simd::Reports::stale, &simd::Reports::overloaded}) {
+      const std::vector<std::uint32_t>& more = workspaces[i].reports.*list;
+      (first.reports.*list).insert((first.reports.*list).end(), more.begin(), more.end());
+    }
   }
+  review_loads(state, first.reports.overloaded, first.search);
+  count_kinematic_turns(state);
 }
 
 void conclude(State& state) {

@@ -10,6 +10,7 @@
 #include "core/dynamics/constraints.h"
 #include "core/dynamics/contacts.h"
 #include "core/dynamics/joints.h"
+#include "core/dynamics/mechanisms.h"
 #include "core/dynamics/optimizer.h"
 #include "core/dynamics/pace.h"
 #include "core/dynamics/sleep.h"
@@ -111,15 +112,12 @@ void change_type(State& state, std::uint32_t body) {
   for (const Adjacency::Link link : state.pair_links.links(body)) {
     clear_pair(state, link.edge);
   }
-  std::vector<std::pair<std::uint32_t, simd::JointRow>> joints;
-  for (const Adjacency::Link link : state.graph.edges().links(body)) {
-    const std::uint32_t joint = state.constraints[link.edge].owner;
-    joints.emplace_back(joint, detach_joint(state, joint));
-  }
+  const std::vector<std::uint32_t> joints = joints_around(state, body);
+  std::vector<simd::JointRow> rows;
+  rows.reserve(joints.size());
+  for (const std::uint32_t joint : joints) rows.push_back(detach_joint(state, joint));
   admit(state, evict(state, body), false);
-  std::ranges::sort(joints, {},
-                    [&](const auto& entry) { return state.joints[entry.first].creation_index; });
-  for (const auto& [joint, row] : joints) attach_joint(state, joint, row);
+  for (std::size_t i = 0; i < joints.size(); ++i) attach_joint(state, joints[i], rows[i]);
 }
 
 // The change of spin from an angular impulse. Each lock supplies the impulse that keeps its axis
@@ -211,12 +209,11 @@ void remove_body(State& state, std::uint32_t body) {
     remove_pair(state, link.edge);
   }
   // The order in which indices are freed decides the handles to come.
-  std::vector<std::uint32_t> joints;
-  for (const Adjacency::Link link : state.graph.edges().links(body)) {
-    joints.push_back(state.constraints[link.edge].owner);
-  }
+  std::vector<std::uint32_t> joints = joints_around(state, body);
   std::ranges::sort(joints);
-  for (const std::uint32_t joint : joints) remove_joint(state, joint);
+  for (const std::uint32_t joint : joints) {
+    if (state.joints[joint].creation_index != 0) remove_joint(state, joint);
+  }
   evict(state, body);
   state.bodies[body].creation_index = 0;
   state.bodies[body].teleported = false;
@@ -234,6 +231,7 @@ void set_spec(State& state, std::uint32_t body, const BodySpec& spec, const Pose
       spec.outer_radius != old.outer_radius) {
     place(state, body, pose);
     renew_pace(state, body);
+    note_mechanism_changed(state, body);
     shift_anchors(state, body, old.mass.center - spec.mass.center);
   }
   // Forces that held the old mass could fling the new one.
@@ -248,12 +246,13 @@ void set_pose(State& state, std::uint32_t body, const Pose& pose) {
   list_as_moving(state, body);
 }
 
-void set_velocity(State& state, std::uint32_t body, Twist velocity) {
+void set_velocity(State& state, std::uint32_t body, Twist velocity, bool is_blow) {
   velocity = permitted(state.specs[body], velocity);
   const Twist old = velocity_of(state, body);
   if (velocity.linear == old.linear && velocity.angular == old.angular) return;
   wake(state, body);
   state.storage.write_body(body, velocity, offsetof(simd::BodyRow, velocity));
+  if (!is_blow) forget_rotor_speeds(state, body);
   if (!state.is_dynamic(body) && is_zero(velocity) != is_zero(old)) {
     wake_around(state, body);
     admit(state, evict(state, body), false);
@@ -289,7 +288,7 @@ Result<void> apply_impulse(State& state, BodyId body, const Twist& impulse,
   if (const Result<void> sound = check_velocity(BodyType::kDynamic, velocity); !sound) {
     return invalid("impulse", "is too large: the resulting " + sound.error().message());
   }
-  set_velocity(state, body.index, velocity);
+  set_velocity(state, body.index, velocity, true);
   return {};
 }
 

@@ -29,7 +29,8 @@ std::uint32_t add_body(State& state, const BodySpec& spec, const Pose& pose, con
 void remove_body(State& state, std::uint32_t body);
 void set_spec(State& state, std::uint32_t body, const BodySpec& spec, const Pose& pose);
 void set_pose(State& state, std::uint32_t body, const Pose& pose);
-void set_velocity(State& state, std::uint32_t body, Twist velocity);
+// The rotors of its joints resist a blow, and follow any other change.
+void set_velocity(State& state, std::uint32_t body, Twist velocity, bool is_blow = false);
 
 Result<void> apply_load(State& state, BodyId body, const Twist& load, std::optional<Vec3> point);
 Result<void> apply_impulse(State& state, BodyId body, const Twist& impulse,

@@ -9,7 +9,8 @@ Result<void> check_mass(const BodySpec& spec) {
   if (spec.type != BodyType::kDynamic) return {};
   SKERRY_TRY(check_range("mass", spec.mass.mass, kMinMass, kMaxMass));
   const Vec3 moments = spec.mass.moments;
-  if (is_finite(moments) && smallest(moments) >= 1e-24f && largest(moments) <= 1e30f) return {};
+  if (is_finite(moments) && smallest(moments) >= kMinMoment && largest(moments) <= kMaxMoment)
+    return {};
   return invalid("mass", "needs moments of inertia from 1e-24 to 1e30, not " + to_text(moments));
 }
 

@@ -45,6 +45,9 @@ BodySpec copy_spec(const Definition& def) {
   return spec;
 }
 
+inline constexpr float kMinMoment = 1e-24f;
+inline constexpr float kMaxMoment = 1e30f;
+
 // A dynamic body needs a mass and moments whose inverses are in range.
 Result<void> check_mass(const BodySpec& spec);
 // It must be in range, and zero for a static body.

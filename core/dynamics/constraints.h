@@ -26,9 +26,12 @@ void store_constraint(State& state, std::uint32_t constraint, Row row) {
               static_cast<std::int32_t>(b)};
   const std::uint32_t member = state.is_dynamic(a) ? a : b;
   const Constraint& entry = state.constraints[constraint];
-  state.storage.put(row, entry.kind, entry.colour,
+  state.storage.put(row, entry.kind, entry.home(),
                     state.is_dynamic(member) ? state.storage.group_of_body(member) : kResting);
 }
+
+// Hands a constraint to the direct solver, or back.
+void set_direct(State& state, std::uint32_t constraint, bool is_direct);
 
 // Wakes its bodies if they sleep.
 void remove_constraint(State& state, std::uint32_t constraint);

@@ -6,6 +6,7 @@
 #include <utility>
 
 #include "core/dynamics/constraints.h"
+#include "core/dynamics/heavy_loads.h"
 #include "core/math/rotation.h"
 
 namespace skerry::internal::dynamics {
@@ -144,7 +145,7 @@ void remove_contact(State& state, std::uint32_t constraint) {
   remove_constraint(state, constraint);
 }
 
-void add_contact(State& state, const ContactChanges::Addition& addition) {
+std::uint32_t add_contact(State& state, const ContactChanges::Addition& addition) {
   const auto [a, b] = state.pair_links.ends(addition.pair);
   simd::ContactRow row = addition.row;
   const std::uint32_t constraint = link_constraint(state, a, b, kind_of(row), addition.pair);
@@ -159,6 +160,7 @@ void add_contact(State& state, const ContactChanges::Addition& addition) {
   row.touching = touching ? 1 : 0;
   adopt_contact(state, constraint, addition.part, row);
   if (touching) note_touch_change(state, addition.pair);
+  return constraint;
 }
 
 }  // namespace
@@ -216,13 +218,18 @@ void replace_manifold(State& state, std::uint32_t pair, std::uint32_t old, const
   }
 }
 
-void apply_changes(State& state, std::span<ContactChanges> changes) {
+void apply_changes(State& state, std::span<ContactChanges> changes, GraphSearch& search) {
   std::vector<ContactChanges::Order>& order = changes[0].order;
   recycle(order);
   for (const ContactChanges& some : changes) {
     for (const std::uint32_t constraint : some.removals) remove_contact(state, constraint);
     for (const simd::ContactRow& row : some.resized) {
       Constraint& entry = state.constraints[row.link.id];
+      if (entry.is_direct) {
+        entry.kind = kind_of(row);
+        state.storage.write(row);
+        continue;
+      }
       const std::uint32_t group = state.storage.group_of_constraint(row.link.id);
       state.storage.drop(row.link.id, std::exchange(entry.kind, kind_of(row)));
       state.storage.put(row, entry.kind, entry.colour, group);
@@ -236,7 +243,12 @@ void apply_changes(State& state, std::span<ContactChanges> changes) {
     return std::tie(x.creation_b, x.creation_a, x.addition->part) <
            std::tie(y.creation_b, y.creation_a, y.addition->part);
   });
-  for (const ContactChanges::Order& next : order) add_contact(state, *next.addition);
+  changes[0].heavy.clear();
+  for (const ContactChanges::Order& next : order) {
+    const std::uint32_t contact = add_contact(state, *next.addition);
+    if (expects_heavy_load(state, contact, next.addition->row)) changes[0].heavy.push_back(contact);
+  }
+  promote_contacts(state, changes[0].heavy, search);
   for (ContactChanges& some : changes) {
     recycle(some.additions);
     some.resized.clear();

@@ -8,6 +8,7 @@
 #include <vector>
 
 #include "core/contact/manifold.h"
+#include "core/dynamics/graph_search.h"
 #include "core/dynamics/state.h"
 
 namespace skerry::internal::dynamics {
@@ -28,6 +29,7 @@ struct ContactChanges {
   std::vector<simd::ContactRow> resized;  // Rows that need lanes of another kind.
   std::vector<std::uint32_t> removals;
   std::vector<Order> order;
+  std::vector<std::uint32_t> heavy;  // The new contacts that expect a heavy load.
 };
 
 std::uint32_t add_pair(State& state, std::uint32_t a, std::uint32_t b);
@@ -41,7 +43,7 @@ void replace_manifold(State& state, std::uint32_t pair, std::uint32_t old, const
                       Vec3 origin, ContactChanges& changes);
 
 // Applies and empties all threads' changes, in an order that does not depend on who made which.
-void apply_changes(State& state, std::span<ContactChanges> changes);
+void apply_changes(State& state, std::span<ContactChanges> changes, GraphSearch& search);
 
 // Gives a pair a constraint that is linked, with its row.
 void adopt_contact(State& state, std::uint32_t constraint, std::uint32_t part,

@@ -9,7 +9,9 @@
 #include "core/dynamics/bodies.h"
 #include "core/dynamics/contacts.h"
 #include "core/dynamics/joint_checks.h"
+#include "core/dynamics/joint_readings.h"
 #include "core/dynamics/joints.h"
+#include "core/dynamics/mechanisms.h"
 #include "core/dynamics/persistence.h"
 #include "core/dynamics/sleep.h"
 #include "core/dynamics/step_constants.h"
@@ -110,8 +112,8 @@ void Dynamics::wake_as_moved(std::uint32_t body) {
 
 void Dynamics::force_sleep(std::uint32_t body) { dynamics::force_sleep(state_, body); }
 
-Result<void> Dynamics::check_joint(JointId joint) const {
-  return dynamics::check_joint(state_, joint);
+Result<void> Dynamics::check_joint(JointId joint, std::string_view field) const {
+  return dynamics::check_joint(state_, joint, field);
 }
 
 std::vector<JointId> Dynamics::joints() const {
@@ -120,6 +122,10 @@ std::vector<JointId> Dynamics::joints() const {
 
 JointState Dynamics::joint_state(std::uint32_t joint) const {
   return dynamics::joint_state(state_, joint);
+}
+
+JointDef Dynamics::joint_def(std::uint32_t joint) const {
+  return dynamics::joint_def(state_, joint);
 }
 
 Ends Dynamics::ends_of_joint(std::uint32_t joint) const {
@@ -142,6 +148,13 @@ Result<void> Dynamics::tune_joint(JointId joint, const JointTuning& tuning) {
   SKERRY_TRY(check_joint(joint));
   SKERRY_TRY(check_tuning(state_.joints[joint.index].type, tuning));
   dynamics::tune_joint(state_, joint.index, tuning);
+  return {};
+}
+
+Result<void> Dynamics::set_joint_targets(std::span<const JointTarget> targets) {
+  for (std::size_t i = 0; i < targets.size(); ++i)
+    SKERRY_TRY_ENTRY("targets", i, check_target(state_, targets[i]));
+  for (const JointTarget& target : targets) set_joint_target(state_, target);
   return {};
 }
 
@@ -184,7 +197,11 @@ void Dynamics::remove_contact(std::uint32_t contact, StepScratch& scratch, std::
   scratch.changes_[worker].removals.push_back(contact);
 }
 
-void Dynamics::commit_contacts(StepScratch& scratch) { apply_changes(state_, scratch.changes_); }
+void Dynamics::commit_contacts(StepScratch& scratch) {
+  Workspace& space = scratch.workspaces_[0];
+  renew_mechanisms(state_, space.search, space.planner.order);
+  apply_changes(state_, scratch.changes_, space.search);
+}
 
 std::vector<std::uint32_t> Dynamics::save(SavedDynamics& saved, CachedDynamics& cached) const {
   return save_dynamics(state_, saved, cached);

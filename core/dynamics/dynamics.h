@@ -138,15 +138,17 @@ class Dynamics {
 
   // ---- Joints ----
 
-  Result<void> check_joint(JointId joint) const;
+  Result<void> check_joint(JointId joint, std::string_view field = "joint") const;
   [[nodiscard]] std::vector<JointId> joints() const;  // Oldest first.
   [[nodiscard]] JointState joint_state(std::uint32_t joint) const;
+  [[nodiscard]] JointDef joint_def(std::uint32_t joint) const;
   [[nodiscard]] Ends ends_of_joint(std::uint32_t joint) const;
   // Whether some joint keeps two bodies from colliding.
   [[nodiscard]] bool joint_forbids_contact(std::uint32_t a, std::uint32_t b) const;
   Result<JointId> add_joint(const JointDef& def);
-  void remove_joint(std::uint32_t joint);
+  void remove_joint(std::uint32_t joint);  // With its couplings.
   Result<void> tune_joint(JointId joint, const JointTuning& tuning);
+  Result<void> set_joint_targets(std::span<const JointTarget> targets);
 
   // ---- Pairs ----
 

@@ -1,10 +1,15 @@
 #include "core/dynamics/joints.h"
 
-#include <cmath>
-#include <limits>
+#include <algorithm>
+#include <tuple>
+#include <utility>
 
+#include "core/base/check.h"
 #include "core/dynamics/bodies.h"
 #include "core/dynamics/constraints.h"
+#include "core/dynamics/joint_readings.h"
+#include "core/dynamics/joint_tuning.h"
+#include "core/dynamics/mechanisms.h"
 #include "core/dynamics/sleep.h"
 #include "core/math/rotation.h"
 #include "core/schema/joint_fields.h"
@@ -12,8 +17,7 @@
 namespace skerry::internal::dynamics {
 namespace {
 
-constexpr float kConeDamping = 3;
-constexpr float kUnbreakable = std::numeric_limits<float>::infinity();
+using Frame = simd::JointFrame<simd::InRow>;
 
 // The shortest turn that takes Z to the axis, by way of -Z for axes behind.
 Quat frame_around(Vec3 axis) {
@@ -22,190 +26,261 @@ Quat frame_around(Vec3 axis) {
   return normalized(Quat{unit.y, -unit.x, 0, 1 - unit.z}) * Quat{1, 0, 0, 0};
 }
 
-simd::JointFrame<simd::InRow> frame_on(const simd::PoseRecord& body, Quat frame, Vec3 anchor) {
+Frame frame_from_world(const simd::PoseRecord& body, Quat frame, Vec3 anchor) {
   return {normalized(conjugate(body.rotation) * frame), unrotate(frame, anchor - body.center)};
 }
 
-// Twice the angle of (w, z) for w ≥ 0. Halving the angle until it is tiny needs only square roots,
-// which round the same way everywhere, as the C library's atan2 does not.
-float twice_angle(double z, double w) {
-  constexpr int kHalvings = 14;
-  for (int i = 0; i < kHalvings; ++i) w += std::sqrt(w * w + z * z);
-  return w > 0 ? static_cast<float>(z / w * (2 << kHalvings)) : 0;
+Frame frame_from_body(const BodySpec& body, const Pose& frame) {
+  const Quat rotation = unit_rotation(frame.rotation);
+  return {rotation, unrotate(rotation, frame.position - body.mass.center)};
 }
 
-// An angle that is pressed past the middle of the gap between its limits seems to be at the other
-// one, and is let go. So limits a whole turn apart give up a little of their range.
-Limits with_gap(Limits angles) {
-  constexpr float kWidestRange = 2 * kPi - 0.009f;
-  const float excess = max(angles.high - angles.low - kWidestRange, 0);
-  return {angles.low + excess / 2, angles.high - excess / 2};
+// Returns the distance between the anchors.
+float place_frames(const State& state, const JointDef& def, simd::JointRow& row) {
+  const std::uint32_t a = def.a.index;
+  const std::uint32_t b = def.b.index;
+  row.link = {.body_a = static_cast<std::int32_t>(a), .body_b = static_cast<std::int32_t>(b)};
+  if (def.frame_a && def.frame_b) {
+    row.frame_a = frame_from_body(state.specs[a], *def.frame_a);
+    row.frame_b = frame_from_body(state.specs[b], *def.frame_b);
+    return length(to_world(pose_of(state, b), def.frame_b->position) -
+                  to_world(pose_of(state, a), def.frame_a->position));
+  }
+  const Vec3 anchor_b = def.anchor_b.value_or(def.anchor);
+  const Quat frame = def.type == JointType::kGeneral ? Quat{} : frame_around(def.axis);
+  row.frame_a = frame_from_world(state.poses[a], frame, def.anchor);
+  row.frame_b = frame_from_world(state.poses[b], frame, anchor_b);
+  return length(anchor_b - def.anchor);
 }
 
 void wake_ends(State& state, std::uint32_t joint) {
   for (const std::uint32_t body : ends_of_joint(state, joint)) wake(state, body);
 }
 
-void count_joint(State& state, const simd::JointRow& row, int change) {
-  for (const std::uint32_t body : {row.link.body_a, row.link.body_b}) {
+void note_ends_changed(State& state, std::uint32_t joint) {
+  for (const std::uint32_t body : ends_of_joint(state, joint)) note_mechanism_changed(state, body);
+}
+
+void count_joint(State& state, std::uint32_t joint, int change) {
+  note_ends_changed(state, joint);
+  for (const std::uint32_t body : ends_of_joint(state, joint)) {
     const std::uint32_t count = state.bodies[body].joint_count += change;
     if (count <= 1 && state.is_dynamic(body)) refresh_row(state, body);
   }
 }
 
-// A rig that is being built asleep stays asleep, unless it has somewhere to go.
-bool stays_asleep(const State& state, const JointDef& def) {
-  const auto undisturbed = [&](BodyId body) {
-    return !state.is_dynamic(body.index) || state.bodies[body.index].born_asleep;
+bool has_somewhere_to_go(const JointTuning& tuning) {
+  const auto is_idle = [](const std::optional<Drive>& drive) {
+    return !drive || (drive->target == 0 && drive->speed == 0 && drive->force == 0);
   };
-  return undisturbed(def.a) && undisturbed(def.b) && def.tuning.motor.value_or(Motor{}).speed == 0;
+  const RotationDrive turning = tuning.rotation_drive.value_or(RotationDrive{});
+  return tuning.motor.value_or(Motor{}).speed != 0 || !is_idle(tuning.drive) ||
+         turning.target != Quat{} || turning.spin != Vec3{} ||
+         std::ranges::any_of(schema::axes_of(tuning), [&](const std::optional<JointAxis>* axis) {
+           return *axis && !is_idle((*axis)->drive);
+         });
+}
+
+bool has_rotor(const JointTuning& tuning) {
+  return tuning.armature ||
+         std::ranges::any_of(schema::axes_of(tuning), [](const std::optional<JointAxis>* axis) {
+           return *axis && (*axis)->armature > 0;
+         });
+}
+
+// Makes the row agree with the tuning, where the joint's kind has not changed.
+void rewrite_row(State& state, const JointEntry& joint) {
+  auto row = state.storage.read<simd::JointRow>(joint.constraint);
+  write_tuning(state, joint, row);
+  state.storage.write(row);
 }
 
 }  // namespace
 
-simd::Kind kind_of(const JointEntry& joint) {
-  switch (joint.type) {
-    case JointType::kFixed:
-      return simd::Kind::kFixed;
-    case JointType::kBall:
-      return joint.tuning.cone || joint.tuning.limits ? simd::Kind::kLimitedBall
-                                                      : simd::Kind::kBall;
-    case JointType::kHinge:
-      return simd::Kind::kHinge;
-    case JointType::kSlider:
-      return simd::Kind::kSlider;
-    case JointType::kDistance:
-      break;
+void store_tuning(State& state, JointEntry& joint, const JointTuning& tuning) {
+  joint.has_rotor = has_rotor(tuning);
+  if (tuning == JointTuning{}) {
+    if (joint.tuning != kNone) state.tunings.release(std::exchange(joint.tuning, kNone));
+    return;
   }
-  return simd::Kind::kDistance;
-}
-
-void write_tuning(const JointEntry& joint, simd::JointRow& row) {
-  const JointTuning& tuning = joint.tuning;
-  const bool rod = joint.type == JointType::kDistance && !tuning.spring;
-  Limits limits = tuning.limits.value_or(rod ? Limits{joint.first_length, joint.first_length}
-                                             : Limits{-simd::kNoLimit, simd::kNoLimit});
-  if (schema::traits_of(joint.type).is_angular && tuning.limits) limits = with_gap(limits);
-  const Motor motor = tuning.motor.value_or(Motor{});
-  const Spring spring = tuning.spring.value_or(Spring{.frequency = 0});
-  // A length cannot fall below zero, so a rope needs no limit there.
-  const bool rope = joint.type == JointType::kDistance && limits.low == 0;
-  row.drive = {.low = rope ? -simd::kNoLimit : limits.low,
-               .high = limits.high,
-               .motor_speed = motor.speed,
-               .motor_max_force = motor.max_force,
-               .spring_frequency = spring.frequency,
-               .spring_damping_ratio = spring.damping_ratio,
-               .spring_target = spring.target.value_or(joint.first_length)};
-  row.cone = tuning.cone.value_or(simd::kNoLimit);
-  row.cone_damping = tuning.cone_damping.value_or(0);
-  row.cone_damping_in_contact = tuning.cone && !tuning.cone_damping ? kConeDamping : 0;
-  row.break_force = tuning.break_force.value_or(kUnbreakable);
-  row.break_torque = tuning.break_torque.value_or(kUnbreakable);
+  if (joint.tuning == kNone) joint.tuning = state.tunings.acquire();
+  state.tunings[joint.tuning] = tuning;
 }
 
 std::uint32_t add_joint(State& state, const JointDef& def) {
-  const Vec3 anchor_b = def.anchor_b.value_or(def.anchor);
   const std::uint32_t joint = state.joints.acquire();
+  state.couplings.add_node(joint);
   JointEntry& entry = state.joints[joint];
   entry = {.creation_index = ++state.last_creation_index,
+           .user_data = def.user_data,
            .generation = entry.generation + 1,
-           .type = def.type,
-           .first_length = length(anchor_b - def.anchor),
-           .tuning = def.tuning};
-  const Quat frame = frame_around(def.axis);
-  simd::JointRow row{.link = {.body_a = static_cast<std::int32_t>(def.a.index),
-                              .body_b = static_cast<std::int32_t>(def.b.index)},
-                     .frame_a = frame_on(state.poses[def.a.index], frame, def.anchor),
-                     .frame_b = frame_on(state.poses[def.b.index], frame, anchor_b)};
-  write_tuning(entry, row);
-  const bool asleep = stays_asleep(state, def);
+           .type = def.type};
+  store_tuning(state, entry, def.tuning);
+  simd::JointRow row;
+  std::array ends{def.a.index, def.b.index};
+  if (def.type == JointType::kCoupling) {
+    state.couplings.add_edge(joint, def.joint_a.index, def.joint_b.index);
+    row.ratio = def.ratio.value_or(1);
+    row.offset = def.offset.value_or(
+        static_cast<float>(coordinate_of(state, def.joint_b.index) -
+                           row.ratio * coordinate_of(state, def.joint_a.index)));
+    ends = ends_for_coupling(state, joint);
+  } else {
+    const float distance = place_frames(state, def, row);
+    entry.first_length = def.type == JointType::kDistance ? distance : 0;
+  }
+  write_tuning(state, entry, row);
+  // A rig that is being built asleep stays asleep, unless it has somewhere to go.
+  const bool stays_asleep =
+      !has_somewhere_to_go(def.tuning) && std::ranges::all_of(ends, [&](std::uint32_t body) {
+        return !state.is_dynamic(body) || state.bodies[body].born_asleep;
+      });
   attach_joint(state, joint, row);
-  if (!asleep) wake_ends(state, joint);
+  if (!stays_asleep) wake_ends(state, joint);
   return joint;
 }
 
 void remove_joint(State& state, std::uint32_t joint) {
+  // The order in which indices are freed decides the handles to come.
+  while (state.couplings.degree(joint) > 0) {
+    std::uint32_t lowest = kNone;
+    for (const Adjacency::Link link : state.couplings.links(joint))
+      lowest = std::min(lowest, link.edge);
+    remove_joint(state, lowest);
+  }
   detach_joint(state, joint);
-  state.joints[joint].creation_index = 0;
+  JointEntry& entry = state.joints[joint];
+  if (entry.type == JointType::kCoupling) state.couplings.remove_edge(joint);
+  store_tuning(state, entry, {});
+  entry.creation_index = 0;
   state.joints.release(joint);
 }
 
 void tune_joint(State& state, std::uint32_t joint, const JointTuning& tuning) {
   JointEntry& entry = state.joints[joint];
-  if (tuning == entry.tuning) return;
+  const JointTuning& old = state.tuning_of(entry);
+  if (tuning == old) return;
   wake_ends(state, joint);
-  entry.tuning = tuning;
-  auto row = state.storage.read<simd::JointRow>(entry.constraint);
-  write_tuning(entry, row);
-  if (kind_of(entry) == state.constraints[entry.constraint].kind) {
-    return state.storage.write(row);
+  // Whether it may be cut, in a long chain.
+  if (tuning.motor.has_value() != old.motor.has_value() ||
+      tuning.drive.has_value() != old.drive.has_value() ||
+      tuning.rotation_drive.has_value() != old.rotation_drive.has_value()) {
+    note_ends_changed(state, joint);
   }
+  const bool had_rotor = entry.has_rotor;
+  store_tuning(state, entry, tuning);
+  auto row = state.storage.read<simd::JointRow>(entry.constraint);
+  const auto layout = [&row] { return std::tuple(row.order, row.chart, row.tuned_axes); };
+  const auto before = layout();
+  write_tuning(state, entry, row);
+  if (!had_rotor || layout() != before) row.knows_speeds = 0;
+  if (row.order != std::get<0>(before) || row.chart != std::get<1>(before)) {
+    for (simd::AxisFields<simd::InRow>& axis : row.axes) axis.angle = axis.turns = 0;
+  }
+  if (kind_of(state, entry) == state.constraints[entry.constraint].kind)
+    return state.storage.write(row);
   detach_joint(state, joint);
-  row.forces = {};
+  row.force = {};
   attach_joint(state, joint, row);
+}
+
+void set_joint_target(State& state, const JointTarget& target) {
+  const JointEntry& entry = state.joints[target.joint.index];
+  JointTuning& tuning = state.tunings[entry.tuning];
+  bool changed = false;
+  const auto set = [&changed](auto& field, const auto& value) {
+    changed |= std::exchange(field, value) != value;
+  };
+  if (Drive* drive = schema::drive_of(entry.type, tuning, target.axis)) {
+    set(drive->target, target.target);
+    set(drive->speed, target.speed);
+    set(drive->force, target.force);
+  } else if (tuning.rotation_drive) {
+    set(tuning.rotation_drive->target, target.rotation);
+    set(tuning.rotation_drive->spin, target.spin);
+  }
+  if (changed) wake_ends(state, target.joint.index);
+  rewrite_row(state, entry);
 }
 
 simd::JointRow detach_joint(State& state, std::uint32_t joint) {
   wake_ends(state, joint);
   const std::uint32_t constraint = state.joints[joint].constraint;
   auto row = state.storage.read<simd::JointRow>(constraint);
-  row.forces = {};
+  row.force = {};
   row.reaction = {};
-  count_joint(state, row, -1);
+  row.knows_speeds = row.strained = 0;
+  count_joint(state, joint, -1);
   remove_constraint(state, constraint);
   return row;
 }
 
-void attach_joint(State& state, std::uint32_t joint, const simd::JointRow& row,
-                  std::optional<Colour> colour) {
+void attach_joint(State& state, std::uint32_t joint, simd::JointRow row,
+                  std::optional<Colour> colour, bool is_direct) {
   JointEntry& entry = state.joints[joint];
-  const auto [id, a, b] = row.link;
-  entry.constraint = colour ? link_constraint(state, a, b, kind_of(entry), joint, *colour)
-                            : link_constraint(state, a, b, kind_of(entry), joint);
+  const simd::Kind kind = kind_of(state, entry);
+  const auto [a, b] = kind == simd::Kind::kCoupling
+                          ? ends_for_coupling(state, joint)
+                          : std::array{static_cast<std::uint32_t>(row.link.body_a),
+                                       static_cast<std::uint32_t>(row.link.body_b)};
+  entry.constraint = colour ? link_constraint(state, a, b, kind, joint, *colour)
+                            : link_constraint(state, a, b, kind, joint);
+  state.constraints[entry.constraint].is_direct = is_direct || kind == simd::Kind::kCoupling;
   store_constraint(state, entry.constraint, row);
-  count_joint(state, row, 1);
+  count_joint(state, joint, 1);
+}
+
+std::array<std::uint32_t, 2> ends_for_coupling(const State& state, std::uint32_t coupling) {
+  const auto mover = [&](std::uint32_t joint) {
+    const auto [a, b] = ends_of_joint(state, joint);
+    return !state.is_dynamic(b) && (state.is_dynamic(a) || b == simd::kWorldBody) ? a : b;
+  };
+  const auto [first, second] = state.couplings.ends(coupling);
+  return {mover(first) == mover(second) ? simd::kWorldBody : mover(first), mover(second)};
+}
+
+std::vector<std::uint32_t> joints_around(const State& state, std::uint32_t body) {
+  std::vector<std::uint32_t> joints;
+  for (const Adjacency::Link link : state.graph.edges().links(body)) {
+    const Constraint& constraint = state.constraints[link.edge];
+    if (is_contact(constraint.kind)) continue;
+    joints.push_back(constraint.owner);
+    for (const Adjacency::Link coupling : state.couplings.links(constraint.owner))
+      joints.push_back(coupling.edge);
+  }
+  std::ranges::sort(joints, {},
+                    [&](std::uint32_t joint) { return state.joints[joint].creation_index; });
+  joints.erase(std::ranges::unique(joints).begin(), joints.end());
+  return joints;
 }
 
 void shift_anchors(State& state, std::uint32_t body, Vec3 shift) {
   for (const Adjacency::Link link : state.graph.edges().links(body)) {
-    if (is_contact(state.constraints[link.edge].kind)) continue;
+    if (!holds_bodies_together(state.constraints[link.edge].kind)) continue;
     auto row = state.storage.read<simd::JointRow>(link.edge);
-    simd::JointFrame<simd::InRow>& frame =
-        static_cast<std::uint32_t>(row.link.body_a) == body ? row.frame_a : row.frame_b;
+    Frame& frame = static_cast<std::uint32_t>(row.link.body_a) == body ? row.frame_a : row.frame_b;
     frame.anchor += unrotate(frame.rotation, shift);
     state.storage.write(row);
   }
 }
 
-JointState joint_state(const State& state, std::uint32_t joint) {
-  const JointEntry& entry = state.joints[joint];
-  const auto row = state.storage.read<simd::JointRow>(entry.constraint);
-  const simd::PoseRecord& a = state.poses[row.link.body_a];
-  const simd::PoseRecord& b = state.poses[row.link.body_b];
-  const Quat frame_a = a.rotation * row.frame_a.rotation;
-  const Quat frame_b = b.rotation * row.frame_b.rotation;
-  const Vec3 arm_a = rotate(frame_a, row.frame_a.anchor);
-  const Vec3 arm_b = rotate(frame_b, row.frame_b.anchor);
-  const Vec3 gap = (b.center - a.center) + arm_b - arm_a;
-  const Quat relative = conjugate(frame_a) * frame_b;
-  return {.type = entry.type,
-          .a = state.id_of(row.link.body_a),
-          .b = state.id_of(row.link.body_b),
-          .anchor_a = a.center + arm_a,
-          .anchor_b = b.center + arm_b,
-          .angle = twice_angle(relative.w < 0 ? -relative.z : relative.z, std::abs(relative.w)),
-          .travel = entry.type == JointType::kDistance ? length(gap) : unrotate(frame_a, gap).z,
-          .force = row.reaction.linear,
-          .torque = row.reaction.angular,
-          .tuning = entry.tuning};
+void forget_rotor_speeds(State& state, std::uint32_t body) {
+  if (state.bodies[body].joint_count == 0) return;
+  for (const Adjacency::Link link : state.graph.edges().links(body)) {
+    const Constraint& constraint = state.constraints[link.edge];
+    if (is_contact(constraint.kind) || !state.joints[constraint.owner].has_rotor) continue;
+    auto row = state.storage.read<simd::JointRow>(link.edge);
+    row.knows_speeds = 0;
+    state.storage.write(row);
+  }
 }
 
 bool joint_forbids_contact(const State& state, std::uint32_t a, std::uint32_t b) {
   if (state.bodies[a].joint_count == 0 || state.bodies[b].joint_count == 0) return false;
   return state.graph.edges().find(a, b, [&](std::uint32_t edge) {
     const Constraint& constraint = state.constraints[edge];
-    return !is_contact(constraint.kind) && !state.joints[constraint.owner].tuning.collide;
+    return holds_bodies_together(constraint.kind) &&
+           !state.tuning_of(state.joints[constraint.owner]).collide;
   }) != kNone;
 }
 

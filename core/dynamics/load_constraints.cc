@@ -1,5 +1,7 @@
 // Loads joints and manifolds, with their colours and forces if there are caches.
 
+#include <array>
+#include <cmath>
 #include <string>
 
 #include "core/base/check.h"
@@ -7,8 +9,11 @@
 #include "core/dynamics/constraints.h"
 #include "core/dynamics/contacts.h"
 #include "core/dynamics/joint_checks.h"
+#include "core/dynamics/joint_readings.h"
+#include "core/dynamics/joint_tuning.h"
 #include "core/dynamics/joints.h"
 #include "core/dynamics/persistence.h"
+#include "core/math/vector.h"
 #include "core/schema/check_fields.h"
 #include "core/schema/joint_fields.h"
 
@@ -39,34 +44,70 @@ Result<void> check_end(const State& state, const SavedJointEnd& end) {
   return check_reach("anchor", end.anchor);
 }
 
-Result<void> load_joint(const SavedJoint& saved, const CachedJoint* cached, State& state) {
-  const std::uint32_t a = saved.a.body;
-  const std::uint32_t b = saved.b.body;
-  SKERRY_TRY(schema::check_fields(JointDef{.type = saved.type}));
+Result<void> check_saved_joint(const State& state, const SavedJoint& saved) {
+  SKERRY_TRY(schema::check_fields(JointDef{.type = saved.type, .ratio = saved.ratio}));
   SKERRY_TRY(check_tuning(saved.type, saved.tuning));
   SKERRY_TRY(check_range("first_length", saved.first_length, 0, kMaxReach));
+  SKERRY_TRY(check_coordinates("angles", saved.angles, 2 * kPi));
+  SKERRY_TRY(check_coordinates("turns", saved.turns, kMaxTurns));
+  if (saved.type == JointType::kCoupling) {
+    SKERRY_TRY(check_finite("offset", saved.offset));
+    return check_coupling(state, {.joint_a = saved.joint_a, .joint_b = saved.joint_b});
+  }
   SKERRY_TRY(check_end(state, saved.a));
   SKERRY_TRY(check_end(state, saved.b));
-  if (a == b) return invalid("b", "must differ from a");
-  SKERRY_TRY(check_link(state, a, b));
+  if (saved.a.body == saved.b.body) return invalid("b", "must differ from a");
+  return {};
+}
 
-  JointEntry& joint = state.joints[saved.id.index];
-  joint = {.creation_index = saved.creation_index,
-           .generation = saved.id.generation,
-           .type = saved.type,
-           .first_length = saved.first_length,
-           .tuning = saved.tuning};
-  simd::JointRow row{
-      .link = {.body_a = static_cast<std::int32_t>(a), .body_b = static_cast<std::int32_t>(b)},
-      .frame_a = {saved.a.rotation, saved.a.anchor},
-      .frame_b = {saved.b.rotation, saved.b.anchor}};
-  write_tuning(joint, row);
-  if (cached) {
-    SKERRY_TRY(check_colour(state, a, b, cached->colour));
-    row.forces = cached->forces;
-    row.reaction = cached->reaction;
+void restore_caches(const CachedJoint& cached, simd::JointRow& row) {
+  row.force = cached.force;
+  row.reaction = cached.reaction;
+  row.strained = cached.is_strained ? 1 : 0;
+  if (!cached.speeds) return;
+  row.knows_speeds = 1;
+  for (int k = 0; k < 3; ++k) {
+    row.axes[k].last_speed = component(cached.speeds->linear, k);
+    row.axes[simd::kFirstRotation + k].last_speed = component(cached.speeds->angular, k);
   }
-  attach_joint(state, saved.id.index, row, cached ? cached->colour : choose_colour(state, a, b));
+}
+
+Result<void> load_joint(const SavedJoint& saved, const CachedJoint* cached, State& state) {
+  SKERRY_TRY(check_saved_joint(state, saved));
+  const std::uint32_t index = saved.id.index;
+  JointEntry& joint = state.joints[index];
+  joint = {.creation_index = saved.creation_index,
+           .user_data = saved.user_data,
+           .generation = saved.id.generation,
+           .first_length = saved.first_length,
+           .type = saved.type};
+  store_tuning(state, joint, saved.tuning);
+  std::array ends{saved.a.body, saved.b.body};
+  simd::JointRow row;
+  if (saved.type == JointType::kCoupling) {
+    state.couplings.add_edge(index, saved.joint_a.index, saved.joint_b.index);
+    ends = ends_for_coupling(state, index);
+    row.ratio = saved.ratio;
+    row.offset = saved.offset;
+  } else {
+    row.frame_a = {saved.a.rotation, saved.a.anchor};
+    row.frame_b = {saved.b.rotation, saved.b.anchor};
+  }
+  const auto [a, b] = ends;
+  SKERRY_TRY(check_link(state, a, b));
+  row.link = {.body_a = static_cast<std::int32_t>(a), .body_b = static_cast<std::int32_t>(b)};
+  write_tuning(state, joint, row);
+  for (int k = 0; k < 3; ++k) {
+    row.axes[simd::kFirstRotation + k].angle = component(saved.angles, k);
+    row.axes[simd::kFirstRotation + k].turns = std::floor(component(saved.turns, k));
+  }
+  if (cached == nullptr) {
+    attach_joint(state, index, row, choose_colour(state, a, b));
+    return {};
+  }
+  SKERRY_TRY(check_colour(state, a, b, cached->colour));
+  restore_caches(*cached, row);
+  attach_joint(state, index, row, cached->colour, cached->is_direct);
   return {};
 }
 
@@ -102,7 +143,9 @@ Result<void> load_contact(const CachedContact& contact, std::uint32_t pair, Stat
   row.touching = contact.touching ? 1 : 0;
   row.point_count = contact.point_count;
   const simd::Kind kind = simd::contact_kind(contact.point_count);
-  adopt_contact(state, link_constraint(state, a, b, kind, pair, contact.colour), contact.part, row);
+  const std::uint32_t constraint = link_constraint(state, a, b, kind, pair, contact.colour);
+  adopt_contact(state, constraint, contact.part, row);
+  set_direct(state, constraint, contact.is_direct);
   return {};
 }
 
@@ -112,6 +155,8 @@ Result<void> load_joints(const SavedDynamics& saved, const CachedDynamics* cache
   const std::size_t count = saved.joints.size();
   if (cached) SKERRY_TRY(check_same_size("caches.joints", cached->joints.size(), "joints", count));
   state.joints.items.resize(count + saved.free_joints.size());
+  for (std::uint32_t joint = 0; joint < state.joints.extent(); ++joint)
+    state.couplings.add_node(joint);
   for (const JointId id : saved.free_joints) {
     state.joints[id.index].generation = id.generation;
     state.joints.release(id.index);

@@ -37,14 +37,38 @@ void save_joint(const State& state, JointId id, SavedDynamics& saved, CachedDyna
   const JointEntry& joint = state.joints[id.index];
   const auto row = state.storage.read<simd::JointRow>(joint.constraint);
   const auto [a, b] = state.graph.edges().ends(joint.constraint);
-  saved.joints.push_back({.id = id,
-                          .creation_index = joint.creation_index,
-                          .type = joint.type,
-                          .a = {a, row.frame_a.rotation, row.frame_a.anchor},
-                          .b = {b, row.frame_b.rotation, row.frame_b.anchor},
-                          .first_length = joint.first_length,
-                          .tuning = joint.tuning});
-  cached.joints.push_back({state.constraints[joint.constraint].colour, row.forces, row.reaction});
+  const auto three = [&](std::size_t first, float simd::AxisFields<simd::InRow>::* field) {
+    return Vec3{row.axes[first].*field, row.axes[first + 1].*field, row.axes[first + 2].*field};
+  };
+  using Fields = simd::AxisFields<simd::InRow>;
+  SavedJoint& record = saved.joints.emplace_back();
+  record = {.id = id,
+            .creation_index = joint.creation_index,
+            .type = joint.type,
+            .first_length = joint.first_length,
+            .tuning = state.tuning_of(joint),
+            .user_data = joint.user_data};
+  if (joint.type == JointType::kCoupling) {
+    const auto [first, second] = state.couplings.ends(id.index);
+    record.joint_a = {first, state.joints[first].generation};
+    record.joint_b = {second, state.joints[second].generation};
+    record.ratio = row.ratio;
+    record.offset = row.offset;
+  } else {
+    record.a = {a, row.frame_a.rotation, row.frame_a.anchor};
+    record.b = {b, row.frame_b.rotation, row.frame_b.anchor};
+  }
+  if (joint.type == JointType::kHinge || joint.type == JointType::kGeneral) {
+    record.angles = three(simd::kFirstRotation, &Fields::angle);
+    record.turns = three(simd::kFirstRotation, &Fields::turns);
+  }
+  const Constraint& constraint = state.constraints[joint.constraint];
+  cached.joints.push_back(
+      {constraint.colour, constraint.is_direct, row.strained > 0, row.force, row.reaction});
+  if (row.knows_speeds > 0 && constraint.kind == simd::Kind::kGeneral) {
+    cached.joints.back().speeds = {three(0, &Fields::last_speed),
+                                   three(simd::kFirstRotation, &Fields::last_speed)};
+  }
 }
 
 CachedPair cache_pair(const State& state, std::uint32_t pair) {
@@ -55,6 +79,7 @@ CachedPair cache_pair(const State& state, std::uint32_t pair) {
     const auto row = state.storage.read<simd::ContactRow>(contact);
     cached.contacts.push_back({.part = constraint.part,
                                .colour = constraint.colour,
+                               .is_direct = constraint.is_direct,
                                .touching = constraint.touching,
                                .point_count = static_cast<std::uint8_t>(row.point_count),
                                .row = row});

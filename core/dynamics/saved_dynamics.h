@@ -9,6 +9,7 @@
 #include <skerry/settings.h>
 
 #include <cstdint>
+#include <optional>
 #include <vector>
 
 #include "core/dynamics/body_spec.h"
@@ -52,6 +53,15 @@ struct SavedJoint {
   SavedJointEnd b;
   float first_length = 0;
   JointTuning tuning;
+  std::uint64_t user_data = 0;
+  // Of the rotations that count their turns, in the kernels' order: where each was last seen.
+  Vec3 angles;
+  Vec3 turns;
+  // Of a coupling, which has no ends of its own.
+  JointId joint_a;
+  JointId joint_b;
+  float ratio = 0;
+  float offset = 0;
 };
 
 struct SavedDynamics {
@@ -77,13 +87,17 @@ struct CachedBody {
 
 struct CachedJoint {
   Colour colour = 0;
-  simd::JointForces<simd::InRow> forces;
-  simd::BodyMotion<simd::InRow> reaction;
+  bool is_direct = false;
+  bool is_strained = false;
+  Twist force;
+  Twist reaction;
+  std::optional<Twist> speeds;  // Of its six axes, if it knows them.
 };
 
 struct CachedContact {
   std::uint32_t part = 0;
   Colour colour = 0;
+  bool is_direct = false;
   bool touching = false;
   std::uint8_t point_count = 0;
   simd::ContactRow row;  // But for its link, and the two above.

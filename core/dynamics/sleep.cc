@@ -7,6 +7,7 @@
 
 #include "core/dynamics/bodies.h"
 #include "core/dynamics/contacts.h"
+#include "core/dynamics/joints.h"
 #include "core/dynamics/optimizer.h"
 #include "core/dynamics/pace.h"
 
@@ -35,6 +36,7 @@ void lay_to_rest(State& state, std::uint32_t island) {
   state.graph.for_members(island, [&](std::uint32_t body) {
     state.storage.write_body(body, Twist{}, offsetof(simd::BodyRow, velocity));
     state.storage.write_body(body, Twist{}, offsetof(simd::BodyRow, load));
+    forget_rotor_speeds(state, body);
     state.sleep_changed.push_back(body);
   });
   state.moving_is_current = false;
@@ -68,7 +70,15 @@ void wake(State& state, std::uint32_t body) {
 
 void wake_around(State& state, std::uint32_t body) {
   wake(state, body);
-  for (const Adjacency::Link link : state.graph.edges().links(body)) wake(state, link.other);
+  for (const Adjacency::Link link : state.graph.edges().links(body)) {
+    wake(state, link.other);
+    // A joint with no dynamic body can still turn a gear.
+    const Constraint& constraint = state.constraints[link.edge];
+    if (is_contact(constraint.kind)) continue;
+    for (const Adjacency::Link coupling : state.couplings.links(constraint.owner)) {
+      for (const std::uint32_t end : ends_of_joint(state, coupling.edge)) wake(state, end);
+    }
+  }
 }
 
 void force_sleep(State& state, std::uint32_t body) {
@@ -93,7 +103,7 @@ void move_island(State& state, std::uint32_t island, std::uint32_t group) {
     for (const Adjacency::Link link : state.graph.edges().links(body)) {
       if (storage.group_of_constraint(link.edge) == group) continue;
       const Constraint& constraint = state.constraints[link.edge];
-      storage.move(link.edge, constraint.kind, constraint.colour, group);
+      storage.move(link.edge, constraint.kind, constraint.home(), group);
     }
   });
 }

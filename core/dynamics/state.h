@@ -29,6 +29,9 @@ struct BodyEntry {
   std::uint32_t generation = 0;
   std::uint32_t colours = 0;  // One bit for each shared colour among its constraints.
   std::uint32_t joint_count = 0;
+  std::uint32_t direct_contacts =
+      0;                         // How many of its contacts are solved directly, if it is dynamic.
+  float heaviest_link = 0;       // The mass of that of its mechanism, if that is solved directly.
   float tolerance = 0;           // The motion after which its contacts need new points.
   bool born_asleep = false;      // And no step has begun since.
   bool reported_asleep = false;  // What its events have said so far.
@@ -43,6 +46,10 @@ struct Constraint {
   std::uint32_t sibling = kNone;  // The pair's next manifold.
   simd::Kind kind = simd::Kind::kOnePoint;
   bool touching = false;
+  bool is_direct = false;  // Whether the direct solver has it. It keeps its colour meanwhile.
+
+  // What Storage files it under.
+  [[nodiscard]] Colour home() const { return is_direct ? kDirect : colour; }
 };
 
 struct Material {
@@ -63,11 +70,13 @@ struct PairEntry {
 
 struct JointEntry {
   std::uint64_t creation_index = 0;  // Zero while the index is free.
+  std::uint64_t user_data = 0;
   std::uint32_t generation = 0;
   std::uint32_t constraint = kNone;
+  std::uint32_t tuning = kNone;  // Its index in `tunings`, unless it is the default.
+  float first_length = 0;        // Of a distance joint.
   JointType type = JointType::kFixed;
-  float first_length = 0;  // Of a distance joint.
-  JointTuning tuning;
+  bool has_rotor = false;  // Whether some axis has armature.
 };
 
 struct OptimizerState {
@@ -90,6 +99,9 @@ struct State {
   std::vector<std::uint64_t> user_data;
   std::vector<simd::PoseRecord> poses;
   Pool<JointEntry> joints;
+  Pool<JointTuning> tunings;
+  Adjacency couplings;  // Its nodes are joints, and its edges the couplings between them.
+  std::vector<std::uint32_t> changed_links;  // Bodies whose mechanisms must be looked at again.
   Pool<PairEntry> pairs;
   Adjacency pair_links;
   Pool<Constraint> constraints;
@@ -113,6 +125,10 @@ struct State {
 
   void set_born_asleep(std::uint32_t body, bool value) {
     born_asleep_count += int{value} - int{std::exchange(bodies[body].born_asleep, value)};
+  }
+  [[nodiscard]] const JointTuning& tuning_of(const JointEntry& joint) const {
+    static constexpr JointTuning kDefault;
+    return joint.tuning == kNone ? kDefault : tunings[joint.tuning];
   }
   [[nodiscard]] BodyId id_of(std::uint32_t body) const { return {body, bodies[body].generation}; }
   [[nodiscard]] bool is_live(std::uint32_t body) const {

@@ -88,6 +88,10 @@ Vec3 gravity_of(const Settings& settings) {
   return settings.gravity.value_or(Vec3{0, -kGravity * settings.length_unit, 0});
 }
 
+float restitution_threshold_of(const Settings& settings) {
+  return settings.restitution_threshold.value_or(kRestitutionThreshold * settings.length_unit);
+}
+
 simd::StepConstants step_constants(const Settings& settings, float time_step, Pace pace) {
   const int plain_count = substep_count(settings.substeps, time_step);
   const int count = (pace == Pace::kFine ? kFineSubstepFactor : 1) * plain_count;
@@ -113,8 +117,7 @@ simd::StepConstants step_constants(const Settings& settings, float time_step, Pa
           .max_spring_frequency = factor * kJointStiffness.frequency,
           .renewal = min(1, 60 * time_step * max(4 / static_cast<float>(settings.substeps), 1)),
           .max_push_speed = kMaxPushSpeed * settings.length_unit,
-          .restitution_threshold = settings.restitution_threshold.value_or(kRestitutionThreshold *
-                                                                           settings.length_unit)};
+          .restitution_threshold = restitution_threshold_of(settings)};
 }
 
 SleepLimits sleep_limits(const Settings& settings, const BodySpec& spec) {

@@ -13,6 +13,7 @@ namespace skerry::internal::dynamics {
 Result<void> change_settings(State& state, const Settings& settings);
 
 Vec3 gravity_of(const Settings& settings);
+float restitution_threshold_of(const Settings& settings);
 simd::StepConstants step_constants(const Settings& settings, float time_step, Pace pace);
 
 // A body's sleep rule with every default filled in. Negative speeds mean never.

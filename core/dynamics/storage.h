@@ -1,5 +1,6 @@
 // Where the rows of bodies and constraints live: in the lanes of a group while they are awake, and
-// in plain rows while they rest. Nothing here can change a result.
+// in plain rows while they rest. Those that are solved directly are always plain, since that solver
+// lays out its own lanes. Nothing here can change a result.
 #pragma once
 
 #include <array>
@@ -8,6 +9,7 @@
 #include <vector>
 
 #include "core/base/pool.h"
+#include "core/dynamics/plan.h"
 #include "simd/lane_table.h"
 #include "simd/layout.h"
 
@@ -18,6 +20,7 @@ namespace skerry::internal::dynamics {
 // the colour kSharedColours, and are solved one lane at a time.
 using Colour = std::uint64_t;
 inline constexpr Colour kSharedColours = 32;
+inline constexpr Colour kDirect = ~Colour{0};  // In place of a colour.
 
 inline constexpr std::uint32_t kResting = kNone;  // In place of a group.
 inline constexpr std::uint32_t kKinematicGroup = 0;
@@ -34,12 +37,19 @@ struct Batch {
 enum class Pace : std::uint8_t { kPlain, kFine };
 inline constexpr std::array kPaces{Pace::kPlain, Pace::kFine};
 
+struct DirectRow {
+  std::uint32_t constraint = 0;
+  std::uint32_t row = 0;
+};
+
 // The unit of solving: some whole awake islands of one pace.
 struct Group {
   simd::LaneTable bodies{sizeof(simd::BodyRow) / 4};
   std::vector<std::uint32_t> batches;  // By colour, when tidy.
   std::array<std::uint32_t, (kSharedColours + 1) * simd::kKindCount> batch_of{};
-  std::uint32_t constraints = 0;
+  std::vector<DirectRow> direct;  // In no fixed order.
+  Plan plan;
+  std::uint32_t constraints = 0;  // Of both solvers.
   Pace pace = Pace::kPlain;
   bool live = false;
   bool tidy = true;
@@ -89,9 +99,10 @@ class Storage {
   template <class Row>
   void put(const Row& row, simd::Kind kind, Colour colour, std::uint32_t group) {
     Place& place = reach(constraint_places_, row.link.id);
-    if (group == kResting) {
+    if (group == kResting || colour == kDirect) {
       place = {kResting, resting<Row>(*this).acquire()};
       resting<Row>(*this)[place.index] = row;
+      if (group != kResting) list_direct(row.link.id, group);
       return;
     }
     place.table = find_batch(group, colour, kind);
@@ -101,14 +112,15 @@ class Storage {
   void drop(std::uint32_t constraint, simd::Kind kind);
   void move(std::uint32_t constraint, simd::Kind kind, Colour colour, std::uint32_t group);
   [[nodiscard]] std::uint32_t group_of_constraint(std::uint32_t constraint) const {
-    const std::uint32_t batch = constraint_places_[constraint].table;
-    return batch == kResting ? kResting : batches_[batch].group;
+    const Place place = constraint_places_[constraint];
+    if (place.is_in_lanes()) return batches_[place.table].group;
+    return place.table == kResting ? kResting : place.table - kFirstDirectTable;
   }
 
   // Asks the CPU for a constraint's whole block ahead of time.
   void prefetch(std::uint32_t constraint) const {
     const Place place = constraint_places_[constraint];
-    if (place.table != kResting) batches_[place.table].lanes.prefetch(place.index);
+    if (place.is_in_lanes()) batches_[place.table].lanes.prefetch(place.index);
   }
   [[nodiscard]] bool share_block(std::uint32_t first, std::uint32_t second) const {
     const Place a = constraint_places_[first];
@@ -120,21 +132,37 @@ class Storage {
   template <class Row>
   [[nodiscard]] Row read(std::uint32_t constraint) const {
     const Place place = constraint_places_[constraint];
-    if (place.table == kResting) return resting<Row>(*this)[place.index];
+    if (!place.is_in_lanes()) return resting<Row>(*this)[row_at(place)];
     return batches_[place.table].lanes.read<Row>(place.index);
   }
   template <class Row>
   void write(const Row& row) {
     const Place place = constraint_places_[row.link.id];
-    if (place.table != kResting) return batches_[place.table].lanes.write(place.index, row);
-    resting<Row>(*this)[place.index] = row;
+    if (place.is_in_lanes()) return batches_[place.table].lanes.write(place.index, row);
+    resting<Row>(*this)[row_at(place)] = row;
+  }
+  // Of a constraint that is not in lanes. It stays where it is until a row is added or removed.
+  template <class Row>
+  [[nodiscard]] Row& plain_row(std::uint32_t constraint) {
+    return resting<Row>(*this)[row_at(constraint_places_[constraint])];
   }
 
  private:
+  static constexpr std::uint32_t kFirstDirectTable = 1U << 31;
+
+  // For a body: a group and a lane. For a constraint: a batch and a lane, or kFirstDirectTable plus
+  // a group, and a place in its `direct`. For either at rest: kResting and a row.
   struct Place {
-    std::uint32_t table = kResting;  // A group for a body, a batch for a constraint.
-    std::uint32_t index = 0;         // A lane, or a resting row.
+    std::uint32_t table = kResting;
+    std::uint32_t index = 0;
+
+    [[nodiscard]] bool is_in_lanes() const { return table < kFirstDirectTable; }
   };
+
+  [[nodiscard]] std::uint32_t row_at(Place place) const {
+    if (place.table == kResting) return place.index;
+    return groups_[place.table - kFirstDirectTable].direct[place.index].row;
+  }
 
   template <class Part>
   static Part part_of(const simd::BodyRow& row, std::size_t offset) {
@@ -153,6 +181,9 @@ class Storage {
     }
   }
 
+  // These two take a plain row from rest into a group, and back.
+  void list_direct(std::uint32_t constraint, std::uint32_t group);
+  void unlist_direct(std::uint32_t constraint);
   void place_body(std::uint32_t body, Place place);
   std::uint32_t find_batch(std::uint32_t group, Colour colour, simd::Kind kind);
   void tidy_group(Group& group);

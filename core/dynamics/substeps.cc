@@ -7,6 +7,7 @@
 #include <utility>
 
 #include "core/dynamics/bodies.h"
+#include "core/dynamics/heavy_loads.h"
 #include "core/dynamics/step_constants.h"
 
 namespace skerry::internal::dynamics {
@@ -39,6 +40,10 @@ class GroupSolver {
     const Scheduler::Stage bodies = space_.colours[0];
     const Scheduler::Stage constraints{bodies.count, item_count() - bodies.count};
     for_each_phase([&](Phase phase, bool of_bodies) {
+      if (phase >= Phase::kBeginDirect) {
+        for (std::uint32_t i = 0; i < space_.direct.bundle_count(); ++i) run_direct(pass, phase, i);
+        return;
+      }
       const Scheduler::Stage stage = of_bodies ? bodies : constraints;
       run(pass, phase, stage.first, stage.first + stage.count);
     });
@@ -54,6 +59,8 @@ class GroupSolver {
     };
     const Scheduler::Stage bodies = space_.colours[0];
     for_each_phase([&](Phase phase, bool of_bodies) {
+      if (phase >= Phase::kBeginDirect)
+        return add_stage(phase, {item_count(), space_.direct.bundle_count()});
       if (of_bodies) return add_stage(phase, bodies);
       // These write to no body, so their colours need not take turns.
       if (phase == Phase::kMeasureImpacts || phase == Phase::kFinish)
@@ -62,7 +69,11 @@ class GroupSolver {
     });
     scheduler.run(space_.stages,
                   [&](std::uint32_t stage, std::uint32_t item, std::uint32_t worker) {
-                    run(pass_for(workspaces[worker]), space_.phases[stage], item, item + 1);
+                    const simd::Pass pass = pass_for(workspaces[worker]);
+                    const Phase phase = space_.phases[stage];
+                    if (phase >= Phase::kBeginDirect)
+                      return run_direct(pass, phase, item - item_count());
+                    run(pass, phase, item, item + 1);
                   });
   }
 
@@ -71,18 +82,35 @@ class GroupSolver {
   void for_each_phase(const Visit& visit) const {
     constexpr bool kBodies = true;
     constexpr bool kConstraints = false;
+    const auto visit_direct = [&](Phase phase) {
+      if (space_.direct.bundle_count() > 0) visit(phase, kConstraints);
+    };
     visit(Phase::kBegin, kBodies);
     visit(Phase::kBegin, kConstraints);
+    visit_direct(Phase::kBeginDirect);
     for (int substep = 0; substep < constants_.substeps; ++substep) {
       if (substep > 0) visit(Phase::kAccelerate, kBodies);
       visit(Phase::kSolve, kConstraints);
+      visit_direct(Phase::kSolveDirect);
       visit(Phase::kMove, kBodies);
+      visit_direct(Phase::kFollowDirect);
       visit(Phase::kRelax, kConstraints);
     }
     visit(Phase::kMeasureImpacts, kConstraints);
     visit(Phase::kRestitution, kConstraints);
+    visit_direct(Phase::kBounceDirect);
     visit(Phase::kFinish, kBodies);
     visit(Phase::kFinish, kConstraints);
+    visit_direct(Phase::kFinishDirect);
+  }
+
+  void run_direct(const simd::Pass& pass, Phase phase, std::uint32_t bundle) const {
+    DirectSolver& direct = space_.direct;
+    if (phase == Phase::kBeginDirect) direct.begin(pass, bundle);
+    if (phase == Phase::kSolveDirect) direct.solve(pass, bundle);
+    if (phase == Phase::kFollowDirect) direct.follow(pass, bundle);
+    if (phase == Phase::kBounceDirect) direct.bounce(pass, bundle);
+    if (phase == Phase::kFinishDirect) direct.finish(pass, bundle);
   }
 
   [[nodiscard]] simd::Kernel kernel_for(const Task& task, Phase phase) const {
@@ -103,7 +131,7 @@ class GroupSolver {
         return constraints->measure_impacts;
       case Phase::kRestitution:
         return constraints->apply_restitution;
-      case Phase::kFinish:
+      default:
         break;
     }
     return constraints != nullptr ? constraints->finish : bodies.finish;
@@ -152,6 +180,8 @@ class GroupSolver {
             .motions = space_.motions.data() + zero,
             .responses = space_.responses.data() + zero,
             .pushes = space_.pushes.data() + zero,
+            .remainders = space_.remainders.data() + zero,
+            .corrections = space_.corrections.data() + zero,
             .reports = &worker.reports};
   }
 
@@ -159,7 +189,8 @@ class GroupSolver {
     const std::uint32_t zero = shared_records();
     const std::size_t size = std::size_t{zero} + spare_slot_ + 1;
     for (std::vector<simd::Record>* records :
-         {&space_.velocities, &space_.motions, &space_.responses, &space_.pushes}) {
+         {&space_.velocities, &space_.motions, &space_.responses, &space_.pushes,
+          &space_.remainders, &space_.corrections}) {
       if (records->size() < size) records->resize(size);
     }
     if (std::exchange(space_.has_kinematics, true)) return;
@@ -170,7 +201,11 @@ class GroupSolver {
                      : kinematics.read<Twist>(depth - 1, offsetof(simd::BodyRow, velocity));
       const std::uint32_t at = zero + simd::kStillSlot - depth;
       space_.velocities[at] = space_.motions[at] = {v.x, v.y, v.z, 0, w.x, w.y, w.z, 0};
-      space_.responses[at] = {};
+      space_.responses[at] = space_.corrections[at] = {};
+      const Vec3 rest = depth == 0
+                            ? Vec3{}
+                            : kinematics.read<Vec3>(depth - 1, offsetof(simd::BodyRow, remainder));
+      space_.remainders[at] = {rest.x, rest.y, rest.z};
     }
   }
 
@@ -297,11 +332,14 @@ class GroupSolver {
       add_colour({views.data(), count}, blocks_per_item);
     }
     prepare_records();
+    set_overload_limits(state_, group, constants_);
+    if (!group.plan.is_current && !group.direct.empty()) make_plan(state_, group, space_.planner);
+    space_.direct.bind(state_, group, kernels_);
   }
 
   State& state_;
   const simd::Kernels& kernels_;
-  const simd::StepConstants& constants_;
+  simd::StepConstants constants_;
   Workspace& space_;
   simd::Line* free_scratch_ = nullptr;
   std::int32_t spare_slot_ = 0;

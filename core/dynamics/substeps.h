@@ -6,6 +6,9 @@
 
 #include "core/base/huge_pages.h"
 #include "core/base/scheduler.h"
+#include "core/dynamics/direct_solver.h"
+#include "core/dynamics/graph_search.h"
+#include "core/dynamics/planner.h"
 #include "core/dynamics/state.h"
 #include "simd/kernels.h"
 
@@ -21,7 +24,13 @@ struct alignas(64) Workspace {
     kRelax,
     kMeasureImpacts,
     kRestitution,
-    kFinish
+    kFinish,
+    // The direct solver's. Their items are bundles.
+    kBeginDirect,
+    kSolveDirect,
+    kFollowDirect,
+    kBounceDirect,
+    kFinishDirect
   };
 
   // Lanes that one thread takes together.
@@ -36,6 +45,8 @@ struct alignas(64) Workspace {
   std::vector<simd::Record> motions;
   std::vector<simd::Record> responses;
   std::vector<simd::Record> pushes;
+  std::vector<simd::Record> remainders;
+  std::vector<simd::Record> corrections;
   LargeVector<simd::Line> scratch;
   bool has_kinematics = false;  // Whether this step's are in the records yet.
 
@@ -45,6 +56,10 @@ struct alignas(64) Workspace {
   std::vector<Scheduler::Stage> stages;
   std::vector<Phase> phases;  // One for each stage.
   simd::Reports reports;
+
+  Planner planner;
+  DirectSolver direct;
+  GraphSearch search;
 };
 
 // Advances every moving body by one step, and leaves what needs attention in the workspaces'

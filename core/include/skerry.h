@@ -71,6 +71,25 @@ typedef struct skerry_pose {
   skerry_quat rotation;
 } skerry_pose;
 
+typedef struct skerry_optional_vec3 {
+  skerry_bool is_set;
+  skerry_vec3 value;
+} skerry_optional_vec3;
+
+typedef struct skerry_optional_pose {
+  skerry_bool is_set;
+  skerry_pose value;
+} skerry_optional_pose;
+
+typedef struct skerry_inertia {
+  float xx, yy, zz, xy, xz, yz;
+} skerry_inertia;
+
+typedef struct skerry_optional_inertia {
+  skerry_bool is_set;
+  skerry_inertia value;
+} skerry_optional_inertia;
+
 typedef struct skerry_mass_properties {
   float mass;
   skerry_vec3 center;
@@ -90,6 +109,63 @@ typedef struct skerry_joint_id {
 typedef struct skerry_sleep_rule {
   skerry_optional_float linear, angular, time;
 } skerry_sleep_rule;
+
+typedef struct skerry_limits {
+  float low, high;
+} skerry_limits;
+
+typedef struct skerry_optional_limits {
+  skerry_bool is_set;
+  skerry_limits value;
+} skerry_optional_limits;
+
+typedef struct skerry_drive {
+  float stiffness, damping, target, speed, force;
+  skerry_optional_float max_force;
+} skerry_drive;
+
+typedef struct skerry_optional_drive {
+  skerry_bool is_set;
+  skerry_drive value;
+} skerry_optional_drive;
+
+typedef struct skerry_rotation_drive {
+  float stiffness, damping;
+  skerry_quat target;
+  skerry_vec3 spin;
+  skerry_optional_float max_torque;
+} skerry_rotation_drive;
+
+typedef struct skerry_optional_rotation_drive {
+  skerry_bool is_set;
+  skerry_rotation_drive value;
+} skerry_optional_rotation_drive;
+
+typedef struct skerry_joint_axis {
+  skerry_optional_limits limits;
+  skerry_optional_drive drive;
+  float friction, armature;
+} skerry_joint_axis;
+
+/* An axis that is not set is locked. */
+typedef struct skerry_optional_joint_axis {
+  skerry_bool is_set;
+  skerry_joint_axis value;
+} skerry_optional_joint_axis;
+
+enum {
+  SKERRY_ORDER_XYZ,
+  SKERRY_ORDER_XZY,
+  SKERRY_ORDER_YXZ,
+  SKERRY_ORDER_YZX,
+  SKERRY_ORDER_ZXY,
+  SKERRY_ORDER_ZYX
+};
+
+typedef struct skerry_optional_order {
+  skerry_bool is_set;
+  int32_t value;
+} skerry_optional_order;
 
 typedef struct skerry_triangle {
   uint32_t a, b, c;
@@ -150,7 +226,10 @@ typedef struct skerry_body_def {
   int32_t group;
   skerry_bool sensor, bullet, can_sleep, asleep;
   skerry_sleep_rule sleep_when;
-  uint32_t reserved; /* In place of padding. It must be zero. */
+  uint32_t reserved; /* In place of padding. It must be zero, as must the last. */
+  skerry_optional_vec3 center_of_mass;
+  skerry_optional_inertia inertia;
+  uint32_t reserved_2;
 } skerry_body_def;
 
 typedef struct skerry_solver_body_def {
@@ -171,7 +250,9 @@ enum {
   SKERRY_JOINT_BALL,
   SKERRY_JOINT_HINGE,
   SKERRY_JOINT_SLIDER,
-  SKERRY_JOINT_DISTANCE
+  SKERRY_JOINT_DISTANCE,
+  SKERRY_JOINT_GENERAL,
+  SKERRY_JOINT_COUPLING
 };
 
 typedef struct skerry_joint_def {
@@ -181,6 +262,11 @@ typedef struct skerry_joint_def {
   skerry_bool has_anchor_b;
   skerry_vec3 anchor_b;
   skerry_vec3 axis;
+  skerry_optional_pose frame_a, frame_b;
+  skerry_joint_id joint_a, joint_b;
+  skerry_optional_float ratio, offset;
+  uint32_t reserved; /* In place of padding. It must be zero. */
+  uint64_t user_data;
 } skerry_joint_def;
 
 typedef struct skerry_joint_tuning {
@@ -194,7 +280,29 @@ typedef struct skerry_joint_tuning {
   skerry_optional_float spring_target;
   skerry_optional_float break_force, break_torque;
   skerry_bool collide;
+  skerry_optional_drive drive;
+  skerry_optional_float friction, armature;
+  skerry_optional_rotation_drive rotation_drive;
+  skerry_optional_joint_axis x, y, z, rx, ry, rz;
+  skerry_optional_order order;
 } skerry_joint_tuning;
+
+enum {
+  SKERRY_AXIS_X,
+  SKERRY_AXIS_Y,
+  SKERRY_AXIS_Z,
+  SKERRY_AXIS_RX,
+  SKERRY_AXIS_RY,
+  SKERRY_AXIS_RZ
+};
+
+typedef struct skerry_joint_target {
+  skerry_joint_id joint;
+  int32_t axis;
+  float target, speed, force;
+  skerry_quat rotation;
+  skerry_vec3 spin;
+} skerry_joint_target;
 
 typedef struct skerry_query_filter {
   const skerry_body_id* ignore;
@@ -224,6 +332,7 @@ skerry_status skerry_body_def_init(skerry_body_def* def, size_t size);
 skerry_status skerry_solver_body_def_init(skerry_solver_body_def* def, size_t size);
 skerry_status skerry_joint_def_init(skerry_joint_def* def, size_t size);
 skerry_status skerry_joint_tuning_init(skerry_joint_tuning* tuning, size_t size);
+skerry_status skerry_joint_target_init(skerry_joint_target* target, size_t size);
 skerry_status skerry_query_filter_init(skerry_query_filter* filter, size_t size);
 skerry_status skerry_pair_def_init(skerry_pair_def* def, size_t size);
 
@@ -268,6 +377,11 @@ typedef struct skerry_joint_state {
   skerry_vec3 anchor_a, anchor_b;
   float angle, travel;
   skerry_vec3 force, torque;
+  int32_t turns;
+  float speed;
+  float coordinates[6], speeds[6];
+  uint32_t reserved; /* In place of padding. */
+  uint64_t user_data;
 } skerry_joint_state;
 
 typedef struct skerry_contact {
@@ -397,6 +511,13 @@ skerry_status skerry_world_joint_tuning(const skerry_world* world, skerry_joint_
                                         skerry_joint_tuning* tuning, size_t size);
 skerry_status skerry_world_tune_joint(skerry_world* world, skerry_joint_id joint,
                                       const skerry_joint_tuning* tuning, size_t size);
+skerry_status skerry_world_get_joint_def(const skerry_world* world, skerry_joint_id joint,
+                                         skerry_joint_def* def, size_t size);
+skerry_status skerry_world_joint_states(const skerry_world* world, const skerry_joint_id* joints,
+                                        size_t count, skerry_joint_state* states, size_t size);
+skerry_status skerry_world_set_joint_targets(skerry_world* world,
+                                             const skerry_joint_target* targets, size_t size,
+                                             size_t count);
 
 skerry_status skerry_world_remove_body(skerry_world* world, skerry_body_id body);
 skerry_status skerry_world_bodies(const skerry_world* world, skerry_body_id* bodies,
@@ -503,6 +624,13 @@ skerry_status skerry_solver_joint_tuning(const skerry_solver* solver, skerry_joi
                                          skerry_joint_tuning* tuning, size_t size);
 skerry_status skerry_solver_tune_joint(skerry_solver* solver, skerry_joint_id joint,
                                        const skerry_joint_tuning* tuning, size_t size);
+skerry_status skerry_solver_get_joint_def(const skerry_solver* solver, skerry_joint_id joint,
+                                          skerry_joint_def* def, size_t size);
+skerry_status skerry_solver_joint_states(const skerry_solver* solver, const skerry_joint_id* joints,
+                                         size_t count, skerry_joint_state* states, size_t size);
+skerry_status skerry_solver_set_joint_targets(skerry_solver* solver,
+                                              const skerry_joint_target* targets, size_t size,
+                                              size_t count);
 
 skerry_status skerry_solver_remove_body(skerry_solver* solver, skerry_body_id body);
 skerry_status skerry_solver_bodies(const skerry_solver* solver, skerry_body_id* bodies,

@@ -1,5 +1,5 @@
 // The fields of BodyDef and SolverBodyDef, in groups by where the engine keeps them. All the groups
-// share one set of tags, below 100. The next free one is 24.
+// share one set of tags, below 100. The next free one is 26.
 #pragma once
 
 #include <skerry/body.h>
@@ -21,6 +21,20 @@ template <>
 struct Vocabulary<BodyType> {
   static constexpr std::string_view kName = "body type";
   static constexpr std::array<std::string_view, 3> kWords{"static", "kinematic", "dynamic"};
+};
+
+// Whether a real body could have it is for its taker to say.
+template <>
+struct Schema<Inertia> {
+  static constexpr std::string_view kName = "inertia";
+  static void fields(auto&& row, auto&... inertia) {
+    row({.name = "xx", .tag = 1, .required = true}, inertia.xx...);
+    row({.name = "yy", .tag = 2, .required = true}, inertia.yy...);
+    row({.name = "zz", .tag = 3, .required = true}, inertia.zz...);
+    row({"xy", 4}, inertia.xy...);
+    row({"xz", 5}, inertia.xz...);
+    row({"yz", 6}, inertia.yz...);
+  }
 };
 
 // What a step changes.
@@ -54,6 +68,8 @@ void collider_fields(auto&& row, auto&... body) {
   row({"group", 19}, body.filter.group...);
   row({"sensor", 20}, body.sensor...);
   row({"bullet", 21}, body.bullet...);
+  row({"center_of_mass", 24, {-kMaxSize, kMaxSize}}, body.center_of_mass...);
+  row({"inertia", 25}, body.inertia...);
 }
 
 // What a Solver is given in place of a shape.

@@ -3,6 +3,7 @@
 #pragma once
 
 #include <skerry/body.h>
+#include <skerry/joint.h>
 #include <skerry/math.h>
 #include <skerry/result.h>
 
@@ -74,6 +75,7 @@ class FieldChecker {
   void check(const Field& /*field*/, Value /*value*/) {}
   void check(const Field& /*field*/, const AxisLocks& /*value*/) {}
   void check(const Field& /*field*/, BodyId /*value*/) {}
+  void check(const Field& /*field*/, JointId /*value*/) {}
 
   Result<void> result_;
 };

@@ -67,6 +67,12 @@ TEST(Schema, ListsEveryMemberOnceUnderATagOfItsOwn) {
   expect_complete<Limits>();
   expect_complete<Motor>();
   expect_complete<Spring>();
+  expect_complete<Drive>();
+  expect_complete<RotationDrive>();
+  expect_complete<JointAxis>();
+  expect_complete<JointTarget>();
+  expect_complete<Pose>();
+  expect_complete<Inertia>();
   expect_complete<PairDef>(1);  // The points.
   expect_complete<PairPoint>();
 }

@@ -17,19 +17,16 @@ namespace skerry::internal::snapshot {
 
 // Raise this whenever anything below changes, in its order or in its meaning. Caches in another
 // layout are skipped, and rebuilt from the saved content.
-inline constexpr std::uint32_t kCacheLayout = 2;
+inline constexpr std::uint32_t kCacheLayout = 3;
 
 static_assert(sizeof(simd::BodyRow) == 4 * 43 && sizeof(simd::ContactRow) == 4 * 59 &&
-                  sizeof(simd::JointRow) == 4 * 46,
+                  sizeof(simd::JointRow) == 4 * 144,
               "A row has changed. Save any new state here, and raise kCacheLayout.");
 
 void fields(auto& archive, simd::PointFields<simd::InRow>& point) {
   archive(point.arm, point.separation, point.feature, point.force, point.impulse);
 }
-void fields(auto& archive, simd::JointForces<simd::InRow>& forces) {
-  archive(forces.linear, forces.angular, forces.motor, forces.spring, forces.low, forces.high,
-          forces.cone);
-}
+void fields(auto& archive, dynamics::Twist& twist) { archive(twist.linear, twist.angular); }
 void fields(auto& archive, ContactBegin& begin) {
   archive(begin.a, begin.b, begin.point, begin.normal, begin.approach_speed);
 }
@@ -39,20 +36,20 @@ void fields(auto& archive, dynamics::StepEvents& events) {
 }
 
 void fields(auto& archive, dynamics::CachedBody& body) {
-  archive(body.ready, body.born_asleep, body.teleported, body.acceleration.linear,
-          body.acceleration.angular, body.steady_time);
+  archive(body.ready, body.born_asleep, body.teleported, body.acceleration, body.steady_time);
 }
 
 void fields(auto& archive, dynamics::CachedJoint& joint) {
-  archive(joint.colour, joint.forces, joint.reaction.linear, joint.reaction.angular);
+  archive(joint.colour, joint.is_direct, joint.is_strained, joint.force, joint.reaction,
+          joint.speeds);
 }
 
 void fields(auto& archive, dynamics::CachedContact& contact) {
   simd::ContactRow& row = contact.row;
-  archive(contact.part, contact.colour, contact.touching, contact.point_count, row.friction,
-          row.restitution, row.tolerance, row.debt, row.approach_speed, row.friction_force,
-          row.twist_torque, row.friction_impulse, row.normal, row.offset, row.rotation_a,
-          row.rotation_b);
+  archive(contact.part, contact.colour, contact.is_direct, contact.touching, contact.point_count,
+          row.friction, row.restitution, row.tolerance, row.debt, row.approach_speed,
+          row.friction_force, row.twist_torque, row.friction_impulse, row.normal, row.offset,
+          row.rotation_a, row.rotation_b);
   for (std::size_t i = 0; i < contact.point_count && i < row.points.size(); ++i) {
     archive(row.points[i]);
   }

@@ -59,6 +59,13 @@ struct Schema<dynamics::SavedJoint> {
     row({"a", 103}, joint.a...);
     row({"b", 104}, joint.b...);
     row({"first_length", 105}, joint.first_length...);
+    row({"user_data", 106}, joint.user_data...);
+    row({"angles", 107}, joint.angles...);
+    row({"turns", 108}, joint.turns...);
+    row({"joint_a", 109}, joint.joint_a...);
+    row({"joint_b", 110}, joint.joint_b...);
+    row({"ratio", 111}, joint.ratio...);
+    row({"offset", 112}, joint.offset...);
   }
 };
 

@@ -36,7 +36,8 @@ std::span<FastBody> bring_forward_near_kinematics(const WorldState& state,
   const auto reach = [&](const FastBody& fast) {
     const ShapeData& shape = *state.proxies[fast.body].placed.shape;
     const Vec3 start = to_world(fast.from, shape.mass.center);
-    return inflate(merge(Bounds{start, start}, state.proxies[fast.body].center),
+    return inflate(merge(Bounds{start, start},
+                         to_world(state.proxies[fast.body].placed.pose, shape.mass.center)),
                    shape.outer_radius + kContactMargin * state.dynamics.settings().length_unit);
   };
   std::array<Bounds, 2 * kFewKinematics> places;

@@ -67,7 +67,10 @@ void follow(WorldState& state, std::uint32_t body, Scratch& scratch, WorkerOutpu
   const Vec3 displacement = scratch.travels[body] = now.center - proxy.center;
   const float turn = now.turning_radius * chord(from.rotation, now.rotation);
   const float travel = length(displacement) + turn;
-  proxy.placed.pose = {now.center - rotate(now.rotation, shape.mass.center), now.rotation};
+  // A centre of mass that is not the shape's own adds to the radius. Only then is the spec fetched.
+  const bool is_off_center = now.turning_radius != shape.turning_radius;
+  const Vec3 center = is_off_center ? state.dynamics.spec(body).mass.center : shape.mass.center;
+  proxy.placed.pose = {now.center - rotate(now.rotation, center), now.rotation};
   proxy.center = now.center;
   proxy.turned += turn;
   proxy.slack -= travel;

@@ -13,6 +13,8 @@ namespace {
 void remove_lost_and_broken(WorldState& state) {
   const Events events = state.dynamics.events();
   for (const JointId joint : events.broken_joints) {
+    // A coupling may have gone with one of its joints.
+    if (!state.dynamics.check_joint(joint)) continue;
     const auto [a, b] = state.dynamics.ends_of_joint(joint.index);
     state.dynamics.remove_joint(joint.index);
     refilter_pair(state, a, b);

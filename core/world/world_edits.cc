@@ -5,6 +5,7 @@
 #include "core/base/check.h"
 #include "core/base/tolerances.h"
 #include "core/collision/narrowphase/collide.h"
+#include "core/collision/shapes/mass.h"
 #include "core/collision/shapes/recipe.h"
 #include "core/math/rotation.h"
 #include "core/schema/check_fields.h"
@@ -16,8 +17,31 @@ namespace {
 
 constexpr float kWaterDensity = 1000;  // kg/m³.
 
+// A flat plate's greatest moment is just the sum of the others. This share of it allows for one
+// that was written with four digits.
+constexpr float kPlateAllowance = 1e-3f;
+
+Result<void> check_inertia(const Inertia& inertia) {
+  MassProperties mass;
+  collision::set_inertia(inertia, mass);
+  const Vec3 moments = mass.moments;
+  const auto refuse = [&](const char* rule) {
+    return invalid("inertia", "is that of no real body: its principal moments are " +
+                                  to_text(moments) + ", and " + rule);
+  };
+  if (!(smallest(moments) > 0)) return refuse("all must be positive");
+  if ((2 - kPlateAllowance) * largest(moments) > moments.x + moments.y + moments.z) {
+    return refuse("none may exceed the sum of the other two");
+  }
+  if (smallest(moments) >= dynamics::kMinMoment && largest(moments) <= dynamics::kMaxMoment)
+    return {};
+  return invalid("inertia", "needs principal moments from 1e-24 to 1e30, not " + to_text(moments));
+}
+
 Result<MassProperties> mass_from(const BodyDef& def, float length_unit) {
   MassProperties mass = ShapeAccess::data(def.shape).mass;
+  mass.center = def.center_of_mass.value_or(mass.center);
+  if (def.inertia) SKERRY_TRY(check_inertia(*def.inertia));
   if (def.type != BodyType::kDynamic) return mass;
   const float volume = mass.mass;
   const float usual = kWaterDensity / (length_unit * length_unit * length_unit);
@@ -26,6 +50,7 @@ Result<MassProperties> mass_from(const BodyDef& def, float length_unit) {
     return invalid("density", "gives this shape a mass that " + sound.error().cause);
   }
   mass.moments = mass.mass * (mass.moments / volume);
+  if (def.inertia) collision::set_inertia(*def.inertia, mass);
   return mass;
 }
 
@@ -37,7 +62,8 @@ void note_edited_static(WorldState& state, std::uint32_t body) {
 // Whether a change can alter which pairs a body has, or what their caches mean.
 bool needs_new_pairs(const BodyDef& old, const BodyDef& def) {
   return def.type != old.type || !collision::same_geometry(def.shape, old.shape) ||
-         def.filter != old.filter || def.sensor != old.sensor;
+         def.center_of_mass != old.center_of_mass || def.filter != old.filter ||
+         def.sensor != old.sensor;
 }
 
 // A body that was only just added asleep may have no contacts yet with what it rests on.
@@ -97,8 +123,9 @@ Result<BodySpec> spec_from(const BodyDef& def, const Settings& settings) {
   SKERRY_TRY(mass);
   BodySpec spec = dynamics::copy_spec(def);
   spec.mass = mass.value();
-  spec.outer_radius = shape.outer_radius;
-  spec.turning_radius = shape.turning_radius;
+  const float off_center = length(spec.mass.center - shape.mass.center);
+  spec.outer_radius = shape.outer_radius + off_center;
+  spec.turning_radius = shape.turning_radius + off_center;
   SKERRY_TRY(check_mass(spec));
   return spec;
 }

@@ -40,6 +40,8 @@ struct Collider {
   Filter filter;
   bool sensor = false;
   bool bullet = false;
+  std::optional<Vec3> center_of_mass;
+  std::optional<Inertia> inertia;
 };
 
 inline Collider collider_of(const BodyDef& def) {

@@ -35,6 +35,7 @@ Keys list_joint_keys(JointType type) {
   };
   const JointDef def;
   scene_joint_fields(add, def);
+  std::erase(keys, "user_data");
   // The engine takes these on any joint, but on these types they would do nothing.
   if (schema::traits_of(type).axis == schema::AxisUse::kNever) std::erase(keys, "axis");
   if (type == JointType::kDistance) {
@@ -117,6 +118,14 @@ JointDef read_joint_def(Value value) {
   const schema::JointTraits& traits = schema::traits_of(def.type);
   value.expect_fields(traits.noun, joint_keys(def.type));
   scene_joint_fields(FieldReader(value), def);
+  if (def.type == JointType::kCoupling) return def;
+  if (def.frame_a || def.frame_b) {
+    for (const std::string_view key : {"anchor", "anchor_a", "anchor_b", "axis"}) {
+      if (const std::optional<Value> other = value.find(key))
+        other->refuse("cannot be given beside frames, which take its place");
+    }
+    return def;
+  }
   // The engine has defaults for the anchors and the axis, but a scene must say them.
   if (def.type == JointType::kDistance) {
     def.anchor = value["anchor_a"].vec3();
@@ -132,6 +141,15 @@ JointDef read_joint_def(Value value) {
     axis->refuse("does nothing on " + std::string(traits.noun) + R"( without "cone" or "limits")");
   }
   return def;
+}
+
+JointTarget read_joint_target(Value action) {
+  JointTarget target;
+  Keys keys{"after", "do"};
+  schema::Schema<JointTarget>::fields(KeyLister{keys}, target);
+  action.expect_fields("set_target", keys);
+  schema::Schema<JointTarget>::fields(FieldReader(action), target);
+  return target;
 }
 
 }  // namespace skerry::scene

@@ -5,6 +5,7 @@
 #include <skerry/body.h>
 #include <skerry/joint.h>
 
+#include <cstdint>
 #include <optional>
 #include <string_view>
 #include <type_traits>
@@ -38,6 +39,12 @@ Enum read_word(Value value) {
 AxisLocks read_locks(Value list);
 Limits read_limits(Value list);
 
+// A scene has names in place of these, and of user data.
+template <class Member>
+inline constexpr bool kIsHandle =
+    std::is_same_v<Member, BodyId> || std::is_same_v<Member, JointId> ||
+    std::is_same_v<Member, std::uint64_t>;
+
 // A `row` that sets each member for which the object has a key.
 class FieldReader {
  public:
@@ -65,7 +72,7 @@ class FieldReader {
       schema::Schema<Member>::fields(KeyLister{keys}, member);
       value.expect_fields(quote(key), keys);
       schema::Schema<Member>::fields(FieldReader(value), member);
-    } else if constexpr (!std::is_same_v<Member, BodyId>) {  // A scene has names for bodies.
+    } else if constexpr (!kIsHandle<Member>) {
       object_.read(key, member);
     }
   }

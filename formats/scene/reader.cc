@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <array>
+#include <map>
 #include <utility>
 
 #include "core/schema/joint_fields.h"
@@ -18,9 +19,9 @@ namespace skerry::scene {
 namespace {
 
 constexpr std::array<std::string_view, std::variant_size_v<Edit>> kVerbs = {
-    "add_body",     "remove_body",   "wake",         "sleep",    "set_pose",
-    "set_velocity", "apply_impulse", "apply_force",  "set_type", "set_shape",
-    "set_gravity",  "add_joint",     "remove_joint", "set_motor"};
+    "add_body",     "remove_body",   "wake",         "sleep",     "set_pose",
+    "set_velocity", "apply_impulse", "apply_force",  "set_type",  "set_shape",
+    "set_gravity",  "add_joint",     "remove_joint", "set_motor", "set_target"};
 
 // An optional list of the scene.
 Value::Items list_of(Value root, std::string_view key) {
@@ -87,13 +88,30 @@ class SceneReader {
 
   JointNumber add_joint(Value value) {
     Joint joint{.def = read_joint_def(value)};
+    const bool couples = joint.def.type == JointType::kCoupling;
+    if (couples) joint.coupled = {joints_.find(value["joint_a"]), joints_.find(value["joint_b"])};
     const JointNumber number = joints_.add(value["name"]);
     joint.name = value["name"].name();
-    joint.a = joint_end(value["a"], number);
-    joint.b = joint_end(value["b"], number);
-    if (joint.a == joint.b) value["b"].refuse("must differ from \"a\"");
+    if (joint.coupled) {
+      for (const JointNumber other : *joint.coupled) {
+        if (scene_.joints[other].coupled)
+          value.refuse("cannot couple " + quote(scene_.joints[other].name) +
+                       ", which is a coupling itself");
+        couplings_.emplace(other, number);
+      }
+    } else {
+      joint.a = joint_end(value["a"], number);
+      joint.b = joint_end(value["b"], number);
+      if (joint.a == joint.b) value["b"].refuse("must differ from \"a\"");
+    }
     scene_.joints.push_back(std::move(joint));
     return number;
+  }
+
+  void remove_joint(JointNumber joint, Value action) {
+    joints_.remove(joint, action);
+    for (auto [at, end] = couplings_.equal_range(joint); at != end; ++at)
+      joints_.remove(at->second, action);
   }
 
   void read_actions(const Value::Items& items) {
@@ -120,11 +138,15 @@ class SceneReader {
       return SetGravity{value["gravity"].vec3()};
     }
     if (verb == "set_motor") return read_set_motor(value);
+    if (verb == "set_target") {
+      const JointTarget target = read_joint_target(value);
+      return SetTarget{joints_.find(value["joint"]), target};
+    }
     if (verb == "add_joint" || verb == "remove_joint") {
       value.expect_fields(verb, {"after", "do", "joint"});
       if (verb == "add_joint") return AddJoint{add_joint(value["joint"])};
       const JointNumber joint = joints_.find(value["joint"]);
-      joints_.remove(joint, value);
+      remove_joint(joint, value);
       return RemoveJoint{joint};
     }
     if (verb == "set_pose") return read_set_pose(value);
@@ -151,7 +173,7 @@ class SceneReader {
   RemoveBody read_remove_body(Value value) {
     const BodyNumber body = body_of(value);
     bodies_.remove(body, value);
-    for (const JointNumber joint : histories_[body].joints) joints_.remove(joint, value);
+    for (const JointNumber joint : histories_[body].joints) remove_joint(joint, value);
     return {body};
   }
 
@@ -206,6 +228,7 @@ class SceneReader {
   Roster bodies_{"body"};
   Roster joints_{"joint"};
   std::vector<History> histories_;
+  std::multimap<JointNumber, JointNumber> couplings_;  // Of each joint.
   Scene scene_;
 };
 

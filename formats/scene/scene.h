@@ -6,6 +6,7 @@
 #include <skerry/joint.h>
 #include <skerry/settings.h>
 
+#include <array>
 #include <cstdint>
 #include <numeric>
 #include <optional>
@@ -27,7 +28,8 @@ struct Joint {
   std::string name{};
   std::optional<BodyNumber> a{};  // Unset for the world.
   std::optional<BodyNumber> b{};
-  JointDef def{};  // Without its two handles.
+  std::optional<std::array<JointNumber, 2>> coupled{};  // A coupling's, in place of bodies.
+  JointDef def{};                                       // Without its handles.
 };
 
 struct AddBody {
@@ -98,9 +100,14 @@ struct SetMotor {
   Motor motor{};
 };
 
+struct SetTarget {
+  JointNumber joint = 0;
+  JointTarget target{};  // Without its handle.
+};
+
 using Edit =
     std::variant<AddBody, RemoveBody, Wake, Sleep, SetPose, SetVelocity, ApplyImpulse, ApplyForce,
-                 SetType, SetShape, SetGravity, AddJoint, RemoveJoint, SetMotor>;
+                 SetType, SetShape, SetGravity, AddJoint, RemoveJoint, SetMotor, SetTarget>;
 
 struct Action {
   std::uint32_t after = 0;  // The number of steps that come before it.

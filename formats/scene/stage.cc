@@ -15,7 +15,8 @@ namespace {
 Error located(Error error, std::string place) {
   std::string_view field = error.field;
   // The API's structs that a scene flattens.
-  for (const std::string_view group : {"settings.", "def.", "pose.", "filter.", "tuning."}) {
+  for (const std::string_view group :
+       {"settings.", "def.", "pose.", "filter.", "tuning.", "targets[0]."}) {
     if (field.starts_with(group)) field.remove_prefix(group.size());
   }
   error.field = join_places(std::move(place), field);
@@ -90,6 +91,10 @@ struct Performer {
     JointDef def = joint.def;
     if (joint.a) def.a = id(*joint.a);
     if (joint.b) def.b = id(*joint.b);
+    if (joint.coupled) {
+      def.joint_a = stage.joints[joint.coupled->front()];
+      def.joint_b = stage.joints[joint.coupled->back()];
+    }
     const Result<JointId> added = world.add_joint(def);
     if (added) {
       stage.joints[edit.joint] = added.value();
@@ -115,6 +120,12 @@ struct Performer {
     error.field.erase(0, error.field.rfind('.') + 1);
     return error;
   }
+
+  Result<void> operator()(const SetTarget& edit) const {
+    JointTarget target = edit.target;
+    target.joint = stage.joints[edit.joint];
+    return world.set_joint_targets({&target, 1});
+  }
 };
 
 // The body or the joint that an edit adds or acts on.
@@ -138,7 +149,11 @@ std::string why_gone(const Scene& scene, const Action& action) {
   const auto [body, joint] = target_of(action.edit);
   const std::string when = " by step " + std::to_string(action.after);
   if (body) return quote(scene.bodies[*body].name) + " was lost" + when;
-  if (std::holds_alternative<AddJoint>(action.edit)) return "one of its bodies was lost" + when;
+  if (std::holds_alternative<AddJoint>(action.edit)) {
+    return (scene.joints[*joint].coupled ? "one of its joints was gone"
+                                         : "one of its bodies was lost") +
+           when;
+  }
   return quote(scene.joints[*joint].name) + " had broken, or lost a body," + when;
 }
 
@@ -151,6 +166,11 @@ Result<void> ensure_joint(const Scene& scene, std::optional<JointNumber> joint, 
   if (!joint || stage.joints[*joint] != JointId{}) return {};
   for (const std::optional<BodyNumber> end : {scene.joints[*joint].a, scene.joints[*joint].b}) {
     if (Result<void> added = ensure_body(scene, end, stage); !added) return added;
+  }
+  if (const auto& coupled = scene.joints[*joint].coupled) {
+    for (const JointNumber other : *coupled) {
+      if (Result<void> added = ensure_joint(scene, other, stage); !added) return added;
+    }
   }
   return *joint < scene.initial_joints ? add_initial_joint(scene, *joint, stage) : Result<void>();
 }

@@ -13,12 +13,18 @@ namespace skerry::internal::c_api {
 namespace {
 
 static_assert(static_cast<int>(BodyType::kDynamic) == SKERRY_BODY_DYNAMIC &&
-              static_cast<int>(JointType::kDistance) == SKERRY_JOINT_DISTANCE &&
+              static_cast<int>(JointType::kCoupling) == SKERRY_JOINT_COUPLING &&
+              static_cast<int>(RotationOrder::kZyx) == SKERRY_ORDER_ZYX &&
+              static_cast<int>(Axis::kRz) == SKERRY_AXIS_RZ &&
               static_cast<int>(Reduction::kScored) == SKERRY_REDUCTION_SCORED);
 
 template <class T>
 std::optional<T> when(skerry_bool is_set, T value) {
   return is_set != 0 ? std::optional(value) : std::nullopt;
+}
+
+void check_reserved(std::string_view field, std::uint32_t value) {
+  if (value != 0) refuse(SKERRY_UNSUPPORTED, field, "must be 0, not " + std::to_string(value));
 }
 
 // The C ABI spells a few members otherwise than C++, as a flag and loose numbers. Each of these is
@@ -74,9 +80,8 @@ skerry_settings to_c(const Settings& settings) {
 }
 
 BodyDef from_c(const skerry_body_def& def) {
-  if (def.reserved != 0) {
-    refuse(SKERRY_UNSUPPORTED, "reserved", "must be 0, not " + std::to_string(def.reserved));
-  }
+  check_reserved("reserved", def.reserved);
+  check_reserved("reserved_2", def.reserved_2);
   auto out = record_from_c<BodyDef>(RegularBodyDef{def, {def.layers, def.mask, def.group}});
   if (def.shape != nullptr) out.shape = def.shape->shape;
   return out;
@@ -99,6 +104,7 @@ skerry_solver_body_def to_c(const SolverBodyDef& def) {
 }
 
 JointDef from_c(const skerry_joint_def& def) {
+  check_reserved("reserved", def.reserved);
   return record_from_c<JointDef>(
       RegularJointDef{def, when(def.has_anchor_b, from_c(def.anchor_b))});
 }
@@ -137,6 +143,12 @@ skerry_joint_tuning to_c(const JointTuning& tuning) {
   return out;
 }
 
+JointTarget from_c(const skerry_joint_target& target) { return record_from_c<JointTarget>(target); }
+
+skerry_joint_target to_c(const JointTarget& target) {
+  return record_to_c<skerry_joint_target>(target);
+}
+
 skerry_query_filter to_c(const QueryFilter& filter) {
   return {.mask = filter.mask, .sensors = filter.sensors};
 }
@@ -169,6 +181,10 @@ skerry_status skerry_joint_def_init(skerry_joint_def* def, size_t size) {
 
 skerry_status skerry_joint_tuning_init(skerry_joint_tuning* tuning, size_t size) {
   return call([&] { write_one(tuning, size, "tuning", to_c(skerry::JointTuning{})); });
+}
+
+skerry_status skerry_joint_target_init(skerry_joint_target* target, size_t size) {
+  return call([&] { write_one(target, size, "target", to_c(skerry::JointTarget{})); });
 }
 
 skerry_status skerry_query_filter_init(skerry_query_filter* filter, size_t size) {

@@ -1,5 +1,7 @@
 // Translates what the engine hands back.
 
+#include <algorithm>
+
 #include "core/api/c/convert.h"
 
 namespace skerry::internal::c_api {
@@ -25,7 +27,7 @@ skerry_body_state to_c(const BodyState& state) {
 }
 
 skerry_joint_state to_c(const JointState& state) {
-  return {
+  skerry_joint_state out{
       .type = static_cast<std::int32_t>(state.type),
       .a = to_c(state.a),
       .b = to_c(state.b),
@@ -35,7 +37,13 @@ skerry_joint_state to_c(const JointState& state) {
       .travel = state.travel,
       .force = to_c(state.force),
       .torque = to_c(state.torque),
+      .turns = state.turns,
+      .speed = state.speed,
+      .user_data = state.user_data,
   };
+  std::ranges::copy(state.coordinates, out.coordinates);
+  std::ranges::copy(state.speeds, out.speeds);
+  return out;
 }
 
 skerry_contact to_c(const Contact& contact) {

@@ -117,6 +117,38 @@ skerry_status SKERRY_CALL(tune_joint)(Handle* handle, skerry_joint_id joint,
   });
 }
 
+skerry_status SKERRY_CALL(get_joint_def)(const Handle* handle, skerry_joint_id joint,
+                                         skerry_joint_def* def, size_t size) {
+  return inspect(handle, [&](const Engine& engine) {
+    write_one(def, size, "def", to_c(take(engine.joint_def(from_c(joint)))));
+  });
+}
+
+skerry_status SKERRY_CALL(joint_states)(const Handle* handle, const skerry_joint_id* joints,
+                                        size_t count, skerry_joint_state* states, size_t size) {
+  return inspect(handle, [&](const Engine& engine) {
+    const Output output(states, size, count, "states");
+    const std::vector<JointId> ids = read_plain<JointId>(joints, count, "joints");
+    std::vector<JointState> found(count);
+    take(engine.joint_states(ids, found));
+    output.write_all(found);
+  });
+}
+
+skerry_status SKERRY_CALL(set_joint_targets)(Handle* handle, const skerry_joint_target* targets,
+                                             size_t size, size_t count) {
+  return edit(handle, [&](Engine& engine) {
+    const Input input(targets, size, count, "targets");
+    const skerry_joint_target defaults = to_c(JointTarget{});
+    std::vector<JointTarget> all(count);
+    for (std::size_t i = 0; i < count; ++i) {
+      const skerry_joint_target target = input.read(i, defaults);
+      all[i] = for_item("targets", i, [&] { return from_c(target); });
+    }
+    take(engine.set_joint_targets(all));
+  });
+}
+
 skerry_status SKERRY_CALL(add_body)(Handle* handle, const CDefinition* def, size_t size,
                                     skerry_body_id* body) {
   return edit(handle, [&](Engine& engine) {

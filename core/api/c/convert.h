@@ -41,6 +41,8 @@ JointDef from_c(const skerry_joint_def& def);  // With no tuning.
 skerry_joint_def to_c(const JointDef& def);
 JointTuning from_c(const skerry_joint_tuning& tuning);
 skerry_joint_tuning to_c(const JointTuning& tuning);
+JointTarget from_c(const skerry_joint_target& target);
+skerry_joint_target to_c(const JointTarget& target);
 skerry_query_filter to_c(const QueryFilter& filter);  // Ignoring no body.
 skerry_pair_def to_c(const PairDef& def);             // With no points, as is the next.
 PairDef from_c(const skerry_pair_def& def);

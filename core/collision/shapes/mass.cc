@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <array>
 #include <cmath>
+#include <limits>
 
 #include "core/math/double3.h"
 
@@ -133,6 +134,11 @@ MassProperties hull_mass(const Hull& hull) {
     for (const Double3 at : {a, b, c, a + b + c}) tensor.add_point_mass(volume / 20, at);
   });
   return diagonalize(mass, center, tensor, 0);
+}
+
+void set_inertia(const Inertia& inertia, MassProperties& mass) {
+  const Tensor tensor{{inertia.xx, inertia.yy, inertia.zz}, {inertia.yz, inertia.xz, inertia.xy}};
+  mass = diagonalize(mass.mass, widen(mass.center), tensor, std::numeric_limits<double>::lowest());
 }
 
 MassProperties compound_mass(std::span<const CompoundChild> children) {

@@ -1,6 +1,7 @@
 // Mass properties at a density of one, summed in double precision.
 #pragma once
 
+#include <skerry/body.h>
 #include <skerry/math.h>
 
 #include <span>
@@ -11,6 +12,9 @@
 namespace skerry::internal::collision {
 
 MassProperties hull_mass(const Hull& hull);
+
+// Sets the moments and the principal axes to those of a tensor, whatever their signs.
+void set_inertia(const Inertia& inertia, MassProperties& mass);
 
 // Where children overlap, each counts in full.
 MassProperties compound_mass(std::span<const CompoundChild> children);

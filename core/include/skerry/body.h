@@ -47,6 +47,19 @@ struct Filter {
   friend bool operator==(const Filter&, const Filter&) = default;
 };
 
+// An inertia tensor about the centre of mass, in the body's frame. The last three are its entries
+// off the diagonal, as URDF and MuJoCo give them.
+struct Inertia {
+  float xx = 0;
+  float yy = 0;
+  float zz = 0;
+  float xy = 0;
+  float xz = 0;
+  float yz = 0;
+
+  friend bool operator==(const Inertia&, const Inertia&) = default;
+};
+
 struct BodyDef {
   Shape shape{};
   BodyType type = BodyType::kDynamic;
@@ -55,7 +68,7 @@ struct BodyDef {
   Vec3 linear_velocity{};  // Of the centre of mass, in the world frame.
   Vec3 angular_velocity{};
   std::optional<float> density{};  // Default: 1000 kg/m³.
-  std::optional<float> mass{};     // Wins over the density. Inertia follows from the shape.
+  std::optional<float> mass{};     // Wins over the density.
   float friction = 0.6f;           // A pair takes the geometric mean.
   float restitution = 0;           // From 0 to 1. A pair takes the larger.
   float linear_damping = 0;        // Per second.
@@ -69,6 +82,9 @@ struct BodyDef {
   bool asleep = false;
   SleepRule sleep_when{};
   std::uint64_t user_data = 0;
+  // Each defaults to that of the shape, filled evenly with the body's mass.
+  std::optional<Vec3> center_of_mass{};  // In the shape's frame.
+  std::optional<Inertia> inertia{};
 };
 
 struct BodyState {

@@ -123,6 +123,9 @@ class Solver {
   [[nodiscard]] std::vector<JointId> joints() const;
   Result<JointState> joint(JointId joint) const;
   Result<void> tune_joint(JointId joint, const JointTuning& tuning);
+  Result<JointDef> joint_def(JointId joint) const;
+  Result<void> joint_states(std::span<const JointId> joints, std::span<JointState> states) const;
+  Result<void> set_joint_targets(std::span<const JointTarget> targets);
 
   // A snapshot includes the pairs. One of a World cannot be restored here, nor the reverse.
   [[nodiscard]] Snapshot snapshot() const;

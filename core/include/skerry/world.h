@@ -80,10 +80,13 @@ class World {
 
   // Joints.
   Result<JointId> add_joint(const JointDef& def);
-  Result<void> remove_joint(JointId joint);
+  Result<void> remove_joint(JointId joint);           // With its couplings.
   [[nodiscard]] std::vector<JointId> joints() const;  // Oldest first.
   Result<JointState> joint(JointId joint) const;
   Result<void> tune_joint(JointId joint, const JointTuning& tuning);
+  Result<JointDef> joint_def(JointId joint) const;  // With a frame in each body.
+  Result<void> joint_states(std::span<const JointId> joints, std::span<JointState> states) const;
+  Result<void> set_joint_targets(std::span<const JointTarget> targets);  // All or none.
 
   // Queries see sleepers and every edit so far, and wake nothing. Those that take a vector replace
   // its content: one hit for each body, nearest first; overlaps oldest first.

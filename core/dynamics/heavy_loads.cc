@@ -1,0 +1,220 @@
+#include "core/dynamics/heavy_loads.h"
+
+#include <utility>
+
+#include "core/base/tolerances.h"
+#include "core/dynamics/bodies.h"
+#include "core/dynamics/constraints.h"
+#include "core/dynamics/step_constants.h"
+#include "core/math/vector.h"
+
+namespace skerry::internal::dynamics {
+namespace {
+
+// In m/s²: a contact's force over its lighter body's mass. The first, 24 g, sinks an iterated
+// contact by about a slop. A contact stays promoted while it bears the second.
+constexpr float kOverload = 240;
+constexpr float kLeastKeptLoad = 120;
+// A body is heavy for one that has no more than its mass over this.
+constexpr float kHeavyRatio = 20;
+// Loads between like masses build up slowly, and piles are full of them. So they are looked at only
+// in steps whose number is a multiple of this.
+constexpr std::uint64_t kReviewPeriod = 8;
+// A component with more contacts or more loops than these is a pile.
+constexpr std::size_t kMaxContacts = 256;
+constexpr std::size_t kMaxLoops = 32;
+
+// A contact's two bodies, by mass.
+struct Sides {
+  std::uint32_t contact = 0;
+  std::uint32_t light = 0;
+  float light_mass = 0;
+  float heavy_mass = 0;  // Of the heaviest that either body is, or is joined to.
+  bool is_one_sided = false;
+  bool has_link = false;
+
+  [[nodiscard]] bool is_uneven() const { return heavy_mass > kHeavyRatio * light_mass; }
+};
+
+Sides sides_of(const State& state, std::uint32_t contact) {
+  Sides sides{.contact = contact};
+  for (const std::uint32_t body : state.graph.edges().ends(contact)) {
+    if (!state.is_dynamic(body)) {
+      sides.is_one_sided = true;
+      continue;
+    }
+    const float mass = state.specs[body].mass.mass;
+    const float heaviest_link = state.bodies[body].heaviest_link;
+    if (sides.light_mass == 0 || mass < sides.light_mass) {
+      sides.light = body;
+      sides.light_mass = mass;
+    }
+    sides.heavy_mass = max(sides.heavy_mass, max(mass, heaviest_link));
+    sides.has_link |= heaviest_link > 0;
+  }
+  return sides;
+}
+
+// The ground stiffens by itself under a body that has no joints.
+bool may_be_overloaded(const Sides& sides) { return sides.has_link || !sides.is_one_sided; }
+
+float closing_speed(const State& state, std::uint32_t contact, const simd::ContactRow& row) {
+  const Twist a = velocity_of(state, state.graph.edges().ends(contact)[0]);
+  const Twist b = velocity_of(state, state.graph.edges().ends(contact)[1]);
+  float fastest = 0;
+  for (std::size_t i = 0; i < static_cast<std::size_t>(row.point_count); ++i) {
+    const Vec3 arm = row.points[i].arm;
+    const Vec3 relative =
+        b.linear + cross(b.angular, arm) - a.linear - cross(a.angular, row.offset + arm);
+    fastest = max(fastest, -dot(row.normal, relative));
+  }
+  return fastest;
+}
+
+// A heavy body that is closing in counts by the force that would stop it in a usual step. A bounce
+// off a link always counts, since it must feel the whole mechanism at once.
+bool is_overloaded(const State& state, const Sides& sides, const simd::ContactRow& row,
+                   float limit) {
+  const bool may_bounce = sides.has_link && row.restitution > 0;
+  const float closing =
+      sides.is_uneven() || may_bounce ? closing_speed(state, sides.contact, row) : 0;
+  if (may_bounce && closing > restitution_threshold_of(state.settings)) return true;
+  float force = sides.is_uneven() ? sides.heavy_mass * closing / kUsualStep : 0;
+  for (const simd::PointFields<simd::InRow>& point : row.points) force += point.force;
+  return force > limit * state.settings.length_unit * sides.light_mass;
+}
+
+// With no other constraint, the lighter body only moves out of the way.
+bool is_squeezed(const State& state, const Sides& sides) {
+  if (sides.has_link) return true;
+  // Of two equal masses, either will do.
+  const auto [a, b] = state.graph.edges().ends(sides.contact);
+  const std::uint32_t other = a == sides.light ? b : a;
+  return state.graph.edges().degree(sides.light) > 1 ||
+         (state.graph.edges().degree(other) > 1 &&
+          state.specs[other].mass.mass == sides.light_mass);
+}
+
+// Each component is searched at most once, and its verdict depends on nothing else.
+class LoadReview {
+ public:
+  LoadReview(State& state, GraphSearch& search) : state_(state), search_(search) {
+    search.marks.resize(state.bodies.extent());
+    promoted_ = ++search.last_mark;
+    pile_ = ++search.last_mark;
+  }
+
+  [[nodiscard]] bool is_promoted(const Sides& sides) const {
+    return search_.marks[sides.light] == promoted_;
+  }
+  [[nodiscard]] bool is_in_pile(const Sides& sides) const {
+    return search_.marks[sides.light] == pile_;
+  }
+
+  // In a pile, only a link's contact with the ground is promoted, which ties no bodies together.
+  // Returns whether the contact itself is.
+  bool promote(const Sides& sides) {
+    if (!is_promoted(sides) && !is_in_pile(sides)) {
+      const bool is_small = gather(sides.light);
+      for (const std::uint32_t body : search_.bodies)
+        search_.marks[body] = is_small ? promoted_ : pile_;
+      for (std::size_t i = 0; is_small && i < search_.constraints.size(); ++i) {
+        set_direct(state_, search_.constraints[i], true);
+      }
+    }
+    if (is_promoted(sides)) return true;
+    if (!sides.is_one_sided || !sides.has_link) return false;
+    set_direct(state_, sides.contact, true);
+    return true;
+  }
+
+ private:
+  // Returns false as soon as the component is known to be a pile, or to hold a net.
+  bool gather(std::uint32_t start) {
+    const std::uint64_t reached = ++search_.last_mark;
+    const std::uint64_t done = ++search_.last_mark;
+    search_.marks[start] = reached;
+    search_.bodies.assign(1, start);
+    search_.constraints.clear();
+    std::size_t loops = 0;
+    for (std::size_t next = 0; next < search_.bodies.size(); ++next) {
+      const std::uint32_t body = search_.bodies[next];
+      search_.marks[body] = done;
+      for (const Adjacency::Link link : state_.graph.edges().links(body)) {
+        const Constraint& constraint = state_.constraints[link.edge];
+        const std::uint64_t mark = state_.is_dynamic(link.other) ? search_.marks[link.other] : 0;
+        if (mark == done) continue;
+        if (mark == pile_ || (!is_contact(constraint.kind) && !constraint.is_direct)) return false;
+        if (is_contact(constraint.kind)) search_.constraints.push_back(link.edge);
+        loops += mark == reached ? 1 : 0;
+        if (loops > kMaxLoops || search_.constraints.size() > kMaxContacts) return false;
+        if (mark == reached || !state_.is_dynamic(link.other)) continue;
+        search_.marks[link.other] = reached;
+        search_.bodies.push_back(link.other);
+      }
+    }
+    return true;
+  }
+
+  State& state_;
+  GraphSearch& search_;
+  std::uint64_t promoted_ = 0;
+  std::uint64_t pile_ = 0;
+};
+
+}  // namespace
+
+// The kernels report more than they need. What is done about it does not depend on the group.
+void set_overload_limits(const State& state, const Group& group, simd::StepConstants& constants) {
+  constants.overload = kOverload * state.settings.length_unit;
+  const bool looks_at_all = state.steps % kReviewPeriod == 0 || !group.direct.empty();
+  constants.overload_mass_ratio = looks_at_all ? 0 : kHeavyRatio / 2;
+}
+
+void review_loads(State& state, std::span<const std::uint32_t> reported, GraphSearch& search) {
+  if (reported.empty()) return;
+  LoadReview review(state, search);
+  std::vector<std::uint32_t>& unloaded = search.unloaded;
+  unloaded.clear();
+  // Which were direct must be known before any is promoted.
+  for (const std::uint32_t contact : reported) {
+    if (state.constraints[contact].is_direct) unloaded.push_back(contact);
+  }
+  const auto keeps = [&](std::uint32_t contact, float limit) {
+    const Sides sides = sides_of(state, contact);
+    if (review.is_promoted(sides)) return true;
+    if (!may_be_overloaded(sides) || (review.is_in_pile(sides) && !sides.is_one_sided))
+      return false;
+    const bool is_due = limit == kLeastKeptLoad || sides.has_link || sides.is_uneven() ||
+                        state.steps % kReviewPeriod == 0;
+    return is_due && is_squeezed(state, sides) &&
+           is_overloaded(state, sides, state.storage.read<simd::ContactRow>(contact), limit) &&
+           review.promote(sides);
+  };
+  std::erase_if(unloaded, [&](std::uint32_t contact) { return keeps(contact, kLeastKeptLoad); });
+  for (const std::uint32_t contact : reported) {
+    if (!state.constraints[contact].is_direct) keeps(contact, kOverload);
+  }
+  for (const std::uint32_t contact : unloaded) {
+    if (!review.is_promoted(sides_of(state, contact))) set_direct(state, contact, false);
+  }
+}
+
+bool expects_heavy_load(const State& state, std::uint32_t contact, const simd::ContactRow& row) {
+  const auto [a, b] = state.graph.edges().ends(contact);
+  if (!state.is_moving(state.is_dynamic(a) ? a : b)) return false;
+  if (state.bodies[a].direct_contacts + state.bodies[b].direct_contacts > 0) return true;
+  const Sides sides = sides_of(state, contact);
+  return may_be_overloaded(sides) && is_overloaded(state, sides, row, kOverload);
+}
+
+void promote_contacts(State& state, std::span<const std::uint32_t> contacts, GraphSearch& search) {
+  if (contacts.empty()) return;
+  LoadReview review(state, search);
+  for (const std::uint32_t contact : contacts) {
+    const Sides sides = sides_of(state, contact);
+    if (is_squeezed(state, sides)) review.promote(sides);
+  }
+}
+
+}  // namespace skerry::internal::dynamics

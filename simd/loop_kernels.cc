@@ -1,0 +1,171 @@
+// Joints that close loops. A coordinate that is held at the speed u₀ is a spring of impedance z:
+//   f = memory - z (u - u₀).
+// A locked one closes its whole error in a substep, and so has the stiffness z / h², with no
+// memory.
+
+#define SKERRY_KERNEL_SOURCE "simd/loop_kernels.cc"
+#include "simd/each_target.h"
+// This must come second.
+#include "simd/direct_joint-inl.h"
+
+SKERRY_BEGIN_LANES
+namespace {
+SKERRY_INLINE_ALL
+
+using simd::LoopBatch;
+using simd::PlannedSpring;
+
+struct Loop {
+  SpringEnds ends;
+  Float linear_impedance, angular_impedance;
+  Vec3 lever_a, lever_b;
+  std::array<ImpulseLine, kJointAxes> lines;  // For a change of speed from the reference.
+  Float is_far;                               // 1 or 0.
+  Float wanted_work, done_work;               // Of a push.
+  DirectJoint joint;
+
+  [[nodiscard]] Mask is_strained() const { return joint.fields.strained > 0; }
+  [[nodiscard]] Float impedance(std::size_t i) const {
+    return i < kFirstRotation ? linear_impedance : angular_impedance;
+  }
+  [[nodiscard]] bool acts_along(std::size_t i) const {
+    return joint.has_locked(i) || joint.has_tuned(i);
+  }
+};
+
+using LoopCursor = PackCursor<LoopBatch, Loop>;
+
+// A gap that a push cannot close is a contradiction, as in a chain that is too short. Pushing on
+// would hold the bodies up while they gathered speed. So the joint is marked as strained, and pulls
+// with a bounded force, until the gap has gone.
+void look_for_gaps(const DirectPass& pass, const LoopCursor& at) {
+  Loop& loop = at.scratch();
+  const Mask far = loop.joint.is_far(pass.step->constants, 1);
+  loop.is_far = one_if(far);
+  loop.joint.fields.strained = one_if(far & loop.is_strained());
+  at.set(&SystemStatus::needs_push, far & !loop.is_strained());
+}
+
+SKERRY_KERNEL void begin(const DirectPass& pass, const LoopBatch& batch) {
+  const Float substep = pass.step->constants.substep;
+  for (LoopCursor at(pass, batch); at; ++at) {
+    Loop& loop = at.scratch();
+    DirectJoint& joint = loop.joint;
+    load_row([&](std::uint32_t lane) { return at.home(lane); }, joint.fields);
+    joint.begin(*pass.step, at.gather(&PlannedSpring::tolerance));
+    const Twist load = select(loop.is_strained(), zero_twist(), joint.kept);
+    loop.linear_impedance =
+        hardened(at.gather(&PlannedSpring::impedance), at.gather(&PlannedSpring::max_impedance),
+                 length(load.linear), substep, kLoopGive * joint.tolerance, kMaxLoopHardening);
+    loop.angular_impedance =
+        hardened(at.gather(&PlannedSpring::angular_impedance),
+                 at.gather(&PlannedSpring::max_angular_impedance), length(load.angular), substep,
+                 kLoopGive * kAngularTolerance, kMaxLoopHardening);
+    loop.ends.aim(at);
+    loop.ends.write_impulse(pass, joint.kept, joint.bodies.reach_a(), joint.bodies.arm_b);
+    look_for_gaps(pass, at);
+  }
+}
+
+SKERRY_KERNEL void prepare(const DirectPass& pass, const LoopBatch& batch) {
+  const Float substep = pass.step->constants.substep;
+  for (LoopCursor at(pass, batch); at; ++at) {
+    if (!at.some_has(&SystemStatus::takes_part)) continue;
+    Loop& loop = at.scratch();
+    DirectJoint& joint = loop.joint;
+    joint.prepare(pass, at.has(&SystemStatus::needs_push) & !loop.is_strained());
+    Float load = pass.goal == Goal::kMove ? length(joint.kept.linear) : 0;
+    if (pass.goal == Goal::kPush)
+      load = loop.linear_impedance * pass.step->constants.max_push_speed;
+    loop.lever_a = DirectJoint::lever(joint.lever_arm_a(), load, substep);
+    loop.lever_b = DirectJoint::lever(joint.bodies.arm_b, load, substep);
+  }
+}
+
+SKERRY_KERNEL void emit(const DirectPass& pass, const LoopBatch& batch) {
+  for (LoopCursor at(pass, batch); at; ++at) {
+    if (!at.some_has(&SystemStatus::active)) continue;
+    Loop& loop = at.scratch();
+    const DirectJoint& joint = loop.joint;
+    SpatialInertia impedance = zero_inertia();
+    Twist impulse = zero_twist();
+    for (std::size_t i = 0; i < kJointAxes; ++i) {
+      if (!loop.acts_along(i)) continue;
+      const AxisGuess guess = joint.guess(i);
+      Float memory = 0;
+      if (pass.goal == Goal::kMove && joint.has_tuned(i)) {
+        const simd::AxisFields<InRegisters>& axis = joint.fields.axes[i];
+        memory = select(joint.axes.is_tuned(i) & (axis.low < axis.high),
+                        kSpringMemory * joint.axes.share(i, joint.kept), 0);
+      }
+      const ImpulseLine line = loop.lines[i] = {
+          select(guess.held, memory + loop.impedance(i) * guess.change, guess.line.bias),
+          select(guess.held, loop.impedance(i), guess.line.impedance)};
+      const Vec3& row = joint.axes.row(i);
+      Symmetric& part = i < kFirstRotation ? impedance.linear : impedance.angular;
+      part = part + outer(line.impedance, row);
+      (i < kFirstRotation ? impulse.linear : impulse.angular) += line.bias * row;
+    }
+    loop.ends.write(pass, impedance, impulse, joint.bodies.reach_a(), joint.bodies.arm_b,
+                    loop.lever_a, loop.lever_b);
+  }
+}
+
+SKERRY_KERNEL void check(const DirectPass& pass, const LoopBatch& batch) {
+  for (LoopCursor at(pass, batch); at; ++at) {
+    if (!at.some_has(&SystemStatus::active)) continue;
+    Loop& loop = at.scratch();
+    DirectJoint& joint = loop.joint;
+    const Twist relative = joint.bodies.relative(correction_of(pass, joint.bodies.a),
+                                                 correction_of(pass, joint.bodies.b));
+    joint.impulse = zero_twist();
+    loop.wanted_work = loop.done_work = 0;
+    for (std::size_t i = 0; i < kJointAxes; ++i) {
+      if (!loop.acts_along(i)) continue;
+      const ImpulseLine& line = loop.lines[i];
+      const Float change = joint.axes.speed(i, relative);
+      (i < kFirstRotation ? joint.impulse.linear : joint.impulse.angular) +=
+          line.at(change) * joint.axes.row(i);
+      joint.speeds[i] = joint.reference_speeds[i] + change;
+      loop.wanted_work += line.bias * line.bias * inverse_or_zero(line.impedance);
+      loop.done_work += line.bias * change;
+    }
+    at.set(&SystemStatus::unsolved, joint.revise(pass, joint.tolerance < 0));
+  }
+}
+
+SKERRY_KERNEL void commit(const DirectPass& pass, const LoopBatch& batch) {
+  for (LoopCursor at(pass, batch); at; ++at) {
+    if (!at.some_has(&SystemStatus::takes_part)) continue;
+    Loop& loop = at.scratch();
+    const Mask chosen = at.has(&SystemStatus::takes_part);
+    loop.joint.commit(pass.goal, chosen & (dot(loop.joint.impulse, zero_twist()) <= 0));
+    if (pass.goal != Goal::kPush) continue;
+    const Mask stalls =
+        chosen & (loop.is_far > 0) & (loop.done_work < kLeastProgress * loop.wanted_work);
+    loop.joint.fields.strained = one_if(loop.is_strained() | stalls);
+  }
+}
+
+SKERRY_KERNEL void follow(const DirectPass& pass, const LoopBatch& batch) {
+  for (LoopCursor at(pass, batch); at; ++at) {
+    at.scratch().joint.follow(*pass.step);
+    look_for_gaps(pass, at);
+  }
+}
+
+SKERRY_KERNEL void finish(const DirectPass& pass, const LoopBatch& batch) {
+  for (LoopCursor at(pass, batch); at; ++at) {
+    DirectJoint& joint = at.scratch().joint;
+    joint.finish(*pass.step, at, joint.tolerance >= 0);
+  }
+}
+
+SKERRY_INLINE_ALL_END
+}  // namespace
+
+void add_loop_kernels(Kernels& kernels) {
+  kernels.direct.loops = {sizeof(Loop), begin, prepare, emit, check, commit, follow, finish};
+}
+
+SKERRY_END_LANES
