@@ -22,8 +22,9 @@ using simd::Record;
 using simd::StepConstants;
 
 // Walks a run of lanes one register at a time. `block()` is the block as seen from the register's
-// first lane, so only the first kWidth lanes of each field may be touched.
-template <class Block, class Scratch>
+// first lane, so only the first kWidth lanes of each field may be touched. Lanes may hold only the
+// first `kWords` fields of a block.
+template <class Block, class Scratch, std::size_t kWords = sizeof(Block) / sizeof(simd::Line)>
 class LaneCursor {
  public:
   explicit LaneCursor(const Lanes& lanes) : lanes_(lanes) {}
@@ -35,7 +36,7 @@ class LaneCursor {
   // prefetches kWidth / kBlockLanes of the next block, and together they fetch it all.
   void prefetch_next_block() const {
     if (lane_ + simd::kBlockLanes >= lanes_.count) return;
-    constexpr std::size_t kPerLane = sizeof(Block) / simd::kBlockLanes;
+    constexpr std::size_t kPerLane = 4 * kWords;
     const std::byte* share =
         reinterpret_cast<const std::byte*>(lanes_.home) + kPerLane * (lane_ + simd::kBlockLanes);
 #pragma GCC unroll 64
@@ -54,7 +55,7 @@ class LaneCursor {
 
   [[nodiscard]] std::uint32_t slot() const { return lanes_.first + lane_; }
   [[nodiscard]] Block& block() const {
-    auto* whole = reinterpret_cast<Block*>(lanes_.home) + lane_ / simd::kBlockLanes;
+    simd::Line* whole = lanes_.home + lane_ / simd::kBlockLanes * kWords;
     return *reinterpret_cast<Block*>(reinterpret_cast<float*>(whole) + lane_ % simd::kBlockLanes);
   }
   [[nodiscard]] Scratch& scratch() const {
@@ -84,6 +85,7 @@ inline constexpr std::uint32_t kScratchWords =
 // One register's worth of a row, copied out of its home. It is read and written as a block is.
 struct InRegisters {
   struct alignas(sizeof(Float)) Index : std::array<std::int32_t, kWidth> {};
+  static constexpr std::size_t kRowAlignment = 4;
   using Real = Float;
   using Vector = Vec3;
   using Rotation = Quat;

@@ -4,7 +4,8 @@
 // A locked coordinate must be zero when the substep ends. So its speed makes up for its present
 // error, and for the curve that it will follow (SHAKE: Ryckaert, Ciccotti and Berendsen, 1977).
 // That neither feeds nor drains energy while errors are only drift. Done to a gap of a metre, it
-// would leave 240 m/s. So a system with a large error closes all its errors by a push instead.
+// would leave 240 m/s. So a system with a large error closes all its errors by a push instead, and
+// so does one that has been jolted.
 
 #include "simd/axis_law-inl.h"
 #include "simd/elimination-inl.h"
@@ -27,11 +28,17 @@ inline constexpr float kMinPrecession = 0.1f;
 inline constexpr float kMaxPrecession = 5;
 // The share of its spin that inertia added for geometric stiffness loses in each substep.
 inline constexpr float kGeometricDamping = 0.25f;
+// A gap was not foreseen if it is over this share of the curve's own, and so many tolerances.
+inline constexpr float kUnforeseenShare = 0.25f;
+inline constexpr float kUnforeseenGap = 0.002f;
 // In tolerances: the gap at which a loop's spring begins to harden, and by how much it can.
 inline constexpr float kLoopGive = 0.02f;
 inline constexpr float kMaxLoopHardening = 16;
 // A push that does less than this share of what a loop's joint wants has stalled.
 inline constexpr float kLeastProgress = 0.1f;
+
+// After a jolt it loses all, since the spin that it would keep was never paid for.
+inline Float geometric_damping(Mask pushed) { return select(pushed, 1, kGeometricDamping); }
 
 using JointRegisters = simd::JointFields<InRegisters>;
 static_assert(sizeof(JointRegisters) == sizeof(simd::JointRow) / 4 * sizeof(Float));
@@ -98,6 +105,7 @@ struct DirectJoint {
   Float tolerance;
   Twist last_a, last_b;            // The velocities with which the last substep ended.
   Twist reference_a, reference_b;  // For this solve.
+  Twist curve;                     // See `curvature`.
   PerAxis reference_speeds;
   PerAxis locked_speeds;
   Twist impulse;  // On b at its anchor, in the last solve.
@@ -167,6 +175,35 @@ struct DirectJoint {
       far = far | (axes.is_tuned(i) & (beyond > limit_tolerance * most));
     }
     return far;
+  }
+
+  // A light link can whip round in one substep, as when a chain snaps taut. Closing the gap that
+  // this leaves, against the heavy load, would give that load far more energy than the link had.
+  [[nodiscard]] Mask is_jolted(Float substep) const {
+    const auto ease = [](const Symmetric& w, const Vec3& arm) {
+      const Float squared = dot(arm, arm);
+      return (trace(w) * squared - dot(arm, w * arm)) * inverse_or_zero(sqrt(squared));
+    };
+    const Float load = substep * length(kept.linear);
+    // No arm gives a body more ease than this bound does.
+    const Float bound =
+        trace(bodies.inverse_inertia()) * (length(lever_arm_a()) + length(bodies.arm_b));
+    if (!any(load * bound > 1)) return load < 0;
+    Float squared = 0;
+    for (std::size_t i = 0; i < kFirstRotation; ++i) {
+      Float error = axes.locked[i] * axes.position[i];
+      if (has_tuned(i)) {
+        const Float beyond =
+            max(fields.axes[i].low - axes.position[i], axes.position[i] - fields.axes[i].high);
+        error = select(axes.is_tuned(i), max(beyond, 0), error);
+      }
+      squared += error * error;
+    }
+    return (load * min(bound, max(ease(bodies.a.inverse_inertia, lever_arm_a()),
+                                  ease(bodies.b.inverse_inertia, bodies.arm_b))) >
+            1) &
+           (sqrt(squared) >
+            kUnforeseenShare * substep * length(curve.linear) + kUnforeseenGap * tolerance);
   }
 
   // Errors are left to the push in the lanes that are `pushed`.
@@ -264,6 +301,7 @@ struct DirectJoint {
     last_b = b;
     reference_a = reference_velocity(constants, bodies.a, a, gravity_scale_a);
     reference_b = reference_velocity(constants, bodies.b, b, gravity_scale_b);
+    curve = curvature(constants.substep);
   }
 
   // A body that spins at ω about its axis does not tilt the way that it is sent. In a substep the
@@ -325,7 +363,7 @@ struct DirectJoint {
   void prepare_move(const StepConstants& constants, Mask pushed) {
     const Float substep = constants.substep;
     const Twist relative = bodies.relative(reference_a, reference_b);
-    const Twist curve = curvature(substep);
+    const Twist bends = select(pushed, zero_twist(), curve);
     PerAxis errors = axes.position;
     if (has_locked(3)) allow_for_precession(substep, errors);
     for (std::size_t i = 0; i < kJointAxes; ++i) {
@@ -337,7 +375,7 @@ struct DirectJoint {
       }
       if (!has_locked(i)) continue;
       locked_speeds[i] = select(pushed, 0, closing(constants, i).drift(constants, errors[i])) -
-                         axes.speed(i, curve);
+                         axes.speed(i, bends);
     }
     if (tuned_axes == 0) return;
     demands.for_each(fields, axes, substep, [&](std::size_t i, const AxisDemand& demand) {
@@ -349,9 +387,9 @@ struct DirectJoint {
       const Mask is_fixed = fields.axes[i].high <= fields.axes[i].low;
       const Float fixed = select(pushed, 0, close.drift(constants, demand.above_low));
       // A stop that is flat in its own coordinate needs no allowance for the curve.
-      const Float bend = i < kFirstRotation ? axes.speed(i, curve) : 0;
+      const Float bend = i < kFirstRotation ? axes.speed(i, bends) : 0;
       ImpulseLine spring = demand.spring.line(substep, substep);
-      if (i == 1 || i == 2) add_transverse_stiffness(substep, i, spring);
+      if (i == 1 || i == 2) add_transverse_stiffness(substep, i, pushed, spring);
       laws[i] = make_law(demand, substep, spring, demand.drive.line(substep, substep),
                          select(is_fixed, fixed, -bound(demand.above_low)) - bend,
                          select(is_fixed, fixed, bound(demand.below_high)) - bend);
@@ -360,10 +398,11 @@ struct DirectJoint {
   }
 
   // The geometric stiffness of a distance joint, |p| / length, acts across it. See link_kernels.cc.
-  void add_transverse_stiffness(Float substep, std::size_t i, ImpulseLine& line) const {
+  void add_transverse_stiffness(Float substep, std::size_t i, Mask pushed,
+                                ImpulseLine& line) const {
     const Float stiffness = substep * length(kept.linear) / max(axes.position[0], tolerance);
     const Float added = select(is_distance(), 0.5f * max(stiffness - demands.masses[i], 0), 0);
-    line.bias += added * (1 - kGeometricDamping) * reference_speeds[i];
+    line.bias += added * (1 - geometric_damping(pushed)) * reference_speeds[i];
     line.impedance += added;
   }
 
@@ -373,15 +412,16 @@ struct DirectJoint {
       const Closing close = closing(constants, i);
       const auto push = [&](Float error) { return select(pushed, close.push(error, substep), 0); };
       reference_speeds[i] = 0;
-      if (has_locked(i)) locked_speeds[i] = push(axes.position[i]);
+      const Float bend = i < kFirstRotation ? select(pushed, axes.speed(i, curve), 0) : 0;
+      if (has_locked(i)) locked_speeds[i] = push(axes.position[i]) - bend;
       if (!has_tuned(i)) continue;
       const Float above = axes.coordinate(i) - fields.axes[i].low;
       const Float below = fields.axes[i].high - axes.coordinate(i);
       const Float low = select(above > 0, max(-above / substep, -kNoSpeed), push(above));
       const Float high = select(below > 0, min(below / substep, kNoSpeed), push(-below));
       // Far outside its range, it need not reach the other limit.
-      laws[i] = plain_law(select(below > 0, low, min(low, high)),
-                          select(above > 0, high, max(low, high)), {0, 0});
+      laws[i] = plain_law(select(below > 0, low, min(low, high)) - bend,
+                          select(above > 0, high, max(low, high)) - bend, {0, 0});
       ranges[i] = laws[i].locate(1, 0, 0);
     }
   }

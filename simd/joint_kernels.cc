@@ -16,7 +16,7 @@ struct JointScratch {
 };
 
 template <class Type>
-using JointCursor = LaneCursor<JointBlock, JointScratch<Type>>;
+using JointCursor = LaneCursor<JointBlock, JointScratch<Type>, simd::words_of(Type::kKind)>;
 
 SolveContext load_context(const Pass& pass, IteratedBodies& bodies, bool relaxing) {
   const simd::Softness softness = relaxing ? simd::Softness{} : pass.constants.joint;
@@ -135,9 +135,9 @@ simd::ConstraintKernels joint_kernels() {
 }  // namespace
 
 void add_joint_kernels(Kernels& kernels) {
-  kernels.of(Kind::kBall) = joint_kernels<BallJoint>();
-  kernels.of(Kind::kGeneral) = joint_kernels<GeneralJoint>();
-  kernels.of(Kind::kDistance) = joint_kernels<DistanceJoint>();
+  kernels.of(BallJoint::kKind) = joint_kernels<BallJoint>();
+  kernels.of(GeneralJoint::kKind) = joint_kernels<GeneralJoint>();
+  kernels.of(DistanceJoint::kKind) = joint_kernels<DistanceJoint>();
 }
 
 SKERRY_END_LANES

@@ -21,6 +21,7 @@ inline Wrench between_anchors(const JointBodies& bodies, const Vec3& impulse) {
 //   dC/dt = v_b + ω_b × r_b - v_a - ω_a × r_a,
 //   K = 1/m_a + 1/m_b + [r_a]ᵀ W_a [r_a] + [r_b]ᵀ W_b [r_b].
 struct BallJoint {
+  static constexpr Kind kKind = Kind::kBall;
   EqualityRows rows;
 
   void begin(const Pass& pass, const JointBlock& block, const IteratedBodies& bodies,
@@ -49,6 +50,7 @@ struct BallJoint {
 // One law, on the length of the gap d between the anchors.
 //   x = |d|,   dx/dt = n · (v_b + ω_b × r_b - v_a - ω_a × r_a),   with n = d / |d|.
 struct DistanceJoint {
+  static constexpr Kind kKind = Kind::kDistance;
   Wrench row;
   Float length, mass, reduced_mass, impulse;
 
@@ -82,6 +84,7 @@ struct DistanceJoint {
 
 // The tuned axes one by one, then the locked rotations together, and the locked translations.
 struct GeneralJoint {
+  static constexpr Kind kKind = Kind::kGeneral;
   JointAxes axes;
   JointDemands demands;
   PerAxis impulses, masses;

@@ -17,6 +17,7 @@ namespace skerry::internal::simd {
 inline constexpr std::uint32_t kBlockLanes = 16;
 
 struct InRow {
+  static constexpr std::size_t kRowAlignment = 32;  // That of a Record.
   using Index = std::int32_t;
   using Real = float;
   using Vector = Vec3;
@@ -24,6 +25,7 @@ struct InRow {
 };
 
 struct InLanes {
+  static constexpr std::size_t kRowAlignment = 4;
   using Index = std::array<std::int32_t, kBlockLanes>;
   using Real = std::array<float, kBlockLanes>;
   struct Vector {
@@ -191,8 +193,8 @@ inline constexpr float kLeastLimitGap = 0.0045f;
 
 // It is a whole number of Records, so that the direct solver can transpose it into registers.
 template <class In>
-struct alignas(32) JointFields {
-  Link<In> link{};
+struct JointFields {
+  alignas(In::kRowAlignment) alignas(Link<In>) Link<In> link{};
   JointFrame<In> frame_a{};
   JointFrame<In> frame_b{};
   typename In::Real break_force{};

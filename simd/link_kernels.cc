@@ -81,6 +81,7 @@ struct Link {
 
   Vec3 arm, parent_arm;  // To b's anchor.
   Vec3 lever, parent_lever;
+  Float damping;  // Of the inertia that those add.
   Vec3 inverse_mass, mass;
   Symmetric inverse_inertia, inertia;
   Twist reference, momentum;
@@ -133,6 +134,7 @@ void aim_columns(const DirectPass& pass, const LinkCursor& at) {
     column.carried.aim([&](std::uint32_t lane) { return planned(lane).carried; });
     column.is_parent =
         from_lanes([&](std::uint32_t lane) { return planned(lane).is_parent ? 1.0f : 0.0f; });
+    column.output.write_impulse(pass, zero_twist());
     for (std::uint32_t lane = 0; lane < kWidth; ++lane) {
       column.slots.set(lane, pass.step->slots[planned(lane).body]);
     }
@@ -143,6 +145,13 @@ void find_arms(Link& link) {
   const JointBodies& bodies = link.joint.bodies;
   link.arm = select(link.is_b(), bodies.arm_b, bodies.reach_a());
   link.parent_arm = select(link.is_b(), bodies.reach_a(), bodies.arm_b);
+}
+
+void look_for_gaps(const DirectPass& pass, const LinkCursor& at) {
+  const StepConstants& constants = pass.step->constants;
+  const DirectJoint& joint = at.scratch().joint;
+  at.set(&SystemStatus::needs_push,
+         joint.is_far(constants, kLimitTolerance) | joint.is_jolted(constants.substep));
 }
 
 // A floating root hangs from the world by a joint that holds nothing.
@@ -171,7 +180,7 @@ SKERRY_KERNEL void begin(const DirectPass& pass, const LinkBatch& batch) {
     find_arms(link);
     link.push = zero_twist();
     link.output.write_impulse(pass, shift_momentum(-link.sign * joint.kept, -link.parent_arm));
-    at.set(&SystemStatus::needs_push, joint.is_far(pass.step->constants, kLimitTolerance));
+    look_for_gaps(pass, at);
   }
 }
 
@@ -229,7 +238,9 @@ SKERRY_KERNEL void prepare(const DirectPass& pass, const LinkBatch& batch) {
     if (!at.some_has(&SystemStatus::takes_part)) continue;
     Link& link = at.scratch();
     DirectJoint& joint = link.joint;
-    joint.prepare(pass, at.has(&SystemStatus::needs_push));
+    const Mask pushed = at.has(&SystemStatus::needs_push);
+    joint.prepare(pass, pushed);
+    link.damping = geometric_damping(pushed);
     find_masses(step, link);
     link.reference = DirectJoint::reference_for(
         pass.goal, select(link.is_b(), joint.reference_b, joint.reference_a));
@@ -266,7 +277,7 @@ void add_geometric_stiffness(const Link& link, const Symmetric& levers, SpatialI
   if (!any(ratio > 2)) return;
   const Symmetric added = select(ratio > 2, 0.5f - 1 / ratio, 0) * t;
   h.angular = h.angular + added;
-  b.angular -= kGeometricDamping * (added * link.reference.angular);
+  b.angular -= link.damping * (added * link.reference.angular);
 }
 
 // The body's own H and b with all its terms, at the anchor.
@@ -487,7 +498,7 @@ SKERRY_KERNEL void follow(const DirectPass& pass, const LinkBatch& batch) {
     Link& link = at.scratch();
     link.joint.follow(*pass.step);
     find_arms(link);
-    at.set(&SystemStatus::needs_push, link.joint.is_far(pass.step->constants, kLimitTolerance));
+    look_for_gaps(pass, at);
   }
 }
 
