@@ -47,12 +47,16 @@ EditKind random_action(rc::Random& random, Mix mix, int position) {
   if (mix == Mix::kCrowded && (position == 0 || random.next() % 16 == 0)) return kAddCrowd;
   if (position < 3) return random.next() % 2 == 0 ? kAddStack : kAddBody;
   constexpr std::array<std::pair<EditKind, unsigned>, kActionCount - 1> kWeights{
-      {{kStep, 70},         {kAddBody, 20},  {kRemoveBody, 7}, {kSetPose, 8},
-       {kSetVelocity, 7},   {kPush, 6},      {kSetShape, 5},   {kSetType, 6},
-       {kRedefine, 14},     {kWake, 3},      {kSleep, 8},      {kAddJoint, 14},
-       {kRemoveJoint, 3},   {kTuneJoint, 6}, {kSetGravity, 2}, {kSetSettings, 4},
-       {kChangeNothing, 8}, {kAddGround, 3}, {kAddStack, 5},   {kAddHub, 1}}};
-  auto ticket = random.next() % 200;
+      {{kStep, 70},       {kAddBody, 20},      {kRemoveBody, 7},
+       {kSetPose, 8},     {kSetVelocity, 7},   {kPush, 6},
+       {kSetShape, 5},    {kSetType, 6},       {kRedefine, 14},
+       {kWake, 3},        {kSleep, 8},         {kAddJoint, 14},
+       {kRemoveJoint, 3}, {kTuneJoint, 6},     {kSetGravity, 2},
+       {kSetSettings, 4}, {kChangeNothing, 8}, {kAddGround, 3},
+       {kAddStack, 5},    {kAddHub, 1},        {kAddMachineJoint, 10},
+       {kAddCoupling, 5}, {kSetTarget, 3},     {kAddMechanism, 3},
+       {kSetInertia, 3}}};
+  auto ticket = random.next() % 240;
   for (const auto& [action, weight] : kWeights) {
     if (ticket < weight) return action;
     ticket -= weight;
@@ -222,7 +226,9 @@ class Accompanied : public Subject {
       far_.erase(far_.begin() + 1);
     }
     add_far({.shape = box_, .position = {0, 1 + static_cast<float>(edit.choices[0] % 4), 0}});
-    if (edit.action == EditKind::kAddHub && world_.statistics().bodies > 40) return;
+    const bool needs_room =
+        edit.action == EditKind::kAddHub || edit.action == EditKind::kAddMechanism;
+    if (needs_room && world_.statistics().bodies > 40) return;
     RC_ASSERT(motion(world_, edit) == motion(twin_, edit));
   }
 

@@ -124,13 +124,8 @@ SKERRY_KERNEL void begin(const DirectPass& pass, const CouplingBatch& batch) {
                         select(turns, kMaxPushSpin, step.constants.max_push_speed)};
     coupling.kept =
         step.constants.substep * dot(coupling.joints[1].row(), load(coupling.fields.force));
-    coupling.impedance =
-        hardened(select(turns, at.gather(&PlannedSpring::angular_impedance),
-                        at.gather(&PlannedSpring::impedance)),
-                 select(turns, at.gather(&PlannedSpring::max_angular_impedance),
-                        at.gather(&PlannedSpring::max_impedance)),
-                 select(coupling.is_strained(), 0, abs(coupling.kept)), step.constants.substep,
-                 kLoopGive * coupling.closing.tolerance, kMaxLoopHardening);
+    coupling.impedance = select(turns, at.gather(&PlannedSpring::angular_impedance),
+                                at.gather(&PlannedSpring::impedance));
     coupling.total = zero_twist();
     coupling.whole_error = whole_error(coupling);
     measure(at);

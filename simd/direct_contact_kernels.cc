@@ -23,11 +23,11 @@ constexpr float kContactGive = 0.05f;
 constexpr float kMaxContactHardening = 64;
 // A bounce has no later substep to make up for what a spring gives, so it is this much stiffer.
 constexpr float kBounceHardening = 64;
-// In tolerances: a point deeper than the first is pushed out to the second.
-constexpr float kPushedDepth = 1;
-constexpr float kDepthAfterPush = 0.5f;
+// In tolerances. A point that is this much deeper than its load explains is pushed out. A spring
+// would throw its body, and the speeds of a whole stack would add up.
+constexpr float kPushedDepth = 0.05f;
 // Friction is right when it misses its law by less than this share of its limit.
-constexpr float kFrictionError = 0.02f;
+constexpr float kFrictionError = 0.05f;
 
 // Friction as a linear function of its trial impulse t. While it slides along the unit d it is
 //   limit · d + grip · (t across d).
@@ -61,6 +61,12 @@ struct Contact {
     return {patch.axes * Vec3{v.friction.x, v.friction.y, v.normal.x},
             patch.axes * Vec3{v.normal.y, v.normal.z, v.friction.z}};
   }
+  // At which a point's spring bears its present load.
+  [[nodiscard]] Float resting_depth(const StepConstants& constants,
+                                    const ConstraintPoint& point) const {
+    return point.impulse * (1 - kSpringMemory) *
+           inverse_or_zero(step_impedance * return_rate(constants));
+  }
   [[nodiscard]] Vec3 slip_impulse(const Vec3& speed) const {
     return {impedance * speed.x, impedance * speed.y, twist_impedance * speed.z};
   }
@@ -89,7 +95,9 @@ void start_from(const Pass& step, const Cursor& at, const Twist& a, const Twist&
       patch.relative(reference_velocity(step.constants, patch.a, a, patch.a.gravity_scale(step)),
                      reference_velocity(step.constants, patch.b, b, patch.b.gravity_scale(step)));
   Float lowest = 0;
-  for (const ConstraintPoint& point : patch.points) lowest = min(lowest, point.separation);
+  for (const ConstraintPoint& point : patch.points) {
+    lowest = min(lowest, point.separation + contact.resting_depth(step.constants, point));
+  }
   at.set(&SystemStatus::needs_push, lowest < -kPushedDepth * contact.fields.tolerance);
 }
 
@@ -111,9 +119,11 @@ SKERRY_KERNEL void begin(const DirectPass& pass, const ContactBatch& batch) {
     prepare_points(step, contact.fields, patch);
     const Vec3 normal_impulse = restore_impulses(step, contact.fields, patch);
     contact.max_impedance = at.gather(&PlannedSpring::max_impedance);
-    contact.step_impedance = hardened(
-        at.gather(&PlannedSpring::impedance), contact.max_impedance, normal_impulse.x,
-        step.constants.substep, kContactGive * contact.fields.tolerance, kMaxContactHardening);
+    const Float least = at.gather(&PlannedSpring::impedance);
+    const Float wanted = normal_impulse.x * step.constants.substep *
+                         inverse_or_zero(kContactGive * contact.fields.tolerance);
+    contact.step_impedance =
+        min(clamp(wanted, least, kMaxContactHardening * least), contact.max_impedance);
     contact.ends.aim(at);
     contact.ends.write_impulse(pass, contact.in_world({normal_impulse, patch.friction_impulse}),
                                patch.arm_a, patch.arm_b);
@@ -149,14 +159,16 @@ FrictionGuess guess_friction(const Contact& contact, const Column<kPoints>& impu
           select(t.z < 0, -twist_limit, twist_limit)};
 }
 
-void prepare_move(const StepConstants& constants, Contact& contact) {
+void prepare_move(const StepConstants& constants, Contact& contact, Mask pushed) {
   const ContactConstraint<kPoints>& patch = contact.patch;
   Float radii = 0;
   for (std::size_t i = 0; i < kPoints; ++i) {
     const ConstraintPoint& point = patch.points[i];
-    const Float bias =
-        select(point.separation > 0, point.separation / constants.substep,
-               max(point.separation, -contact.fields.tolerance) * return_rate(constants));
+    const Float deepest =
+        select(pushed, min(contact.resting_depth(constants, point), contact.fields.tolerance),
+               contact.fields.tolerance);
+    const Float bias = select(point.separation > 0, point.separation / constants.substep,
+                              max(point.separation, -deepest) * return_rate(constants));
     contact.trials[i] = kSpringMemory * point.impulse -
                         contact.impedance * (point.speed(contact.reference.normal) + bias);
     contact.impulses[i] = point.impulse;
@@ -173,7 +185,8 @@ void prepare_move(const StepConstants& constants, Contact& contact) {
 void prepare_push(const StepConstants& constants, Contact& contact) {
   for (std::size_t i = 0; i < kPoints; ++i) {
     const Float separation = contact.patch.points[i].separation;
-    const Float excess = min(separation + kDepthAfterPush * contact.fields.tolerance, 0);
+    const Float excess =
+        min(separation + contact.resting_depth(constants, contact.patch.points[i]), 0);
     contact.trials[i] =
         -contact.impedance * max(select(separation > 0, separation, excess) / constants.substep,
                                  -constants.max_push_speed);
@@ -202,7 +215,8 @@ SKERRY_KERNEL void prepare(const DirectPass& pass, const ContactBatch& batch) {
     contact.twist_impedance = 0;
     contact.friction_trial = zero_vector();
     contact.friction = {1, 1, 0, 0, 0, 0, 0};
-    if (pass.goal == Goal::kMove) prepare_move(pass.step->constants, contact);
+    if (pass.goal == Goal::kMove)
+      prepare_move(pass.step->constants, contact, at.has(&SystemStatus::needs_push));
     if (pass.goal == Goal::kPush) prepare_push(pass.step->constants, contact);
     if (pass.goal == Goal::kBounce) prepare_bounce(*pass.step, contact);
     for (std::size_t i = 0; i < kPoints; ++i) contact.loaded[i] = one_if(contact.trials[i] > 0);

@@ -19,21 +19,26 @@ inline constexpr float kAngularTolerance = 0.02f;
 inline constexpr float kMaxPushSpin = 8;
 // A push also closes this share of a gap in each second, so that a far teleport does not take long.
 inline constexpr float kPushRate = 4;
-// In tolerances: how far a tree's joint may pass a limit before it is pushed back.
-inline constexpr float kLimitTolerance = 0.125f;
+// In tolerances: how far a tree's joint may pass a limit before it is pushed back, at rest and at
+// the most. One that slides along a cone drifts past it by a few times the square of its turn in a
+// substep, which is allowed so many times over.
+inline constexpr float kRestingLimitTolerance = 0.125f;
+inline constexpr float kMaxLimitTolerance = 2;
+inline constexpr float kLimitDrift = 16;
 // In seconds. A shorter substep closes only part of the drift, which as a speed would be huge.
 inline constexpr float kMinClosingTime = 5e-4f;
 // In radians a substep. Slower precession needs no allowance, and faster gets no more.
 inline constexpr float kMinPrecession = 0.1f;
 inline constexpr float kMaxPrecession = 5;
+// In rad² a substep: where the allowance for a curved path has halved.
+inline constexpr float kMaxCurvedTurnSquared = 0.25f;
 // The share of its spin that inertia added for geometric stiffness loses in each substep.
 inline constexpr float kGeometricDamping = 0.25f;
+// A load that is so many times the one assumed has jumped.
+inline constexpr float kLoadJump = 2;
 // A gap was not foreseen if it is over this share of the curve's own, and so many tolerances.
 inline constexpr float kUnforeseenShare = 0.25f;
 inline constexpr float kUnforeseenGap = 0.002f;
-// In tolerances: the gap at which a loop's spring begins to harden, and by how much it can.
-inline constexpr float kLoopGive = 0.02f;
-inline constexpr float kMaxLoopHardening = 16;
 // A push that does less than this share of what a loop's joint wants has stalled.
 inline constexpr float kLeastProgress = 0.1f;
 
@@ -111,6 +116,9 @@ struct DirectJoint {
   Twist impulse;  // On b at its anchor, in the last solve.
   Twist kept;     // The same, as of the last substep.
   Twist total;
+  Float assumed_load;  // The impulse that geometric stiffness is worked out for.
+  Float most_ease;     // A bound on how fast an impulse at its anchor can turn either body.
+  Float tilt_share_b;  // How much of any tilting it does, and a the rest.
   Float precession_a, precession_b;  // Of the axis, for each body's spin about it.
   std::uint32_t tuned_axes;          // Sets of axes: those that some lane has tuned,
   std::uint32_t locked_axes;         // has locked,
@@ -150,21 +158,31 @@ struct DirectJoint {
     demands.begin(pass, fields, bodies, axes, bodies.relative(last_a, last_b));
     kept = pass.constants.substep * load(fields.force);
     total = zero_twist();
+    most_ease = max(trace(bodies.a.inverse_inertia) * length(lever_arm_a()),
+                    trace(bodies.b.inverse_inertia) * length(bodies.arm_b));
     if (has_locked(3)) find_precessions();
   }
 
-  // Catches up with the bodies' move.
-  void follow(const Pass& pass) {
+  // Catches up with the bodies' move. After the last, only the angles are of use.
+  void follow(const DirectPass& direct) {
+    const Pass& pass = *direct.step;
     const Float substep = pass.constants.substep;
     const Columns a = bodies.a.read(pass.motions);
     const Columns b = bodies.b.read(pass.motions);
     const BodyRotations turns = bodies.advance(substep, to_twist(a), to_twist(b));
     axes.advance(fields, bodies, turns, substep * (to_twist(b).angular - to_twist(a).angular));
+    if (direct.is_last) return;
     start_from(pass.constants, bodies.a.velocity(pass), bodies.b.velocity(pass), a[3], b[3]);
   }
 
   // Whether an error is too large to be drift.
-  [[nodiscard]] Mask is_far(const StepConstants& constants, float limit_tolerance) const {
+  [[nodiscard]] Mask is_far(const StepConstants& constants, float least_limit_tolerance) const {
+    const Float turn_squared =
+        constants.substep * constants.substep *
+        (dot(last_a.angular, last_a.angular) + dot(last_b.angular, last_b.angular));
+    const Float limit_tolerance =
+        min(least_limit_tolerance + (kLimitDrift / kAngularTolerance) * turn_squared,
+            kMaxLimitTolerance);
     Mask far = tolerance < 0;
     for (std::size_t i = 0; i < kJointAxes; ++i) {
       const Float most = closing(constants, i).tolerance;
@@ -177,18 +195,37 @@ struct DirectJoint {
     return far;
   }
 
-  // A light link can whip round in one substep, as when a chain snaps taut. Closing the gap that
-  // this leaves, against the heavy load, would give that load far more energy than the link had.
-  [[nodiscard]] Mask is_jolted(Float substep) const {
+  // Whether a joint that bears this impulse would ring faster than a substep can follow.
+  [[nodiscard]] Mask is_overloaded(Float substep, Float load) const {
     const auto ease = [](const Symmetric& w, const Vec3& arm) {
       const Float squared = dot(arm, arm);
       return (trace(w) * squared - dot(arm, w * arm)) * inverse_or_zero(sqrt(squared));
     };
-    const Float load = substep * length(kept.linear);
-    // No arm gives a body more ease than this bound does.
-    const Float bound =
-        trace(bodies.inverse_inertia()) * (length(lever_arm_a()) + length(bodies.arm_b));
-    if (!any(load * bound > 1)) return load < 0;
+    const Mask may_be = substep * load * most_ease > 1;
+    if (!any(may_be)) return may_be;
+    return may_be & (substep * load *
+                         max(ease(bodies.a.inverse_inertia, lever_arm_a()),
+                             ease(bodies.b.inverse_inertia, bodies.arm_b)) >
+                     1);
+  }
+
+  // Geometric stiffness is that of the last substep's load. If a solve finds a far greater one, as
+  // when a chain snaps taut, it must be made again with that. Returns where it must.
+  Mask revise_load(const DirectPass& pass) {
+    const Float squared = dot(impulse.linear, impulse.linear);
+    Mask rises = squared > kLoadJump * kLoadJump * assumed_load * assumed_load;
+    if (pass.goal == Goal::kBounce || pass.round >= simd::kFreeRounds || !any(rises))
+      return squared < 0;
+    rises = rises & is_overloaded(pass.step->constants.substep, sqrt(squared));
+    assumed_load = select(rises, sqrt(squared), assumed_load);
+    return rises;
+  }
+
+  // A light link can whip round in one substep. Closing the gap that this leaves, against a heavy
+  // load, would give that load far more energy than the link had.
+  [[nodiscard]] Mask is_jolted(Float substep) const {
+    const Mask overloaded = is_overloaded(substep, length(kept.linear));
+    if (!any(overloaded)) return overloaded;
     Float squared = 0;
     for (std::size_t i = 0; i < kFirstRotation; ++i) {
       Float error = axes.locked[i] * axes.position[i];
@@ -199,11 +236,8 @@ struct DirectJoint {
       }
       squared += error * error;
     }
-    return (load * min(bound, max(ease(bodies.a.inverse_inertia, lever_arm_a()),
-                                  ease(bodies.b.inverse_inertia, bodies.arm_b))) >
-            1) &
-           (sqrt(squared) >
-            kUnforeseenShare * substep * length(curve.linear) + kUnforeseenGap * tolerance);
+    return overloaded & (sqrt(squared) > kUnforeseenShare * substep * length(curve.linear) +
+                                             kUnforeseenGap * tolerance);
   }
 
   // Errors are left to the push in the lanes that are `pushed`.
@@ -271,8 +305,8 @@ struct DirectJoint {
   }
 
   // An impulse p at the arm r resists turning across that arm, with a stiffness of |p| |r| / h.
-  [[nodiscard]] static Vec3 lever(const Vec3& arm, Float load, Float substep) {
-    return sqrt(substep * load * inverse_or_zero(length(arm))) * arm;
+  [[nodiscard]] Vec3 lever(const Vec3& arm, Float substep) const {
+    return sqrt(substep * assumed_load * inverse_or_zero(length(arm))) * arm;
   }
 
   // Lanes with no joint have a spare row for a home.
@@ -304,37 +338,50 @@ struct DirectJoint {
     curve = curvature(constants.substep);
   }
 
-  // A body that spins at ω about its axis does not tilt the way that it is sent. In a substep the
-  // tilt goes round by φ = h ω I_axial / I_across, and so ends up turned by φ / 2. The body with
-  // less inertia across the axis does most of the tilting.
+  // A body that spins at ω about its axis does not tilt the way that it is sent. In a substep its
+  // spin across the axis goes round by φ = h ω I_axial / I_across. As complex numbers, the tilt m
+  // therefore takes the spin K m, where K = (φ/2) cot(φ/2) - i φ/2.
   void find_precessions() {
     const Vec3& z = axes.directions.back();
     const auto across = [&](const Symmetric& w) { return 0.5f * max(trace(w) - dot(z, w * z), 0); };
-    const Float per_sum =
-        inverse_or_zero(across(bodies.a.inverse_inertia) + across(bodies.b.inverse_inertia));
-    const auto precession = [&](const Symmetric& w) {
-      return across(w) * per_sum * min(across(w) * inverse_or_zero(dot(z, w * z)), 2);
+    const auto ratio = [&](const Symmetric& w) {
+      return select(dot(z, w * z) > 0, min(across(w) * inverse_or_zero(dot(z, w * z)), 2), 1);
     };
-    precession_a = precession(bodies.a.inverse_inertia);
-    precession_b = precession(bodies.b.inverse_inertia);
+    precession_a = ratio(bodies.a.inverse_inertia);
+    precession_b = ratio(bodies.b.inverse_inertia);
+    tilt_share_b =
+        across(bodies.b.inverse_inertia) *
+        inverse_or_zero(across(bodies.a.inverse_inertia) + across(bodies.b.inverse_inertia));
   }
 
-  // A hinge's two errors, turned back by φ / 2. Otherwise a fast wheel would wobble ever more.
-  void allow_for_precession(Float substep, PerAxis& errors) const {
-    const Float phase =
-        clamp(substep * dot(axes.directions.back(),
-                            precession_a * last_a.angular + precession_b * last_b.angular),
-              -kMaxPrecession, kMaxPrecession);
-    const Mask spins =
-        axes.is_locked(3) & axes.is_locked(4) & !axes.is_locked(5) & (abs(phase) > kMinPrecession);
+  // For a hinge's two locked angles. Both bodies must go on tilting alike, which takes the relative
+  // spin (K_b - K_a) m. And an error must be turned by the angle of K, for whichever body does the
+  // tilting. Otherwise a fast wheel would wobble ever more.
+  void allow_for_precession(Float substep, PerAxis& errors, PerAxis& bends) const {
+    const Vec3& z = axes.directions.back();
+    const Float of_a =
+        clamp(substep * precession_a * dot(z, last_a.angular), -kMaxPrecession, kMaxPrecession);
+    const Float of_b =
+        clamp(substep * precession_b * dot(z, last_b.angular), -kMaxPrecession, kMaxPrecession);
+    const Mask spins = axes.is_locked(3) & axes.is_locked(4) & !axes.is_locked(5) &
+                       (max(abs(of_a), abs(of_b)) > kMinPrecession);
     if (!any(spins)) return;
-    const HalfAngle half = half_angle(phase * phase);
-    const Float sine = half.sine_per_angle * phase;
-    const Float norm = 1 / sqrt(sine * sine + half.cosine * half.cosine);
-    const Float x = errors[3];
-    const Float y = errors[4];
-    errors[3] = select(spins, norm * (half.cosine * x + sine * y), x);
-    errors[4] = select(spins, norm * (half.cosine * y - sine * x), y);
+    const auto real_part = [](Float phase) {
+      const HalfAngle half = half_angle(phase * phase);
+      return 0.5f * half.cosine / half.sine_per_angle;
+    };
+    // Multiplies (x, y) by real - i phase / 2.
+    const auto multiply = [&](Float real, Float phase, Float x, Float y, PerAxis& out) {
+      out[3] = select(spins, real * x + 0.5f * phase * y, out[3]);
+      out[4] = select(spins, real * y - 0.5f * phase * x, out[4]);
+    };
+    const Vec3 tilt = select(abs(of_a) < abs(of_b), last_a.angular, last_b.angular);
+    multiply(real_part(of_a) - real_part(of_b), of_a - of_b, dot(axes.row(3), tilt),
+             dot(axes.row(4), tilt), bends);
+    const Float phase = of_a + tilt_share_b * (of_b - of_a);
+    const Float real = real_part(phase);
+    const Float per_size = 1 / sqrt(real * real + 0.25f * phase * phase);
+    multiply(per_size * real, per_size * phase, errors[3], errors[4], errors);
   }
 
   // What the coordinates will gain in a substep beyond h times their speeds, over h:
@@ -344,8 +391,9 @@ struct DirectJoint {
   [[nodiscard]] Twist curvature(Float substep) const {
     const Vec3& a = last_a.angular;
     const Vec3& b = last_b.angular;
-    // The series means nothing past about a radian.
-    const Float half = 0.5f * substep / max(substep * substep * max(dot(a, a), dot(b, b)), 1);
+    // The series fades out as a substep's turn grows. For a fast wheel it would add energy.
+    const Float speed = substep * substep * max(dot(a, a), dot(b, b)) * (1 / kMaxCurvedTurnSquared);
+    const Float half = 0.5f * substep / (1 + speed * speed);
     const Vec3 swing_a = cross(a, lever_arm_a());
     const Vec3 swing_b = cross(b, bodies.arm_b);
     const Vec3 u = (last_b.linear - last_a.linear) + (swing_b - swing_a);
@@ -363,9 +411,12 @@ struct DirectJoint {
   void prepare_move(const StepConstants& constants, Mask pushed) {
     const Float substep = constants.substep;
     const Twist relative = bodies.relative(reference_a, reference_b);
-    const Twist bends = select(pushed, zero_twist(), curve);
+    PerAxis bends;
+    for (std::size_t i = 0; i < kJointAxes; ++i) {
+      bends[i] = has_locked(i) || i < kFirstRotation ? axes.speed(i, curve) : 0;
+    }
     PerAxis errors = axes.position;
-    if (has_locked(3)) allow_for_precession(substep, errors);
+    if (has_locked(3)) allow_for_precession(substep, errors, bends);
     for (std::size_t i = 0; i < kJointAxes; ++i) {
       if (has_locked(i) || has_tuned(i)) reference_speeds[i] = axes.speed(i, relative);
       if (has_tuned(i)) {
@@ -374,8 +425,8 @@ struct DirectJoint {
             select(fields.axes[i].armature > 0, demands.last_speeds[i], reference_speeds[i]);
       }
       if (!has_locked(i)) continue;
-      locked_speeds[i] = select(pushed, 0, closing(constants, i).drift(constants, errors[i])) -
-                         axes.speed(i, bends);
+      locked_speeds[i] =
+          select(pushed, 0, closing(constants, i).drift(constants, errors[i]) - bends[i]);
     }
     if (tuned_axes == 0) return;
     demands.for_each(fields, axes, substep, [&](std::size_t i, const AxisDemand& demand) {
@@ -387,7 +438,7 @@ struct DirectJoint {
       const Mask is_fixed = fields.axes[i].high <= fields.axes[i].low;
       const Float fixed = select(pushed, 0, close.drift(constants, demand.above_low));
       // A stop that is flat in its own coordinate needs no allowance for the curve.
-      const Float bend = i < kFirstRotation ? axes.speed(i, bends) : 0;
+      const Float bend = i < kFirstRotation ? select(pushed, 0, bends[i]) : 0;
       ImpulseLine spring = demand.spring.line(substep, substep);
       if (i == 1 || i == 2) add_transverse_stiffness(substep, i, pushed, spring);
       laws[i] = make_law(demand, substep, spring, demand.drive.line(substep, substep),

@@ -67,11 +67,9 @@ struct PlannedSpring {
   std::uint32_t constraint = 0;
   std::uint32_t system = 0;
   float tolerance = 0;
-  // Its impulse for a unit of speed or of spin: at rest, and the most that rounding allows.
-  float impedance = 0;
-  float max_impedance = 0;
+  float impedance = 0;  // Its impulse for a unit of speed, and then of spin.
   float angular_impedance = 0;
-  float max_angular_impedance = 0;
+  float max_impedance = 0;  // The most that rounding allows, for a contact that hardens.
   // A coupling has four ends, a and b of each joint. The rest have two.
   std::array<std::uint32_t, 4> outputs{kSpareOutput, kSpareOutput, kSpareOutput, kSpareOutput};
   std::array<BlockOutput, 6> blocks{};              // Between ends i < k, at k (k - 1) / 2 + i.
@@ -105,6 +103,7 @@ struct DirectPass {
   const Pass* step = nullptr;
   Goal goal = Goal::kMove;
   int round = 0;
+  bool is_last = false;  // Of the substeps.
   const PlannedSystem* systems = nullptr;
   SystemStatus* statuses = nullptr;
   const PlannedColumn* columns = nullptr;

@@ -213,6 +213,18 @@ class PackCursor {
   [[nodiscard]] const auto& item(std::uint32_t lane) const { return batch_.items[place(lane)]; }
   [[nodiscard]] const auto& home(std::uint32_t lane) const { return batch_.homes[place(lane)]; }
 
+  // The hardware cannot foresee where plain rows lie.
+  void prefetch_next_homes() const {
+    if (index_ + 1 >= batch_.packs.size()) return;
+    const Pack& next = batch_.packs[index_ + 1];
+    for (std::uint32_t lane = 0; lane < next.count; ++lane) {
+      const auto* home = batch_.homes[next.first + lane];
+      const auto* bytes = reinterpret_cast<const std::byte*>(home);
+      for (std::size_t i = 0; i < sizeof *home; i += sizeof(simd::Line))
+        __builtin_prefetch(bytes + i);
+    }
+  }
+
   template <class Item>
   [[nodiscard]] Float gather(float Item::* member) const {
     return from_lanes([&](std::uint32_t lane) { return item(lane).*member; });
@@ -358,13 +370,6 @@ struct SpringEnds {
     between.write(pass, block);
   }
 };
-
-// A spring's impedance rises with the impulse that it bore, so that it gives by no more than
-// `allowed`, until it is `most` times its least.
-inline Float hardened(Float least, Float limit, Float load, Float substep, Float allowed,
-                      float most) {
-  return min(clamp(load * substep * inverse_or_zero(allowed), least, most * least), limit);
-}
 
 SKERRY_INLINE_ALL_END
 SKERRY_END_LANES

@@ -240,6 +240,13 @@ struct JointAxes {
     Vec3 rise, run;
   };
 
+  // Most angles are locked, and so small that they equal their sines.
+  static Float angle_from(Float rise, Float run) {
+    constexpr float kSmallSine = 2e-3f;
+    const Mask is_small = (abs(rise) < kSmallSine) & (run > 1 - kSmallSine);
+    return any(!is_small) ? select(is_small, rise, atan2(rise, run)) : rise;
+  }
+
   static Rotations ordered(const Mat3& a, const Mat3& b) {
     const Polar middle = polar(cross(b.z, a.x), a.y);
     const Float secant = 1 / max(middle.length, kMinMiddleCosine);
@@ -318,7 +325,7 @@ struct JointAxes {
     for (std::size_t k = 0; k < 3; ++k) {
       const std::size_t i = kFirstRotation + k;
       const Float before = position[i];
-      position[i] = has_angles ? atan2(rise[k], run[k]) : 0;
+      position[i] = has_angles ? angle_from(rise[k], run[k]) : 0;
       if (any(is_tuned(i))) count_turns(i, fields.axes[i], before + dot(row(i), turn));
     }
   }

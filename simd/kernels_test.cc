@@ -42,12 +42,10 @@ std::vector<Vec3> outcome(const KernelCase& test_case, const StepConstants& cons
       parts.push_back(60 * place);
   }
   const auto& points = test_case.contact.points;
-  const JointForces<InRow>& joint = test_case.joint.forces;
   for (const Vec3 force :
        {Vec3{points[0].force, points[1].force, points[2].force},
         Vec3{points[3].force, test_case.contact.twist_torque, 0}, test_case.contact.friction_force,
-        joint.linear, joint.angular, Vec3{joint.motor, joint.spring, joint.cone},
-        Vec3{joint.low, joint.high, 0}}) {
+        test_case.joint.force.linear, test_case.joint.force.angular}) {
     parts.push_back(constants.substep * force);
   }
   return parts;
@@ -74,16 +72,13 @@ class EachKind : public testing::TestWithParam<std::size_t> {
  public:
   static Kind kind() { return static_cast<Kind>(GetParam()); }
 };
-INSTANTIATE_TEST_SUITE_P(Kernels, EachKind, testing::Range<std::size_t>(0, kKindCount));
+INSTANTIATE_TEST_SUITE_P(Kernels, EachKind,
+                         testing::Range<std::size_t>(0, static_cast<std::size_t>(Kind::kCoupling)));
 
 // A gap that has just been closed is zero give or take rounding, and its sign picks a branch. So
 // gaps get one substep.
 TEST_P(EachKind, MatchesTheReference) {
-  // The kernels' angular rows are exact only where the joint has no error, which here is about
-  // 1e-3.
-  const bool linearised =
-      kind() == Kind::kFixed || kind() == Kind::kHinge || kind() == Kind::kSlider;
-  const float tolerance = linearised ? 5e-3f : 2e-4f;
+  const float tolerance = 2e-4f;
   expect_reference({.kind = kind(), .gaps = true, .substeps = 1}, tolerance);
   expect_reference({.kind = kind(), .gaps = false, .substeps = 4}, tolerance);
 }

@@ -17,7 +17,7 @@ namespace skerry::internal::simd {
 inline constexpr std::uint32_t kBlockLanes = 16;
 
 struct InRow {
-  static constexpr std::size_t kRowAlignment = 32;  // That of a Record.
+  static constexpr std::size_t kRowAlignment = 64;  // A cache line.
   using Index = std::int32_t;
   using Real = float;
   using Vector = Vec3;

@@ -151,7 +151,7 @@ void look_for_gaps(const DirectPass& pass, const LinkCursor& at) {
   const StepConstants& constants = pass.step->constants;
   const DirectJoint& joint = at.scratch().joint;
   at.set(&SystemStatus::needs_push,
-         joint.is_far(constants, kLimitTolerance) | joint.is_jolted(constants.substep));
+         joint.is_far(constants, kRestingLimitTolerance) | joint.is_jolted(constants.substep));
 }
 
 // A floating root hangs from the world by a joint that holds nothing.
@@ -159,6 +159,7 @@ SKERRY_KERNEL void begin(const DirectPass& pass, const LinkBatch& batch) {
   for (LinkCursor at(pass, batch); at; ++at) {
     Link& link = at.scratch();
     DirectJoint& joint = link.joint;
+    at.prefetch_next_homes();
     load_row([&](std::uint32_t lane) { return at.home(lane); }, joint.fields);
     simd::Link<InRegisters>& ends = joint.fields.link;
     link.sign = from_lanes([&](std::uint32_t lane) {
@@ -231,6 +232,14 @@ void find_masses(const Pass& step, Link& link) {
   link.inertia = invert(link.inverse_inertia, locked * reach * reach);
 }
 
+void find_levers(Link& link, Float substep) {
+  const DirectJoint& joint = link.joint;
+  const Vec3 lever_a = joint.lever(joint.lever_arm_a(), substep);
+  const Vec3 lever_b = joint.lever(joint.bodies.arm_b, substep);
+  link.lever = select(link.is_b(), lever_b, lever_a);
+  link.parent_lever = select(link.is_b(), lever_a, lever_b);
+}
+
 SKERRY_KERNEL void prepare(const DirectPass& pass, const LinkBatch& batch) {
   const Pass& step = *pass.step;
   const Float substep = step.constants.substep;
@@ -245,19 +254,16 @@ SKERRY_KERNEL void prepare(const DirectPass& pass, const LinkBatch& batch) {
     link.reference = DirectJoint::reference_for(
         pass.goal, select(link.is_b(), joint.reference_b, joint.reference_a));
     link.unconstrained = link.reference;
-    Float load = 0;
+    joint.assumed_load = 0;
     if (pass.goal == Goal::kMove) {
       link.unconstrained = link.read(step.velocities) - link.applied;
-      load = length(joint.kept.linear);
+      joint.assumed_load = length(joint.kept.linear);
     } else if (pass.goal == Goal::kPush) {
-      load = kPushedMassRatio * link.system_mass * step.constants.max_push_speed;
+      joint.assumed_load = kPushedMassRatio * link.system_mass * step.constants.max_push_speed;
     }
     const Twist gain = link.unconstrained - link.reference;
     link.momentum = {scale(link.mass, gain.linear), link.inertia * gain.angular};
-    const Vec3 lever_a = DirectJoint::lever(joint.lever_arm_a(), load, substep);
-    const Vec3 lever_b = DirectJoint::lever(joint.bodies.arm_b, load, substep);
-    link.lever = select(link.is_b(), lever_b, lever_a);
-    link.parent_lever = select(link.is_b(), lever_a, lever_b);
+    find_levers(link, substep);
   }
 }
 
@@ -451,7 +457,12 @@ SKERRY_KERNEL void substitute(const DirectPass& pass, const LinkBatch& batch) {
     link.correction = shift_velocity(y + link.held_motion, -link.arm);
     const Mask wrong = joint.revise(pass, changed > 0);
     link.write(corrections, link.correction, max(changed, one_if(wrong)));
-    at.set(&SystemStatus::unsolved, wrong);
+    const Mask jumped = joint.revise_load(pass);
+    if (any(jumped)) {
+      find_levers(link, pass.step->constants.substep);
+      link.damping = select(jumped, geometric_damping(jumped), link.damping);
+    }
+    at.set(&SystemStatus::unsolved, wrong | jumped);
   }
 }
 
@@ -496,9 +507,9 @@ SKERRY_KERNEL void commit(const DirectPass& pass, const LinkBatch& batch) {
 SKERRY_KERNEL void follow(const DirectPass& pass, const LinkBatch& batch) {
   for (LinkCursor at(pass, batch); at; ++at) {
     Link& link = at.scratch();
-    link.joint.follow(*pass.step);
+    link.joint.follow(pass);
     find_arms(link);
-    look_for_gaps(pass, at);
+    if (!pass.is_last) look_for_gaps(pass, at);
   }
 }
 

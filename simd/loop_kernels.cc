@@ -18,7 +18,6 @@ using simd::PlannedSpring;
 struct Loop {
   SpringEnds ends;
   Float linear_impedance, angular_impedance;
-  Vec3 lever_a, lever_b;
   std::array<ImpulseLine, kJointAxes> lines;  // For a change of speed from the reference.
   Float is_far;                               // 1 or 0.
   Float wanted_work, done_work;               // Of a push.
@@ -47,20 +46,13 @@ void look_for_gaps(const DirectPass& pass, const LoopCursor& at) {
 }
 
 SKERRY_KERNEL void begin(const DirectPass& pass, const LoopBatch& batch) {
-  const Float substep = pass.step->constants.substep;
   for (LoopCursor at(pass, batch); at; ++at) {
     Loop& loop = at.scratch();
     DirectJoint& joint = loop.joint;
     load_row([&](std::uint32_t lane) { return at.home(lane); }, joint.fields);
     joint.begin(*pass.step, at.gather(&PlannedSpring::tolerance));
-    const Twist load = select(loop.is_strained(), zero_twist(), joint.kept);
-    loop.linear_impedance =
-        hardened(at.gather(&PlannedSpring::impedance), at.gather(&PlannedSpring::max_impedance),
-                 length(load.linear), substep, kLoopGive * joint.tolerance, kMaxLoopHardening);
-    loop.angular_impedance =
-        hardened(at.gather(&PlannedSpring::angular_impedance),
-                 at.gather(&PlannedSpring::max_angular_impedance), length(load.angular), substep,
-                 kLoopGive * kAngularTolerance, kMaxLoopHardening);
+    loop.linear_impedance = at.gather(&PlannedSpring::impedance);
+    loop.angular_impedance = at.gather(&PlannedSpring::angular_impedance);
     loop.ends.aim(at);
     loop.ends.write_impulse(pass, joint.kept, joint.bodies.reach_a(), joint.bodies.arm_b);
     look_for_gaps(pass, at);
@@ -68,21 +60,19 @@ SKERRY_KERNEL void begin(const DirectPass& pass, const LoopBatch& batch) {
 }
 
 SKERRY_KERNEL void prepare(const DirectPass& pass, const LoopBatch& batch) {
-  const Float substep = pass.step->constants.substep;
   for (LoopCursor at(pass, batch); at; ++at) {
     if (!at.some_has(&SystemStatus::takes_part)) continue;
     Loop& loop = at.scratch();
     DirectJoint& joint = loop.joint;
     joint.prepare(pass, at.has(&SystemStatus::needs_push) & !loop.is_strained());
-    Float load = pass.goal == Goal::kMove ? length(joint.kept.linear) : 0;
+    joint.assumed_load = pass.goal == Goal::kMove ? length(joint.kept.linear) : 0;
     if (pass.goal == Goal::kPush)
-      load = loop.linear_impedance * pass.step->constants.max_push_speed;
-    loop.lever_a = DirectJoint::lever(joint.lever_arm_a(), load, substep);
-    loop.lever_b = DirectJoint::lever(joint.bodies.arm_b, load, substep);
+      joint.assumed_load = loop.linear_impedance * pass.step->constants.max_push_speed;
   }
 }
 
 SKERRY_KERNEL void emit(const DirectPass& pass, const LoopBatch& batch) {
+  const Float substep = pass.step->constants.substep;
   for (LoopCursor at(pass, batch); at; ++at) {
     if (!at.some_has(&SystemStatus::active)) continue;
     Loop& loop = at.scratch();
@@ -107,7 +97,8 @@ SKERRY_KERNEL void emit(const DirectPass& pass, const LoopBatch& batch) {
       (i < kFirstRotation ? impulse.linear : impulse.angular) += line.bias * row;
     }
     loop.ends.write(pass, impedance, impulse, joint.bodies.reach_a(), joint.bodies.arm_b,
-                    loop.lever_a, loop.lever_b);
+                    joint.lever(joint.lever_arm_a(), substep),
+                    joint.lever(joint.bodies.arm_b, substep));
   }
 }
 
@@ -131,6 +122,7 @@ SKERRY_KERNEL void check(const DirectPass& pass, const LoopBatch& batch) {
       loop.done_work += line.bias * change;
     }
     at.set(&SystemStatus::unsolved, joint.revise(pass, joint.tolerance < 0));
+    at.set(&SystemStatus::unsolved, joint.revise_load(pass));
   }
 }
 
@@ -149,8 +141,8 @@ SKERRY_KERNEL void commit(const DirectPass& pass, const LoopBatch& batch) {
 
 SKERRY_KERNEL void follow(const DirectPass& pass, const LoopBatch& batch) {
   for (LoopCursor at(pass, batch); at; ++at) {
-    at.scratch().joint.follow(*pass.step);
-    look_for_gaps(pass, at);
+    at.scratch().joint.follow(pass);
+    if (!pass.is_last) look_for_gaps(pass, at);
   }
 }
 

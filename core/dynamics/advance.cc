@@ -63,6 +63,9 @@ void take_reports(State& state, const std::vector<Workspace>& workspaces) {
     for (const std::uint32_t constraint : reports.broken) {
       const std::uint32_t joint = state.constraints[constraint].owner;
       events.broken_joints.push_back({joint, state.joints[joint].generation});
+      for (const Adjacency::Link coupling : state.couplings.links(joint)) {
+        events.broken_joints.push_back({coupling.edge, state.joints[coupling.edge].generation});
+      }
     }
   }
   std::ranges::sort(events.lost);
@@ -71,6 +74,8 @@ void take_reports(State& state, const std::vector<Workspace>& workspaces) {
                   [&](BodyId body) { return std::ranges::binary_search(events.lost, body); });
   }
   std::ranges::sort(events.broken_joints);
+  events.broken_joints.erase(std::ranges::unique(events.broken_joints).begin(),
+                             events.broken_joints.end());
   // After all changes of readiness, which these override.
   for (const Workspace& workspace : workspaces) {
     for (const std::uint32_t constraint : workspace.reports.driving) {

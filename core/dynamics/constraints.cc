@@ -18,13 +18,6 @@ void count_contact(State& state, std::uint32_t body, simd::Kind kind, int change
   if (is_contact(kind) && state.is_dynamic(body)) state.contact_counts[body] += change;
 }
 
-void count_direct_contact(State& state, std::uint32_t constraint, int change) {
-  if (!is_contact(state.constraints[constraint].kind)) return;
-  for (const std::uint32_t body : state.graph.edges().ends(constraint)) {
-    if (state.is_dynamic(body)) state.bodies[body].direct_contacts += change;
-  }
-}
-
 // Two islands that are about to merge must lie in one group. The one with the coarser pace moves,
 // or else the smaller.
 void gather(State& state, std::uint32_t a, std::uint32_t b) {
@@ -72,14 +65,12 @@ std::uint32_t link_constraint(State& state, std::uint32_t a, std::uint32_t b, si
 void set_direct(State& state, std::uint32_t constraint, bool is_direct) {
   Constraint& entry = state.constraints[constraint];
   if (std::exchange(entry.is_direct, is_direct) == is_direct) return;
-  count_direct_contact(state, constraint, is_direct ? 1 : -1);
   state.storage.move(constraint, entry.kind, entry.home(),
                      state.storage.group_of_constraint(constraint));
 }
 
 void remove_constraint(State& state, std::uint32_t constraint) {
   Constraint& entry = state.constraints[constraint];
-  if (entry.is_direct) count_direct_contact(state, constraint, -1);
   for (const std::uint32_t body : state.graph.edges().ends(constraint)) {
     if (!state.is_moving(body)) wake(state, body);
     toggle_colour(state, body, entry.colour);

@@ -84,7 +84,8 @@ class DirectSolver::Job {
     solve(Goal::kMove);
   }
 
-  void follow() {
+  void follow(bool is_last) {
+    pass_.is_last = is_last;
     for (SystemStatus& status : statuses_) status.needs_push = false;
     on_all([](const auto& kernels) { return kernels.follow; });
   }
@@ -245,7 +246,7 @@ void DirectSolver::solve(const simd::Pass& pass, std::uint32_t bundle) {
   Job(*this, pass, bundle).move();
 }
 void DirectSolver::follow(const simd::Pass& pass, std::uint32_t bundle) {
-  Job(*this, pass, bundle).follow();
+  Job(*this, pass, bundle).follow(++runs_[bundle].substeps == pass.constants.substeps);
 }
 void DirectSolver::bounce(const simd::Pass& pass, std::uint32_t bundle) {
   Job(*this, pass, bundle).bounce();

@@ -39,6 +39,7 @@ class DirectSolver {
     std::size_t column_scratch = 0;
     std::size_t terms = 0;
     std::size_t blocks = 0;
+    int substeps = 0;  // That are over.
   };
   class Job;
 

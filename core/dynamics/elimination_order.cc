@@ -4,6 +4,7 @@
 #include <numeric>
 #include <tuple>
 
+#include "core/dynamics/joint_tuning.h"
 #include "core/dynamics/joints.h"
 
 namespace skerry::internal::dynamics {
@@ -58,10 +59,9 @@ Edge describe(const State& state, std::uint32_t constraint) {
 // A spring is nearly as good as these, since they bear no bending along a chain.
 bool can_be_cut(const State& state, const Edge& edge) {
   const JointEntry& joint = state.joints[state.constraints[edge.constraint].owner];
-  const JointTuning& tuning = state.tuning_of(joint);
   return (joint.type == JointType::kBall || joint.type == JointType::kHinge ||
           joint.type == JointType::kDistance) &&
-         !tuning.motor && !tuning.drive && !tuning.rotation_drive;
+         strength_of(joint.type, state.tuning_of(joint)) == Strength{};
 }
 
 }  // namespace

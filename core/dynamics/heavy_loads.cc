@@ -15,11 +15,15 @@ namespace {
 // contact by about a slop. A contact stays promoted while it bears the second.
 constexpr float kOverload = 240;
 constexpr float kLeastKeptLoad = 120;
+// And for so many steps more, since a load that has just landed may hop.
+constexpr std::uint8_t kGraceSteps = 20;
 // A body is heavy for one that has no more than its mass over this.
 constexpr float kHeavyRatio = 20;
-// Loads between like masses build up slowly, and piles are full of them. So they are looked at only
-// in steps whose number is a multiple of this.
+// Between like masses, a lasting load builds up slowly, while blows and piles are common. So such a
+// contact is looked at only in steps whose number is a multiple of the first of these, and only if
+// its bodies move against each other by less than the second, in m/s.
 constexpr std::uint64_t kReviewPeriod = 8;
+constexpr float kQuietSpeed = 0.25f;
 // A component with more contacts or more loops than these is a pile.
 constexpr std::size_t kMaxContacts = 256;
 constexpr std::size_t kMaxLoops = 32;
@@ -29,7 +33,8 @@ struct Sides {
   std::uint32_t contact = 0;
   std::uint32_t light = 0;
   float light_mass = 0;
-  float heavy_mass = 0;  // Of the heaviest that either body is, or is joined to.
+  float heavy_mass = 0;     // Of the heaviest that either body is, or is joined to.
+  std::uint32_t heavy = 0;  // Which of the two that is.
   bool is_one_sided = false;
   bool has_link = false;
 
@@ -49,7 +54,10 @@ Sides sides_of(const State& state, std::uint32_t contact) {
       sides.light = body;
       sides.light_mass = mass;
     }
-    sides.heavy_mass = max(sides.heavy_mass, max(mass, heaviest_link));
+    if (max(mass, heaviest_link) > sides.heavy_mass) {
+      sides.heavy = body;
+      sides.heavy_mass = max(mass, heaviest_link);
+    }
     sides.has_link |= heaviest_link > 0;
   }
   return sides;
@@ -71,7 +79,14 @@ float closing_speed(const State& state, std::uint32_t contact, const simd::Conta
   return fastest;
 }
 
-// A heavy body that is closing in counts by the force that would stop it in a usual step. A bounce
+bool is_quiet(const State& state, std::uint32_t contact, const simd::ContactRow& row) {
+  const auto [a, b] = state.graph.edges().ends(contact);
+  const float speed = length(velocity_of(state, b).linear - velocity_of(state, a).linear);
+  return max(speed, row.approach_speed) < kQuietSpeed * state.settings.length_unit;
+}
+
+// A heavy body counts by its weight, if it lies on the contact, and by the force that would stop it
+// in a usual step. A bounce
 // off a link always counts, since it must feel the whole mechanism at once.
 bool is_overloaded(const State& state, const Sides& sides, const simd::ContactRow& row,
                    float limit) {
@@ -79,7 +94,12 @@ bool is_overloaded(const State& state, const Sides& sides, const simd::ContactRo
   const float closing =
       sides.is_uneven() || may_bounce ? closing_speed(state, sides.contact, row) : 0;
   if (may_bounce && closing > restitution_threshold_of(state.settings)) return true;
-  float force = sides.is_uneven() ? sides.heavy_mass * closing / kUsualStep : 0;
+  if (!sides.is_uneven() && !is_quiet(state, sides.contact, row)) return false;
+  const float along_normal =
+      state.specs[sides.heavy].gravity_scale * dot(gravity_of(state.settings), row.normal);
+  const float falling =
+      sides.heavy == state.graph.edges().ends(sides.contact)[0] ? along_normal : -along_normal;
+  float force = sides.is_uneven() ? sides.heavy_mass * (max(falling, 0) + closing / kUsualStep) : 0;
   for (const simd::PointFields<simd::InRow>& point : row.points) force += point.force;
   return force > limit * state.settings.length_unit * sides.light_mass;
 }
@@ -119,16 +139,21 @@ class LoadReview {
       for (const std::uint32_t body : search_.bodies)
         search_.marks[body] = is_small ? promoted_ : pile_;
       for (std::size_t i = 0; is_small && i < search_.constraints.size(); ++i) {
-        set_direct(state_, search_.constraints[i], true);
+        renew(search_.constraints[i]);
       }
     }
     if (is_promoted(sides)) return true;
     if (!sides.is_one_sided || !sides.has_link) return false;
-    set_direct(state_, sides.contact, true);
+    renew(sides.contact);
     return true;
   }
 
  private:
+  void renew(std::uint32_t contact) {
+    set_direct(state_, contact, true);
+    state_.constraints[contact].grace = kGraceSteps;
+  }
+
   // Returns false as soon as the component is known to be a pile, or to hold a net.
   bool gather(std::uint32_t start) {
     const std::uint64_t reached = ++search_.last_mark;
@@ -185,8 +210,8 @@ void review_loads(State& state, std::span<const std::uint32_t> reported, GraphSe
     if (review.is_promoted(sides)) return true;
     if (!may_be_overloaded(sides) || (review.is_in_pile(sides) && !sides.is_one_sided))
       return false;
-    const bool is_due = limit == kLeastKeptLoad || sides.has_link || sides.is_uneven() ||
-                        state.steps % kReviewPeriod == 0;
+    const bool is_due =
+        limit == kLeastKeptLoad || sides.is_uneven() || state.steps % kReviewPeriod == 0;
     return is_due && is_squeezed(state, sides) &&
            is_overloaded(state, sides, state.storage.read<simd::ContactRow>(contact), limit) &&
            review.promote(sides);
@@ -196,16 +221,19 @@ void review_loads(State& state, std::span<const std::uint32_t> reported, GraphSe
     if (!state.constraints[contact].is_direct) keeps(contact, kOverload);
   }
   for (const std::uint32_t contact : unloaded) {
-    if (!review.is_promoted(sides_of(state, contact))) set_direct(state, contact, false);
+    if (review.is_promoted(sides_of(state, contact))) continue;
+    std::uint8_t& grace = state.constraints[contact].grace;
+    grace = grace == 0 ? 0 : grace - 1;
+    if (grace == 0) set_direct(state, contact, false);
   }
 }
 
 bool expects_heavy_load(const State& state, std::uint32_t contact, const simd::ContactRow& row) {
   const auto [a, b] = state.graph.edges().ends(contact);
   if (!state.is_moving(state.is_dynamic(a) ? a : b)) return false;
-  if (state.bodies[a].direct_contacts + state.bodies[b].direct_contacts > 0) return true;
   const Sides sides = sides_of(state, contact);
-  return may_be_overloaded(sides) && is_overloaded(state, sides, row, kOverload);
+  const bool is_due = sides.is_uneven() || (sides.has_link && row.restitution > 0);
+  return is_due && may_be_overloaded(sides) && is_overloaded(state, sides, row, kOverload);
 }
 
 void promote_contacts(State& state, std::span<const std::uint32_t> contacts, GraphSearch& search) {

@@ -172,6 +172,23 @@ AxisMap axis_map(JointType type, const JointTuning& tuning) {
   return map_from(count == 1 ? (free[0] + 1) % 3 : free[0], free[count - 1]);
 }
 
+Strength strength_of(JointType type, const JointTuning& tuning) {
+  const auto most = [](const std::optional<Drive>& drive) {
+    return drive ? drive->max_force.value_or(kUnlimitedForce) : 0;
+  };
+  Strength strength;
+  (type == JointType::kHinge ? strength.torque : strength.force) =
+      max(tuning.motor.value_or(Motor{}).max_force, most(tuning.drive));
+  if (tuning.rotation_drive)
+    strength.torque = tuning.rotation_drive->max_torque.value_or(kUnlimitedForce);
+  const auto axes = schema::axes_of(tuning);
+  for (std::size_t i = 0; i < axes.size(); ++i) {
+    float& part = i < kFirstRotation ? strength.force : strength.torque;
+    if (*axes[i]) part = max(part, most((*axes[i])->drive));
+  }
+  return strength;
+}
+
 simd::Kind kind_of(const State& state, const JointEntry& joint) {
   if (joint.type == JointType::kCoupling) return simd::Kind::kCoupling;
   if (joint.type == JointType::kDistance) return simd::Kind::kDistance;

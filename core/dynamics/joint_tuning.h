@@ -29,6 +29,16 @@ struct AxisMap {
 
 AxisMap axis_map(JointType type, const JointTuning& tuning);
 
+// The most that any of a joint's motors or drives can exert.
+struct Strength {
+  float force = 0;
+  float torque = 0;
+
+  friend bool operator==(const Strength&, const Strength&) = default;
+};
+
+Strength strength_of(JointType type, const JointTuning& tuning);
+
 simd::Kind kind_of(const State& state, const JointEntry& joint);
 
 // Leaves the row's frames, forces and counts of turns as they are.

@@ -161,12 +161,8 @@ void tune_joint(State& state, std::uint32_t joint, const JointTuning& tuning) {
   const JointTuning& old = state.tuning_of(entry);
   if (tuning == old) return;
   wake_ends(state, joint);
-  // Whether it may be cut, in a long chain.
-  if (tuning.motor.has_value() != old.motor.has_value() ||
-      tuning.drive.has_value() != old.drive.has_value() ||
-      tuning.rotation_drive.has_value() != old.rotation_drive.has_value()) {
+  if (strength_of(entry.type, tuning) != strength_of(entry.type, old))
     note_ends_changed(state, joint);
-  }
   const bool had_rotor = entry.has_rotor;
   store_tuning(state, entry, tuning);
   auto row = state.storage.read<simd::JointRow>(entry.constraint);

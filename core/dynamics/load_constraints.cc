@@ -145,7 +145,8 @@ Result<void> load_contact(const CachedContact& contact, std::uint32_t pair, Stat
   const simd::Kind kind = simd::contact_kind(contact.point_count);
   const std::uint32_t constraint = link_constraint(state, a, b, kind, pair, contact.colour);
   adopt_contact(state, constraint, contact.part, row);
-  set_direct(state, constraint, contact.is_direct);
+  set_direct(state, constraint, contact.grace > 0);
+  state.constraints[constraint].grace = contact.grace;
   return {};
 }
 

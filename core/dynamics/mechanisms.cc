@@ -2,8 +2,10 @@
 
 #include <utility>
 
+#include "core/base/check.h"
 #include "core/dynamics/constraints.h"
 #include "core/dynamics/joint_tuning.h"
+#include "core/dynamics/joints.h"
 #include "core/math/vector.h"
 
 namespace skerry::internal::dynamics {
@@ -36,6 +38,20 @@ std::size_t gather(const State& state, std::uint32_t start, std::uint64_t mark,
   return inner;
 }
 
+// What a joint's motor or drive could lift, at the radius of its larger body if it turns.
+float mass_lifted_by(const State& state, std::uint32_t joint) {
+  constexpr float kGravity = 9.81f;
+  const JointEntry& entry = state.joints[joint];
+  const Strength strength = strength_of(entry.type, state.tuning_of(entry));
+  float radius = kMinSize;
+  for (const std::uint32_t body : ends_of_joint(state, joint)) {
+    if (state.is_dynamic(body)) radius = max(radius, state.specs[body].outer_radius);
+  }
+  return min(
+      max(strength.force, strength.torque / radius) / (kGravity * state.settings.length_unit),
+      kMaxMass);
+}
+
 void renew(State& state, std::uint32_t start, std::uint64_t mark, GraphSearch& search,
            EliminationOrder& order) {
   const std::size_t loops = gather(state, start, mark, search) + 1 - search.bodies.size();
@@ -45,6 +61,9 @@ void renew(State& state, std::uint32_t start, std::uint64_t mark, GraphSearch& s
   float heaviest = 0;
   for (const std::uint32_t body : search.bodies)
     heaviest = max(heaviest, state.specs[body].mass.mass);
+  for (const std::uint32_t constraint : search.constraints) {
+    heaviest = max(heaviest, mass_lifted_by(state, state.constraints[constraint].owner));
+  }
   for (const std::uint32_t body : search.bodies)
     state.bodies[body].heaviest_link = is_direct ? heaviest : 0;
   for (const std::uint32_t constraint : search.constraints) {

@@ -22,6 +22,8 @@ constexpr std::uint32_t kLinksPerBundle = 256;
 // 240 substeps a second stretches it by 0.01 mm. A contact has up to four points.
 constexpr float kLoopImpedance = 16;
 constexpr float kContactImpedance = 4;
+// What its motors could lift counts as mass too, up to so many times the true one.
+constexpr float kMaxDrivenMassRatio = 16;
 // The most that it may be, in masses of its lighter body. A float then keeps two digits of that.
 constexpr float kMaxImpedance = 1e5f;
 
@@ -146,20 +148,25 @@ class PlanWriter {
     simd::PlannedSpring spring{
         .constraint = edge.constraint, .system = system_of(edge), .tolerance = tolerance_of(edge)};
     const simd::PlannedSystem& system = plan_.systems[spring.system];
-    spring.impedance =
-        (edge.rank == Rank::kContact ? kContactImpedance : kLoopImpedance) * system.mass;
-    spring.angular_impedance = spring.impedance * system.radius * system.radius;
-    spring.max_impedance = spring.max_angular_impedance = std::numeric_limits<float>::max();
+    // A joint's stiffness is steady, or a spring that was stretched would gain energy.
+    float mass = system.mass;
+    float most_inertia = std::numeric_limits<float>::max();
+    spring.max_impedance = most_inertia;
     for (std::size_t k = 0; k < edge.ends.size(); ++k) {
       if (edge.ends[k] == kNone) continue;
-      const BodySpec& spec = state_.specs[nodes_[edge.ends[k]].body];
+      const std::uint32_t body = nodes_[edge.ends[k]].body;
+      const BodySpec& spec = state_.specs[body];
       const float most = kMaxImpedance * spec.mass.mass;
       spring.max_impedance = min(spring.max_impedance, most);
-      spring.max_angular_impedance =
-          min(spring.max_angular_impedance, most * spec.outer_radius * spec.outer_radius);
+      most_inertia = min(most_inertia, most * spec.outer_radius * spec.outer_radius);
+      mass = max(mass, min(state_.bodies[body].heaviest_link, kMaxDrivenMassRatio * system.mass));
       spring.same_as[k] =
           static_cast<std::uint8_t>(std::ranges::find(edge.ends, edge.ends[k]) - edge.ends.begin());
     }
+    const float wanted =
+        edge.rank == Rank::kContact ? kContactImpedance * system.mass : kLoopImpedance * mass;
+    spring.impedance = min(wanted, spring.max_impedance);
+    spring.angular_impedance = min(wanted * system.radius * system.radius, most_inertia);
     return spring;
   }
 

@@ -79,7 +79,7 @@ CachedPair cache_pair(const State& state, std::uint32_t pair) {
     const auto row = state.storage.read<simd::ContactRow>(contact);
     cached.contacts.push_back({.part = constraint.part,
                                .colour = constraint.colour,
-                               .is_direct = constraint.is_direct,
+                               .grace = constraint.grace,
                                .touching = constraint.touching,
                                .point_count = static_cast<std::uint8_t>(row.point_count),
                                .row = row});

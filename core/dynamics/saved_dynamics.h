@@ -97,7 +97,7 @@ struct CachedJoint {
 struct CachedContact {
   std::uint32_t part = 0;
   Colour colour = 0;
-  bool is_direct = false;
+  std::uint8_t grace = 0;  // Zero unless it is direct.
   bool touching = false;
   std::uint8_t point_count = 0;
   simd::ContactRow row;  // But for its link, and the two above.

@@ -29,8 +29,6 @@ struct BodyEntry {
   std::uint32_t generation = 0;
   std::uint32_t colours = 0;  // One bit for each shared colour among its constraints.
   std::uint32_t joint_count = 0;
-  std::uint32_t direct_contacts =
-      0;                         // How many of its contacts are solved directly, if it is dynamic.
   float heaviest_link = 0;       // The mass of that of its mechanism, if that is solved directly.
   float tolerance = 0;           // The motion after which its contacts need new points.
   bool born_asleep = false;      // And no step has begun since.
@@ -47,6 +45,7 @@ struct Constraint {
   simd::Kind kind = simd::Kind::kOnePoint;
   bool touching = false;
   bool is_direct = false;  // Whether the direct solver has it. It keeps its colour meanwhile.
+  std::uint8_t grace = 0;  // Steps for which a contact stays so, even with no load.
 
   // What Storage files it under.
   [[nodiscard]] Colour home() const { return is_direct ? kDirect : colour; }

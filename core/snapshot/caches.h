@@ -46,7 +46,7 @@ void fields(auto& archive, dynamics::CachedJoint& joint) {
 
 void fields(auto& archive, dynamics::CachedContact& contact) {
   simd::ContactRow& row = contact.row;
-  archive(contact.part, contact.colour, contact.is_direct, contact.touching, contact.point_count,
+  archive(contact.part, contact.colour, contact.grace, contact.touching, contact.point_count,
           row.friction, row.restitution, row.tolerance, row.debt, row.approach_speed,
           row.friction_force, row.twist_torque, row.friction_impulse, row.normal, row.offset,
           row.rotation_a, row.rotation_b);

@@ -1,6 +1,7 @@
 // Through a spell of steps in which nothing does work on a world, its energy must not rise.
 
 #include <algorithm>
+#include <array>
 #include <cmath>
 
 #include "core/base/tolerances.h"
@@ -27,6 +28,7 @@ constexpr double kKineticShare = 0.05;
 
 bool is_ordinary(const BodyView& body) {
   if (!body.is_dynamic()) return body.is_still();
+  if (body.def.inertia) return false;
   const float size = std::sqrt(largest(body.def.shape.mass_properties().moments) /
                                body.def.shape.mass_properties().mass);
   return size > kMinSize && size < kMaxSize && length(body.state.position) < kMaxDistance &&
@@ -34,10 +36,18 @@ bool is_ordinary(const BodyView& body) {
          length(body.state.angular_velocity) < kMaxSpeed && std::abs(body.def.gravity_scale) <= 1;
 }
 
-// Motors do work, and so may springs and limits, which can start under strain.
+// Motors and drives do work, and so may springs and limits, which can start under strain. A rotor
+// has energy that no body shows.
 bool is_passive(const JointView& joint) {
   const JointTuning& tuning = joint.tuning;
-  return !tuning.motor && !tuning.spring && !tuning.limits && !tuning.cone && joint.gap < kSlop &&
+  const auto is_simple = [](const std::optional<JointAxis>& axis) {
+    return !axis || (!axis->limits && !axis->drive && axis->armature == 0);
+  };
+  return std::ranges::all_of(
+             std::array{tuning.x, tuning.y, tuning.z, tuning.rx, tuning.ry, tuning.rz},
+             is_simple) &&
+         !tuning.drive && !tuning.rotation_drive && !tuning.armature && !tuning.motor &&
+         !tuning.spring && !tuning.limits && !tuning.cone && joint.gap < kSlop &&
          joint.reach < kMaxSize;
 }
 
@@ -85,7 +95,8 @@ Energy energy_of(const WorldView& view) {
 }  // namespace
 
 void EnergyLedger::check(const Transition& change, Verdict& verdict, Reach& reach) {
-  // An edit of a pose can twist a joint, which the API does not show.
+  // Frames, an offset or an edit of a pose can leave a joint twisted, which takes work to undo.
+  may_be_twisted_ |= change.call.starts_strained;
   if (change.call.action == EditKind::kSetPose || change.call.action == EditKind::kRedefine) {
     for (const BodyId id : change.call.bodies) {
       const BodyView* body = change.after.find(id);

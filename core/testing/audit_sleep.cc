@@ -54,6 +54,7 @@ bool same_outside(const BodyView& a, const BodyView& b) {
 
 bool same_inside(const BodyView& a, const BodyView& b) {
   return a.state.mass == b.state.mass && a.def.gravity_scale == b.def.gravity_scale &&
+         a.def.center_of_mass == b.def.center_of_mass && a.def.inertia == b.def.inertia &&
          a.def.lock == b.def.lock && a.def.can_sleep == b.def.can_sleep &&
          a.def.sleep_when == b.def.sleep_when;
 }

@@ -2,6 +2,7 @@
 #include <cstddef>
 #include <vector>
 
+#include "core/dynamics/joint_tuning.h"
 #include "core/dynamics/joints.h"
 #include "core/dynamics/pace.h"
 #include "core/testing/world_validator.h"
@@ -69,7 +70,14 @@ class DynamicsValidator {
           storage_.slots()[body] == (index == kKinematicGroup ? kStillSlot - 1 - depth : depth),
           "a body's slot is its lane", body);
     }
-    std::uint32_t constraints = 0;
+    auto constraints = static_cast<std::uint32_t>(group.direct.size());
+    for (const DirectRow& direct : group.direct) {
+      ++constraint_lanes_[direct.constraint];
+      verdict_.require(dynamics_.constraints[direct.constraint].is_direct &&
+                           storage_.group_of_constraint(direct.constraint) == index,
+                       "a group lists its own direct constraints", direct.constraint);
+    }
+    check_plan(group);
     for (const std::uint32_t batch : group.batches) {
       constraints += storage_.batch(batch).lanes.size();
       check_batch(storage_.batch(batch), index);
@@ -78,6 +86,25 @@ class DynamicsValidator {
     const auto colour = [&](std::uint32_t batch) { return storage_.batch(batch).colour; };
     verdict_.require(!group.tidy || std::ranges::is_sorted(group.batches, {}, colour),
                      "a tidy group's batches are in order of colour", index);
+  }
+
+  void check_plan(const Group& group) {
+    const Plan& plan = group.plan;
+    if (!plan.is_current || group.direct.empty()) return;
+    std::vector<std::uint32_t> planned;
+    for (const PlannedLink& link : plan.links) {
+      if (link.constraint != kNone) planned.push_back(link.constraint);
+    }
+    for (const std::vector<PlannedSpring>* springs :
+         {&plan.loops, &plan.couplings, &plan.contacts}) {
+      for (const PlannedSpring& spring : *springs) planned.push_back(spring.constraint);
+    }
+    std::vector<std::uint32_t> listed;
+    listed.reserve(group.direct.size());
+    for (const DirectRow& direct : group.direct) listed.push_back(direct.constraint);
+    std::ranges::sort(planned);
+    std::ranges::sort(listed);
+    verdict_.require(planned == listed, "a current plan has each direct constraint once");
   }
 
   void check_batch(const Batch& batch, std::uint32_t group) {
@@ -92,7 +119,8 @@ class DynamicsValidator {
         return;
       ++constraint_lanes_[id];
       const Constraint& constraint = dynamics_.constraints[id];
-      verdict_.require(std::min(constraint.colour, kSharedColours) == batch.colour &&
+      verdict_.require(!constraint.is_direct &&
+                           std::min(constraint.colour, kSharedColours) == batch.colour &&
                            constraint.kind == batch.kind,
                        "a constraint has its batch's colour and kind", id);
       verdict_.require(storage_.group_of_constraint(id) == group, "a constraint knows its group",
@@ -157,6 +185,10 @@ class DynamicsValidator {
       const Constraint& constraint = dynamics_.constraints[link.edge];
       if (!is_contact(constraint.kind)) ++joints;
       if (!dynamics_.is_dynamic(body)) continue;
+      verdict_.require(!holds_bodies_together(constraint.kind) ||
+                           !dynamics_.changed_links.empty() ||
+                           constraint.is_direct == (dynamics_.bodies[body].heaviest_link > 0),
+                       "a mechanism has one solver", body);
       colours.push_back(constraint.colour);
       if (constraint.colour < kSharedColours) mask |= 1U << constraint.colour;
     }
@@ -197,6 +229,8 @@ class DynamicsValidator {
                      "a contact's kind fits its points", id);
     verdict_.require(contact.touching == (row.touching > 0),
                      "a contact agrees with its row on touching", id);
+    verdict_.require(contact.is_direct == (contact.grace > 0),
+                     "a contact is direct while it has grace", id);
     std::uint32_t listed = 0;
     for (std::uint32_t other = dynamics_.pairs[contact.owner].first_contact; other != kNone;
          other = dynamics_.constraints[other].sibling) {
@@ -211,8 +245,13 @@ class DynamicsValidator {
   Link<InRow> check_joint(std::uint32_t id) {
     const JointEntry& joint = dynamics_.joints[dynamics_.constraints[id].owner];
     verdict_.require(joint.creation_index != 0 && joint.constraint == id &&
-                         kind_of(joint) == dynamics_.constraints[id].kind,
+                         kind_of(dynamics_, joint) == dynamics_.constraints[id].kind,
                      "a joint and its constraint agree", id);
+    verdict_.require(joint.type != JointType::kCoupling ||
+                         (dynamics_.constraints[id].is_direct &&
+                          graph_.edges().ends(id) ==
+                              ends_for_coupling(dynamics_, dynamics_.constraints[id].owner)),
+                     "a coupling is direct, and links a body of each joint", id);
     return storage_.read<JointRow>(id).link;
   }
 

@@ -55,6 +55,14 @@ class Editor {
         return add_hub();
       case EditKind::kAddCrowd:
         return add_crowd();
+      case EditKind::kAddMachineJoint:
+        return add(decoder_.machine_joint_def());
+      case EditKind::kAddCoupling:
+        return add_coupling();
+      case EditKind::kSetTarget:
+        return set_target();
+      case EditKind::kAddMechanism:
+        return add_mechanism();
       default:
         return on_body(name(decoder_.body()));
     }
@@ -79,6 +87,11 @@ class Editor {
         return world_.set_type(body, decoder_.body_type());
       case EditKind::kRedefine:
         return redefine(body);
+      case EditKind::kSetInertia: {
+        BodyDef def = def_of(body);
+        decoder_.vary_inertia(def);
+        return world_.set_body_def(body, def);
+      }
       default:
         return change_nothing(body);
     }
@@ -91,7 +104,7 @@ class Editor {
 
   JointId name(JointId joint) {
     if (const Result<JointState> state = world_.joint(joint)) {
-      call_.bodies = {state.value().a, state.value().b};
+      call_.bodies.insert(call_.bodies.end(), {state.value().a, state.value().b});
     }
     return joint;
   }
@@ -110,6 +123,7 @@ class Editor {
 
   Result<void> add(const JointDef& def) {
     call_.bodies = {def.a, def.b};
+    call_.starts_strained = def.frame_a.has_value();
     const Result<JointId> joint = world_.add_joint(def);
     return joint ? Result<void>{} : joint.error();
   }
@@ -152,8 +166,88 @@ class Editor {
 
   Result<void> tune(JointId joint) {
     const Result<JointState> state = world_.joint(joint);
-    return world_.tune_joint(joint,
-                             decoder_.tuning(state ? state.value().type : JointType::kFixed));
+    call_.starts_strained = state && state.value().type == JointType::kGeneral;
+    const JointType type = state ? state.value().type : JointType::kFixed;
+    return world_.tune_joint(
+        joint, type < JointType::kGeneral ? decoder_.tuning(type) : decoder_.machine_tuning(type));
+  }
+
+  // The newest joint that passes the test, at or before one that the edit chooses.
+  template <class Test>
+  JointId joint_that(const Test& test) {
+    const JointId chosen = decoder_.joint();
+    const std::vector<JointId> all = world_.joints();
+    const auto found = std::find_if(std::ranges::find(all.rbegin(), all.rend(), chosen), all.rend(),
+                                    [&](JointId id) { return test(world_.joint(id).value()); });
+    return name(found == all.rend() ? chosen : *found);
+  }
+
+  Result<void> add_coupling() {
+    const auto has_coordinate = [](const JointState& joint) {
+      return joint.type >= JointType::kHinge && joint.type <= JointType::kDistance;
+    };
+    JointDef def{.type = JointType::kCoupling,
+                 .joint_a = joint_that(has_coordinate),
+                 .joint_b = joint_that(has_coordinate),
+                 .ratio = decoder_.number({1, -2, 0.1f, 0})};
+    if (decoder_.one_in(4)) def.offset = decoder_.number({0, 1});
+    call_.starts_strained = def.offset.has_value();
+    def.tuning = decoder_.machine_tuning(def.type);
+    const Result<JointId> joint = world_.add_joint(def);
+    return joint ? Result<void>{} : joint.error();
+  }
+
+  Result<void> set_target() {
+    JointTarget target{.joint = joint_that([](const JointState& joint) {
+                         return joint.tuning.drive || joint.tuning.rotation_drive ||
+                                joint.type == JointType::kGeneral;
+                       })};
+    const Result<JointState> state = world_.joint(target.joint);
+    if (state && state.value().type == JointType::kGeneral)
+      target.axis = static_cast<Axis>(decoder_.below(6));
+    if (state && state.value().tuning.rotation_drive) {
+      target.rotation = decoder_.rotation();
+    } else {
+      target.target = decoder_.number({0.5f, 0, -7});
+      target.speed = decoder_.number({0, 1});
+    }
+    return world_.set_joint_targets({&target, 1});
+  }
+
+  // Links in a square, row by row. The rows are joined at one end, at both, or all along.
+  Result<void> add_mechanism() {
+    if (world_.statistics().bodies > kRoomForHub) return {};
+    const int side = std::array{2, 3, 7}[decoder_.below(3)];
+    const int crossings = std::array{1, 2, side}[decoder_.below(3)];
+    const std::size_t first_type = decoder_.below(4);
+    const std::size_t type_count = 1 + decoder_.below(3);
+    const bool is_hung = decoder_.one_in(2);
+    const float heavy = decoder_.number({1, 1000});
+    BodyDef def{.shape = Shape::box({0.2f, 0.1f, 0.1f}).value(), .asleep = decoder_.one_in(4)};
+    std::vector<BodyId> links;
+    std::size_t made = 0;
+    const auto join = [&](BodyId other, Vec3 anchor) {
+      const auto type = static_cast<JointType>((first_type + made++ % type_count) % 4);
+      world_
+          .add_joint(
+              {.type = type, .a = other, .b = links.back(), .anchor = anchor, .axis = {0, 0, 1}})
+          .value();
+    };
+    for (int i = 0; i < side * side; ++i) {
+      def.position = Vec3{-1, 1.2f, -6} + 0.5f * cell(i, side);
+      def.mass = i == 0 ? heavy : 1;
+      if (Result<void> added = add(def); !added) return added;
+      links.push_back(call_.bodies.back());
+      const int column = i % side;
+      const int end = i / side % 2 * (side - 1);
+      if (column > 0) join(links[i - 1], def.position - Vec3{0.25f, 0, 0});
+      if (i >= side &&
+          (column == end || crossings == side || (crossings == 2 && column == side - 1 - end))) {
+        join(links[i - side], def.position - Vec3{0, 0, 0.25f});
+      }
+    }
+    if (is_hung) join({}, def.position);
+    return {};
   }
 
   Result<void> change_nothing(BodyId body) {
@@ -289,10 +383,12 @@ std::vector<Edit> decode_edits(std::span<const std::uint8_t> bytes) {
 
 std::string describe(const Edit& edit) {
   constexpr std::array<std::string_view, kActionCount> kNames{
-      "step",         "add_body",   "remove_body", "set_pose",     "set_velocity",   "push",
-      "set_shape",    "set_type",   "redefine",    "wake",         "sleep",          "add_joint",
-      "remove_joint", "tune_joint", "set_gravity", "set_settings", "change_nothing", "add_ground",
-      "add_stack",    "add_hub",    "add_crowd"};
+      "step",         "add_body",          "remove_body",  "set_pose",   "set_velocity",
+      "push",         "set_shape",         "set_type",     "redefine",   "wake",
+      "sleep",        "add_joint",         "remove_joint", "tune_joint", "set_gravity",
+      "set_settings", "change_nothing",    "add_ground",   "add_stack",  "add_hub",
+      "add_crowd",    "add_machine_joint", "add_coupling", "set_target", "add_mechanism",
+      "set_inertia"};
   const auto bytes = std::bit_cast<std::array<std::uint8_t, sizeof(Edit)>>(edit);
   std::size_t count = bytes.size();
   while (count > 1 && bytes[count - 1] == 0) --count;

@@ -33,10 +33,15 @@ enum class EditKind : std::uint8_t {
   kChangeNothing,  // Sets something to the value that it has.
   kAddGround,
   kAddStack,
-  kAddHub,    // One body with more constraints than there are shared colours.
-  kAddCrowd,  // Hundreds of bodies: several groups, or an island over the search budget.
+  kAddHub,           // One body with more constraints than there are shared colours.
+  kAddCrowd,         // Hundreds of bodies: several groups, or an island over the search budget.
+  kAddMachineJoint,  // One with frames, drives or six axes.
+  kAddCoupling,
+  kSetTarget,
+  kAddMechanism,  // A chain, a ring or a net, perhaps with a heavy link.
+  kSetInertia,
 };
-inline constexpr std::uint8_t kActionCount = 21;
+inline constexpr std::uint8_t kActionCount = 26;
 
 // Any bytes make an edit, and it applies to any world, so scripts can be cut and spliced freely.
 // Smaller bytes make plainer choices, which is what shrinking wants.
@@ -55,6 +60,7 @@ struct Call {
   bool ok = true;
   std::vector<BodyId> bodies{};  // Those that it named or made, and the ends of such a joint.
   bool forces_sleep = false;
+  bool starts_strained = false;  // It added a joint that its bodies need not fit.
   float time_step = 0;
 };
 

@@ -247,6 +247,78 @@ JointDef EditDecoder::joint_def() {
   return def;
 }
 
+void EditDecoder::vary_inertia(BodyDef& def) {
+  def.center_of_mass = one_in(3) ? std::nullopt : std::optional(vector(0.3f));
+  def.inertia.reset();
+  if (one_in(2))
+    def.inertia = {number({100, 10}), number({100, 300}), number({100}), number({0, 20})};
+}
+
+Drive EditDecoder::drive() {
+  Drive drive{number({1e4f, 0, 1e9f}), number({1e3f, 0}), number({0, 0.5f})};
+  if (one_in(2)) drive.max_force = number({1e4f, 10});
+  return drive;
+}
+
+std::optional<JointAxis> EditDecoder::axis() {
+  switch (below(6)) {
+    case 0:
+    case 1:
+      return std::nullopt;
+    case 2:
+      return JointAxis{};
+    case 3:
+      return JointAxis{.limits = Limits{number({-0.5f}), number({0.5f})}};
+    case 4:
+      return JointAxis{.friction = number({100}), .armature = number({50})};
+    default:
+      return JointAxis{.drive = drive()};
+  }
+}
+
+JointTuning EditDecoder::machine_tuning(JointType type) {
+  using enum JointType;
+  JointTuning tuning;
+  if (one_in(8)) tuning.break_force = number({100, 2e4f});
+  if (type == kFixed || type == kCoupling) return tuning;
+  if (type == kGeneral) {
+    for (std::optional<JointAxis>* each :
+         {&tuning.x, &tuning.y, &tuning.z, &tuning.rx, &tuning.ry, &tuning.rz})
+      *each = axis();
+    tuning.order = static_cast<RotationOrder>(below(6));
+    if (!one_in(4)) return tuning;
+    tuning.rx = tuning.ry = tuning.rz = JointAxis{};
+  } else if (one_in(2)) {
+    tuning.friction = number({100, 1e6f});
+  }
+  if (type == kBall || type == kGeneral) {
+    const Drive gains = drive();
+    tuning.rotation_drive = {
+        .stiffness = gains.stiffness, .damping = gains.damping, .max_torque = gains.max_force};
+    return tuning;
+  }
+  if (!one_in(3)) tuning.drive = drive();
+  if (type != kDistance && one_in(2)) tuning.armature = number({50});
+  if (one_in(3)) tuning.limits = Limits{0, number({5, 8})};
+  return tuning;
+}
+
+JointDef EditDecoder::machine_joint_def() {
+  using enum JointType;
+  JointDef def{
+      .type = std::array{kGeneral, kHinge, kGeneral, kBall, kSlider, kHinge, kDistance}[below(7)],
+      .b = body()};
+  if (!one_in(4)) def.a = body();
+  if (def.type == kDistance || one_in(4)) {
+    def.frame_a = Pose{{0, number({0.5f, 0}), 0}, rotation()};
+    def.frame_b = Pose{{0, -0.5f, 0}};
+  } else {
+    def.anchor = position();
+  }
+  def.tuning = machine_tuning(def.type);
+  return def;
+}
+
 Settings EditDecoder::settings() {
   Settings settings = world_.settings();
   switch (below(4)) {

@@ -5,6 +5,7 @@
 
 #include <cstddef>
 #include <initializer_list>
+#include <optional>
 
 #include "core/testing/edit.h"
 
@@ -36,9 +37,15 @@ class EditDecoder {
   void vary(BodyDef& def);
   JointTuning tuning(JointType type);
   JointDef joint_def();
+  void vary_inertia(BodyDef& def);
+  // With what machines use: drives, friction, armature, frames and six axes.
+  JointTuning machine_tuning(JointType type);
+  JointDef machine_joint_def();
   Settings settings();
 
  private:
+  Drive drive();
+  std::optional<JointAxis> axis();
   bool spoils() { return ++spoilable_ == edit_.spoiled; }
   template <class Id>
   Id choose(const std::vector<Id>& ids);

@@ -53,6 +53,7 @@ std::uint64_t fingerprint(const World& world) {
   for (const JointId id : world.joints()) {
     const JointState joint = world.joint(id).value();
     hash.add(id, joint.a, joint.b, joint.anchor_a, joint.anchor_b, joint.force, joint.torque,
+             joint.turns, joint.coordinates, joint.user_data,
              joint.tuning.limits.value_or(Limits{}), joint.tuning.motor.value_or(Motor{}));
   }
   return hash.value;

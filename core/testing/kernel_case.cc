@@ -62,58 +62,73 @@ ContactRow random_contact(const KernelSetup& setup, const KernelCase& test_case,
   return row;
 }
 
-// Makes the drive and the cone act near the joint's present coordinate and swing.
-void tune(const KernelSetup& setup, float coordinate, float swing, RandomSource& random,
-          JointRow& row) {
-  const auto room = [&] {
-    if (random.one_in(3)) return 0.3f;
-    return setup.gaps ? random.between(-0.004f, 0.004f) : random.between(-0.02f, -0.01f);
-  };
+// Makes limits, and perhaps a spring, a drive, friction and armature, act near a coordinate.
+AxisFields<InRow> random_axis(const KernelSetup& setup, float coordinate, bool slides,
+                              RandomSource& random) {
+  float room = setup.gaps ? random.between(-0.004f, 0.004f) : random.between(-0.02f, -0.01f);
+  if (random.one_in(3)) room = 0.3f;
   const bool low = random.one_in(2);
-  row.drive = {.low = coordinate - (low ? room() : 0.3f),
-               .high = coordinate + (low ? 0.3f : room())};
-  row.cone = swing + room();
-  row.forces = {random.vector(10), random.vector(10)};
-  (low ? row.forces.low : row.forces.high) = random.between(0, 10);
-  row.forces.cone = random.between(0, 10);
-  row.break_force = random.between(0, 300);
-  row.break_torque = random.between(0, 300);
-  if (setup.kind == Kind::kLimitedBall) return;
-  if (random.one_in(2)) {
-    row.drive.spring_frequency = random.between(1, 8);
-    row.drive.spring_damping_ratio = random.between(0, 1);
-    row.drive.spring_target = coordinate + random.between(-0.1f, 0.1f);
-    row.forces.spring = random.between(-10, 10);
+  AxisFields<InRow> axis{.low = coordinate - (low ? room : 0.3f),
+                         .high = coordinate + (low ? 0.3f : room)};
+  if (slides && random.one_in(2)) {
+    axis.spring_frequency = random.between(1, 8);
+    axis.spring_damping_ratio = random.between(0, 1);
+    axis.spring_target = coordinate + random.between(-0.1f, 0.1f);
   }
-  if (random.one_in(2) && setup.kind != Kind::kDistance) {
-    row.drive.motor_speed = random.between(-1, 1);
-    row.drive.motor_max_force = random.between(10, 100);
-    row.forces.motor = random.between(-10, 10);
+  if (random.one_in(3)) axis.friction = random.between(0, 50);
+  if (setup.kind == Kind::kGeneral && random.one_in(3)) axis.armature = random.between(0, 1);
+  if (random.one_in(3)) return axis;
+  axis.speed = random.between(-1, 1);
+  axis.max_force = random.between(10, 100);
+  axis.damping = kMotorDamping;
+  if (random.one_in(2)) return axis;
+  axis.stiffness = random.between(0, 500);
+  axis.damping = random.between(0, 50);
+  axis.target = coordinate + random.between(-0.1f, 0.1f);
+  axis.force = random.between(-10, 10);
+  return axis;
+}
+
+// Locks, tunes or frees each axis. Returns b's frame in a's.
+Pose choose_axes(const KernelSetup& setup, RandomSource& random, JointRow& row) {
+  const bool swings = random.one_in(3);
+  row.chart = swings ? kSwingTwistChart : kOrderedChart;
+  std::array<float, kJointAxes> x{};
+  for (std::size_t i = 0; i < kJointAxes; ++i) {
+    const bool is_swing = swings && i >= kFirstRotation;
+    const int choice = is_swing ? 1 : random.below(3);
+    (choice == 0 ? row.locked_axes : row.tuned_axes) +=
+        choice < 2 ? static_cast<float>(1U << i) : 0;
+    x[i] = choice == 0 ? random.within(1e-3f) : random.within(i == 3 || i == 5 ? 2.5f : 0.7f);
+    if (is_swing && i < 5) x[i] = i == 3 ? random.between(0.3f, 1.8f) : 0;
+    if (choice == 1) row.axes[i] = random_axis(setup, x[i], i < kFirstRotation, random);
+    // A drive on these would be a rotation drive.
+    if (is_swing) row.axes[i].max_force = 0;
+    if (is_swing && i == 4) row.axes[i] = {.low = -1, .high = 1};
   }
+  const Quat first =
+      swings ? turn_about({0.6f, 0.8f, 0}, x[3]) : turn_about(kX, x[3]) * turn_about(kY, x[4]);
+  return {{x[0], x[1], x[2]}, first * turn_about(kZ, x[5])};
 }
 
 // A joint anywhere in its freedom, with small errors in the rest.
 JointRow random_joint(const KernelSetup& setup, const KernelCase& test_case, RandomSource& random) {
-  const Kind kind = setup.kind;
-  const bool turns = kind != Kind::kFixed && kind != Kind::kSlider;
-  const float coordinate =
-      turns && kind != Kind::kDistance ? random.between(-2.5f, 2.5f) : random.between(0.5f, 1);
-  const float swing = turns && kind != Kind::kHinge ? random.between(0.3f, 1.8f) : 1e-3f;
+  JointRow row{.break_force = random.between(0, 300),
+               .break_torque = random.between(0, 300),
+               .force = {random.vector(10), random.vector(10)}};
+  Pose relative{random.vector(5e-4f), random.rotation()};
+  if (setup.kind == Kind::kGeneral) relative = choose_axes(setup, random, row);
+  if (setup.kind == Kind::kDistance) {
+    relative.position.z = random.between(0.5f, 1);
+    row.axes[0] = random_axis(setup, length(relative.position), true, random);
+  }
   const Pose a{lerp(test_case.poses[0].center, test_case.poses[1].center, 0.5f), random.rotation()};
-  const float travel = kind == Kind::kSlider || kind == Kind::kDistance ? coordinate : 0;
-  const Pose b = to_world(
-      a, Pose{Vec3{0, 0, travel} + random.vector(5e-4f),
-              turn_about({0.6f, 0.8f, 0}, swing) * turn_about({0, 0, 1}, turns ? coordinate : 0)});
   const auto frame_on = [](const PoseRecord& body, const Pose& frame) {
     return JointFrame<InRow>{conjugate(body.rotation) * frame.rotation,
                              unrotate(frame.rotation, frame.position - body.center)};
   };
-  JointRow row{.frame_a = frame_on(test_case.poses[0], a),
-               .frame_b = frame_on(test_case.poses[1], b)};
-  tune(setup, coordinate, swing, random, row);
-  // Two rows across an axis keep no third force.
-  if (kind == Kind::kHinge) row.forces.angular.z = 0;
-  if (kind == Kind::kSlider) row.forces.linear.z = 0;
+  row.frame_a = frame_on(test_case.poses[0], a);
+  row.frame_b = frame_on(test_case.poses[1], to_world(a, relative));
   return row;
 }
 
@@ -209,7 +224,7 @@ Reports step_in_lanes(const Kernels& kernels, const KernelSetup& setup,
 
   // Two records lie below slot zero, and the spare one above the last block.
   const std::size_t size = 2 + blocks_for(bodies.table.size()) * kBlockLanes + 1;
-  std::vector<Record> records(4 * size);
+  std::vector<Record> records(5 * size);
   const std::vector<std::uint32_t> contact_counts(poses.size());
   Reports reports;
   run_phases(kernels, setup,
@@ -221,6 +236,7 @@ Reports step_in_lanes(const Kernels& kernels, const KernelSetup& setup,
               .motions = &records[2 + size],
               .responses = &records[2 + 2 * size],
               .pushes = &records[2 + 3 * size],
+              .remainders = &records[2 + 4 * size],
               .reports = &reports},
              bodies, constraints);
 

@@ -12,10 +12,10 @@ namespace skerry::internal::inline test_support {
 
 // Two bodies and one constraint. Its ids are zero.
 struct KernelCase {
+  simd::JointRow joint{};
   std::array<simd::PoseRecord, 2> poses{};
   std::array<simd::BodyRow, 2> bodies{};  // If the first has no mass, it is the world.
   simd::ContactRow contact{};
-  simd::JointRow joint{};
 };
 
 struct KernelSetup {
@@ -34,7 +34,7 @@ simd::Reports step_in_lanes(const simd::Kernels& kernels, const KernelSetup& set
                             std::span<KernelCase> cases);
 
 // One step by the textbook, which updates poses, velocities and the forces kept for warm starting.
-// It has no restitution and no cone damping.
+// It has no restitution, cone damping, rotation drive or angular spring.
 void step_in_doubles(const KernelSetup& setup, KernelCase& test_case);
 
 }  // namespace skerry::internal::inline test_support

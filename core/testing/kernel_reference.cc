@@ -37,13 +37,6 @@ struct ReferenceRow {
     pair.add(whole - impulse, response);
     impulse = whole;
   }
-  // Keeps the error from going negative.
-  void limit(RigidPair& pair, double substep, Softness softness) {
-    const double whole = error > 0
-                             ? wanted(pair, -error / substep)
-                             : softness.mass_scale * wanted(pair, -error * softness.bias_rate);
-    set(pair, std::max(whole, 0.0));
-  }
 };
 
 class ReferenceContact {
@@ -181,141 +174,179 @@ class ReferenceContact {
 class ReferenceJoint {
  public:
   ReferenceJoint(JointRow& home, Kind kind, const RigidPair& pair, const StepConstants& constants)
-      : home_(home), kind_(kind), constants_(constants) {
-    JointForces<InRow>& f = home.forces;
-    for (float* force : {&f.linear.x, &f.linear.y, &f.linear.z, &f.angular.x, &f.angular.y,
-                         &f.angular.z, &f.spring, &f.motor, &f.low, &f.high, &f.cone}) {
-      rows.push_back({.force = force});
+      : rows(kJointAxes), home_(home), kind_(kind), constants_(constants) {
+    differentiate(pair);
+    const double h = constants.substep;
+    share_out(h * widen(home.force.linear), h * widen(home.force.angular));
+    for (std::size_t i = 0; i < kJointAxes; ++i)
+      last_speeds_[i] = dot(rows[i].jacobian, pair.velocity);
+    for (const Double3 axis : kAxes) {
+      const Twelve row{-axis, Double3{}, axis, Double3{}};
+      inverse_reduced_mass_ = std::max(inverse_reduced_mass_, dot(row, pair.response(row)));
     }
-    follow(pair, {});
   }
 
+  // A general joint keeps its impulse's direction in the world.
   void follow(const RigidPair& pair, const Twelve& /*motion*/) {
-    constexpr double kNudge = 1e-6;
-    const Errors now = errors(pair.frames);
-    std::array<Twelve, kRows> jacobians{};
-    for (int i = 0; i < 12; ++i) {
-      Twelve way{};
-      way[i / 3] = kAxes[i % 3];
-      const Errors nudged = errors(moved(pair.frames, way, kNudge));
-      for (int k = 0; k < kRows; ++k)
-        jacobians[k][i / 3] += (nudged[k] - now[k]) / kNudge * way[i / 3];
-    }
-    for (int k = 0; k < kRows; ++k) {
-      rows[k].error = now[k];
-      rows[k].prepare(pair, jacobians[k], true);
-    }
+    const auto [linear, angular] = true_impulse();
+    differentiate(pair);
+    if (kind_ == Kind::kGeneral) share_out(linear, angular);
   }
 
   void solve(RigidPair& pair, bool relaxing) {
     const Softness softness = relaxing ? Softness{} : constants_.joint;
-    if (kind_ != Kind::kBall && kind_ != Kind::kFixed) {
-      solve_spring(pair, relaxing);
-      const double most = constants_.substep * home_.drive.motor_max_force;
-      ReferenceRow& motor = rows[kMotor];
-      motor.set(pair, std::clamp(motor.wanted(pair, home_.drive.motor_speed), -most, most));
-      for (const int k : {kLow, kHigh}) rows[k].limit(pair, constants_.substep, softness);
+    for (std::size_t i = 0; i < kJointAxes; ++i) {
+      if (is_tuned(i)) solve_axis(pair, i, softness, relaxing);
     }
-    if (kind_ == Kind::kLimitedBall) rows[kCone].limit(pair, constants_.substep, softness);
-    hold(pair, kAngular, softness);
-    hold(pair, kLinear, softness);
+    hold(pair, kFirstRotation, softness);
+    hold(pair, 0, softness);
+    if (!relaxing) return;
+    for (std::size_t i = 0; i < kJointAxes; ++i)
+      last_speeds_[i] = dot(rows[i].jacobian, pair.velocity);
+    const auto [linear, angular] = true_impulse();
+    home_.force = {narrow(1 / constants_.substep * linear),
+                   narrow(1 / constants_.substep * angular)};
   }
 
   std::vector<ReferenceRow> rows;
 
  private:
-  enum { kLinear = 0, kAngular = 3, kSpring = 6, kMotor, kLow, kHigh, kCone, kRows };
-  using Errors = std::array<double, kRows>;
+  using Coordinates = std::array<double, kJointAxes>;
 
-  // A row that the joint lacks has a constant error, and so no Jacobian.
-  [[nodiscard]] Errors errors(const Frames& bodies) const {
+  [[nodiscard]] bool is_locked(std::size_t i) const {
+    return kind_ == Kind::kBall ? i < kFirstRotation
+                                : (static_cast<int>(home_.locked_axes) >> i & 1) != 0;
+  }
+  [[nodiscard]] bool is_tuned(std::size_t i) const {
+    return kind_ == Kind::kDistance ? i == 0 : (static_cast<int>(home_.tuned_axes) >> i & 1) != 0;
+  }
+
+  [[nodiscard]] Coordinates coordinates(const Frames& bodies) const {
     const Frame a = bodies[0].with(home_.frame_a.rotation);
     const Frame b = bodies[1].with(home_.frame_b.rotation);
     const Double3 gap = b.origin + b.turn(widen(home_.frame_b.anchor)) - a.origin -
                         a.turn(widen(home_.frame_a.anchor));
+    if (kind_ == Kind::kBall) return {gap.x, gap.y, gap.z};
+    if (kind_ == Kind::kDistance) return {length(gap)};
     const auto& [ax, ay, az] = a.axes;
     const auto& [bx, by, bz] = b.axes;
-    const Double3 tilt = cross(az, bz);
+    if (home_.chart == kSwingTwistChart) {
+      return {dot(ax, gap),
+              dot(ay, gap),
+              dot(az, gap),
+              std::acos(dot(az, bz)),
+              0,
+              std::atan2(dot(ay, bx) - dot(ax, by), dot(ax, bx) + dot(ay, by))};
+    }
+    return {dot(ax, gap),           dot(ay, gap),
+            dot(az, gap),           std::atan2(-dot(ay, bz), dot(az, bz)),
+            std::asin(dot(ax, bz)), std::atan2(-dot(ax, by), dot(ax, bx))};
+  }
 
-    Double3 linear = gap;
+  void differentiate(const RigidPair& pair) {
+    constexpr double kNudge = 1e-6;
+    const Coordinates now = coordinates(pair.frames);
+    std::array<Twelve, kJointAxes> jacobians{};
+    for (int i = 0; i < 12; ++i) {
+      Twelve way{};
+      way[i / 3] = kAxes[i % 3];
+      const Coordinates nudged = coordinates(moved(pair.frames, way, kNudge));
+      for (std::size_t k = 0; k < kJointAxes; ++k)
+        jacobians[k][i / 3] += (nudged[k] - now[k]) / kNudge * way[i / 3];
+    }
+    const Frame b = pair.frames[1].with(home_.frame_b.rotation);
+    arm_b_ = b.turn(widen(home_.frame_b.anchor));
+    if (kind_ == Kind::kGeneral && home_.chart == kSwingTwistChart) {
+      const Double3 aside = cross(b.axes[2], jacobians[3][3]);
+      jacobians[4] = {Double3{}, -aside, Double3{}, aside};
+    }
+    for (std::size_t k = 0; k < kJointAxes; ++k) {
+      rows[k].error = now[k];
+      rows[k].prepare(pair, jacobians[k], true);
+    }
+  }
+
+  // On b, at its anchor.
+  [[nodiscard]] std::array<Double3, 2> true_impulse() const {
+    Double3 linear;
     Double3 angular;
-    double coordinate = std::atan2(dot(ay, bx) - dot(ax, by), dot(ax, bx) + dot(ay, by));
-    if (kind_ == Kind::kBall || kind_ == Kind::kFixed) coordinate = 0;
-    if (kind_ == Kind::kHinge) angular = {dot(ax, tilt), dot(ay, tilt), 0};
-    if (kind_ == Kind::kFixed || kind_ == Kind::kSlider) {
-      angular = 0.5 * (cross(ax, bx) + cross(ay, by) + tilt);
+    for (const ReferenceRow& row : rows) {
+      linear += row.impulse * row.jacobian[2];
+      angular += row.impulse * row.jacobian[3];
     }
-    if (kind_ == Kind::kSlider) {
-      linear = {dot(ax, gap), dot(ay, gap), 0};
-      coordinate = dot(az, gap);
-    }
-    if (kind_ == Kind::kDistance) {
-      linear = {};
-      coordinate = length(gap);
-    }
-    const DriveFields<InRow>& drive = home_.drive;
-    return {linear.x,
-            linear.y,
-            linear.z,
-            angular.x,
-            angular.y,
-            angular.z,
-            coordinate - drive.spring_target,
-            coordinate,
-            coordinate - drive.low,
-            drive.high - coordinate,
-            kind_ == Kind::kLimitedBall ? home_.cone - std::acos(dot(az, bz)) : 0};
+    return {linear, angular - cross(arm_b_, linear)};
   }
 
-  // Found by trying a unit couple on copies.
-  [[nodiscard]] double inertia_about_pin(RigidPair pair) const {
-    ReferenceJoint copy = *this;
-    pair.velocity = rows[kSpring].response;
-    copy.hold(pair, kLinear, {});
-    return 1 / dot(rows[kSpring].jacobian, pair.velocity);
-  }
-
-  // Along the axis in which the two move most easily. If they can only turn, it is the row's own.
-  [[nodiscard]] double reduced_mass(const RigidPair& pair) const {
-    double most = 0;
-    for (const Double3 axis : kAxes) {
-      const Twelve row{-axis, Double3{}, axis, Double3{}};
-      most = std::max(most, dot(row, pair.response(row)));
-    }
-    return most > 0 ? 1 / most : rows[kSpring].mass();
-  }
-
-  // Backward Euler: λ = -h (k (x + h v) + c v), where v is the speed once λ has acted. In the
-  // relax pass, x has moved already.
-  void solve_spring(RigidPair& pair, bool relaxing) {
-    ReferenceRow& row = rows[kSpring];
-    const double h = constants_.substep;
-    const double omega = 2 * std::numbers::pi * home_.drive.spring_frequency;
-    const double mass = kind_ == Kind::kHinge ? inertia_about_pin(pair) : reduced_mass(pair);
-    const double stiffness = mass * omega * omega;
-    const double drag =
-        (relaxing ? 0 : h * stiffness) + 2 * mass * home_.drive.spring_damping_ratio * omega;
-    const double free_speed = -row.wanted(pair, 0) / row.mass();
-    row.set(pair, -h * (stiffness * row.error + drag * free_speed) / (1 + h * drag / row.mass()));
-  }
-
-  // Solves three rows together by iterating, and then softens the result.
-  void hold(RigidPair& pair, int first, Softness softness) {
-    const std::span<ReferenceRow> block = std::span(rows).subspan(first, 3);
-    for (int round = 0; round < 200; ++round) {
-      for (ReferenceRow& row : block) {
-        if (std::isfinite(row.mass()))
-          row.set(pair, row.wanted(pair, -softness.bias_rate * row.error));
+  // The reverse, by Cramer's rule, but for the part along free axes.
+  void share_out(Double3 linear, Double3 angular) {
+    for (std::size_t i = 0; i < kJointAxes; ++i) {
+      rows[i].impulse = 0;
+      if (!is_locked(i) && !is_tuned(i)) continue;
+      if (i < kFirstRotation) {
+        rows[i].impulse = dot(rows[i].jacobian[2], linear);
+        continue;
       }
+      const Double3 square =
+          cross(rows[3 + (i + 1) % 3].jacobian[3], rows[3 + (i + 2) % 3].jacobian[3]);
+      rows[i].impulse = dot(square, angular) / dot(square, rows[i].jacobian[3]);
     }
-    for (ReferenceRow& row : block) {
-      if (std::isfinite(row.mass())) row.set(pair, softness.mass_scale * row.impulse);
+  }
+
+  // The force along an axis that moves at u. Springs act by backward Euler, except that in the
+  // relax pass the move has been made already.
+  [[nodiscard]] double force_at(std::size_t i, double u, bool relaxing) const {
+    const AxisFields<InRow>& axis = home_.axes[i];
+    const double h = constants_.substep;
+    const double x = rows[i].error + (relaxing ? 0 : h * u);
+    const double omega = 2 * std::numbers::pi * axis.spring_frequency;
+    const double mass = inverse_reduced_mass_ > 0 ? 1 / inverse_reduced_mass_ : 0;
+    const double spring =
+        mass * omega * (omega * (axis.spring_target - x) - 2 * axis.spring_damping_ratio * u);
+    const double drive =
+        axis.stiffness * (axis.target - x) + axis.damping * (axis.speed - u) + axis.force;
+    return spring + std::clamp<double>(drive, -axis.max_force, axis.max_force) -
+           std::copysign(axis.friction, u) - axis.armature * (u - last_speeds_[i]) / h;
+  }
+
+  // By bisection, for the speed at which the impulse that it takes is the one that it gets.
+  void solve_axis(RigidPair& pair, std::size_t i, Softness softness, bool relaxing) {
+    ReferenceRow& row = rows[i];
+    const double h = constants_.substep;
+    double low = -1e3;
+    double high = 1e3;
+    for (int halving = 0; halving < 60; ++halving) {
+      const double u = (low + high) / 2;
+      (row.wanted(pair, u) < h * force_at(i, u, relaxing) ? low : high) = u;
+    }
+    const double above = row.error - home_.axes[i].low;
+    const double below = home_.axes[i].high - row.error;
+    const auto allowed = [&](double room) {
+      return room > 0 ? room / h : room * softness.bias_rate;
+    };
+    const double u = std::clamp(low, -allowed(above), allowed(below));
+    const bool is_soft = (u > low && above <= 0) || (u < low && below <= 0);
+    row.set(pair, (is_soft ? softness.mass_scale : 1) * row.wanted(pair, u));
+  }
+
+  // Solves the locked rows of three together by iterating, and then softens the result.
+  void hold(RigidPair& pair, std::size_t first, Softness softness) {
+    constexpr int kRounds = 1000;
+    for (int round = 0; round <= kRounds; ++round) {
+      for (std::size_t i = first; i < first + 3; ++i) {
+        ReferenceRow& row = rows[i];
+        if (!is_locked(i) || !std::isfinite(row.mass())) continue;
+        row.set(pair, round < kRounds ? row.wanted(pair, -softness.bias_rate * row.error)
+                                      : softness.mass_scale * row.impulse);
+      }
     }
   }
 
   JointRow& home_;
   Kind kind_;
   StepConstants constants_;
+  Double3 arm_b_;
+  Coordinates last_speeds_{};
+  double inverse_reduced_mass_ = 0;
 };
 
 struct Nothing {

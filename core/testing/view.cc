@@ -53,7 +53,7 @@ WorldView::WorldView(const World& world) : settings(world.settings()), bodies(1)
   touching.erase(std::unique(touching.begin(), touching.end()), touching.end());
   for (const JointId id : world.joints()) {
     const JointState joint = world.joint(id).value();
-    const bool has_travel = joint.type == JointType::kSlider || joint.type == JointType::kDistance;
+    const bool has_travel = joint.type >= JointType::kSlider;
     const auto arm = [&](BodyId body, Vec3 anchor) {
       return body == BodyId{} ? 0 : length(anchor - bodies[body.index].state.center_of_mass);
     };

@@ -98,7 +98,8 @@ class WorldValidator {
   [[nodiscard]] bool joint_mutes(std::uint32_t a, std::uint32_t b) const {
     return dynamics_.graph.edges().find(a, b, [&](std::uint32_t edge) {
       const dynamics::Constraint& constraint = dynamics_.constraints[edge];
-      return !is_contact(constraint.kind) && !dynamics_.joints[constraint.owner].tuning.collide;
+      return holds_bodies_together(constraint.kind) &&
+             !dynamics_.tuning_of(dynamics_.joints[constraint.owner]).collide;
     }) != kNone;
   }
 
