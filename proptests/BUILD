@@ -84,6 +84,18 @@ skerry_property_test(
 )
 
 skerry_property_test(
+    name = "factorisation_test",
+    srcs = ["factorisation_test.cc"],
+    deps = [
+        "//:skerry",
+        "//core/math",
+        "//core/testing:cases",
+        "//core/testing:random_scenes",
+        "//core/testing:shape_builders",
+    ],
+)
+
+skerry_property_test(
     name = "symmetry_test",
     srcs = ["symmetry_test.cc"],
     deps = [

@@ -240,12 +240,14 @@ struct JointDemands {
   template <class In>
   static Mask has_work(const simd::JointFields<In>& fields, const JointAxes& axes,
                        Float tolerance) {
-    constexpr float kNearAngle = 1e-3f;
-    constexpr float kNearTolerances = 0.05f;
+    constexpr float kNearAngle = 1e-5f;
+    constexpr float kNearTolerances = 2e-3f;
+    constexpr float kRounding = 3e-7f;
     Mask driving = tolerance < 0;
     for (std::size_t i = 0; i < kJointAxes; ++i) {
       if (!any(axes.is_tuned(i))) continue;
-      const Float near = i < kFirstRotation ? kNearTolerances * tolerance : kNearAngle;
+      const Float near = (i < kFirstRotation ? kNearTolerances * tolerance : kNearAngle) +
+                         kRounding * abs(axes.coordinate(i));
       driving = driving | (axes.is_tuned(i) & is_driving(fields.axes[i], axes.coordinate(i), near));
     }
     return driving;

@@ -110,6 +110,21 @@ void find_principal_frame(const BodyBlock& block, BodyScratch& body) {
   body.axes = select(unequal, principal_axes(block, body.rotation), body.axes);
 }
 
+// Writes `Pass::details`. By Euler's equations, a free spin changes at (I_y - I_z) ω_y ω_z / I_x
+// about x, and so on round. No real body has such a ratio of moments outside ±1.
+void show_details(const Pass& pass, const BodyCursor& at, const Vec3& spin) {
+  const BodyScratch& body = at.scratch();
+  const Moments& m = body.moments;
+  const Vec3 w = along(body.axes, spin);
+  const Vec3 change{clamp((1 - m.z) * m.inverse_x, -1, 1) * w.y * w.z,
+                    clamp(m.z - m.x, -1, 1) * w.z * w.x, (m.x - 1) * m.inverse_z * w.x * w.y};
+  const Mask wobbles = has_unequal_moments(body) & !is_locked(at.block());
+  store_records(
+      ConsecutiveRecords{pass.details + at.slot()},
+      to_columns({load(at.block().remainder), select(wobbles, body.axes * change, zero_vector())},
+                 0));
+}
+
 SKERRY_KERNEL void begin(const Pass& pass, const Lanes& lanes) {
   const Float substep = pass.constants.substep;
   for (BodyCursor at(lanes); at; ++at) {
@@ -124,10 +139,7 @@ SKERRY_KERNEL void begin(const Pass& pass, const Lanes& lanes) {
     store_records(ConsecutiveRecords{pass.responses + at.slot()},
                   response_columns(inverse_inertia, inverse_mass, free_axes));
 
-    if (any(load(block.has_joints) > 0)) {
-      store_records(ConsecutiveRecords{pass.remainders + at.slot()},
-                    to_columns({load(block.remainder), zero_vector()}, 0));
-    }
+    if (any(load(block.has_joints) > 0)) show_details(pass, at, load(block.velocity).angular);
 
     const Float gravity_scale = load(block.gravity_scale);
     const Twist loads = load(block.load);
@@ -264,6 +276,7 @@ SKERRY_KERNEL void move(const Pass& pass, const Lanes& lanes) {
       store_records(velocities, to_columns(velocity, 0));
       if (const Mask shows = unequal & (load(block.has_joints) > 0); any(shows)) {
         show_inertia(pass, at, shows);
+        show_details(pass, at, velocity.angular);
         const Float turn_squared = pass.constants.step * pass.constants.step * dot(spin, spin);
         turns_far =
             one_if(shows & (turn_squared * body.moments.z > kMaxInertiaError * body.moments.x));

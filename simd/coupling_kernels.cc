@@ -139,7 +139,7 @@ SKERRY_KERNEL void prepare(const DirectPass& pass, const CouplingBatch& batch) {
   const StepConstants& constants = pass.step->constants;
   for (CouplingCursor at(pass, batch); at; ++at) {
     Coupling& coupling = at.scratch();
-    const Mask pushed = at.has(&SystemStatus::needs_push) & !coupling.is_strained();
+    const Mask pushed = coupling.is_far() & !coupling.is_strained();
     Float change = 0;
     if (pass.goal == Goal::kPush) {
       change = select(pushed, coupling.closing.push(coupling.error, constants.substep), 0);

@@ -30,6 +30,11 @@ inline constexpr float kMinClosingTime = 5e-4f;
 // In radians a substep. Slower precession needs no allowance, and faster gets no more.
 inline constexpr float kMinPrecession = 0.1f;
 inline constexpr float kMaxPrecession = 5;
+// A fast wheel can set a hub that is no heavier than itself nodding ever harder. So when the square
+// of its turn in a substep is over the first, a wobble over the second is pushed out, which damps
+// it.
+inline constexpr float kFastTurnSquared = 0.1f;
+inline constexpr float kMaxWobble = 3e-4f;
 // In rad² a substep: where the allowance for a curved path has halved.
 inline constexpr float kMaxCurvedTurnSquared = 0.25f;
 // The share of its spin that inertia added for geometric stiffness loses in each substep.
@@ -133,6 +138,9 @@ struct DirectJoint {
   [[nodiscard]] bool has_locked(std::size_t i) const { return (locked_axes >> i & 1) != 0; }
   [[nodiscard]] bool has_open(std::size_t i) const { return (open_axes >> i & 1) != 0; }
   [[nodiscard]] Mask is_distance() const { return fields.chart >= simd::kDistanceChart; }
+  [[nodiscard]] Mask is_hinge() const {
+    return axes.is_locked(3) & axes.is_locked(4) & !axes.is_locked(5);
+  }
   // The arm on a that turns with it.
   [[nodiscard]] Vec3 lever_arm_a() const {
     return select(is_distance(), bodies.arm_a, bodies.reach_a());
@@ -154,7 +162,7 @@ struct DirectJoint {
     }
     const Columns a = bodies.a.read(pass.motions);
     const Columns b = bodies.b.read(pass.motions);
-    start_from(pass.constants, to_twist(a), to_twist(b), a[3], b[3]);
+    start_from(pass, to_twist(a), to_twist(b), a[3], b[3]);
     demands.begin(pass, fields, bodies, axes, bodies.relative(last_a, last_b));
     kept = pass.constants.substep * load(fields.force);
     total = zero_twist();
@@ -172,7 +180,7 @@ struct DirectJoint {
     const BodyRotations turns = bodies.advance(substep, to_twist(a), to_twist(b));
     axes.advance(fields, bodies, turns, substep * (to_twist(b).angular - to_twist(a).angular));
     if (direct.is_last) return;
-    start_from(pass.constants, bodies.a.velocity(pass), bodies.b.velocity(pass), a[3], b[3]);
+    start_from(pass, bodies.a.velocity(pass), bodies.b.velocity(pass), a[3], b[3]);
   }
 
   // Whether an error is too large to be drift.
@@ -184,6 +192,9 @@ struct DirectJoint {
         min(least_limit_tolerance + (kLimitDrift / kAngularTolerance) * turn_squared,
             kMaxLimitTolerance);
     Mask far = tolerance < 0;
+    if (const Mask is_fast = turn_squared > kFastTurnSquared; has_locked(3) && any(is_fast)) {
+      far = is_fast & is_hinge() & (max(abs(axes.position[3]), abs(axes.position[4])) > kMaxWobble);
+    }
     for (std::size_t i = 0; i < kJointAxes; ++i) {
       const Float most = closing(constants, i).tolerance;
       if (has_locked(i)) far = far | (axes.is_locked(i) & (abs(axes.position[i]) > most));
@@ -329,13 +340,15 @@ struct DirectJoint {
   }
 
  private:
-  void start_from(const StepConstants& constants, const Twist& a, const Twist& b,
-                  Float gravity_scale_a, Float gravity_scale_b) {
+  void start_from(const Pass& pass, const Twist& a, const Twist& b, Float gravity_scale_a,
+                  Float gravity_scale_b) {
+    const StepConstants& constants = pass.constants;
     last_a = a;
     last_b = b;
     reference_a = reference_velocity(constants, bodies.a, a, gravity_scale_a);
     reference_b = reference_velocity(constants, bodies.b, b, gravity_scale_b);
-    curve = curvature(constants.substep);
+    curve = curvature(constants.substep, to_twist(bodies.a.read(pass.details)).angular,
+                      to_twist(bodies.b.read(pass.details)).angular);
   }
 
   // A body that spins at ω about its axis does not tilt the way that it is sent. In a substep its
@@ -363,8 +376,7 @@ struct DirectJoint {
         clamp(substep * precession_a * dot(z, last_a.angular), -kMaxPrecession, kMaxPrecession);
     const Float of_b =
         clamp(substep * precession_b * dot(z, last_b.angular), -kMaxPrecession, kMaxPrecession);
-    const Mask spins = axes.is_locked(3) & axes.is_locked(4) & !axes.is_locked(5) &
-                       (max(abs(of_a), abs(of_b)) > kMinPrecession);
+    const Mask spins = is_hinge() & (max(abs(of_a), abs(of_b)) > kMinPrecession);
     if (!any(spins)) return;
     const auto real_part = [](Float phase) {
       const HalfAngle half = half_angle(phase * phase);
@@ -388,7 +400,8 @@ struct DirectJoint {
   //   translations   ½ h (ω_b × ω_b × r_b - ω_a × ω_a × r_a) - h ω_a × u
   //   a distance     the same first part, and ½ h |u across the gap|² / length
   //   rotations      -½ h ω_a × ω_b
-  [[nodiscard]] Twist curvature(Float substep) const {
+  // Each body's spin also changes by itself, which adds ½ h times that change to its mean.
+  [[nodiscard]] Twist curvature(Float substep, const Vec3& change_a, const Vec3& change_b) const {
     const Vec3& a = last_a.angular;
     const Vec3& b = last_b.angular;
     // The series fades out as a substep's turn grows. For a fast wheel it would add energy.
@@ -405,7 +418,9 @@ struct DirectJoint {
       const Float length = max(axes.position[0], substep * sqrt(squared));
       rest = select(is_distance(), (squared * inverse_or_zero(length)) * n, rest);
     }
-    return {half * (cross(b, swing_b) - cross(a, swing_a) + rest), -half * cross(a, b)};
+    rest += cross(change_b, bodies.arm_b) - cross(change_a, lever_arm_a());
+    return {half * (cross(b, swing_b) - cross(a, swing_a) + rest),
+            half * (change_b - change_a - cross(a, b))};
   }
 
   void prepare_move(const StepConstants& constants, Mask pushed) {
@@ -425,8 +440,8 @@ struct DirectJoint {
             select(fields.axes[i].armature > 0, demands.last_speeds[i], reference_speeds[i]);
       }
       if (!has_locked(i)) continue;
-      locked_speeds[i] =
-          select(pushed, 0, closing(constants, i).drift(constants, errors[i]) - bends[i]);
+      locked_speeds[i] = select(pushed, i < kFirstRotation ? 0 : -bends[i],
+                                closing(constants, i).drift(constants, errors[i]) - bends[i]);
     }
     if (tuned_axes == 0) return;
     demands.for_each(fields, axes, substep, [&](std::size_t i, const AxisDemand& demand) {

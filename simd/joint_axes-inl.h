@@ -100,7 +100,7 @@ struct JointBodies {
     arm_b = rotate(frames.b, load(row.frame_b.anchor));
     // Far from the origin, the rounding of the centres would be a gap that never closes.
     offset = (of_b.center - of_a.center) +
-             (to_twist(b.read(pass.remainders)).linear - to_twist(a.read(pass.remainders)).linear);
+             (to_twist(b.read(pass.details)).linear - to_twist(a.read(pass.details)).linear);
     return frames;
   }
 

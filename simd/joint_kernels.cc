@@ -35,9 +35,8 @@ void store_velocities(const Pass& pass, const SolveContext& context) {
   context.bodies.b.set_velocity(pass, context.b);
 }
 
-// The impulse on b in this substep, with its moment about b's anchor.
-Twist reaction(const IteratedBodies& bodies) {
-  const Wrench& applied = bodies.applied;
+// An impulse on b, with its moment about b's anchor.
+Twist at_anchor(const JointBodies& bodies, const Wrench& applied) {
   return {applied.linear, applied.about_b - cross(bodies.arm_b, applied.linear)};
 }
 
@@ -100,7 +99,7 @@ SKERRY_KERNEL void relax(const Pass& pass, const Lanes& lanes) {
     SolveContext context = load_context(pass, bodies, true);
     joint.rows.solve(at.block(), context);
     store_velocities(pass, context);
-    bodies.total_impulse = bodies.total_impulse + reaction(bodies);
+    bodies.total_impulse = bodies.total_impulse + at_anchor(bodies, bodies.applied);
   }
 }
 
@@ -111,7 +110,8 @@ SKERRY_KERNEL void finish(const Pass& pass, const Lanes& lanes) {
     JointBlock& block = at.block();
     const JointScratch<Type>& joint = at.scratch();
     blend(block.force, pass.constants.renewal,
-          (1 / pass.constants.substep) * reaction(joint.bodies));
+          (1 / pass.constants.substep) *
+              at_anchor(joint.bodies, joint.rows.accumulated_impulse(joint.bodies)));
     const Twist mean = (1 / pass.constants.step) * joint.bodies.total_impulse;
     store(block.reaction, mean);
     at.report(breaks(block, mean), block.link.id, pass.reports->broken);

@@ -82,7 +82,8 @@ struct Pass {
   // By slot: a velocity that only undoes an overlap or a joint's gap. It is zero but between the
   // solve pass and the move. Its linear part is then in `velocities` too.
   Record* pushes = nullptr;
-  Record* remainders = nullptr;   // By slot, for a body with joints: see BodyFields::remainder.
+  // By slot, for a body with joints: its remainder, and how fast its spin is changing by itself.
+  Record* details = nullptr;
   Record* corrections = nullptr;  // By slot: the direct solver's unknown, δ.
   Reports* reports = nullptr;
 };

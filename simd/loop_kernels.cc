@@ -64,7 +64,8 @@ SKERRY_KERNEL void prepare(const DirectPass& pass, const LoopBatch& batch) {
     if (!at.some_has(&SystemStatus::takes_part)) continue;
     Loop& loop = at.scratch();
     DirectJoint& joint = loop.joint;
-    joint.prepare(pass, at.has(&SystemStatus::needs_push) & !loop.is_strained());
+    // A small gap is the spring's own stretch, which no push may take from it or give it.
+    joint.prepare(pass, (loop.is_far > 0) & !loop.is_strained());
     joint.assumed_load = pass.goal == Goal::kMove ? length(joint.kept.linear) : 0;
     if (pass.goal == Goal::kPush)
       joint.assumed_load = loop.linear_impedance * pass.step->constants.max_push_speed;

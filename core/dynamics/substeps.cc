@@ -180,7 +180,7 @@ class GroupSolver {
             .motions = space_.motions.data() + zero,
             .responses = space_.responses.data() + zero,
             .pushes = space_.pushes.data() + zero,
-            .remainders = space_.remainders.data() + zero,
+            .details = space_.details.data() + zero,
             .corrections = space_.corrections.data() + zero,
             .reports = &worker.reports};
   }
@@ -189,8 +189,8 @@ class GroupSolver {
     const std::uint32_t zero = shared_records();
     const std::size_t size = std::size_t{zero} + spare_slot_ + 1;
     for (std::vector<simd::Record>* records :
-         {&space_.velocities, &space_.motions, &space_.responses, &space_.pushes,
-          &space_.remainders, &space_.corrections}) {
+         {&space_.velocities, &space_.motions, &space_.responses, &space_.pushes, &space_.details,
+          &space_.corrections}) {
       if (records->size() < size) records->resize(size);
     }
     if (std::exchange(space_.has_kinematics, true)) return;
@@ -205,7 +205,7 @@ class GroupSolver {
       const Vec3 rest = depth == 0
                             ? Vec3{}
                             : kinematics.read<Vec3>(depth - 1, offsetof(simd::BodyRow, remainder));
-      space_.remainders[at] = {rest.x, rest.y, rest.z};
+      space_.details[at] = {rest.x, rest.y, rest.z};
     }
   }
 

@@ -45,7 +45,7 @@ struct alignas(64) Workspace {
   std::vector<simd::Record> motions;
   std::vector<simd::Record> responses;
   std::vector<simd::Record> pushes;
-  std::vector<simd::Record> remainders;
+  std::vector<simd::Record> details;
   std::vector<simd::Record> corrections;
   LargeVector<simd::Line> scratch;
   bool has_kinematics = false;  // Whether this step's are in the records yet.

@@ -48,6 +48,12 @@ skerry_library(
 )
 
 skerry_library(
+    name = "machines",
+    hdrs = ["machines.h"],
+    deps = [":test_world"],
+)
+
+skerry_library(
     name = "patch_area",
     hdrs = ["patch_area.h"],
     deps = ["//core/contact"],

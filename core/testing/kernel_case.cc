@@ -236,7 +236,7 @@ Reports step_in_lanes(const Kernels& kernels, const KernelSetup& setup,
               .motions = &records[2 + size],
               .responses = &records[2 + 2 * size],
               .pushes = &records[2 + 3 * size],
-              .remainders = &records[2 + 4 * size],
+              .details = &records[2 + 4 * size],
               .reports = &reports},
              bodies, constraints);
 

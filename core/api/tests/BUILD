@@ -27,6 +27,19 @@ skerry_test(
 )
 
 skerry_test(
+    name = "machines_test",
+    srcs = [
+        "machine_joint_test.cc",
+        "mechanism_test.cc",
+    ],
+    deps = [
+        "//core/testing:grounds",
+        "//core/testing:machines",
+        "//core/testing:random_source",
+    ],
+)
+
+skerry_test(
     name = "sleep_and_events_test",
     srcs = [
         "events_test.cc",

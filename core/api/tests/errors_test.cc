@@ -168,7 +168,7 @@ TEST_F(Refusal, OfJoints) {
     refuse_new("axis", {.axis = splat(bad)});
   }
   refuse("limits", {.limits = Limits{1, -1}});
-  refuse("limits.high", {.limits = Limits{0, 90}});
+  refuse("limits.high", {.limits = Limits{0, 2e4f}});
   refuse("cone", {.cone = 1});
   refuse("cone_damping", {.cone_damping = 1});
   refuse_new("limits", {.tuning = {.limits = Limits{}}});
