@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <numbers>
 #include <string>
 #include <vector>
 
@@ -12,6 +13,9 @@
 
 namespace skerry::scene {
 namespace {
+
+constexpr float kG = 9.81f;
+constexpr float kPi = std::numbers::pi_v<float>;
 
 class Example {
  public:
@@ -43,6 +47,16 @@ class Example {
   [[nodiscard]] float top(std::string_view prefix) const {
     const auto height = [](const BodyState& state) { return state.position.y; };
     return height(std::ranges::max(bodies(prefix), {}, height));
+  }
+
+  [[nodiscard]] JointState joint(std::string_view name) const {
+    return player_.world().joint(player_.joint(name)).value();
+  }
+
+  // With its whole turns.
+  [[nodiscard]] float angle(std::string_view hinge) const {
+    const JointState state = joint(hinge);
+    return state.angle + 2 * kPi * static_cast<float>(state.turns);
   }
 
   [[nodiscard]] std::size_t joints() const { return player_.world().joints().size(); }
@@ -141,6 +155,72 @@ TEST(Examples, CartCrossesTheHillsUprightAndBrakes) {
   // 8.5 s at 5 rad/s on wheels of 0.4 m is 17 m.
   EXPECT_NEAR(example.body("chassis").position.x, -10 + 17, 1);
   EXPECT_LT(distance(example.body("chassis").linear_velocity, {}), 0.05f);
+}
+
+TEST(Examples, CraneCarriesTwoTonnesOnAChainOfFourKilograms) {
+  Example example("crane");
+  for (int step = 1; step <= 1200; ++step) {
+    example.run_to(step);
+    for (const std::string name : {"slew", "shackle 0", "shackle 2", "shackle 4"}) {
+      const JointState joint = example.joint(name);
+      ASSERT_LT(distance(joint.anchor_a, joint.anchor_b), 0.001f) << name << " at step " << step;
+    }
+    ASSERT_NEAR(example.body("trolley").position.y, 7.9f, 0.005f) << "at step " << step;
+  }
+  // The load, the chain and the hook stretch a winch of 1 MN/m, which has wound in 2 m.
+  const float weight = (2000 + 4 + 2) * kG;
+  EXPECT_NEAR(example.joint("cable").force.y, weight, 0.01f * weight);
+  EXPECT_NEAR(example.body("load").position.y, 0.5f + 2 - weight / 1e6f, 0.002f);
+  // A quarter turn about Y, with the trolley 4 m out.
+  EXPECT_LT(distance(example.body("load").position, {0, 2.48f, -4}), 0.05f);
+  const float moment = (weight + 5 * kG) * 4 + 60 * kG * 2.5f;
+  EXPECT_NEAR(example.joint("slew").torque.x, moment, 0.01f * moment);
+}
+
+TEST(Examples, GearedLinkageMovesItsRamAsASliderCrankAndHoldsIt) {
+  constexpr float kCrank = 0.42f;
+  constexpr float kRod = 1.5f;
+  Example example("geared_linkage");
+  for (int step = 1; step <= 480; ++step) {
+    example.run_to(step);
+    const float angle = example.angle("axle");
+    ASSERT_NEAR(example.angle("motor"), -3 * angle, 0.002f) << "at step " << step;
+    const float aside = kCrank * std::cos(angle);
+    const float height = kCrank * std::sin(angle) + std::sqrt(kRod * kRod - aside * aside);
+    ASSERT_NEAR(example.body("ram").position.y, 1 + height, 0.001f) << "at step " << step;
+  }
+  // Six turns of the motor are two of the wheel, so the crank is level again. There the ram and
+  // the rod rise by its length for each radian, and the motor feels a third of their moment.
+  EXPECT_NEAR(example.angle("axle"), 2 * 2 * kPi, 0.02f);
+  const float torque = (500 + 2) * kG * kCrank / 3;
+  EXPECT_NEAR(example.joint("motor").torque.z, -torque, 0.01f * torque);
+}
+
+TEST(Examples, PoweredRagdollStandsAndLiftsEachArmAsFarAsItsTorqueAllows) {
+  Example example("powered_ragdoll");
+  // From straight down.
+  const auto lift = [&](const std::string& side) {
+    const Vec3 shoulder = example.joint(side + " shoulder").anchor_b;
+    const Vec3 forearm = example.body(side + " forearm").position;
+    return std::acos((shoulder.y - forearm.y) / distance(shoulder, forearm));
+  };
+  example.run_to(300);
+  // A level arm's moment bends the right shoulder's 1,000 N·m/rad. The left one has only 7 N·m.
+  const float moment = (2 * 0.21f + 1.5f * 0.63f) * kG;
+  EXPECT_NEAR(lift("right"), kPi / 2 - moment / 1000, 0.01f);
+  EXPECT_NEAR(lift("left"), std::asin(7 / moment), 0.02f);
+
+  example.run_to(420);
+  const Vec3 head = example.body("head").position;
+  example.run_to(430);
+  EXPECT_LT(example.body("head").position.z, head.z - 0.003f) << "the shove did not move it";
+  example.finish();
+  EXPECT_LT(distance(example.body("head").position, head), 0.005f);
+  EXPECT_NEAR(example.body("head").position.y, 1.74f, 0.01f);
+  EXPECT_NEAR(example.angle("right elbow"), -kPi / 2, 0.01f);
+  // The ankles carry all but the feet.
+  const float carried = example.joint("left ankle").force.y + example.joint("right ankle").force.y;
+  EXPECT_NEAR(carried, -66 * kG, 0.01f * 66 * kG);
 }
 
 }  // namespace
