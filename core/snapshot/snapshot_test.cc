@@ -9,6 +9,9 @@
 #include <set>
 #include <string>
 #include <string_view>
+#include <tuple>
+#include <utility>
+#include <vector>
 
 #include "core/snapshot/saved_fields.h"
 #include "core/snapshot/tagged.h"
@@ -104,6 +107,160 @@ TEST(Bytes, AreTheSameOnAnyThreadCountAndAcrossAReload) {
     if (i % 8 == 7) ASSERT_TRUE(bytes_of(alone) == bytes_of(threaded)) << "step " << i;
   }
   EXPECT_EQ(threaded.statistics().awake_bodies, 0);
+}
+
+BodyId add_cube(World& world, Vec3 position, float mass) {
+  const Shape cube = Shape::box({0.25f, 0.25f, 0.25f}).value();
+  return world.add_body({.shape = cube, .position = position, .mass = mass}).value();
+}
+
+JointId add_hinge(World& world, BodyId a, BodyId b, Vec3 anchor, const JointTuning& tuning = {}) {
+  return world
+      .add_joint({.type = JointType::kHinge,
+                  .a = a,
+                  .b = b,
+                  .anchor = anchor,
+                  .axis = {0, 0, 1},
+                  .tuning = tuning})
+      .value();
+}
+
+// Sets every field of drives, frames, general joints and couplings. Its angles pass whole turns.
+World machine() {
+  World world;
+  const BodyId rotor = world
+                           .add_body({.shape = Shape::sphere(0.25f).value(),
+                                      .mass = 2,
+                                      .center_of_mass = Vec3{0.1f, 0.05f, 0},
+                                      .inertia = Inertia{0.3f, 0.4f, 0.5f, 0.01f, 0.02f, 0.03f}})
+                           .value();
+  const JointId motor = world
+                            .add_joint({.type = JointType::kHinge,
+                                        .b = rotor,
+                                        .tuning = {.drive = Drive{50, 20, 30, 1, 2, 400.0f},
+                                                   .friction = 0.5f,
+                                                   .armature = 0.1f},
+                                        .frame_a = Pose{{0, 0, 1}},
+                                        .frame_b = Pose{{0, 0, 1}},
+                                        .user_data = ~0ULL})
+                            .value();
+  const JointId wheel = add_hinge(world, {}, add_cube(world, {2, 0, 0}, 3), {2, 0, 0});
+  world
+      .add_joint({.type = JointType::kCoupling,
+                  .joint_a = motor,
+                  .joint_b = wheel,
+                  .ratio = -0.5f,
+                  .offset = 0.01f,
+                  .user_data = 7})
+      .value();
+  const JointAxis sprung{Limits{-0.2f, 0.3f}, Drive{200, 3, 0.1f}, 0.2f, 0.05f};
+  world
+      .add_joint({.type = JointType::kGeneral,
+                  .b = add_cube(world, {5, 0, 0}, 1),
+                  .anchor = {5, 0.1f, 0},
+                  .tuning = {.x = sprung,
+                             .y = sprung,
+                             .z = JointAxis{},
+                             .rx = sprung,
+                             .ry = sprung,
+                             .rz = JointAxis{.drive = Drive{.damping = 5, .speed = -12}},
+                             .order = RotationOrder::kYxz}})
+      .value();
+  world
+      .add_joint(
+          {.type = JointType::kBall,
+           .b = add_cube(world, {8, 0, 0}, 1),
+           .anchor = {8, 1, 0},
+           .tuning = {.friction = 0.1f,
+                      .rotation_drive = RotationDrive{30, 2, {1, 0, 0, 0}, {0, 1, 0}, 8.0f}}})
+      .value();
+  return world;
+}
+
+// A parallelogram of hinges, which swings a tonne on two cranks of 1 kg.
+World loop() {
+  World world;
+  const BodyId load = add_cube(world, {2, -1, 0}, 1000);
+  for (const float x : {0.0f, 2.0f}) {
+    const BodyId crank = add_cube(world, {x + 0.5f, -0.5f, 1}, 1);
+    add_hinge(world, {}, crank, {x, 0, 1});
+    add_hinge(world, crank, load, {x + 1, -1, 1});
+  }
+  return world;
+}
+
+// A tonne that lands on a crate of 1 kg, and falls asleep there.
+World loaded_crate() {
+  World world;
+  world.add_body({.shape = Shape::box({9, 1, 9}).value(), .type = BodyType::kStatic}).value();
+  add_cube(world, {0, 1.25f, 0}, 1);
+  add_cube(world, {0.05f, 1.8f, 0}, 1000);
+  return world;
+}
+
+void expect_to_continue_from_every_step(World original) {
+  auto reloaded = loaded<World>(bytes_of(original));
+  for (int i = 0; i < 100; ++i) {
+    run(original, 1);
+    run(reloaded, 1);
+    ASSERT_EQ(reloaded.state_hash(), original.state_hash()) << "step " << i;
+    const Bytes bytes = bytes_of(reloaded);
+    ASSERT_TRUE(bytes == bytes_of(original)) << "step " << i;
+    reloaded = loaded<World>(bytes);
+  }
+}
+
+TEST(Bytes, OfAMachineContinueFromEveryStep) { expect_to_continue_from_every_step(machine()); }
+TEST(Bytes, OfALoopContinueFromEveryStep) { expect_to_continue_from_every_step(loop()); }
+TEST(Bytes, OfAHeavyLoadOnALightCrateContinueFromEveryStep) {
+  expect_to_continue_from_every_step(loaded_crate());
+}
+
+void expect_same_joint(const World& copy, const World& original, JointId id) {
+  const auto definition = [&](const World& world) {
+    const JointDef def = world.joint_def(id).value();
+    return std::tuple(def.type, def.a, def.b, def.tuning, def.frame_a, def.frame_b, def.joint_a,
+                      def.joint_b, def.ratio, def.offset, def.user_data);
+  };
+  const auto reading = [&](const World& world) {
+    const JointState state = world.joint(id).value();
+    return std::tuple(state.angle, state.turns, state.speed, state.coordinates, state.speeds);
+  };
+  EXPECT_EQ(definition(copy), definition(original)) << "joint " << id.index;
+  EXPECT_EQ(reading(copy), reading(original)) << "joint " << id.index;
+}
+
+TEST(Bytes, KeepEveryFieldOfAMachineWithOrWithoutCaches) {
+  World original = machine();
+  run(original, 60);
+  const std::vector<JointId> joints = original.joints();
+  ASSERT_GT(original.joint(joints[0]).value().turns, 1);
+  ASSERT_LT(original.joint(joints[3]).value().coordinates.back(), -7);
+  const BodyId rotor = original.bodies()[0];
+  const BodyDef def = original.body_def(rotor).value();
+  for (const Bytes& bytes : {bytes_of(original), with_foreign_caches(bytes_of(original))}) {
+    const auto copy = loaded<World>(bytes);
+    ASSERT_EQ(copy.joints(), joints);
+    for (const JointId joint : joints) expect_same_joint(copy, original, joint);
+    EXPECT_EQ(copy.body_def(rotor).value().center_of_mass, def.center_of_mass);
+    EXPECT_EQ(copy.body_def(rotor).value().inertia, def.inertia);
+  }
+}
+
+TEST(Bytes, KeepACouplingThatIsInAnEarlierSlotThanItsJoints) {
+  World original;
+  const BodyId first = add_cube(original, {}, 1);
+  const JointId removed = add_hinge(original, {}, first, {});
+  const JointId a = add_hinge(original, {}, first, {1, 0, 0});
+  const JointId b = add_hinge(original, {}, add_cube(original, {3, 0, 0}, 1), {3, 0, 0});
+  original.remove_joint(removed).value();
+  const JointId coupling =
+      original.add_joint({.type = JointType::kCoupling, .joint_a = a, .joint_b = b}).value();
+  ASSERT_LT(coupling.index, a.index);
+  auto copy = loaded<World>(bytes_of(original));
+  copy.remove_joint(b).value();
+  EXPECT_THAT(copy.joints(), ElementsAre(a));
+  expect_same_future(std::move(original));
 }
 
 TEST(Bytes, KeepHandlesAndFreeLists) {

@@ -47,6 +47,18 @@ std::string with_actions(const std::string& actions) {
                    actions + "]");
 }
 
+// Two hinges, of which the first is driven and the second is geared to it.
+std::string with_gears(const std::string& actions) {
+  return with_pair(R"("settings": {"gravity": [0, 0, 0]}, "joints": [
+      {"name": "in", "type": "hinge", "a": null, "b": "left", "anchor": [0, 0, 0],
+       "axis": [0, 0, 1], "drive": {"damping": 1e9}},
+      {"name": "out", "type": "hinge", "a": null, "b": "right", "anchor": [2, 0, 0],
+       "axis": [0, 0, 1]},
+      {"name": "teeth", "type": "coupling", "joint_a": "in", "joint_b": "out", "ratio": -2,
+       "offset": 0}], "actions": [)" +
+                   actions + "]");
+}
+
 Player start(const std::string& text) { return Player::start(parse_scene(text).value()).value(); }
 
 std::string refusal_of(const std::string& text) {
@@ -127,6 +139,90 @@ TEST(Reader, ReadsEveryJointField) {
                                            .break_force = 8.0f,
                                            .break_torque = 9.0f,
                                            .collide = true}));
+}
+
+TEST(Reader, ReadsACentreOfMassAndAnInertia) {
+  const Scene scene = parse_scene(with_body(R"("shape": "ball", "center_of_mass": [1, 2, 3],
+      "inertia": {"xx": 7, "yy": 8, "zz": 9, "xy": 0.5, "xz": -1, "yz": 2})"))
+                          .value();
+  EXPECT_EQ(scene.bodies[0].def.center_of_mass, (Vec3{1, 2, 3}));
+  EXPECT_EQ(scene.bodies[0].def.inertia, (Inertia{7, 8, 9, 0.5f, -1, 2}));
+}
+
+TEST(Reader, ReadsFramesAndADrive) {
+  const Scene scene = parse_scene(with_joint(R"("type": "hinge",
+      "frame_a": {"position": [1, 2, 3], "rotation": [0, 1, 0, 0]}, "frame_b": {},
+      "drive": {"stiffness": 1, "damping": 2, "target": 3, "speed": 4, "force": 5, "max_force": 6},
+      "friction": 7, "armature": 8)"))
+                          .value();
+  const JointDef& def = scene.joints[0].def;
+  EXPECT_EQ(def.frame_a, (Pose{{1, 2, 3}, {0, 1, 0, 0}}));
+  EXPECT_EQ(def.frame_b, Pose{});
+  EXPECT_EQ(def.tuning,
+            (JointTuning{.drive = Drive{1, 2, 3, 4, 5, 6.0f}, .friction = 7.0f, .armature = 8.0f}));
+}
+
+TEST(Reader, ReadsARotationDrive) {
+  const Scene scene = parse_scene(with_joint(R"("type": "ball", "anchor": [0, 0, 0],
+      "rotation_drive": {"stiffness": 1, "damping": 2, "target": [1, 0, 0, 0], "spin": [3, 4, 5],
+                         "max_torque": 6})"))
+                          .value();
+  EXPECT_EQ(scene.joints[0].def.tuning.rotation_drive,
+            (RotationDrive{1, 2, {1, 0, 0, 0}, {3, 4, 5}, 6.0f}));
+}
+
+TEST(Reader, LeavesTheAxesThatAGeneralJointOmitsLocked) {
+  const Scene scene = parse_scene(with_joint(R"("type": "general", "anchor": [0, 0, 0], "y": {},
+      "rz": {"limits": [-1, 5], "drive": {"stiffness": 2}, "friction": 3, "armature": 4},
+      "order": "zxy")"))
+                          .value();
+  EXPECT_EQ(scene.joints[0].def.tuning,
+            (JointTuning{.y = JointAxis{},
+                         .rz = JointAxis{Limits{-1, 5}, Drive{.stiffness = 2}, 3, 4},
+                         .order = RotationOrder::kZxy}));
+}
+
+TEST(Reader, RefusesMachinePartsThatDoNotFit) {
+  const auto coupling = [](const std::string& fields) {
+    return with_gears(R"({"after": 1, "do": "add_joint",
+                          "joint": {"name": "c", "type": "coupling", )" +
+                      fields + "}}");
+  };
+  expect_refusals({
+      {with_body(R"("shape": "ball", "inertia": {"xx": 1, "yy": 1})"),
+       "bodies[0].inertia.zz: is required"},
+      {with_body(R"("shape": "ball", "inertia": {"xx": 1, "yy": 1, "zz": 3})"),
+       "bodies[0].inertia: is that of no real body"},
+      {with_joint(R"("type": "hinge", "frame_a": {}, "frame_b": {}, "axis": [0, 1, 0])"),
+       "joints[0].axis: cannot be given beside frames"},
+      {with_joint(R"("type": "hinge", "frame_a": {})"), "joints[0].frame_b: must be given"},
+      {with_joint(R"("type": "fixed", "anchor": [0, 0, 0], "user_data": 1)"),
+       "joints[0].user_data: is not a field"},
+      {with_joint(R"("type": "ball", "anchor": [0, 0, 0], "drive": {})"),
+       "joints[0].drive: is not a field of a ball joint"},
+      {with_joint(R"("type": "general", "anchor": [0, 0, 0], "order": "xyx")"),
+       "joints[0].order: unknown rotation order"},
+      {with_joint(R"("type": "general", "anchor": [0, 0, 0], "rx": {"limits": [1, 0]})"),
+       "joints[0].rx.limits: must have low at most high"},
+      {with_joint(R"("type": "general", "anchor": [0, 0, 0], "x": {"drive": {"damping": -1}})"),
+       "joints[0].x.drive.damping: "},
+      {with_joint(R"("type": "coupling")"), "joints[0].a: is not a field of a coupling"},
+      {coupling(R"("joint_a": "in")"), "actions[0].joint.joint_b: is required"},
+      {coupling(R"("joint_a": "in", "joint_b": "c")"),
+       R"(actions[0].joint.joint_b: no joint named "c")"},
+      {coupling(R"("joint_a": "in", "joint_b": "in")"), "actions[0].joint.joint_b: must differ"},
+      {coupling(R"("joint_a": "in", "joint_b": "teeth")"),
+       R"(actions[0].joint: cannot couple "teeth")"},
+  });
+}
+
+TEST(Reader, KnowsThatACouplingGoesWithEitherJoint) {
+  for (const std::string removal :
+       {R"("remove_joint", "joint": "in")", R"("remove_body", "body": "right")"}) {
+    expect_refusals({{with_gears(R"({"after": 1, "do": )" + removal +
+                                 R"(}, {"after": 2, "do": "remove_joint", "joint": "teeth"})"),
+                      R"(actions[1].joint: "teeth" was already removed by actions[0])"}});
+  }
 }
 
 TEST(Reader, TakesTextAsEditorsSaveIt) {
@@ -328,6 +424,44 @@ TEST(Player, KeepsWhatAnActionLeavesOut) {
   EXPECT_NEAR(left().angular_velocity.y, 2, 1e-5);
 }
 
+TEST(Player, SetsATargetThatACouplingPassesOn) {
+  Player player =
+      start(with_gears(R"({"after": 4, "do": "set_target", "joint": "in", "speed": 3})"));
+  player.run().value();
+  const JointState out = player.world().joint(player.joint("out")).value();
+  EXPECT_NEAR(out.speed, -2 * 3, 1e-3);
+  EXPECT_NEAR(out.angle, -2 * 3 * 6 / 60.0, 1e-3);
+}
+
+TEST(Player, SetsTheTargetsOfAnAxisAndOfARotationDrive) {
+  Player player = start(with_pair(R"("joints": [{"name": "hand", "type": "general", "a": null,
+      "b": "left", "anchor": [0, 0, 0], "y": {"drive": {"stiffness": 9}},
+      "rx": {}, "ry": {}, "rz": {}, "rotation_drive": {"damping": 8}}], "actions": [
+      {"after": 0, "do": "set_target", "joint": "hand", "axis": "y", "target": 1, "speed": 2,
+       "force": 3},
+      {"after": 0, "do": "set_target", "joint": "hand", "axis": "rx", "rotation": [0, 1, 0, 0],
+       "spin": [4, 5, 6]}])"));
+  player.step().value();
+  const JointTuning tuning = player.world().joint(player.joint("hand")).value().tuning;
+  EXPECT_EQ(tuning.y, (JointAxis{.drive = Drive{9, 0, 1, 2, 3}}));
+  EXPECT_EQ(tuning.rotation_drive, (RotationDrive{0, 8, {0, 1, 0, 0}, {4, 5, 6}}));
+}
+
+TEST(Player, RefusesATargetThatNoDriveTakes) {
+  const auto target = [](const std::string& fields) {
+    return with_gears(R"({"after": 9, "do": "set_target", )" + fields + "}");
+  };
+  expect_refusals({
+      {target(R"("target": 1)"), "actions[0].joint: is required"},
+      {target(R"("joint": "in", "stiffness": 1)"), "actions[0].stiffness: is not a field"},
+      {target(R"("joint": "out")"), "actions[0].joint: has no drive"},
+      {target(R"("joint": "teeth")"), "actions[0].joint: has no drive"},
+      {target(R"("joint": "in", "axis": "rz")"), "actions[0].axis: is only for a general joint"},
+      {target(R"("joint": "in", "spin": [1, 0, 0])"), "actions[0].spin: is only for a rotation"},
+      {target(R"("joint": "in", "speed": 1e30)"), "actions[0].speed: "},
+  });
+}
+
 TEST(Player, KnowsBodiesThatAreGoneFromThoseThatTookTheirPlace) {
   Player player = start(with_actions(R"({"after": 1, "do": "remove_body", "body": "left"},
       {"after": 1, "do": "add_body", "body": {"name": "left", "shape": "ball"}})"));
@@ -359,8 +493,7 @@ Source busy_source() {
       {"after": 9, "do": "remove_joint", "joint": "pin"})")};
 }
 
-TEST(SavedRun, ContinuesBitForBitFromEveryStep) {
-  const Source source = busy_source();
+void expect_to_continue_from_every_step(const Source& source) {
   Player whole = start(source.text);
   std::vector<std::string> saves;
   for (int step = 0; step < 10; ++step) {
@@ -374,6 +507,22 @@ TEST(SavedRun, ContinuesBitForBitFromEveryStep) {
     EXPECT_EQ(rest.world().state_hash(), whole.world().state_hash());
     EXPECT_EQ(loaded.text, source.text);
   }
+}
+
+TEST(SavedRun, ContinuesBitForBitFromEveryStep) {
+  expect_to_continue_from_every_step(busy_source());
+}
+
+TEST(SavedRun, ContinuesWithTargetsCouplingsAndGeneralJoints) {
+  expect_to_continue_from_every_step({with_gears(R"(
+      {"after": 1, "do": "set_target", "joint": "in", "speed": 30},
+      {"after": 3, "do": "remove_joint", "joint": "teeth"},
+      {"after": 5, "do": "add_joint",
+       "joint": {"name": "belt", "type": "coupling", "joint_a": "out", "joint_b": "in"}},
+      {"after": 7, "do": "remove_joint", "joint": "out"},
+      {"after": 7, "do": "add_joint", "joint": {"name": "hand", "type": "general", "a": "left",
+       "b": "right", "anchor": [1, 0, 0], "x": {"drive": {"stiffness": 1e4}}, "rz": {}}},
+      {"after": 8, "do": "set_target", "joint": "hand", "axis": "x", "target": 1})")});
 }
 
 TEST(SavedRun, RefusesEveryTruncationAndEveryChangedByte) {

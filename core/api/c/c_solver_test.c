@@ -24,6 +24,29 @@ static void send_corners(skerry_solver* solver, const skerry_body_id* bodies, sk
   OK(skerry_solver_set_pairs(solver, &pair, sizeof pair, sizeof *points, 1, NULL));
 }
 
+/* A slider's drive lifts the body at 2 m/s. */
+static void lift(skerry_solver* solver, skerry_body_id body) {
+  skerry_joint_def def;
+  skerry_joint_tuning tuning;
+  skerry_joint_target target;
+  skerry_joint_state state;
+  OK(skerry_joint_def_init(&def, sizeof def));
+  OK(skerry_joint_tuning_init(&tuning, sizeof tuning));
+  OK(skerry_joint_target_init(&target, sizeof target));
+  def.type = SKERRY_JOINT_SLIDER;
+  def.b = body;
+  tuning.drive.is_set = 1;
+  tuning.drive.value.damping = 1e6f;
+  OK(skerry_solver_add_joint(solver, &def, sizeof def, &tuning, sizeof tuning, &target.joint));
+  target.speed = 2;
+  OK(skerry_solver_set_joint_targets(solver, &target, sizeof target, 1));
+  for (int i = 0; i < 5; ++i) OK(skerry_solver_step(solver, 1.0f / 60, NULL));
+  OK(skerry_solver_joint_states(solver, &target.joint, 1, &state, sizeof state));
+  NEAR(state.speed, 2, 1e-3);
+  OK(skerry_solver_get_joint_def(solver, target.joint, &def, sizeof def));
+  NEAR(def.frame_b.value.position.y, -0.5, 0.005);
+}
+
 int main(void) {
   skerry_solver* solver = NULL;
   skerry_solver_body_def defs[2];
@@ -70,6 +93,8 @@ int main(void) {
   OK(skerry_solver_restore(solver, snapshot));
   OK(skerry_solver_pair_contacts(solver, &key, 1, &contact, sizeof contact));
   EXPECT(contact.point_count == 4);
+
+  lift(solver, bodies[1]);
 
   OK(skerry_solver_remove_body(solver, bodies[1]));
   FAILS(skerry_solver_wake(solver, bodies + 1, 1), SKERRY_STALE_HANDLE, "bod");

@@ -109,6 +109,183 @@ static void motor_turns_a_hinge(const Scene* scene) {
   FAILS(skerry_world_remove_joint(scene->world, hinge), SKERRY_STALE_HANDLE, "joint");
 }
 
+static skerry_joint_id join(const Scene* scene, const skerry_joint_def* def,
+                            const skerry_joint_tuning* tuning) {
+  skerry_joint_id id;
+  OK(skerry_world_add_joint(scene->world, def, sizeof *def, tuning, sizeof *tuning, &id));
+  return id;
+}
+
+static skerry_joint_def joint_to_world(int32_t type, skerry_body_id body, float x) {
+  skerry_joint_def def;
+  OK(skerry_joint_def_init(&def, sizeof def));
+  def.type = type;
+  def.b = body;
+  def.anchor = (skerry_vec3){x, 1.5f, 0};
+  return def;
+}
+
+static skerry_joint_tuning default_tuning(void) {
+  skerry_joint_tuning tuning;
+  OK(skerry_joint_tuning_init(&tuning, sizeof tuning));
+  return tuning;
+}
+
+static skerry_joint_target target_for(skerry_joint_id joint) {
+  skerry_joint_target target;
+  OK(skerry_joint_target_init(&target, sizeof target));
+  target.joint = joint;
+  return target;
+}
+
+static void body_takes_a_centre_of_mass_and_an_inertia(const Scene* scene) {
+  skerry_body_def def = ball_def(scene, 5, 5);
+  skerry_body_id id;
+  skerry_body_state state;
+  def.center_of_mass = (skerry_optional_vec3){1, {0.25f, 0, 0}};
+  def.inertia = (skerry_optional_inertia){1, {3, 4, 5, 0.5f, 0, 0}};
+  OK(skerry_world_add_body(scene->world, &def, sizeof def, &id));
+  OK(skerry_world_apply_impulse(scene->world, id, (skerry_vec3){0, 10, 0}, &def.position));
+  OK(skerry_world_body(scene->world, id, &state, sizeof state));
+  NEAR(state.center_of_mass.x, 5.25, 1e-6);
+  NEAR(state.angular_velocity.z, -0.25 * 10 / 5, 1e-5);
+
+  skerry_body_def read;
+  OK(skerry_world_get_body_def(scene->world, id, &read, sizeof read));
+  EXPECT(read.center_of_mass.is_set && read.center_of_mass.value.x == 0.25f);
+  EXPECT(read.inertia.is_set && read.inertia.value.yy == 4 && read.inertia.value.xy == 0.5f);
+
+  def.inertia.value.zz = 8; /* More than the sum of the other two. */
+  FAILS(skerry_world_add_body(scene->world, &def, sizeof def, &id), SKERRY_INVALID_ARGUMENT,
+        "inertia: is that of no real body");
+  read.reserved_2 = 1;
+  FAILS(skerry_world_add_body(scene->world, &read, sizeof read, &id), SKERRY_UNSUPPORTED,
+        "reserved_2");
+}
+
+static void drive_holds_a_slider_between_frames(const Scene* scene) {
+  const skerry_quat z_up = {-0.70710678f, 0, 0, 0.70710678f};
+  skerry_joint_def def = joint_to_world(SKERRY_JOINT_SLIDER, scene->ball, 0);
+  skerry_joint_tuning tuning = default_tuning();
+  skerry_joint_id slider;
+  def.frame_a = (skerry_optional_pose){1, {{0, 1, 0}, z_up}};
+  def.frame_b = (skerry_optional_pose){1, {{0, 0, 0}, z_up}};
+  def.user_data = 0xfedcba9876543210;
+  tuning.drive = (skerry_optional_drive){1, {1000, 100, 2, 0, 5, {1, 500}}};
+  tuning.armature = (skerry_optional_float){1, 0.5f};
+  FAILS(skerry_world_add_joint(scene->world, &def, sizeof def, &tuning, sizeof tuning, &slider),
+        SKERRY_INVALID_ARGUMENT, "anchor: cannot be given beside frames");
+  def.anchor.y = 0;
+  slider = join(scene, &def, &tuning);
+
+  skerry_joint_state state;
+  OK(skerry_world_joint(scene->world, slider, &state, sizeof state));
+  NEAR(state.travel, 0.5, 1e-5);
+  step(scene, 120, NULL);
+  OK(skerry_world_joint(scene->world, slider, &state, sizeof state));
+  NEAR(state.travel, 2 + (5 - 2 * 9.81) / 1000, 1e-3);
+  EXPECT(state.user_data == def.user_data);
+
+  skerry_joint_def read;
+  OK(skerry_world_get_joint_def(scene->world, slider, &read, sizeof read));
+  EXPECT(read.type == SKERRY_JOINT_SLIDER && read.user_data == def.user_data);
+  EXPECT(read.frame_a.is_set && read.frame_b.is_set && !read.ratio.is_set);
+  SAME_ID(read.b, scene->ball);
+  NEAR(read.frame_a.value.position.y, 1, 1e-6);
+  NEAR(read.frame_b.value.rotation.x, z_up.x, 1e-6);
+  OK(skerry_world_joint_tuning(scene->world, slider, &tuning, sizeof tuning));
+  EXPECT(tuning.drive.value.max_force.value == 500 && tuning.armature.value == 0.5f);
+
+  OK(skerry_world_remove_joint(scene->world, slider));
+  FAILS(skerry_world_get_joint_def(scene->world, slider, &def, sizeof def), SKERRY_STALE_HANDLE,
+        "joint");
+  slider = join(scene, &read, &tuning);
+  OK(skerry_world_joint(scene->world, slider, &state, sizeof state));
+  NEAR(state.travel, 2 + (5 - 2 * 9.81) / 1000, 1e-3);
+}
+
+static void general_joint_follows_its_targets(const Scene* scene) {
+  const skerry_joint_def def = joint_to_world(SKERRY_JOINT_GENERAL, scene->ball, 0);
+  skerry_joint_tuning tuning = default_tuning();
+  tuning.x.is_set = 1;
+  tuning.x.value.drive = (skerry_optional_drive){1, {1e4f, 1e3f, 0, 0, 0, {0, 0}}};
+  tuning.rz = tuning.x;
+  tuning.x.value.limits = (skerry_optional_limits){1, {-1, 0.5f}};
+  tuning.order = (skerry_optional_order){1, SKERRY_ORDER_ZYX};
+  const skerry_joint_id joint = join(scene, &def, &tuning);
+  skerry_joint_target targets[2] = {target_for(joint), target_for(joint)};
+  targets[0].target = 1;
+  targets[1].target = 7;
+
+  targets[1].axis = 256; /* As a byte, this would be X. */
+  FAILS(skerry_world_set_joint_targets(scene->world, targets, sizeof *targets, 2),
+        SKERRY_INVALID_ARGUMENT, "targets[1].axis: 256");
+  targets[1].axis = SKERRY_AXIS_Y;
+  FAILS(skerry_world_set_joint_targets(scene->world, targets, sizeof *targets, 2),
+        SKERRY_INVALID_ARGUMENT, "targets[1].axis: has no drive");
+  OK(skerry_world_joint_tuning(scene->world, joint, &tuning, sizeof tuning));
+  EXPECT(tuning.x.value.drive.value.target == 0 && !tuning.y.is_set);
+  EXPECT(tuning.order.value == SKERRY_ORDER_ZYX);
+
+  skerry_joint_state state;
+  targets[1].axis = SKERRY_AXIS_RZ;
+  OK(skerry_world_set_joint_targets(scene->world, targets, sizeof *targets, 2));
+  step(scene, 120, NULL);
+  OK(skerry_world_joint(scene->world, joint, &state, sizeof state));
+  NEAR(state.coordinates[SKERRY_AXIS_X], 0.5, 1e-3);
+  NEAR(state.coordinates[SKERRY_AXIS_Y], 0, 1e-3);
+  NEAR(state.coordinates[SKERRY_AXIS_RZ], 7, 1e-2);
+}
+
+static void rotation_drive_turns_a_ball_joint(const Scene* scene) {
+  const skerry_joint_def def = joint_to_world(SKERRY_JOINT_BALL, scene->ball, 0);
+  skerry_joint_tuning tuning = default_tuning();
+  tuning.rotation_drive =
+      (skerry_optional_rotation_drive){1, {100, 10, {0, 0, 0, 1}, {0, 0, 0}, {1, 50}}};
+  skerry_joint_target target = target_for(join(scene, &def, &tuning));
+  target.rotation = (skerry_quat){0.6f, 0, 0, 0.8f};
+  OK(skerry_world_set_joint_targets(scene->world, &target, sizeof target, 1));
+  step(scene, 120, NULL);
+  NEAR(ball_state(scene).rotation.x, 0.6, 1e-3);
+}
+
+static void coupling_gears_two_hinges(const Scene* scene) {
+  const skerry_body_def wheel = ball_def(scene, 3, 1.5f);
+  const skerry_joint_tuning plain = default_tuning();
+  skerry_joint_tuning driven = plain;
+  skerry_joint_id hinges[2];
+  skerry_joint_def def = joint_to_world(SKERRY_JOINT_HINGE, scene->ball, 0);
+  driven.drive = (skerry_optional_drive){1, {0, 1e6f, 0, 2, 0, {0, 0}}};
+  hinges[0] = join(scene, &def, &driven);
+  def.anchor.x = 3;
+  OK(skerry_world_add_body(scene->world, &wheel, sizeof wheel, &def.b));
+  hinges[1] = join(scene, &def, &plain);
+  OK(skerry_joint_def_init(&def, sizeof def));
+  def.type = SKERRY_JOINT_COUPLING;
+  def.joint_a = hinges[0];
+  def.joint_b = hinges[1];
+  def.ratio = (skerry_optional_float){1, -3};
+  const skerry_joint_id coupling = join(scene, &def, &plain);
+
+  skerry_joint_state states[2];
+  step(scene, 60, NULL);
+  OK(skerry_world_joint_states(scene->world, hinges, 2, states, sizeof *states));
+  NEAR(states[0].angle, 2, 0.01);
+  NEAR(states[1].speed, -6, 0.01);
+  NEAR(states[1].angle, -6 + 6.2832, 0.03);
+  EXPECT(states[0].turns == 0 && states[1].turns == -1);
+  OK(skerry_world_get_joint_def(scene->world, coupling, &def, sizeof def));
+  SAME_ID(def.joint_b, hinges[1]);
+  EXPECT(def.ratio.value == -3 && def.offset.is_set && !def.frame_a.is_set);
+
+  OK(skerry_world_remove_joint(scene->world, hinges[1]));
+  FAILS(skerry_world_remove_joint(scene->world, coupling), SKERRY_STALE_HANDLE, "joint");
+  FAILS(skerry_world_joint_states(scene->world, hinges, 2, states, sizeof *states),
+        SKERRY_STALE_HANDLE, "joints[1]");
+  FAILS(skerry_world_add_joint(scene->world, &def, sizeof def, &plain, sizeof plain, hinges),
+        SKERRY_STALE_HANDLE, "joint_b");
+}
+
 static void queries_find_the_ball(const Scene* scene) {
   const skerry_ray ray = {{0, 4, 0}, {0, -8, 0}};
   const skerry_pose pose = {{0, 4, 0}, {0, 0, 0, 1}};
@@ -320,6 +497,11 @@ int main(void) {
   void (*const tests[])(const Scene*) = {
       ball_lands_and_sleeps,
       motor_turns_a_hinge,
+      body_takes_a_centre_of_mass_and_an_inertia,
+      drive_holds_a_slider_between_frames,
+      general_joint_follows_its_targets,
+      rotation_drive_turns_a_ball_joint,
+      coupling_gears_two_hinges,
       queries_find_the_ball,
       compound_gives_back_its_children,
       bad_input_is_named_and_changes_nothing,
