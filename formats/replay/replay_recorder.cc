@@ -139,6 +139,7 @@ void ReplayRecorder::find_marks(scene::BodyNumber body, const BodyState& state,
 }
 
 void ReplayRecorder::record_joint(scene::JointNumber joint) {
+  if (player_.scene().joints[joint].coupled) return;  // It has no anchors of its own to draw.
   const JointId id = player_.stage().joints[joint];
   JointTrack& track = joints_[joint];
   if (id == JointId{} || (track.ends && track.last_frame + 1 != frame_)) return;

@@ -300,6 +300,23 @@ TEST_F(Cli, ViewKeepsNamesAsText) {
   EXPECT_NE(read("drop.html").find(R"("\u003c/script>\"é\n")"), std::string::npos);
 }
 
+TEST_F(Cli, ViewDrawsAGeneralJointButNoCoupling) {
+  write("gears.json",
+        R"({"version": 1, "steps": 2, "shapes": {"s": {"type": "sphere", "radius": 1}},
+    "bodies": [{"name": "a", "shape": "s"}, {"name": "b", "shape": "s", "position": [3, 0, 0]}],
+    "joints": [
+      {"name": "p", "type": "hinge", "a": null, "b": "a", "anchor": [0, 0, 0], "axis": [0, 0, 1]},
+      {"name": "q", "type": "hinge", "a": null, "b": "b", "anchor": [3, 0, 0], "axis": [0, 0, 1]},
+      {"name": "teeth", "type": "coupling", "joint_a": "p", "joint_b": "q"},
+      {"name": "r", "type": "general", "a": "a", "b": "b", "anchor": [1, 0, 0], "rz": {}}]})");
+  EXPECT_EQ(skerry("view gears.json -o page").status, 0);
+  const std::string page = read("page");
+  const std::size_t start = page.find('[', page.find(R"("joints":[{"first")"));
+  const Json joints = Json::parse(page.substr(start, page.find(R"(,"awake":)", start) - start));
+  ASSERT_EQ(joints.size(), 3u);
+  EXPECT_EQ(joints[2]["ends"][1], Json::parse(R"({"body": 1, "anchor": [-2, 0, 0]})"));
+}
+
 TEST_F(Cli, ViewTakesAFileNameThatIsNotUtf8) {
   write("caf\xe9.json", kDrop);
   EXPECT_EQ(skerry("view caf\xe9.json -o page").status, 0);
