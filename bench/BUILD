@@ -97,6 +97,12 @@ skerry_benchmark(
 )
 
 skerry_benchmark(
+    name = "mechanism_bench",
+    srcs = ["mechanism_bench.cc"],
+    deps = [":worlds"],
+)
+
+skerry_benchmark(
     name = "rollback_bench",
     srcs = ["rollback_bench.cc"],
     deps = [":worlds"],

@@ -76,7 +76,7 @@ TEST(Laws, JointedBodiesInSpaceKeepTheirEnergyAndMomentum) {
     test.run(0.25f, [&] { RC_ASSERT(world.energy() / given < 1.01f); });
     const float energy = world.energy();
     test.run(2, [&] { RC_ASSERT((world.energy() - energy) / given < 0.01f); });
-    // Thin bars that whip past each other stretch their joint, and lose the most.
+    // Thin bars that whip past each other lose the most.
     losses.push_back((energy - world.energy()) / given);
     RC_ASSERT(losses.back() < 0.3f);
     RC_ASSERT(length(world.momentum()) < 2e-3f);
@@ -100,6 +100,76 @@ TEST(Laws, LimitsAndSpringsInSpaceGainNoEnergyAndKeepTheirMomentum) {
     RC_ASSERT(length(world.momentum()) < 2e-3f);
     RC_ASSERT(length(world.angular_momentum() - momentum) / scale < 0.005f);
   });
+}
+
+// Up to twelve bars, with masses as far apart as 1,000 to 1, and up to two loops.
+std::vector<BodyId> add_any_mechanism(LawCase& test, bool spins) {
+  RandomSource& random = test.random;
+  RandomScene scene;
+  const int count = 4 + random.below(9);
+  const float heaviest = log_between(random, 2, 1000);
+  scene.add_tree(random, count, heaviest, random.below(3));
+  if (random.one_in(2)) scene.tune_joints(random);
+  for (SceneBody& body : scene.bodies) body.def.angular_velocity = random.vector(spins ? 4 : 0);
+  return scene.build(test.world);
+}
+
+// Between the anchors of the joints that should hold them together.
+float widest_gap(const World& world) {
+  float widest = 0;
+  for (const JointId id : world.joints()) {
+    const JointState joint = world.joint(id).value();
+    if (joint.type == JointType::kDistance) continue;
+    widest = std::max(widest, length(joint.anchor_b - joint.anchor_a));
+  }
+  return widest;
+}
+
+TEST(Laws, MechanismsInSpaceGainNoEnergyAndKeepTheirMomentum) {
+  std::vector<float> gaps;
+  check_cases(150, 100, [&] {
+    LawCase test;
+    TestWorld& world = test.world;
+    add_any_mechanism(test, true);
+    const float energy = world.energy();
+    const Vec3 momentum = world.angular_momentum();
+    const float scale = most_angular_momentum(world, energy);
+    gaps.push_back(0);
+    test.run(2, [&] {
+      RC_ASSERT(world.energy() / energy < 1.01f);
+      gaps.back() = std::max(gaps.back(), widest_gap(world));
+    });
+    RC_ASSERT(gaps.back() < 0.02f);
+    RC_ASSERT(length(world.momentum()) / scale < 0.005f);
+    RC_ASSERT(length(world.angular_momentum() - momentum) / scale < 0.005f);
+  });
+  EXPECT_LT(quantile(gaps, 0.95), 0.001f);
+}
+
+TEST(Laws, MechanismsThatSwingGainLittleEnergyAndHoldTogether) {
+  std::vector<float> gaps;
+  std::vector<float> gains;
+  check_cases(150, 100, [&] {
+    LawCase test(-kG * kY);
+    TestWorld& world = test.world;
+    const std::vector<BodyId> bars = add_any_mechanism(test, false);
+    world.join({.type = JointType::kBall, .b = bars.front()});
+    // The scale for energy is that of the whole weight, falling by a metre.
+    float weight = 0;
+    for (const BodyId bar : bars) weight += kG * world[bar].mass;
+    const float energy = world.energy();
+    gaps.push_back(0);
+    gains.push_back(0);
+    test.run(3, [&] {
+      gains.back() = std::max(gains.back(), (world.energy() - energy) / weight);
+      gaps.back() = std::max(gaps.back(), widest_gap(world));
+    });
+    // A bar that cracks like a whip changes its spin faster than a substep can foresee.
+    RC_ASSERT(gains.back() < 0.15f);
+    RC_ASSERT(gaps.back() < 0.05f);
+  });
+  EXPECT_LT(quantile(gains, 0.9), 0.01f);
+  EXPECT_LT(quantile(gaps, 0.95), 0.005f);
 }
 
 TEST(Laws, ACollisionInSpaceGainsNoEnergyAndKeepsItsMomentum) {
@@ -207,7 +277,6 @@ TEST(Laws, BodiesThatFallOnEachOtherGainNoEnergy) {
   });
 }
 
-// Joints are springs too, and a step may end while they are stretched.
 TEST(Laws, JointedBodiesThatFallGainNoEnergy) {
   check_rises(0.3f, [] {
     LawCase test(-kG * kY);

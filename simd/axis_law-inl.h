@@ -22,6 +22,8 @@ inline constexpr float kNoSpeed = 1e12f;
 // However its torque is directed, a ball's drive keeps this share of the square of its limit for
 // each axis, so that it can turn to meet a new load.
 inline constexpr float kLeastTorqueShare = 0.003f;
+// A round limb that twists on the ground rolls, and so has this many times its own inertia.
+inline constexpr float kRollingInertia = 3;
 
 struct ImpulseLine {
   Float bias, impedance;
@@ -205,8 +207,9 @@ struct JointDemands {
       last_speeds[i] =
           select(load(fields.knows_speeds) > 0, load(axis.last_speed), axes.speed(i, relative));
     }
-    twist_damping = damping_in_contact(pass, fields);
-    swing_damping = load(fields.cone_damping) + twist_damping;
+    const Float in_contact = damping_in_contact(pass, fields);
+    swing_damping = load(fields.cone_damping) + in_contact;
+    twist_damping = kRollingInertia * in_contact;
   }
 
   // Calls visit(i, demand) for each axis that some lane has tuned.

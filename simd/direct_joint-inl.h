@@ -44,6 +44,9 @@ inline constexpr float kLoadJump = 2;
 // A gap was not foreseen if it is over this share of the curve's own, and so many tolerances.
 inline constexpr float kUnforeseenShare = 0.25f;
 inline constexpr float kUnforeseenGap = 0.002f;
+// A gap is not drift if it is over this share of a substep's turn, and so many tolerances.
+inline constexpr float kMostDriftPerTurn = 0.5f;
+inline constexpr float kLeastDisplacement = 0.002f;
 // A push that does less than this share of what a loop's joint wants has stalled.
 inline constexpr float kLeastProgress = 0.1f;
 
@@ -204,6 +207,24 @@ struct DirectJoint {
       far = far | (axes.is_tuned(i) & (beyond > limit_tolerance * most));
     }
     return far;
+  }
+
+  // Whether a gap, however small, is more than the bodies' turning can have opened. It is then
+  // the rest of a teleport or of a push, and closing it as drift would leave a speed.
+  [[nodiscard]] Mask is_displaced(const StepConstants& constants) const {
+    const Float per_turn = kMostDriftPerTurn * constants.substep;
+    const Float angle =
+        per_turn * sqrt(dot(last_a.angular, last_a.angular) + dot(last_b.angular, last_b.angular));
+    const Vec3 arm_a = lever_arm_a();
+    const Float reach = sqrt(dot(arm_a, arm_a) + dot(bodies.arm_b, bodies.arm_b));
+    Mask displaced = tolerance < 0;
+    for (std::size_t i = 0; i < kJointAxes; ++i) {
+      if (!has_locked(i)) continue;
+      const Float most = (i < kFirstRotation ? angle * reach : angle) +
+                         kLeastDisplacement * closing(constants, i).tolerance;
+      displaced = displaced | (axes.is_locked(i) & (abs(axes.position[i]) > most));
+    }
+    return displaced;
   }
 
   // Whether a joint that bears this impulse would ring faster than a substep can follow.
@@ -400,7 +421,7 @@ struct DirectJoint {
   //   translations   ½ h (ω_b × ω_b × r_b - ω_a × ω_a × r_a) - h ω_a × u
   //   a distance     the same first part, and ½ h |u across the gap|² / length
   //   rotations      -½ h ω_a × ω_b
-  // Each body's spin also changes by itself, which adds ½ h times that change to its mean.
+  // Each body's spin also changes by itself, which swings its arm by ½ h times that change.
   [[nodiscard]] Twist curvature(Float substep, const Vec3& change_a, const Vec3& change_b) const {
     const Vec3& a = last_a.angular;
     const Vec3& b = last_b.angular;
@@ -419,8 +440,7 @@ struct DirectJoint {
       rest = select(is_distance(), (squared * inverse_or_zero(length)) * n, rest);
     }
     rest += cross(change_b, bodies.arm_b) - cross(change_a, lever_arm_a());
-    return {half * (cross(b, swing_b) - cross(a, swing_a) + rest),
-            half * (change_b - change_a - cross(a, b))};
+    return {half * (cross(b, swing_b) - cross(a, swing_a) + rest), -half * cross(a, b)};
   }
 
   void prepare_move(const StepConstants& constants, Mask pushed) {
@@ -440,8 +460,8 @@ struct DirectJoint {
             select(fields.axes[i].armature > 0, demands.last_speeds[i], reference_speeds[i]);
       }
       if (!has_locked(i)) continue;
-      locked_speeds[i] = select(pushed, i < kFirstRotation ? 0 : -bends[i],
-                                closing(constants, i).drift(constants, errors[i]) - bends[i]);
+      locked_speeds[i] =
+          select(pushed, 0, closing(constants, i).drift(constants, errors[i]) - bends[i]);
     }
     if (tuned_axes == 0) return;
     demands.for_each(fields, axes, substep, [&](std::size_t i, const AxisDemand& demand) {

@@ -11,7 +11,7 @@
 // not let go (Featherstone, "The Calculation of Robot Dynamics Using Articulated-Body Inertias",
 // 1983). That is the block LDLᵀ of Baraff's "Linear-Time Dynamics using Lagrange Multipliers"
 // (1996), with each body and its joint taken together. Heavy bodies are only ever added to light
-// ones, so a float is enough at any ratio of masses, and a locked axis is exact.
+// ones, so a float is enough at ratios of 10⁵, and a locked axis is exact.
 //
 // Whatever closes a loop is a very stiff spring instead. It adds to H, and between two bodies it
 // makes a block, which eliminations carry along until it meets its other end (compare Sathya and

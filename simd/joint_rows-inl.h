@@ -83,6 +83,9 @@ struct EqualityRows {
 // stretch. Otherwise a chain of them rings.
 inline constexpr float kMinSubstepsToClose = 3.6f;
 
+// As a share of the greatest angular frequency.
+inline constexpr float kSlowClosing = 0.125f;
+
 // The passes carry only so much stiffness from one joint to the next. `mass` is the row's own, and
 // `whole_mass` what the joint's other rows make of that. A relax pass comes after the move, so its
 // stretch has no more to change.
@@ -90,7 +93,9 @@ inline ImpulseLine iterated_line(const SolveContext& context, Elastic spring, Fl
                                  Float whole_mass) {
   const Float h = context.substep;
   const Float most = 2 * kPi * context.max_spring_frequency;
-  spring.stiffness = min(spring.stiffness, whole_mass * most * most);
+  // A damper so strong that the spring closes slowly against it carries the spring too.
+  spring.stiffness =
+      min(spring.stiffness, max(whole_mass * most * most, kSlowClosing * most * spring.damping));
   const Float hk = h * spring.stiffness;
   const Float share = h * hk * inverse_or_zero(mass + h * hk);
   spring.damping = max(spring.damping, (kMinSubstepsToClose * share - 1) * hk);

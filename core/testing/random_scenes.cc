@@ -67,10 +67,62 @@ void RandomScene::add_chain(RandomSource& random, Vec3 center, float spin) {
   }
 }
 
+namespace {
+
+JointDef random_tree_joint(RandomSource& random) {
+  using enum JointType;
+  constexpr std::array kTypes{kFixed, kBall, kHinge, kHinge, kGeneral};
+  JointDef joint{.type = kTypes[random.below(kTypes.size())]};
+  if (joint.type != kGeneral) {
+    joint.axis = random.direction();
+    return joint;
+  }
+  joint.tuning.rx = JointAxis{};
+  joint.tuning.ry = JointAxis{.limits = Limits{-1, 1}};
+  if (random.one_in(2)) joint.tuning.rz = JointAxis{};
+  return joint;
+}
+
+}  // namespace
+
+void RandomScene::add_tree(RandomSource& random, int count, float heaviest, int loops) {
+  const auto first = static_cast<std::uint32_t>(bodies.size());
+  const auto any_before = [&](int end) { return first + random.below(end); };
+  std::vector<Vec3> tips;
+  for (int i = 0; i < count; ++i) {
+    const std::uint32_t parent = i == 0 ? first : any_before(i);
+    const Vec3 root = i == 0 ? Vec3{} : tips[parent - first];
+    const float half = random.between(0.15f, 0.4f);
+    const Quat rotation = random.rotation();
+    const Vec3 along = half * rotate(rotation, kY);
+    tips.push_back(root + 2 * along);
+    bodies.push_back({{ShapeType::kBox, {0.25f * half, half, 0.2f * half}},
+                      {.position = root + along,
+                       .rotation = rotation,
+                       .mass = log_between(random, 1, heaviest),
+                       .filter = {.group = static_cast<std::int32_t>(first) + 1}}});
+    if (i == 0) continue;
+    JointDef joint = random_tree_joint(random);
+    joint.a = {parent};
+    joint.b = {first + i};
+    joint.anchor = root;
+    joints.push_back(joint);
+  }
+  for (int loop = 0; loop < loops; ++loop) {
+    const int last = 1 + random.below(count - 1);
+    const std::uint32_t other = any_before(last);
+    joints.push_back({.type = JointType::kDistance,
+                      .a = {other},
+                      .b = {first + last},
+                      .anchor = bodies[other].def.position,
+                      .anchor_b = tips[last]});
+  }
+}
+
 void RandomScene::tune_joints(RandomSource& random) {
   for (JointDef& joint : joints) {
     JointTuning& tuning = joint.tuning;
-    if (joint.type == JointType::kFixed) continue;
+    if (joint.type == JointType::kFixed || joint.type == JointType::kGeneral) continue;
     if (joint.type == JointType::kDistance) {
       if (random.one_in(2)) tuning.limits = Limits{0, length(*joint.anchor_b - joint.anchor)};
     } else if (joint.type == JointType::kSlider || random.one_in(2)) {

@@ -33,6 +33,9 @@ struct RandomScene {
   // Two or three bars end to end, which do not collide with each other. Their joints have no limits
   // or springs. They fit in a ball of 1.5 m.
   void add_chain(RandomSource& random, Vec3 center, float spin);
+  // A tree of bars that do not collide with each other, with joints of every type that holds its
+  // anchors together. Masses lie between 1 and `heaviest`. Each of `loops` rods then ties two bars.
+  void add_tree(RandomSource& random, int count, float heaviest, int loops);
   // Gives the joints limits and springs, all of which start slack.
   void tune_joints(RandomSource& random);
 

@@ -218,6 +218,86 @@ std::uint64_t all_joints(World& world, Executor* executor) {
   return recorder.finish();
 }
 
+// Drives, friction and armature, on each type of joint that has them.
+JointDef some_machine_joint(int kind, Vec3 anchor) {
+  const Drive servo{.stiffness = 4096, .damping = 256, .target = 0.5f, .max_force = 2048};
+  const JointAxis driven{.limits = Limits{-1, 1}, .drive = servo, .armature = 0.25f};
+  const std::array<JointDef, 4> kinds{{
+      {.type = JointType::kHinge, .axis = {0, 0, 1}, .tuning = {.drive = servo, .friction = 8}},
+      {.type = JointType::kGeneral,
+       .tuning = {.rx = driven, .ry = driven, .rz = driven, .order = RotationOrder::kZxy}},
+      {.type = JointType::kBall,
+       .tuning = {.rotation_drive = RotationDrive{4096, 256, {0.5f, 0.5f, 0.5f, 0.5f}, {}, 1024}}},
+      {.type = JointType::kGeneral, .tuning = {.y = driven, .rz = JointAxis{.friction = 4}}},
+  }};
+  JointDef def = kinds[kind % kinds.size()];
+  def.anchor = anchor;
+  return def;
+}
+
+// Arms with drives, gears and loops, of which one is teleported.
+void add_arms(World& world) {
+  const Shape bar = box({0.375f, 0.125f, 0.125f});
+  for (int arm = 0; arm < 20; ++arm) {
+    std::vector<BodyId> links{BodyId{}};
+    std::vector<JointId> joints;
+    for (int link = 0; link < 5 + arm % 3; ++link) {
+      const Vec3 position = cell(link, 2, arm, 1);
+      JointDef def = some_machine_joint(arm + link, {position.x - 0.5f, position.y, position.z});
+      def.a = links.back();
+      def.b = add(world, {.shape = bar, .position = position, .mass = link == 4 ? 256.0f : 1.0f});
+      links.push_back(def.b);
+      joints.push_back(join(world, def));
+    }
+    if (arm % 4 == 0) {
+      join(world,
+           {.type = JointType::kCoupling, .joint_a = joints[0], .joint_b = joints[4], .ratio = -2});
+    } else if (arm % 4 == 1) {
+      join(world, {.type = JointType::kBall,
+                   .a = links[1],
+                   .b = links[5],
+                   .anchor = cell(2, 3, arm, 1)});
+    } else if (arm == 2) {
+      world.set_pose(links[2], {cell(1, 3, arm, 1)}).value();
+    }
+  }
+}
+
+// A grid of beads that hangs by its first row. One bead wide, it is a chain.
+void add_beads(World& world, int width, int length, Vec3 origin) {
+  const Shape bead = ball(0.0625f);
+  std::vector<BodyId> beads;
+  for (int i = 0; i < width * length; ++i) {
+    const Vec3 at = cell(i / width, 0, i % width, 0.25f, origin);
+    beads.push_back(add(world, {.shape = bead, .position = at}));
+    join(world, {.type = JointType::kBall,
+                 .a = i < width ? BodyId{} : beads[i - width],
+                 .b = beads[i],
+                 .anchor = {at.x - 0.125f, at.y, at.z}});
+    if (i % width == 0) continue;
+    join(world, {.type = JointType::kBall,
+                 .a = beads[i - 1],
+                 .b = beads[i],
+                 .anchor = {at.x, at.y, at.z - 0.125f}});
+  }
+}
+
+// Every path of the direct solver, beside a net, which is iterated.
+std::uint64_t machines(World& world, Executor* executor) {
+  add_ground(world);
+  add_arms(world);
+  add_beads(world, 1, 80, {0, 1, -4});
+  add_beads(world, 8, 8, {0, 3, -8});
+  for (int i = 0; i < 3; ++i) {
+    add(world, {.shape = cube(),
+                .position = cell(0, i, 0, 1, {-4, 0.5f, 0}),
+                .mass = i == 2 ? 1024.0f : 1.0f});
+  }
+  Recorder recorder(world, executor);
+  recorder.step(40);
+  return recorder.finish();
+}
+
 void edit(World& world, int kind, ExactRandomSource& random, const std::vector<Shape>& shapes) {
   const std::vector<BodyId> bodies = world.bodies();
   const BodyId body = bodies[1 + 7 * static_cast<std::size_t>(kind) % (bodies.size() - 2)];
@@ -423,13 +503,14 @@ std::uint64_t solver_alone(Solver& solver, Executor* executor) {
   return recorder.finish();
 }
 
-constexpr std::array<Scenario<World>, 7> kWorldScenes{{{"one_island", one_island},
+constexpr std::array<Scenario<World>, 8> kWorldScenes{{{"one_island", one_island},
                                                        {"many_islands", many_islands},
                                                        {"all_shapes", all_shapes},
                                                        {"all_joints", all_joints},
                                                        {"edits_and_rollback", edits_and_rollback},
                                                        {"all_queries", all_queries},
-                                                       {"dice_on_a_tray", dice_on_a_tray}}};
+                                                       {"dice_on_a_tray", dice_on_a_tray},
+{"machines", machines}}};
 constexpr std::array<Scenario<Solver>, 1> kSolverScenes{{{"solver_alone", solver_alone}}};
 
 }  // namespace

@@ -159,7 +159,8 @@ TEST_P(EachSolver, GearsShareATorqueByTheirRatio) {
   world.join({.type = kCoupling, .joint_a = second, .joint_b = rack, .ratio = 0.5f});
   world.run(3);
   const float acceleration = 10 / (0.5f + 9 * 0.5f + 2.25f * 2);
-  EXPECT_NEAR(world[first].speed, 3 * acceleration, 0.01f);
+  // In a net, the coupling is solved apart from the drive, and lags by up to a substep's torque.
+  EXPECT_NEAR(world[first].speed, 3 * acceleration, GetParam() ? 10 / 0.5f / 240 : 0.01f);
   EXPECT_NEAR(world.angle(second), -3 * world.angle(first), 1e-3f);
   EXPECT_NEAR(world[rack].travel, 0.5f * world.angle(second), 1e-3f);
   EXPECT_NEAR(world[gears].torque.z, -3 * acceleration * (0.5f + 0.25f * 2), 0.02f);
@@ -167,7 +168,7 @@ TEST_P(EachSolver, GearsShareATorqueByTheirRatio) {
 
 TEST(GeneralJoint, AsAUniversalJointGivesCardansUnevenSpeed) {
   constexpr float kBend = 0.5f;
-  Machine world({});
+  Machine world(Vec3{});
   const Vec3 out = rotate(turn_about(kY, kBend), kX);
   const BodyId input = world.add_part({.position = -kX, .mass = 1});
   const BodyId output =
@@ -323,7 +324,7 @@ TEST(PoweredRagdoll, FollowsAnAnimation) {
 }
 
 TEST(Armature, ResistsABlowButNotANewVelocity) {
-  Machine world({});
+  Machine world(Vec3{});
   const BodyId body = world.add({.mass = 1, .inertia = Inertia{1, 1, 1}});
   const JointId hinge = world.hinge({}, body, {}, {.armature = 9});
   world.run_steps();
@@ -366,7 +367,7 @@ TEST(Inertia, AndACentreOfMassSetAPendulumsPeriod) {
 }
 
 TEST(Inertia, WithProductsTurnsAnImpulseAside) {
-  Machine world({});
+  Machine world(Vec3{});
   const BodyId body = world.add({.inertia = Inertia{5, 6, 7, 1, -0.5f, 0.25f}});
   world.apply_angular_impulse(body, {5, 1, -0.5f}).value();
   EXPECT_TRUE(near(world[body].angular_velocity, kX, 1e-5f));

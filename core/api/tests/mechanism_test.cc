@@ -141,7 +141,7 @@ TEST(Wheel, RunsTrueAtMotorwaySpeedOnAnyHub) {
   for (const float hub_mass : {500.0f, 15.0f, 1.0f}) {
     for (const float spin : {100.0f, 300.0f, 500.0f}) {
       SCOPED_TRACE(testing::Message() << hub_mass << " kg, " << spin << " rad/s");
-      Machine world({});
+      Machine world(Vec3{});
       const BodyId hub = world.add({.shape = box(1, 0.2f, 0.5f), .mass = hub_mass});
       const BodyId wheel = world.add({.shape = Shape::cylinder(0.3f, 0.1f).value(),
                                       .position = {1, 0.7f, 0},
@@ -272,7 +272,7 @@ TEST(Teleport, OfALinkIsDrawnBackAndLeavesNoSpeed) {
   for (const JointType type : {JointType::kFixed, JointType::kBall, JointType::kHinge}) {
     for (const Vec3 shift : {kX, kY, Vec3{0, 0.3f, 1}, 0.01f * kY, 30 * kY}) {
       SCOPED_TRACE(testing::Message() << static_cast<int>(type) << to_text(shift));
-      Machine world({});
+      Machine world(Vec3{});
       const BodyId link = world.add_chain({}, {}, 2.5f * kX, 5, type)[2];
       world
           .set_pose(link,
@@ -287,7 +287,7 @@ TEST(Teleport, OfALinkIsDrawnBackAndLeavesNoSpeed) {
 TEST(Limits, DrawAJointInAndLeaveNoSpeed) {
   for (const JointType type : {JointType::kHinge, JointType::kSlider, JointType::kBall}) {
     for (const float low : {1.0f, 0.01f}) {
-      Machine world({});
+      Machine world(Vec3{});
       const BodyId body = world.add({.position = kX});
       const JointId joint =
           world.join({.type = type, .b = body, .tuning = {.limits = Limits{low, 2}}});

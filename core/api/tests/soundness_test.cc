@@ -29,9 +29,8 @@ TEST(Rest, APyramidDoesNotCollapseUnderUnevenSteps) {
   EXPECT_TRUE(near(world[top].position, {4.5f, 9.5f, 0}, 0.02f));
 }
 
-// Taller ones stand only with luck: see docs/accuracy.md.
 TEST(Rest, ALooseTowerDoesNotSagOrFall) {
-  for (const auto& [side, count] : {std::pair(1.0f, 30), {0.02f, 10}, {0.01f, 8}}) {
+  for (const auto& [side, count] : {std::pair(1.0f, 40), {0.02f, 10}, {0.01f, 8}}) {
     FloorWorld world;
     RandomSource random;
     BodyId top;

@@ -48,7 +48,7 @@ struct Motor {
 struct Spring {
   float frequency = 1;  // Hz.
   float damping_ratio = 1;
-  std::optional<float> target{};  // Default: the coordinate at creation.
+  std::optional<float> target{};  // Default: zero, or a distance joint's first length.
 
   friend bool operator==(const Spring&, const Spring&) = default;
 };
