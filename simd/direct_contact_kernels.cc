@@ -28,6 +28,9 @@ constexpr float kBounceHardening = 64;
 constexpr float kPushedDepth = 0.05f;
 // Friction is right when it misses its law by less than this share of its limit.
 constexpr float kFrictionError = 0.05f;
+// Its limit follows the load a round late, so it can take many rounds to be right. After so many it
+// may only begin to stick, which adds no energy. The next substep goes on from there.
+constexpr int kFrictionRounds = 2;
 
 // Friction as a linear function of its trial impulse t. While it slides along the unit d it is
 //   limit · d + grip · (t across d).
@@ -262,7 +265,7 @@ Mask revise_friction(const DirectPass& pass, Contact& contact, const Vec3& t, Fl
   Mask wrong = sqrt(miss_x * miss_x + miss_y * miss_y) > kFrictionError * next.limit + noise;
   Mask twist_wrong = abs(used.z - clamp(t.z, -twist_limit, twist_limit)) >
                      kFrictionError * twist_limit + noise * contact.fields.tolerance;
-  if (pass.round >= simd::kFreeRounds) {
+  if (pass.round >= kFrictionRounds) {
     wrong = wrong & (guess.slides > 0) & (next.slides <= 0);
     twist_wrong = twist_wrong & (guess.twists > 0) & (next.twists <= 0);
   }
@@ -304,6 +307,13 @@ SKERRY_KERNEL void check(const DirectPass& pass, const ContactBatch& batch) {
   }
 }
 
+// A blow is over in a substep. If the next remembered all of it, the bodies would bounce. So what is
+// remembered starts from a small share, and at most doubles.
+Float lasting_part(Float impulse, Float before) {
+  constexpr float kFirstShare = 1.0f / 16;
+  return min(impulse, max(2 * before, kFirstShare * impulse));
+}
+
 SKERRY_KERNEL void commit(const DirectPass& pass, const ContactBatch& batch) {
   for (Cursor at(pass, batch); at && pass.goal != Goal::kPush; ++at) {
     if (!at.some_has(&SystemStatus::takes_part)) continue;
@@ -314,7 +324,7 @@ SKERRY_KERNEL void commit(const DirectPass& pass, const ContactBatch& batch) {
       const Float solved = contact.impulses[i];
       const Float impulse = select(chosen & (solved > 0) & (0 * solved <= 0), solved, 0);
       patch.points[i].total_impulse += impulse;
-      if (pass.goal == Goal::kMove) patch.points[i].impulse = impulse;
+      if (pass.goal == Goal::kMove) patch.points[i].impulse = lasting_part(impulse, patch.points[i].impulse);
     }
     if (pass.goal != Goal::kMove) continue;
     const Vec3& friction = contact.friction_impulse;

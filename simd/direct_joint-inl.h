@@ -47,6 +47,8 @@ inline constexpr float kUnforeseenGap = 0.002f;
 // A gap is not drift if it is over this share of a substep's turn, and so many tolerances.
 inline constexpr float kMostDriftPerTurn = 0.5f;
 inline constexpr float kLeastDisplacement = 0.002f;
+// In tolerances: how near its target a drive must come before its island may sleep.
+inline constexpr float kArrival = 0.05f;
 // A push that does less than this share of what a loop's joint wants has stalled.
 inline constexpr float kLeastProgress = 0.1f;
 
@@ -210,8 +212,9 @@ struct DirectJoint {
   }
 
   // Whether a gap, however small, is more than the bodies' turning can have opened. It is then
-  // the rest of a teleport or of a push, and closing it as drift would leave a speed.
-  [[nodiscard]] Mask is_displaced(const StepConstants& constants) const {
+  // the rest of a teleport or of a push, and closing it as drift would leave a speed. A spring
+  // may also be stretched and bent by so much.
+  [[nodiscard]] Mask is_displaced(const StepConstants& constants, Float stretch, Float bend) const {
     const Float per_turn = kMostDriftPerTurn * constants.substep;
     const Float angle =
         per_turn * sqrt(dot(last_a.angular, last_a.angular) + dot(last_b.angular, last_b.angular));
@@ -220,7 +223,7 @@ struct DirectJoint {
     Mask displaced = tolerance < 0;
     for (std::size_t i = 0; i < kJointAxes; ++i) {
       if (!has_locked(i)) continue;
-      const Float most = (i < kFirstRotation ? angle * reach : angle) +
+      const Float most = (i < kFirstRotation ? angle * reach + stretch : angle + bend) +
                          kLeastDisplacement * closing(constants, i).tolerance;
       displaced = displaced | (axes.is_locked(i) & (abs(axes.position[i]) > most));
     }
@@ -352,12 +355,15 @@ struct DirectJoint {
     axes.save(fields, demands.last_speeds);
     const auto row_of = [&](std::uint32_t lane) { return at.home(lane); };
     store_part(row_of, offsetof(simd::JointRow, force), axis_offset(0), fields);
+    Mask driving = JointDemands::has_work(fields, axes, tolerance);
     for (std::size_t i = 0; i < kJointAxes; ++i) {
-      if (has_tuned(i))
-        store_part(row_of, axis_offset(i + 1) - sizeof(Record), axis_offset(i + 1), fields);
+      if (!has_tuned(i)) continue;
+      store_part(row_of, axis_offset(i + 1) - sizeof(Record), axis_offset(i + 1), fields);
+      const Float near = kArrival * closing(constants, i).tolerance;
+      driving = driving | (axes.is_tuned(i) & is_under_way(fields.axes[i], demands.last_speeds[i], near));
     }
     at.report(is_joint & breaks(fields, mean), pass.reports->broken);
-    at.report(JointDemands::has_work(fields, axes, tolerance), pass.reports->driving);
+    at.report(driving, pass.reports->driving);
   }
 
  private:

@@ -37,6 +37,7 @@ struct BlockOutput {
 struct PlannedSystem {
   float mass = 0;    // Of them all.
   float radius = 0;  // Of the largest.
+  bool has_loops = false;  // Of joints. Without any, every gap can be closed.
 };
 
 // A body, and the joint that holds it to its parent in a tree. A root that floats has no joint.

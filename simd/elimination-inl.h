@@ -33,8 +33,8 @@ using simd::SystemStatus;
 
 // In tolerances a second. A guess is right if a speed misses its bound by no more.
 inline constexpr float kSpeedNoise = 0.01f;
-// A spring that holds a speed, and has no position to return to, keeps this share of its last
-// impulse. That makes it ten times as stiff to a steady load.
+// A spring that holds a limit or a contact keeps this share of its last impulse.
+// That makes it ten times as stiff to a steady load.
 inline constexpr float kSpringMemory = 0.9f;
 
 // Whatever passes a limit or a surface comes back at this rate, per second. It keeps that speed, so

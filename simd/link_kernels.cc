@@ -20,10 +20,12 @@ SKERRY_INLINE_ALL
 using simd::LinkBatch;
 using simd::PlannedColumn;
 
-// A few roundings. Each pivot gains this fraction of what was summed to make it, which keeps H
-// positive definite. A floor would not: a pivot that rounding has made too small, but is still over
-// the floor, turns the next one negative.
-constexpr float kMinPivotOfScale = 4e-7f;
+// No pivot is less than this fraction of what was summed to make it: about three roundings.
+constexpr float kMinPivotOfScale = 2e-7f;
+// A heavy load at the arm r adds M r² across that arm and nothing about it, but for rounding. That
+// can outweigh a light link's own inertia, and a floor would not keep H positive definite. So each
+// rotation gains this fraction of M r².
+constexpr float kArmRounding = 8e-7f;
 // Along an axis that a body has locked, it weighs this many times its whole system. About one, it
 // has that mass at so many of the system's radii. The slight motion that is left is then dropped.
 constexpr float kLockedMassRatio = 100;
@@ -153,7 +155,7 @@ void look_for_gaps(const DirectPass& pass, const LinkCursor& at) {
   const StepConstants& constants = pass.step->constants;
   const DirectJoint& joint = at.scratch().joint;
   at.set(&SystemStatus::needs_push, joint.is_far(constants, kRestingLimitTolerance) |
-                                        joint.is_displaced(constants) |
+                                        joint.is_displaced(constants, 0, 0) |
                                         joint.is_jolted(constants.substep));
 }
 
@@ -319,6 +321,7 @@ Term reduce(const DirectPass& pass, Link& link) {
   Twist& b = own.momentum;
   const Float linear_size = trace(h.linear);
   const Float angular_size = trace(h.angular);
+  const Float arm_rounding = kArmRounding * linear_size * dot(link.arm, link.arm);
 
   std::array<AxisGuess, kJointAxes> guesses;
   Twist held = zero_twist();
@@ -341,7 +344,7 @@ Term reduce(const DirectPass& pass, Link& link) {
     const Twist response = slides ? from_linear(h, s) : from_angular(h, s);
     const Float least = kMinPivotOfScale * (slides ? linear_size + own.linear_scale
                                                    : angular_size + own.angular_scale);
-    const Float pivot = max(dot(s, part(i, response)), 0) + least + guesses[i].line.impedance;
+    const Float pivot = max(dot(s, part(i, response)), least) + (slides ? 0 : arm_rounding) + guesses[i].line.impedance;
     const Float inverse = select(guesses[i].held, 0, inverse_or_zero(pivot));
     const Float drive = dot(s, part(i, b)) + guesses[i].line.bias;
     link.pivots[i] = {response, inverse, drive};

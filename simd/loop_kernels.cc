@@ -15,6 +15,9 @@ SKERRY_INLINE_ALL
 using simd::LoopBatch;
 using simd::PlannedSpring;
 
+// A gap is the spring's own, up to so many times the stretch that its load explains.
+constexpr float kMostStretch = 2;
+
 struct Loop {
   SpringEnds ends;
   Float linear_impedance, angular_impedance;
@@ -39,7 +42,12 @@ using LoopCursor = PackCursor<LoopBatch, Loop>;
 // with a bounded force, until the gap has gone.
 void look_for_gaps(const DirectPass& pass, const LoopCursor& at) {
   Loop& loop = at.scratch();
-  const Mask far = loop.joint.is_far(pass.step->constants, 1);
+  const StepConstants& constants = pass.step->constants;
+  const DirectJoint& joint = loop.joint;
+  const Float give = kMostStretch * constants.substep;
+  const Mask far = joint.is_far(constants, 1) |
+                   joint.is_displaced(constants, give * length(joint.kept.linear) * inverse_or_zero(loop.linear_impedance),
+                                      give * length(joint.kept.angular) * inverse_or_zero(loop.angular_impedance));
   loop.is_far = one_if(far);
   loop.joint.fields.strained = one_if(far & loop.is_strained());
   at.set(&SystemStatus::needs_push, far & !loop.is_strained());
@@ -86,8 +94,11 @@ SKERRY_KERNEL void emit(const DirectPass& pass, const LoopBatch& batch) {
       Float memory = 0;
       if (pass.goal == Goal::kMove && joint.has_tuned(i)) {
         const simd::AxisFields<InRegisters>& axis = joint.fields.axes[i];
+        // A brake or a motor keeps all its impulse, or it would creep. Its own limit bounds that.
+        const Float speed = joint.ranges[i].low;
+        const Mask is_at_limit = (speed <= joint.laws[i].low) | (speed >= joint.laws[i].high);
         memory = select(joint.axes.is_tuned(i) & (axis.low < axis.high),
-                        kSpringMemory * joint.axes.share(i, joint.kept), 0);
+                        select(is_at_limit, kSpringMemory, 1) * joint.axes.share(i, joint.kept), 0);
       }
       const ImpulseLine line = loop.lines[i] = {
           select(guess.held, memory + loop.impedance(i) * guess.change, guess.line.bias),
@@ -134,8 +145,9 @@ SKERRY_KERNEL void commit(const DirectPass& pass, const LoopBatch& batch) {
     const Mask chosen = at.has(&SystemStatus::takes_part);
     loop.joint.commit(pass.goal, chosen & (dot(loop.joint.impulse, zero_twist()) <= 0));
     if (pass.goal != Goal::kPush) continue;
+    const Float may_stall = from_lanes([&](std::uint32_t lane) { return pass.systems[at.item(lane).system].has_loops ? 1.0f : 0.0f; });
     const Mask stalls =
-        chosen & (loop.is_far > 0) & (loop.done_work < kLeastProgress * loop.wanted_work);
+        chosen & (may_stall > 0) & (loop.is_far > 0) & (loop.done_work < kLeastProgress * loop.wanted_work);
     loop.joint.fields.strained = one_if(loop.is_strained() | stalls);
   }
 }

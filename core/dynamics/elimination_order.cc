@@ -199,6 +199,7 @@ void EliminationOrder::cut_long_chains(const State& state) {
     }
     --above.children;
     edges_[node.joint].in_tree = false;
+    edges_[node.joint].is_cut = true;
     node.parent = node.joint = kNone;
   }
 }

@@ -27,6 +27,7 @@ class EliminationOrder {
   struct Edge {
     Rank rank = Rank::kJoint;
     bool in_tree = false;
+    bool is_cut = false;  // It would be in a tree, were that less deep.
     std::array<std::uint64_t, 2> age{};
     std::uint32_t part = 0;
     std::uint32_t constraint = 0;

@@ -131,10 +131,11 @@ class LoadReview {
     return search_.marks[sides.light] == pile_;
   }
 
-  // In a pile, only a link's contact with the ground is promoted, which ties no bodies together.
-  // Returns whether the contact itself is.
+  // A link's contact with the ground ties no bodies together. It is promoted even in a pile, and
+  // among like masses it is promoted alone. Returns whether the contact itself is.
   bool promote(const Sides& sides) {
-    if (!is_promoted(sides) && !is_in_pile(sides)) {
+    const bool is_alone = sides.is_one_sided && !sides.is_uneven();
+    if (!is_alone && !is_promoted(sides) && !is_in_pile(sides)) {
       const bool is_small = gather(sides.light);
       for (const std::uint32_t body : search_.bodies)
         search_.marks[body] = is_small ? promoted_ : pile_;

@@ -179,12 +179,16 @@ Strength strength_of(JointType type, const JointTuning& tuning) {
   Strength strength;
   (type == JointType::kHinge ? strength.torque : strength.force) =
       max(tuning.motor.value_or(Motor{}).max_force, most(tuning.drive));
+  (type == JointType::kHinge ? strength.rotor_inertia : strength.rotor_mass) = tuning.armature.value_or(0);
   if (tuning.rotation_drive)
     strength.torque = tuning.rotation_drive->max_torque.value_or(kUnlimitedForce);
   const auto axes = schema::axes_of(tuning);
   for (std::size_t i = 0; i < axes.size(); ++i) {
-    float& part = i < kFirstRotation ? strength.force : strength.torque;
-    if (*axes[i]) part = max(part, most((*axes[i])->drive));
+    if (!*axes[i]) continue;
+    float& effort = i < kFirstRotation ? strength.force : strength.torque;
+    float& rotor = i < kFirstRotation ? strength.rotor_mass : strength.rotor_inertia;
+    effort = max(effort, most((*axes[i])->drive));
+    rotor = max(rotor, (*axes[i])->armature);
   }
   return strength;
 }

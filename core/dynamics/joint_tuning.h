@@ -29,10 +29,12 @@ struct AxisMap {
 
 AxisMap axis_map(JointType type, const JointTuning& tuning);
 
-// The most that any of a joint's motors or drives can exert.
+// The most that any of a joint's motors or drives can exert, and its greatest armatures.
 struct Strength {
   float force = 0;
   float torque = 0;
+  float rotor_mass = 0;
+  float rotor_inertia = 0;
 
   friend bool operator==(const Strength&, const Strength&) = default;
 };

@@ -38,8 +38,8 @@ std::size_t gather(const State& state, std::uint32_t start, std::uint64_t mark,
   return inner;
 }
 
-// What a joint's motor or drive could lift, at the radius of its larger body if it turns.
-float mass_lifted_by(const State& state, std::uint32_t joint) {
+// What a joint's motor or drive could lift, or its rotor weighs, at the radius of its larger body if it turns.
+float apparent_mass_of(const State& state, std::uint32_t joint) {
   constexpr float kGravity = 9.81f;
   const JointEntry& entry = state.joints[joint];
   const Strength strength = strength_of(entry.type, state.tuning_of(entry));
@@ -47,9 +47,9 @@ float mass_lifted_by(const State& state, std::uint32_t joint) {
   for (const std::uint32_t body : ends_of_joint(state, joint)) {
     if (state.is_dynamic(body)) radius = max(radius, state.specs[body].outer_radius);
   }
-  return min(
-      max(strength.force, strength.torque / radius) / (kGravity * state.settings.length_unit),
-      kMaxMass);
+  const float lifted = max(strength.force, strength.torque / radius) / (kGravity * state.settings.length_unit);
+  const float rotor = max(strength.rotor_mass, strength.rotor_inertia / (radius * radius));
+  return min(max(lifted, rotor), kMaxMass);
 }
 
 void renew(State& state, std::uint32_t start, std::uint64_t mark, GraphSearch& search,
@@ -62,7 +62,7 @@ void renew(State& state, std::uint32_t start, std::uint64_t mark, GraphSearch& s
   for (const std::uint32_t body : search.bodies)
     heaviest = max(heaviest, state.specs[body].mass.mass);
   for (const std::uint32_t constraint : search.constraints) {
-    heaviest = max(heaviest, mass_lifted_by(state, state.constraints[constraint].owner));
+    heaviest = max(heaviest, apparent_mass_of(state, state.constraints[constraint].owner));
   }
   for (const std::uint32_t body : search.bodies)
     state.bodies[body].heaviest_link = is_direct ? heaviest : 0;

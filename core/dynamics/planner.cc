@@ -173,7 +173,9 @@ class PlanWriter {
   void add_springs() {
     const std::span<const Edge> edges = order_.edges();
     for (const Edge& edge : edges) {
-      if (!edge.in_tree) ++range_for(edge).count;
+      if (edge.in_tree) continue;
+      ++range_for(edge).count;
+      if (!edge.is_cut && edge.rank != Rank::kContact) plan_.systems[system_of(edge)].has_loops = true;
     }
     const auto make_room = [&](simd::Inputs Bundle::* range,
                                std::vector<simd::PlannedSpring>& springs) {

@@ -214,6 +214,9 @@ class SceneReader {
       value["joint"].refuse(quote(joint.name) + " can have no motor, since it is " +
                             std::string(internal::schema::traits_of(joint.def.type).noun));
     }
+    if (joint.def.tuning.drive) {
+      value["joint"].refuse(quote(joint.name) + " has a drive, which takes set_target");
+    }
     return {number, {value["speed"].number(), value["max_force"].number()}};
   }
 
