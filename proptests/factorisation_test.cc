@@ -3,6 +3,7 @@
 
 #include <skerry/solver.h>
 
+#include <algorithm>
 #include <array>
 #include <cmath>
 #include <vector>
@@ -16,14 +17,16 @@ namespace skerry::internal {
 namespace {
 
 constexpr float kTime = 1e-6f;
-// As docs/architecture.md gives it, for a system with no motors and bodies of unit radius.
+// As docs/architecture.md gives them, for a system with no motors and bodies of unit radius.
 constexpr double kLoopImpedance = 16;
+constexpr double kMostRotorMassRatio = 16;
 
 using Vector = std::vector<double>;  // Six numbers for each body.
 
 struct Row {
   Vector jacobian;
   double compliance = 0;
+  bool is_spring = false;  // It closes a loop, and takes its compliance from the whole system.
 };
 
 class Problem {
@@ -55,12 +58,13 @@ class Problem {
       const int choice = random_.below(4);
       if (choice == 0) *axes[i] = JointAxis{};
       if (choice == 0) continue;
-      Row row{row_along(a, b, def.anchor, i), closes_loop ? 1 / (kLoopImpedance * total_mass_) : 0};
+      Row row{row_along(a, b, def.anchor, i), 0, closes_loop && choice != 1};
       if (choice == 1) {
         // A rotor that starts at the joint's own speed, and so resists only the change.
         const float armature = log_between(random_, 0.1f, 100);
         *axes[i] = JointAxis{.armature = armature};
         row.compliance = 1 / double{armature};
+        heaviest_rotor_ = std::max(heaviest_rotor_, double{armature});
       }
       kept_speeds_.push_back(choice == 1 ? dot(row.jacobian, velocities(false)) : 0);
       rows_.push_back(row);
@@ -132,12 +136,13 @@ class Problem {
   // By Gauss-Jordan elimination.
   [[nodiscard]] Vector solve_densely(Vector v) const {
     const std::size_t n = rows_.size();
+    const double mass = std::clamp(heaviest_rotor_, total_mass_, kMostRotorMassRatio * total_mass_);
     std::vector<Vector> responses;
     std::vector<Vector> a(n, Vector(n + 1));
     for (std::size_t i = 0; i < n; ++i) {
       responses.push_back(scaled(rows_[i].jacobian, -1));
       for (std::size_t k = 0; k < n; ++k) a[i][k] = dot(rows_[k].jacobian, responses[i]);
-      a[i][i] += rows_[i].compliance;
+      a[i][i] += rows_[i].is_spring ? 1 / (kLoopImpedance * mass) : rows_[i].compliance;
       a[i][n] = kept_speeds_[i] - dot(rows_[i].jacobian, v);
     }
     for (std::size_t k = 0; k < n; ++k) {
@@ -160,6 +165,7 @@ class Problem {
   std::vector<Row> rows_;
   Vector kept_speeds_;
   double total_mass_ = 0;
+  double heaviest_rotor_ = 0;
 };
 
 TEST(Factorisation, MatchesADenseSolveForTreesWithLoops) {

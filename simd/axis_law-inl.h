@@ -185,8 +185,8 @@ Mask is_driving(const simd::AxisFields<In>& axis, Float coordinate, Float near) 
           ((speed < 0) & (coordinate - load(axis.low) > near)));
 }
 
-// Whether a drive is still moving its coordinate, however slowly. A heavily damped one creeps to its
-// target, and has speed · damping / stiffness left to go. `near` is that distance once it has
+// Whether a drive is still moving its coordinate, however slowly. A heavily damped one creeps to
+// its target, and has speed · damping / stiffness left to go. `near` is that distance once it has
 // arrived, and the speed at which it has stopped, per second.
 template <class In>
 Mask is_under_way(const simd::AxisFields<In>& axis, Float speed, Float near) {

@@ -307,8 +307,8 @@ SKERRY_KERNEL void check(const DirectPass& pass, const ContactBatch& batch) {
   }
 }
 
-// A blow is over in a substep. If the next remembered all of it, the bodies would bounce. So what is
-// remembered starts from a small share, and at most doubles.
+// A blow is over in a substep. If the next remembered all of it, the bodies would bounce. So what
+// is remembered starts from a small share, and at most doubles.
 Float lasting_part(Float impulse, Float before) {
   constexpr float kFirstShare = 1.0f / 16;
   return min(impulse, max(2 * before, kFirstShare * impulse));
@@ -324,7 +324,8 @@ SKERRY_KERNEL void commit(const DirectPass& pass, const ContactBatch& batch) {
       const Float solved = contact.impulses[i];
       const Float impulse = select(chosen & (solved > 0) & (0 * solved <= 0), solved, 0);
       patch.points[i].total_impulse += impulse;
-      if (pass.goal == Goal::kMove) patch.points[i].impulse = lasting_part(impulse, patch.points[i].impulse);
+      if (pass.goal == Goal::kMove)
+        patch.points[i].impulse = lasting_part(impulse, patch.points[i].impulse);
     }
     if (pass.goal != Goal::kMove) continue;
     const Vec3& friction = contact.friction_impulse;

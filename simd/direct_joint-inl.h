@@ -360,7 +360,8 @@ struct DirectJoint {
       if (!has_tuned(i)) continue;
       store_part(row_of, axis_offset(i + 1) - sizeof(Record), axis_offset(i + 1), fields);
       const Float near = kArrival * closing(constants, i).tolerance;
-      driving = driving | (axes.is_tuned(i) & is_under_way(fields.axes[i], demands.last_speeds[i], near));
+      driving =
+          driving | (axes.is_tuned(i) & is_under_way(fields.axes[i], demands.last_speeds[i], near));
     }
     at.report(is_joint & breaks(fields, mean), pass.reports->broken);
     at.report(driving, pass.reports->driving);
@@ -500,8 +501,12 @@ struct DirectJoint {
 
   void prepare_push(const StepConstants& constants, Mask pushed) {
     const Float substep = constants.substep;
+    // A push must outrun the gap that turning opens, at up to h ω² r, or a fast crank comes apart.
+    const Float opening = substep * (dot(last_a.angular, last_a.angular) * length(lever_arm_a()) +
+                                     dot(last_b.angular, last_b.angular) * length(bodies.arm_b));
     for (std::size_t i = 0; i < kJointAxes; ++i) {
-      const Closing close = closing(constants, i);
+      Closing close = closing(constants, i);
+      if (i < kFirstRotation) close.max_speed = max(close.max_speed, opening);
       const auto push = [&](Float error) { return select(pushed, close.push(error, substep), 0); };
       reference_speeds[i] = 0;
       const Float bend = i < kFirstRotation ? select(pushed, axes.speed(i, curve), 0) : 0;

@@ -35,8 +35,8 @@ struct BlockOutput {
 
 // Bodies that are solved together.
 struct PlannedSystem {
-  float mass = 0;    // Of them all.
-  float radius = 0;  // Of the largest.
+  float mass = 0;          // Of them all.
+  float radius = 0;        // Of the largest.
   bool has_loops = false;  // Of joints. Without any, every gap can be closed.
 };
 

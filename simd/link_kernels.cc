@@ -24,8 +24,10 @@ using simd::PlannedColumn;
 constexpr float kMinPivotOfScale = 2e-7f;
 // A heavy load at the arm r adds M r² across that arm and nothing about it, but for rounding. That
 // can outweigh a light link's own inertia, and a floor would not keep H positive definite. So each
-// rotation gains this fraction of M r².
+// rotation gains the first fraction of M r², or the second of its geometric stiffness if that is
+// less.
 constexpr float kArmRounding = 8e-7f;
+constexpr float kMostArmRounding = 0.02f;
 // Along an axis that a body has locked, it weighs this many times its whole system. About one, it
 // has that mass at so many of the system's radii. The slight motion that is left is then dropped.
 constexpr float kLockedMassRatio = 100;
@@ -321,7 +323,8 @@ Term reduce(const DirectPass& pass, Link& link) {
   Twist& b = own.momentum;
   const Float linear_size = trace(h.linear);
   const Float angular_size = trace(h.angular);
-  const Float arm_rounding = kArmRounding * linear_size * dot(link.arm, link.arm);
+  const Float arm_rounding = min(kArmRounding * linear_size * dot(link.arm, link.arm),
+                                 kMostArmRounding * dot(link.lever, link.lever));
 
   std::array<AxisGuess, kJointAxes> guesses;
   Twist held = zero_twist();
@@ -344,7 +347,8 @@ Term reduce(const DirectPass& pass, Link& link) {
     const Twist response = slides ? from_linear(h, s) : from_angular(h, s);
     const Float least = kMinPivotOfScale * (slides ? linear_size + own.linear_scale
                                                    : angular_size + own.angular_scale);
-    const Float pivot = max(dot(s, part(i, response)), least) + (slides ? 0 : arm_rounding) + guesses[i].line.impedance;
+    const Float pivot = max(dot(s, part(i, response)), least) + (slides ? 0 : arm_rounding) +
+                        guesses[i].line.impedance;
     const Float inverse = select(guesses[i].held, 0, inverse_or_zero(pivot));
     const Float drive = dot(s, part(i, b)) + guesses[i].line.bias;
     link.pivots[i] = {response, inverse, drive};

@@ -45,9 +45,11 @@ void look_for_gaps(const DirectPass& pass, const LoopCursor& at) {
   const StepConstants& constants = pass.step->constants;
   const DirectJoint& joint = loop.joint;
   const Float give = kMostStretch * constants.substep;
-  const Mask far = joint.is_far(constants, 1) |
-                   joint.is_displaced(constants, give * length(joint.kept.linear) * inverse_or_zero(loop.linear_impedance),
-                                      give * length(joint.kept.angular) * inverse_or_zero(loop.angular_impedance));
+  const Mask far =
+      joint.is_far(constants, 1) |
+      joint.is_displaced(
+          constants, give * length(joint.kept.linear) * inverse_or_zero(loop.linear_impedance),
+          give * length(joint.kept.angular) * inverse_or_zero(loop.angular_impedance));
   loop.is_far = one_if(far);
   loop.joint.fields.strained = one_if(far & loop.is_strained());
   at.set(&SystemStatus::needs_push, far & !loop.is_strained());
@@ -145,9 +147,11 @@ SKERRY_KERNEL void commit(const DirectPass& pass, const LoopBatch& batch) {
     const Mask chosen = at.has(&SystemStatus::takes_part);
     loop.joint.commit(pass.goal, chosen & (dot(loop.joint.impulse, zero_twist()) <= 0));
     if (pass.goal != Goal::kPush) continue;
-    const Float may_stall = from_lanes([&](std::uint32_t lane) { return pass.systems[at.item(lane).system].has_loops ? 1.0f : 0.0f; });
-    const Mask stalls =
-        chosen & (may_stall > 0) & (loop.is_far > 0) & (loop.done_work < kLeastProgress * loop.wanted_work);
+    const Float may_stall = from_lanes([&](std::uint32_t lane) {
+      return pass.systems[at.item(lane).system].has_loops ? 1.0f : 0.0f;
+    });
+    const Mask stalls = chosen & (may_stall > 0) & (loop.is_far > 0) &
+                        (loop.done_work < kLeastProgress * loop.wanted_work);
     loop.joint.fields.strained = one_if(loop.is_strained() | stalls);
   }
 }

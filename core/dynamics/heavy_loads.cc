@@ -37,8 +37,14 @@ struct Sides {
   std::uint32_t heavy = 0;  // Which of the two that is.
   bool is_one_sided = false;
   bool has_link = false;
+  bool has_loose_body = false;
 
   [[nodiscard]] bool is_uneven() const { return heavy_mass > kHeavyRatio * light_mass; }
+  // An iterated blow feels one link, and the rest of its mechanism a substep later. That spoils a
+  // bounce, and gives a loose body a slight one that it should not have.
+  [[nodiscard]] bool minds_blows(float restitution) const {
+    return has_link && (restitution > 0 || has_loose_body);
+  }
 };
 
 Sides sides_of(const State& state, std::uint32_t contact) {
@@ -58,7 +64,7 @@ Sides sides_of(const State& state, std::uint32_t contact) {
       sides.heavy = body;
       sides.heavy_mass = max(mass, heaviest_link);
     }
-    sides.has_link |= heaviest_link > 0;
+    (heaviest_link > 0 ? sides.has_link : sides.has_loose_body) = true;
   }
   return sides;
 }
@@ -86,14 +92,13 @@ bool is_quiet(const State& state, std::uint32_t contact, const simd::ContactRow&
 }
 
 // A heavy body counts by its weight, if it lies on the contact, and by the force that would stop it
-// in a usual step. A bounce
-// off a link always counts, since it must feel the whole mechanism at once.
+// in a usual step.
 bool is_overloaded(const State& state, const Sides& sides, const simd::ContactRow& row,
                    float limit) {
-  const bool may_bounce = sides.has_link && row.restitution > 0;
+  const bool minds_blows = sides.minds_blows(row.restitution);
   const float closing =
-      sides.is_uneven() || may_bounce ? closing_speed(state, sides.contact, row) : 0;
-  if (may_bounce && closing > restitution_threshold_of(state.settings)) return true;
+      sides.is_uneven() || minds_blows ? closing_speed(state, sides.contact, row) : 0;
+  if (minds_blows && closing > restitution_threshold_of(state.settings)) return true;
   if (!sides.is_uneven() && !is_quiet(state, sides.contact, row)) return false;
   const float along_normal =
       state.specs[sides.heavy].gravity_scale * dot(gravity_of(state.settings), row.normal);
@@ -233,7 +238,7 @@ bool expects_heavy_load(const State& state, std::uint32_t contact, const simd::C
   const auto [a, b] = state.graph.edges().ends(contact);
   if (!state.is_moving(state.is_dynamic(a) ? a : b)) return false;
   const Sides sides = sides_of(state, contact);
-  const bool is_due = sides.is_uneven() || (sides.has_link && row.restitution > 0);
+  const bool is_due = sides.is_uneven() || sides.minds_blows(row.restitution);
   return is_due && may_be_overloaded(sides) && is_overloaded(state, sides, row, kOverload);
 }
 

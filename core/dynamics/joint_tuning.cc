@@ -179,7 +179,8 @@ Strength strength_of(JointType type, const JointTuning& tuning) {
   Strength strength;
   (type == JointType::kHinge ? strength.torque : strength.force) =
       max(tuning.motor.value_or(Motor{}).max_force, most(tuning.drive));
-  (type == JointType::kHinge ? strength.rotor_inertia : strength.rotor_mass) = tuning.armature.value_or(0);
+  (type == JointType::kHinge ? strength.rotor_inertia : strength.rotor_mass) =
+      tuning.armature.value_or(0);
   if (tuning.rotation_drive)
     strength.torque = tuning.rotation_drive->max_torque.value_or(kUnlimitedForce);
   const auto axes = schema::axes_of(tuning);

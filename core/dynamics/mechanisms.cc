@@ -38,7 +38,8 @@ std::size_t gather(const State& state, std::uint32_t start, std::uint64_t mark,
   return inner;
 }
 
-// What a joint's motor or drive could lift, or its rotor weighs, at the radius of its larger body if it turns.
+// What a joint's motor or drive could lift, or its rotor weighs, at the radius of its larger body
+// if it turns.
 float apparent_mass_of(const State& state, std::uint32_t joint) {
   constexpr float kGravity = 9.81f;
   const JointEntry& entry = state.joints[joint];
@@ -47,7 +48,8 @@ float apparent_mass_of(const State& state, std::uint32_t joint) {
   for (const std::uint32_t body : ends_of_joint(state, joint)) {
     if (state.is_dynamic(body)) radius = max(radius, state.specs[body].outer_radius);
   }
-  const float lifted = max(strength.force, strength.torque / radius) / (kGravity * state.settings.length_unit);
+  const float lifted =
+      max(strength.force, strength.torque / radius) / (kGravity * state.settings.length_unit);
   const float rotor = max(strength.rotor_mass, strength.rotor_inertia / (radius * radius));
   return min(max(lifted, rotor), kMaxMass);
 }

@@ -22,7 +22,8 @@ constexpr std::uint32_t kLinksPerBundle = 256;
 // 240 substeps a second stretches it by 0.01 mm. A contact has up to four points.
 constexpr float kLoopImpedance = 16;
 constexpr float kContactImpedance = 4;
-// What its motors could lift counts as mass too, up to so many times the true one.
+// What its motors could lift, or a rotor weighs, counts as mass too, up to so many times the true
+// one.
 constexpr float kMaxDrivenMassRatio = 16;
 // The most that it may be, in masses of its lighter body. A float then keeps two digits of that.
 constexpr float kMaxImpedance = 1e5f;
@@ -175,7 +176,8 @@ class PlanWriter {
     for (const Edge& edge : edges) {
       if (edge.in_tree) continue;
       ++range_for(edge).count;
-      if (!edge.is_cut && edge.rank != Rank::kContact) plan_.systems[system_of(edge)].has_loops = true;
+      if (!edge.is_cut && edge.rank != Rank::kContact)
+        plan_.systems[system_of(edge)].has_loops = true;
     }
     const auto make_room = [&](simd::Inputs Bundle::* range,
                                std::vector<simd::PlannedSpring>& springs) {

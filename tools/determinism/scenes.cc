@@ -253,10 +253,8 @@ void add_arms(World& world) {
       join(world,
            {.type = JointType::kCoupling, .joint_a = joints[0], .joint_b = joints[4], .ratio = -2});
     } else if (arm % 4 == 1) {
-      join(world, {.type = JointType::kBall,
-                   .a = links[1],
-                   .b = links[5],
-                   .anchor = cell(2, 3, arm, 1)});
+      join(world,
+           {.type = JointType::kBall, .a = links[1], .b = links[5], .anchor = cell(2, 3, arm, 1)});
     } else if (arm == 2) {
       world.set_pose(links[2], {cell(1, 3, arm, 1)}).value();
     }
@@ -510,7 +508,7 @@ constexpr std::array<Scenario<World>, 8> kWorldScenes{{{"one_island", one_island
                                                        {"edits_and_rollback", edits_and_rollback},
                                                        {"all_queries", all_queries},
                                                        {"dice_on_a_tray", dice_on_a_tray},
-{"machines", machines}}};
+                                                       {"machines", machines}}};
 constexpr std::array<Scenario<Solver>, 1> kSolverScenes{{{"solver_alone", solver_alone}}};
 
 }  // namespace

@@ -323,6 +323,19 @@ TEST(PoweredRagdoll, FollowsAnAnimation) {
   EXPECT_LT(degrees, 1);
 }
 
+TEST(SlowDrive, DoesNotSleepShortOfItsTarget) {
+  for (const JointType type : {kHinge, kSlider}) {
+    Machine world;
+    world.set_settings({.gravity = Vec3{}}).value();
+    const BodyId body = world.add({.shape = ball(0.2f), .mass = 1});
+    const Drive drive{.stiffness = 100, .damping = 100, .target = 0.04f};
+    const JointId joint = world.join({.type = type, .b = body, .tuning = {.drive = drive}});
+    world.run(10);
+    EXPECT_NEAR(type == kHinge ? world[joint].angle : world[joint].travel, 0.04f, 1e-3f);
+    EXPECT_TRUE(world.asleep(body));
+  }
+}
+
 TEST(Armature, ResistsABlowButNotANewVelocity) {
   Machine world(Vec3{});
   const BodyId body = world.add({.mass = 1, .inertia = Inertia{1, 1, 1}});

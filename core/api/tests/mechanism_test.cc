@@ -284,6 +284,73 @@ TEST(Teleport, OfALinkIsDrawnBackAndLeavesNoSpeed) {
   }
 }
 
+TEST(Teleport, LeavesNoSpeedInAChainSoLongThatItIsCut) {
+  Machine world(Vec3{});
+  const BodyId link = world.add_chain({}, {}, 18 * kX, 60, JointType::kHinge)[30];
+  world.set_pose(link, {world[link].position + Vec3{0, 0.6f, 0.2f}, turn_about({1, 2, 3}, 1)})
+      .value();
+  world.run(3, [&] { ASSERT_LT(world.kinetic_energy(), 0.01f); });
+  EXPECT_LT(world.widest_gap(), 1e-4f);
+}
+
+// Whichever hinge of the parallelogram closes its loop.
+TEST(Linkage, ABrakeInALoopDoesNotCreep) {
+  for (const JointTuning& brake : {JointTuning{.friction = 1e6f}, {.motor = Motor{0, 1e6f}}}) {
+    for (const bool is_upper : {false, true}) {
+      Machine world;
+      const BodyId load =
+          world.add_part({.position = {1, 0.25f, 0}, .mass = 1000, .can_sleep = false});
+      for (const float y : {0.0f, 0.5f}) {
+        const BodyId bar =
+            world.add_part({.shape = box(0.5f, 0.03f, 0.03f), .position = {0.5f, y, 0}, .mass = 1});
+        world.hinge(bar, load, {1, y, 0});
+        world.hinge({}, bar, y * kY, is_upper == (y > 0) ? brake : JointTuning{});
+      }
+      world.run(20);
+      EXPECT_NEAR(world[load].position.y, 0.25f, 2e-4f);
+    }
+  }
+}
+
+TEST(Linkage, AFastCrankDoesNotThrowItsPiston) {
+  Machine world(Vec3{});
+  const auto add = [&](float x, float mass, float moment) {
+    return world.add_part({.shape = ball(0.05f),
+                           .position = x * kX,
+                           .mass = mass,
+                           .inertia = Inertia{moment, moment, moment}});
+  };
+  const BodyId crank = add(0, 5, 0.1f);
+  const BodyId rod = add(0.125f, 0.5f, 1e-3f);
+  const BodyId piston = add(0.2f, 0.5f, 5e-4f);
+  world.hinge({}, crank, {}, {.motor = Motor{170, 1e4f}});
+  world.hinge(crank, rod, 0.05f * kX);
+  world.hinge(rod, piston, 0.2f * kX);
+  world.join({.type = JointType::kSlider, .b = piston, .anchor = 0.2f * kX, .axis = kX});
+  world.run(1);
+  world.run(3, [&] { ASSERT_NEAR(world[piston].position.x, 0.15f, 0.08f); });
+}
+
+TEST(Blow, OnALightLinkDoesNotBounceWithoutRestitution) {
+  for (const float mass : {1.0f, 9.0f, 100.0f}) {
+    for (const bool is_rotor : {false, true}) {
+      SCOPED_TRACE(testing::Message() << mass << " kg, " << is_rotor);
+      Machine world(Vec3{});
+      const BodyId link = world.add_part({.shape = ball(0.2f), .mass = 1});
+      if (is_rotor) {
+        world.join(
+            {.type = JointType::kSlider, .b = link, .axis = kX, .tuning = {.armature = mass}});
+      } else {
+        world.join({.a = link, .b = world.add_part({.position = kX, .mass = mass})});
+      }
+      const BodyId shot =
+          world.add({.shape = ball(0.2f), .position = -kX, .linear_velocity = 3 * kX, .mass = 1});
+      world.run(0.5f);
+      EXPECT_NEAR(world[shot].linear_velocity.x, 3 / (2 + mass), 0.06f);
+    }
+  }
+}
+
 TEST(Limits, DrawAJointInAndLeaveNoSpeed) {
   for (const JointType type : {JointType::kHinge, JointType::kSlider, JointType::kBall}) {
     for (const float low : {1.0f, 0.01f}) {
