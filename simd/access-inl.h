@@ -149,7 +149,10 @@ struct IndexedRecords {
   }
 };
 
-inline constexpr std::size_t kTurnsFarColumn = 7;  // Of `Pass::motions`.
+// Of `Pass::motions`: who must follow the body's inertia. It is 0 if that has not changed.
+inline constexpr std::size_t kFollowersColumn = 7;
+inline constexpr float kJointsFollow = 1;
+inline constexpr float kContactsFollow = 2;  // As well.
 
 inline Twist to_twist(const Columns& c) { return {{c[0], c[1], c[2]}, {c[4], c[5], c[6]}}; }
 inline Columns to_columns(const Twist& t, Float extra) {

@@ -262,7 +262,7 @@ SKERRY_KERNEL void move(const Pass& pass, const Lanes& lanes) {
     Twist velocity = to_twist(load_records(velocities));
     Twist motion = velocity;
     const Vec3 spin = velocity.angular;
-    Float turns_far = 0;
+    Float followers = 0;
     const Mask unequal = has_unequal_moments(body);
     if (any(!unequal)) {
       body.rotation = select(unequal, body.rotation, turned(body.rotation, substep * spin));
@@ -278,13 +278,13 @@ SKERRY_KERNEL void move(const Pass& pass, const Lanes& lanes) {
         show_inertia(pass, at, shows);
         show_details(pass, at, velocity.angular);
         const Float turn_squared = pass.constants.step * pass.constants.step * dot(spin, spin);
-        turns_far =
-            one_if(shows & (turn_squared * body.moments.z > kMaxInertiaError * body.moments.x));
+        const Mask turns_far = turn_squared * body.moments.z > kMaxInertiaError * body.moments.x;
+        followers = select(shows, select(turns_far, kContactsFollow, kJointsFollow), 0);
       }
     }
     withdraw_pushes(pass, at, motion);
     Columns columns = to_columns(motion, load(block.gravity_scale));
-    columns[kTurnsFarColumn] = turns_far;
+    columns[kFollowersColumn] = followers;
     store_records(ConsecutiveRecords{pass.motions + at.slot()}, columns);
     body.velocity_sum = body.velocity_sum + motion;
   }

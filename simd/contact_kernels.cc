@@ -175,7 +175,8 @@ SKERRY_KERNEL void relax(const Pass& pass, const Lanes& lanes) {
     const Columns moved_b = contact.b.read(pass.motions);
     const Twist motion_a = to_twist(moved_a);
     const Twist motion_b = to_twist(moved_b);
-    const Mask turns_far = moved_a[kTurnsFarColumn] + moved_b[kTurnsFarColumn] > 0;
+    const Mask turns_far =
+        max(moved_a[kFollowersColumn], moved_b[kFollowersColumn]) >= kContactsFollow;
     if (any(turns_far)) [[unlikely]] {
       follow_inertias(pass, contact, turns_far);
     }

@@ -88,12 +88,16 @@ SKERRY_KERNEL void relax(const Pass& pass, const Lanes& lanes) {
     at.prefetch_next_scratch();
     JointScratch<Type>& joint = at.scratch();
     IteratedBodies& bodies = joint.bodies;
-    const Twist a = bodies.a.motion(pass);
-    const Twist b = bodies.b.motion(pass);
+    const Columns moved_a = bodies.a.read(pass.motions);
+    const Columns moved_b = bodies.b.read(pass.motions);
+    const Twist a = to_twist(moved_a);
+    const Twist b = to_twist(moved_b);
     const BodyRotations turns = bodies.advance(substep, a, b);
-    const Mask always = Float(0) < Float(1);
-    bodies.excess_a = bodies.a.follow_inertia(pass, always, bodies.applied.about_a);
-    bodies.excess_b = bodies.b.follow_inertia(pass, always, bodies.applied.about_b);
+    const Mask follows = max(moved_a[kFollowersColumn], moved_b[kFollowersColumn]) >= kJointsFollow;
+    if (any(follows)) {
+      bodies.excess_a = bodies.a.follow_inertia(pass, follows, bodies.applied.about_a);
+      bodies.excess_b = bodies.b.follow_inertia(pass, follows, bodies.applied.about_b);
+    }
     joint.rows.advance(at.block(), bodies, turns, substep, bodies.relative(a, b));
 
     SolveContext context = load_context(pass, bodies, true);

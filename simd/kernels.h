@@ -76,7 +76,7 @@ struct Pass {
   const std::uint32_t* contact_counts = nullptr;  // By body id. Zero unless it is dynamic.
   Record* velocities = nullptr;                   // By slot: linear, 0, angular, 0.
   // By slot: the velocity with which the body last moved, and its gravity scale in the fourth word.
-  // The eighth is 1 if its response is changing fast, and else 0.
+  // The eighth says who must follow its response: see `kFollowersColumn`.
   Record* motions = nullptr;
   Record* responses = nullptr;  // By slot: inverse inertia and mass.
   // By slot: a velocity that only undoes an overlap or a joint's gap. It is zero but between the
