@@ -21,8 +21,8 @@ constexpr std::size_t kPoints = 4;
 // In tolerances: the depth at which a contact begins to harden, and by how much it can.
 constexpr float kContactGive = 0.05f;
 constexpr float kMaxContactHardening = 64;
-// A bounce has no later substep to make up for what a spring gives, so it is this much stiffer.
-constexpr float kBounceHardening = 64;
+// A blow has no later substep to make up for what a spring gives, so it is this much stiffer.
+constexpr float kBlowHardening = 64;
 // In tolerances. A point that is this much deeper than its load explains is pushed out. A spring
 // would throw its body, and the speeds of a whole stack would add up.
 constexpr float kPushedDepth = 0.05f;
@@ -98,10 +98,14 @@ void start_from(const Pass& step, const Cursor& at, const Twist& a, const Twist&
       patch.relative(reference_velocity(step.constants, patch.a, a, patch.a.gravity_scale(step)),
                      reference_velocity(step.constants, patch.b, b, patch.b.gravity_scale(step)));
   Float lowest = 0;
+  Float plunge = 0;
   for (const ConstraintPoint& point : patch.points) {
+    plunge = max(plunge, -step.constants.substep * point.speed(contact.last.normal) -
+                             max(point.separation, 0));
     lowest = min(lowest, point.separation + contact.resting_depth(step.constants, point));
   }
   at.set(&SystemStatus::needs_push, lowest < -kPushedDepth * contact.fields.tolerance);
+  at.set(&SystemStatus::is_jarred, plunge > kContactGive * contact.fields.tolerance);
 }
 
 void follow_travel_by(Contact& contact, const Vec3& move, const Twist& a, const Twist& b) {
@@ -162,8 +166,14 @@ FrictionGuess guess_friction(const Contact& contact, const Column<kPoints>& impu
           select(t.z < 0, -twist_limit, twist_limit)};
 }
 
-void prepare_move(const StepConstants& constants, Contact& contact, Mask pushed) {
+// A blow is shared among a system's contacts as if they were rigid, so all of them harden for it.
+// What a resting depth gives stays as it was.
+void prepare_move(const StepConstants& constants, Contact& contact, Mask pushed, Mask jarred) {
   const ContactConstraint<kPoints>& patch = contact.patch;
+  contact.impedance = select(jarred, min(kBlowHardening * contact.impedance, contact.max_impedance),
+                             contact.impedance);
+  const Float rate =
+      return_rate(constants) * contact.step_impedance * inverse_or_zero(contact.impedance);
   Float radii = 0;
   for (std::size_t i = 0; i < kPoints; ++i) {
     const ConstraintPoint& point = patch.points[i];
@@ -171,7 +181,7 @@ void prepare_move(const StepConstants& constants, Contact& contact, Mask pushed)
         select(pushed, min(contact.resting_depth(constants, point), contact.fields.tolerance),
                contact.fields.tolerance);
     const Float bias = select(point.separation > 0, point.separation / constants.substep,
-                              max(point.separation, -deepest) * return_rate(constants));
+                              max(point.separation, -deepest) * rate);
     contact.trials[i] = kSpringMemory * point.impulse -
                         contact.impedance * (point.speed(contact.reference.normal) + bias);
     contact.impulses[i] = point.impulse;
@@ -199,7 +209,7 @@ void prepare_push(const StepConstants& constants, Contact& contact) {
 // A point that was not struck may close no faster than it does, or than its gap allows.
 void prepare_bounce(const Pass& step, Contact& contact) {
   const ContactConstraint<kPoints>& patch = contact.patch;
-  contact.impedance = min(kBounceHardening * contact.impedance, contact.max_impedance);
+  contact.impedance = min(kBlowHardening * contact.impedance, contact.max_impedance);
   const Rebound<kPoints> rebound = find_rebound(step, patch, contact.fields.restitution);
   const Vec3 velocity = patch.relative(patch.a.velocity(step), patch.b.velocity(step)).normal;
   for (std::size_t i = 0; i < kPoints; ++i) {
@@ -219,7 +229,8 @@ SKERRY_KERNEL void prepare(const DirectPass& pass, const ContactBatch& batch) {
     contact.friction_trial = zero_vector();
     contact.friction = {1, 1, 0, 0, 0, 0, 0};
     if (pass.goal == Goal::kMove)
-      prepare_move(pass.step->constants, contact, at.has(&SystemStatus::needs_push));
+      prepare_move(pass.step->constants, contact, at.has(&SystemStatus::needs_push),
+                   at.has(&SystemStatus::is_jarred));
     if (pass.goal == Goal::kPush) prepare_push(pass.step->constants, contact);
     if (pass.goal == Goal::kBounce) prepare_bounce(*pass.step, contact);
     for (std::size_t i = 0; i < kPoints; ++i) contact.loaded[i] = one_if(contact.trials[i] > 0);

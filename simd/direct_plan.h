@@ -80,6 +80,7 @@ struct PlannedSpring {
 struct SystemStatus {
   bool needs_push = false;  // A gap or an overlap is too large to be drift.
   bool was_struck = false;  // A contact must bounce.
+  bool is_jarred = false;   // A contact closes so fast that its spring would give too far.
   bool takes_part = false;  // In this solve.
   bool active = false;      // In this round.
   bool unsolved = false;    // It needs another.

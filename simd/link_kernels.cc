@@ -347,10 +347,18 @@ Term reduce(const DirectPass& pass, Link& link) {
     const Twist response = slides ? from_linear(h, s) : from_angular(h, s);
     const Float least = kMinPivotOfScale * (slides ? linear_size + own.linear_scale
                                                    : angular_size + own.angular_scale);
-    const Float pivot = max(dot(s, part(i, response)), least) + (slides ? 0 : arm_rounding) +
-                        guesses[i].line.impedance;
+    const Float inertia = dot(s, part(i, response));
+    const Float pivot =
+        max(inertia, least) + (slides ? 0 : arm_rounding) + guesses[i].line.impedance;
     const Float inverse = select(guesses[i].held, 0, inverse_or_zero(pivot));
-    const Float drive = dot(s, part(i, b)) + guesses[i].line.bias;
+    Float drive = dot(s, part(i, b)) + guesses[i].line.bias;
+    // What the floor adds comes and goes with the guesses, and would pump in energy were it not
+    // damped.
+    if (const Mask is_raised = inertia < least; pass.goal == Goal::kMove && any(is_raised)) {
+      const Float speed =
+          joint.axes.speed(i, joint.bodies.relative(joint.reference_a, joint.reference_b));
+      drive = select(is_raised, drive - link.damping * (least - inertia) * speed, drive);
+    }
     link.pivots[i] = {response, inverse, drive};
     h = h + outer(-inverse, response);
     b = b - (inverse * drive) * response;

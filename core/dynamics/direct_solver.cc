@@ -86,7 +86,7 @@ class DirectSolver::Job {
 
   void follow(bool is_last) {
     pass_.is_last = is_last;
-    for (SystemStatus& status : statuses_) status.needs_push = false;
+    for (SystemStatus& status : statuses_) status.needs_push = status.is_jarred = false;
     on_all([](const auto& kernels) { return kernels.follow; });
   }
 

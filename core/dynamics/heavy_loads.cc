@@ -1,5 +1,6 @@
 #include "core/dynamics/heavy_loads.h"
 
+#include <algorithm>
 #include <utility>
 
 #include "core/base/tolerances.h"
@@ -19,6 +20,8 @@ constexpr float kLeastKeptLoad = 120;
 constexpr std::uint8_t kGraceSteps = 20;
 // A body is heavy for one that has no more than its mass over this.
 constexpr float kHeavyRatio = 20;
+// Even one that is only so many times as heavy rings on a light body that something else holds.
+constexpr float kLopsidedRatio = 2.5f;
 // Between like masses, a lasting load builds up slowly, while blows and piles are common. So such a
 // contact is looked at only in steps whose number is a multiple of the first of these, and only if
 // its bodies move against each other by less than the second, in m/s.
@@ -37,13 +40,17 @@ struct Sides {
   std::uint32_t heavy = 0;  // Which of the two that is.
   bool is_one_sided = false;
   bool has_link = false;
-  bool has_loose_body = false;
+  float loose_mass = 0;  // Of the heavier body that has no joints, if there is one.
 
   [[nodiscard]] bool is_uneven() const { return heavy_mass > kHeavyRatio * light_mass; }
+  [[nodiscard]] bool is_lopsided() const { return loose_mass > kLopsidedRatio * light_mass; }
+  [[nodiscard]] bool needs_ground() const { return !has_link && !is_uneven(); }
+  // Such as a finger, with the load that it grips.
+  [[nodiscard]] bool is_always_overloaded() const { return has_link && is_lopsided(); }
   // An iterated blow feels one link, and the rest of its mechanism a substep later. That spoils a
   // bounce, and gives a loose body a slight one that it should not have.
   [[nodiscard]] bool minds_blows(float restitution) const {
-    return has_link && (restitution > 0 || has_loose_body);
+    return is_lopsided() || (has_link && (restitution > 0 || loose_mass > 0));
   }
 };
 
@@ -64,7 +71,8 @@ Sides sides_of(const State& state, std::uint32_t contact) {
       sides.heavy = body;
       sides.heavy_mass = max(mass, heaviest_link);
     }
-    (heaviest_link > 0 ? sides.has_link : sides.has_loose_body) = true;
+    sides.has_link |= heaviest_link > 0;
+    if (heaviest_link == 0) sides.loose_mass = max(sides.loose_mass, mass);
   }
   return sides;
 }
@@ -95,6 +103,7 @@ bool is_quiet(const State& state, std::uint32_t contact, const simd::ContactRow&
 // in a usual step.
 bool is_overloaded(const State& state, const Sides& sides, const simd::ContactRow& row,
                    float limit) {
+  if (sides.is_always_overloaded()) return true;
   const bool minds_blows = sides.minds_blows(row.restitution);
   const float closing =
       sides.is_uneven() || minds_blows ? closing_speed(state, sides.contact, row) : 0;
@@ -142,6 +151,8 @@ class LoadReview {
     const bool is_alone = sides.is_one_sided && !sides.is_uneven();
     if (!is_alone && !is_promoted(sides) && !is_in_pile(sides)) {
       const bool is_small = gather(sides.light);
+      // In flight, little holds the light body, and iterating keeps momentum more exactly.
+      if (is_small && sides.needs_ground() && !touches_ground()) return false;
       for (const std::uint32_t body : search_.bodies)
         search_.marks[body] = is_small ? promoted_ : pile_;
       for (std::size_t i = 0; is_small && i < search_.constraints.size(); ++i) {
@@ -158,6 +169,14 @@ class LoadReview {
   void renew(std::uint32_t contact) {
     set_direct(state_, contact, true);
     state_.constraints[contact].grace = kGraceSteps;
+  }
+
+  // Whether what was last gathered has a contact with a body that is not dynamic.
+  [[nodiscard]] bool touches_ground() const {
+    return std::ranges::any_of(search_.constraints, [&](std::uint32_t contact) {
+      const auto [a, b] = state_.graph.edges().ends(contact);
+      return !state_.is_dynamic(a) || !state_.is_dynamic(b);
+    });
   }
 
   // Returns false as soon as the component is known to be a pile, or to hold a net.

@@ -351,6 +351,66 @@ TEST(Blow, OnALightLinkDoesNotBounceWithoutRestitution) {
   }
 }
 
+TEST(Blow, OfAHeavierCubeDoesNotBounceOffOneOnTheFloor) {
+  for (const float mass : {3.0f, 10.0f, 19.0f, 100.0f}) {
+    FloorWorld world;
+    world.add({.position = 0.5f * kY, .mass = 1});
+    const BodyId cube = world.add({.position = 3.5f * kY, .mass = mass});
+    world.run(2, [&] { ASSERT_LT(world[cube].linear_velocity.y, 0.15f) << mass; });
+  }
+}
+
+TEST(Blow, OffCentreOnALooseBlockDoesNotToppleItsLoad) {
+  FloorWorld world;
+  world.add({.shape = box(0.1f, 0.1f, 0.1f), .position = 0.1f * kY, .mass = 1});
+  const BodyId load = world.add({.position = {0.05f, 1.7f, 0}, .mass = 1000});
+  world.run(3);
+  EXPECT_TRUE(near(world[load].position, {0.05f, 0.7f, 0}, 0.003f));
+}
+
+TEST(Fingers, DoNotChatterAndDropALoadThatFrictionCanBear) {
+  for (const float mass : {0.3f, 1.0f, 1.9f}) {
+    Machine world(Vec3{});
+    const auto add_finger = [&](float x) {
+      return world.add_part(
+          {.shape = box(0.01f, 0.03f, 0.03f), .position = x * kX, .mass = 0.1f, .friction = 0.5f});
+    };
+    const BodyId load =
+        world.add({.shape = box(0.02f, 0.02f, 0.02f), .mass = mass, .friction = 0.5f});
+    world.join({.b = add_finger(-0.03f)});
+    world.join({.type = JointType::kSlider,
+                .b = add_finger(0.03f),
+                .anchor = 0.03f * kX,
+                .axis = -kX,
+                .tuning = {.motor = Motor{0.1f, 1.2f * mass * kG}}});
+    world.run(0.5f);
+    world.set_gravity(-kG * kY).value();
+    world.run(4);
+    EXPECT_NEAR(world[load].position.y, 0, 0.001f) << mass;
+  }
+}
+
+TEST(RopeBridge, DoesNotThrowItsLoadWhenSubstepsAreShort) {
+  constexpr int kPlanks = 40;
+  const auto node = [](int i) {
+    return Vec3{0.5f * static_cast<float>(i), -0.1f * static_cast<float>(std::min(i, kPlanks - i)),
+                0};
+  };
+  for (const int substeps : {4, 16}) {
+    Machine world(-kG * kY, substeps);
+    BodyId last;
+    for (int i = 0; i < kPlanks; ++i) {
+      const BodyId plank = world.add_part(
+          {.shape = box(0.24f, 0.03f, 1), .position = 0.5f * (node(i) + node(i + 1)), .mass = 2});
+      world.hinge(std::exchange(last, plank), plank, node(i));
+    }
+    world.hinge(last, {}, node(kPlanks));
+    world.add({.shape = box(0.7f, 0.3f, 0.6f), .position = {10, -1.5f, 0}, .mass = 100});
+    const float energy = world.energy();
+    world.run(4, [&] { ASSERT_LT(world.energy(), energy + 1) << substeps; });
+  }
+}
+
 TEST(Limits, DrawAJointInAndLeaveNoSpeed) {
   for (const JointType type : {JointType::kHinge, JointType::kSlider, JointType::kBall}) {
     for (const float low : {1.0f, 0.01f}) {
