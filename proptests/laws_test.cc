@@ -85,6 +85,31 @@ TEST(Laws, JointedBodiesInSpaceKeepTheirEnergyAndMomentum) {
   EXPECT_LT(quantile(losses, 0.95), 0.002f);
 }
 
+// Whenever their long axes line up, such bars spin about them for a moment, far faster than before.
+TEST(Laws, ThinHingedBarsDoNotGainEnergyForEver) {
+  std::vector<float> peaks;
+  check_cases(60, 100, [&] {
+    LawCase test;
+    RandomScene scene;
+    scene.add_chain(test.random, {}, 8);
+    for (SceneBody& bar : scene.bodies) bar.solid.half = scale(bar.solid.half, {0.5f, 1, 0.5f});
+    for (JointDef& joint : scene.joints) {
+      joint = {.type = JointType::kHinge,
+               .a = joint.a,
+               .b = joint.b,
+               .anchor = 0.5f * (joint.anchor + joint.anchor_b.value_or(joint.anchor)),
+               .axis = joint.axis};
+    }
+    scene.build(test.world);
+    test.run(0.25f, [] {});
+    const float energy = test.world.energy();
+    peaks.push_back(1);
+    test.run(20, [&] { peaks.back() = std::max(peaks.back(), test.world.energy() / energy); });
+    RC_ASSERT(peaks.back() < 1.5f);
+  });
+  EXPECT_LT(quantile(peaks, 0.8), 1.05f);
+}
+
 TEST(Laws, LimitsAndSpringsInSpaceGainNoEnergyAndKeepTheirMomentum) {
   check_cases(200, 100, [] {
     LawCase test;

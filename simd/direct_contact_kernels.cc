@@ -228,9 +228,12 @@ SKERRY_KERNEL void prepare(const DirectPass& pass, const ContactBatch& batch) {
     contact.twist_impedance = 0;
     contact.friction_trial = zero_vector();
     contact.friction = {1, 1, 0, 0, 0, 0, 0};
-    if (pass.goal == Goal::kMove)
-      prepare_move(pass.step->constants, contact, at.has(&SystemStatus::needs_push),
-                   at.has(&SystemStatus::is_jarred));
+    if (pass.goal == Goal::kMove) {
+      // In flight, the rounding of harder springs would show in the momentum.
+      const Mask jarred =
+          at.has(&SystemStatus::is_jarred) & at.is(&simd::PlannedSystem::is_grounded);
+      prepare_move(pass.step->constants, contact, at.has(&SystemStatus::needs_push), jarred);
+    }
     if (pass.goal == Goal::kPush) prepare_push(pass.step->constants, contact);
     if (pass.goal == Goal::kBounce) prepare_bounce(*pass.step, contact);
     for (std::size_t i = 0; i < kPoints; ++i) contact.loaded[i] = one_if(contact.trials[i] > 0);

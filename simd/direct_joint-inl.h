@@ -123,8 +123,9 @@ struct DirectJoint {
   Twist curve;                     // See `curvature`.
   PerAxis reference_speeds;
   PerAxis locked_speeds;
-  Twist impulse;  // On b at its anchor, in the last solve.
-  Twist kept;     // The same, as of the last substep.
+  PerAxis parting_speeds;  // Of locked axes, as the substep begins.
+  Twist impulse;           // On b at its anchor, in the last solve.
+  Twist kept;              // The same, as of the last substep.
   Twist total;
   Float assumed_load;  // The impulse that geometric stiffness is worked out for.
   Float most_ease;     // A bound on how fast an impulse at its anchor can turn either body.
@@ -228,6 +229,39 @@ struct DirectJoint {
       displaced = displaced | (axes.is_locked(i) & (abs(axes.position[i]) > most));
     }
     return displaced;
+  }
+
+  // See SystemStatus. It also measures `parting_speeds`.
+  Float bend_energy() {
+    const Twist relative = bodies.relative(last_a, last_b);
+    Float sum = 0;
+    for (std::size_t i = 0; i < kJointAxes; ++i) {
+      if (!has_locked(i) && !has_tuned(i)) continue;
+      parting_speeds[i] = axes.speed(i, relative);
+      Mask counts = axes.is_locked(i);
+      if (has_tuned(i))
+        counts = counts | (axes.is_tuned(i) & (fields.axes[i].high <= fields.axes[i].low));
+      const Float least = kSpeedNoise * (i < kFirstRotation ? tolerance : Float(kAngularTolerance));
+      sum += select(counts & (abs(parting_speeds[i]) > least),
+                    abs(axes.share(i, kept) * parting_speeds[i]), 0);
+    }
+    return sum;
+  }
+  // Whether a tuned axis is on one of its limits, in the present guess.
+  [[nodiscard]] Mask is_stopped(std::size_t i) const {
+    return ranges[i].is_held() & ((ranges[i].low <= laws[i].low) | (ranges[i].low >= laws[i].high));
+  }
+  // Of the axes that are locked or stopped, in the solve that has just been committed.
+  [[nodiscard]] Float work(const PerAxis& speeds_if_locked) const {
+    Float sum = 0;
+    for (std::size_t i = 0; i < kJointAxes; ++i) {
+      const auto add = [&](Mask counts, Float speed) {
+        sum += select(counts, axes.share(i, kept) * (parting_speeds[i] + speed), 0);
+      };
+      if (has_locked(i)) add(axes.is_locked(i), speeds_if_locked[i]);
+      if (has_tuned(i)) add(axes.is_tuned(i) & is_stopped(i), speeds[i]);
+    }
+    return 0.5f * sum;
   }
 
   // Whether a joint that bears this impulse would ring faster than a substep can follow.

@@ -35,9 +35,10 @@ struct BlockOutput {
 
 // Bodies that are solved together.
 struct PlannedSystem {
-  float mass = 0;          // Of them all.
-  float radius = 0;        // Of the largest.
-  bool has_loops = false;  // Of joints. Without any, every gap can be closed.
+  float mass = 0;            // Of them all.
+  float radius = 0;          // Of the largest.
+  bool has_loops = false;    // Of joints. Without any, every gap can be closed.
+  bool is_grounded = false;  // It is joined to, or touches, a body that is not dynamic.
 };
 
 // A body, and the joint that holds it to its parent in a tree. A root that floats has no joint.
@@ -77,7 +78,12 @@ struct PlannedSpring {
   std::array<std::uint8_t, 4> same_as{0, 1, 2, 3};  // The first end that is the same body.
 };
 
+// Locked axes should do no work. But a gap is closed a substep late, so they do a little whenever
+// spins change fast, and it is always a gain. A system keeps count, and pays it back by pushes: a
+// substep in which it is pushed loses up to its `bend_energy`.
 struct SystemStatus {
+  float energy_debt = 0;
+  float bend_energy = 0;  // The joints' impulses times the speeds at which their paths curve apart.
   bool needs_push = false;  // A gap or an overlap is too large to be drift.
   bool was_struck = false;  // A contact must bounce.
   bool is_jarred = false;   // A contact closes so fast that its spring would give too far.

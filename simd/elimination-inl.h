@@ -232,6 +232,11 @@ class PackCursor {
   [[nodiscard]] Mask has(bool SystemStatus::* flag) const {
     return from_lanes([&](std::uint32_t lane) { return status(lane).*flag ? 1.0f : 0.0f; }) > 0;
   }
+  [[nodiscard]] Mask is(bool simd::PlannedSystem::* flag) const {
+    return from_lanes([&](std::uint32_t lane) {
+             return pass_.systems[item(lane).system].*flag ? 1.0f : 0.0f;
+           }) > 0;
+  }
   // If not, the pack can be skipped. Any of its systems that is solved would only repeat itself.
   [[nodiscard]] bool some_has(bool SystemStatus::* flag) const {
     for (std::uint32_t lane = 0; lane < pack().count; ++lane) {
@@ -244,6 +249,15 @@ class PackCursor {
       status(std::countr_zero(bits)).*flag = true;
     }
   }
+  // Lane by lane, so that each sum has the same order at every width.
+  void add(float SystemStatus::* sum, Float values) const {
+    alignas(sizeof(Float)) std::array<float, kWidth> each;
+    store(each.data(), values);
+    for (std::uint32_t lane = 0; lane < pack().count; ++lane) status(lane).*sum += each[lane];
+  }
+  [[nodiscard]] SystemStatus& status(std::uint32_t lane) const {
+    return pass_.statuses[item(lane).system];
+  }
   void report(Mask chosen, std::vector<std::uint32_t>& list) const {
     for (std::uint32_t bits = lane_bits(chosen); bits != 0; bits &= bits - 1) {
       const std::uint32_t lane = std::countr_zero(bits);
@@ -254,9 +268,6 @@ class PackCursor {
  private:
   [[nodiscard]] std::uint32_t place(std::uint32_t lane) const {
     return pack().first + (lane < pack().count ? lane : pack().count - 1);
-  }
-  [[nodiscard]] SystemStatus& status(std::uint32_t lane) const {
-    return pass_.statuses[item(lane).system];
   }
 
   const DirectPass& pass_;

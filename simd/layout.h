@@ -220,6 +220,11 @@ struct JointFields {
 
   // Those of a distance joint end after the first.
   std::array<AxisFields<In>, kJointAxes> axes{};
+
+  // Of its whole system, if it is in a tree: see SystemStatus. It shares a word that only a
+  // coupling needs.
+  typename In::Real& energy_debt() { return offset; }
+  [[nodiscard]] const typename In::Real& energy_debt() const { return offset; }
 };
 
 using BodyRow = BodyFields<InRow>;

@@ -155,7 +155,8 @@ void find_arms(Link& link) {
 
 void look_for_gaps(const DirectPass& pass, const LinkCursor& at) {
   const StepConstants& constants = pass.step->constants;
-  const DirectJoint& joint = at.scratch().joint;
+  DirectJoint& joint = at.scratch().joint;
+  at.add(&SystemStatus::bend_energy, joint.bend_energy());
   at.set(&SystemStatus::needs_push, joint.is_far(constants, kRestingLimitTolerance) |
                                         joint.is_displaced(constants, 0, 0) |
                                         joint.is_jolted(constants.substep));
@@ -183,6 +184,10 @@ SKERRY_KERNEL void begin(const DirectPass& pass, const LinkBatch& batch) {
     link.inputs.aim([&](std::uint32_t lane) { return at.item(lane).terms; });
     link.output.aim([&](std::uint32_t lane) { return at.item(lane).output; });
     aim_columns(pass, at);
+    for (std::uint32_t lane = 0; lane < at.pack().count; ++lane) {
+      if (at.home(lane)->locked_axes + at.home(lane)->tuned_axes > 0)
+        at.status(lane).energy_debt = at.home(lane)->energy_debt();
+    }
 
     joint.begin(*pass.step, at.gather(&simd::PlannedLink::tolerance));
     find_arms(link);
@@ -505,6 +510,8 @@ SKERRY_KERNEL void commit(const DirectPass& pass, const LinkBatch& batch) {
         dot(link.correction, link.correction) + dot(impulse, zero_twist()) < kNoSpeed * kNoSpeed;
     if (pass.goal != Goal::kMove) chosen = chosen & at.has(&SystemStatus::takes_part);
     link.joint.commit(pass.goal, chosen);
+    if (pass.goal == Goal::kMove)
+      at.add(&SystemStatus::energy_debt, link.joint.work(link.joint.locked_speeds));
     const Twist solved = permitted(link, link.reference + link.correction);
     if (pass.goal == Goal::kPush) {
       link.push = select(chosen, solved, zero_twist());
@@ -534,7 +541,10 @@ SKERRY_KERNEL void follow(const DirectPass& pass, const LinkBatch& batch) {
 SKERRY_KERNEL void finish(const DirectPass& pass, const LinkBatch& batch) {
   for (LinkCursor at(pass, batch); at; ++at) {
     DirectJoint& joint = at.scratch().joint;
-    joint.finish(*pass.step, at, joint.fields.locked_axes + joint.fields.tuned_axes > 0);
+    const Float debt = from_lanes([&](std::uint32_t lane) { return at.status(lane).energy_debt; });
+    const Mask is_joint = joint.fields.locked_axes + joint.fields.tuned_axes > 0;
+    joint.fields.energy_debt() = select(is_joint & (0 * debt <= 0), debt + 0, 0);
+    joint.finish(*pass.step, at, is_joint);
   }
 }
 

@@ -43,7 +43,8 @@ using LoopCursor = PackCursor<LoopBatch, Loop>;
 void look_for_gaps(const DirectPass& pass, const LoopCursor& at) {
   Loop& loop = at.scratch();
   const StepConstants& constants = pass.step->constants;
-  const DirectJoint& joint = loop.joint;
+  DirectJoint& joint = loop.joint;
+  at.add(&SystemStatus::bend_energy, joint.bend_energy());
   const Float give = kMostStretch * constants.substep;
   const Mask far =
       joint.is_far(constants, 1) |
@@ -97,10 +98,9 @@ SKERRY_KERNEL void emit(const DirectPass& pass, const LoopBatch& batch) {
       if (pass.goal == Goal::kMove && joint.has_tuned(i)) {
         const simd::AxisFields<InRegisters>& axis = joint.fields.axes[i];
         // A brake or a motor keeps all its impulse, or it would creep. Its own limit bounds that.
-        const Float speed = joint.ranges[i].low;
-        const Mask is_at_limit = (speed <= joint.laws[i].low) | (speed >= joint.laws[i].high);
-        memory = select(joint.axes.is_tuned(i) & (axis.low < axis.high),
-                        select(is_at_limit, kSpringMemory, 1) * joint.axes.share(i, joint.kept), 0);
+        memory = select(
+            joint.axes.is_tuned(i) & (axis.low < axis.high),
+            select(joint.is_stopped(i), kSpringMemory, 1) * joint.axes.share(i, joint.kept), 0);
       }
       const ImpulseLine line = loop.lines[i] = {
           select(guess.held, memory + loop.impedance(i) * guess.change, guess.line.bias),
@@ -146,11 +146,10 @@ SKERRY_KERNEL void commit(const DirectPass& pass, const LoopBatch& batch) {
     Loop& loop = at.scratch();
     const Mask chosen = at.has(&SystemStatus::takes_part);
     loop.joint.commit(pass.goal, chosen & (dot(loop.joint.impulse, zero_twist()) <= 0));
+    if (pass.goal == Goal::kMove)
+      at.add(&SystemStatus::energy_debt, loop.joint.work(loop.joint.speeds));
     if (pass.goal != Goal::kPush) continue;
-    const Float may_stall = from_lanes([&](std::uint32_t lane) {
-      return pass.systems[at.item(lane).system].has_loops ? 1.0f : 0.0f;
-    });
-    const Mask stalls = chosen & (may_stall > 0) & (loop.is_far > 0) &
+    const Mask stalls = chosen & at.is(&simd::PlannedSystem::has_loops) & (loop.is_far > 0) &
                         (loop.done_work < kLeastProgress * loop.wanted_work);
     loop.joint.fields.strained = one_if(loop.is_strained() | stalls);
   }

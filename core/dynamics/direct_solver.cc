@@ -10,6 +10,11 @@ namespace {
 using simd::Goal;
 using simd::SystemStatus;
 
+// A system's debt of energy rises and falls harmlessly, by less than so many bend energies.
+constexpr float kDebtSwing = 1;
+// In seconds: how long energy that its joints lost may be set against a gain.
+constexpr float kCreditTime = 0.1f;
+
 template <class Item>
 std::span<const Item> part_of(const std::vector<Item>& items, simd::Inputs range) {
   return std::span(items).subspan(range.first, range.count);
@@ -79,6 +84,12 @@ class DirectSolver::Job {
   }
 
   void move() {
+    const float kept_credit = 1 / (1 + pass_.step->constants.substep / kCreditTime);
+    for (SystemStatus& status : statuses_) {
+      if (status.energy_debt < 0) status.energy_debt *= kept_credit;
+      const float swing = kDebtSwing * std::exchange(status.bend_energy, 0.0f);
+      status.needs_push |= swing > 0 && status.energy_debt > swing;
+    }
     if (choose(&SystemStatus::needs_push)) solve(Goal::kPush);
     for (SystemStatus& status : statuses_) status.takes_part = true;
     solve(Goal::kMove);

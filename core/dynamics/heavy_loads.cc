@@ -118,15 +118,20 @@ bool is_overloaded(const State& state, const Sides& sides, const simd::ContactRo
   return force > limit * state.settings.length_unit * sides.light_mass;
 }
 
-// With no other constraint, the lighter body only moves out of the way.
+// With no third body behind it, the lighter body only moves out of the way.
 bool is_squeezed(const State& state, const Sides& sides) {
   if (sides.has_link) return true;
   // Of two equal masses, either will do.
   const auto [a, b] = state.graph.edges().ends(sides.contact);
   const std::uint32_t other = a == sides.light ? b : a;
-  return state.graph.edges().degree(sides.light) > 1 ||
-         (state.graph.edges().degree(other) > 1 &&
-          state.specs[other].mass.mass == sides.light_mass);
+  const auto is_backed = [&](std::uint32_t body, std::uint32_t against) {
+    for (const Adjacency::Link link : state.graph.edges().links(body)) {
+      if (link.other != against) return true;
+    }
+    return false;
+  };
+  return is_backed(sides.light, other) ||
+         (state.specs[other].mass.mass == sides.light_mass && is_backed(other, sides.light));
 }
 
 // Each component is searched at most once, and its verdict depends on nothing else.

@@ -174,6 +174,8 @@ class PlanWriter {
   void add_springs() {
     const std::span<const Edge> edges = order_.edges();
     for (const Edge& edge : edges) {
+      if (edge.ends[0] == kNone || edge.ends[1] == kNone)
+        plan_.systems[system_of(edge)].is_grounded = true;
       if (edge.in_tree) continue;
       ++range_for(edge).count;
       if (!edge.is_cut && edge.rank != Rank::kContact)

@@ -63,8 +63,9 @@ void save_joint(const State& state, JointId id, SavedDynamics& saved, CachedDyna
     record.turns = three(simd::kFirstRotation, &Fields::turns);
   }
   const Constraint& constraint = state.constraints[joint.constraint];
-  cached.joints.push_back(
-      {constraint.colour, constraint.is_direct, row.strained > 0, row.force, row.reaction});
+  cached.joints.push_back({constraint.colour, constraint.is_direct, row.strained > 0,
+                           constraint.kind == simd::Kind::kCoupling ? 0 : row.energy_debt(),
+                           row.force, row.reaction});
   if (row.knows_speeds > 0 && constraint.kind == simd::Kind::kGeneral) {
     cached.joints.back().speeds = {three(0, &Fields::last_speed),
                                    three(simd::kFirstRotation, &Fields::last_speed)};

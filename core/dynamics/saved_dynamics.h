@@ -89,6 +89,7 @@ struct CachedJoint {
   Colour colour = 0;
   bool is_direct = false;
   bool is_strained = false;
+  float energy_debt = 0;
   Twist force;
   Twist reaction;
   std::optional<Twist> speeds;  // Of its six axes, if it knows them.

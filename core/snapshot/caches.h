@@ -17,7 +17,7 @@ namespace skerry::internal::snapshot {
 
 // Raise this whenever anything below changes, in its order or in its meaning. Caches in another
 // layout are skipped, and rebuilt from the saved content.
-inline constexpr std::uint32_t kCacheLayout = 3;
+inline constexpr std::uint32_t kCacheLayout = 4;
 
 static_assert(sizeof(simd::BodyRow) == 4 * 43 && sizeof(simd::ContactRow) == 4 * 59 &&
                   sizeof(simd::JointRow) == 4 * 144,
@@ -40,8 +40,8 @@ void fields(auto& archive, dynamics::CachedBody& body) {
 }
 
 void fields(auto& archive, dynamics::CachedJoint& joint) {
-  archive(joint.colour, joint.is_direct, joint.is_strained, joint.force, joint.reaction,
-          joint.speeds);
+  archive(joint.colour, joint.is_direct, joint.is_strained, joint.energy_debt, joint.force,
+          joint.reaction, joint.speeds);
 }
 
 void fields(auto& archive, dynamics::CachedContact& contact) {
