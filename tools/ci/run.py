@@ -42,9 +42,9 @@ def command(*arguments: str) -> Callable[[], Tally]:
 
 STAGES = [
     Stage("test", lambda: bazel_test("//...")),
-    Stage("asan", tests("asan")),
     Stage("race", command("python3", "-B", "bench/race/race_test.py")),
     Stage("lint", lambda: lint.check(lint.all_files())),
+    Stage("asan", tests("asan"), slow=True),
     Stage("xsimd", tests("xsimd"), slow=True),
     Stage("tsan", tests("tsan"), slow=True),
     Stage("debug", tests("debug"), slow=True),
