@@ -78,6 +78,7 @@ skerry_property_test(
     deps = [
         "//core/testing:cases",
         "//core/testing:grounds",
+        "//core/testing:machines",
         "//core/testing:random_scenes",
         "//core/testing:test_world",
     ],

@@ -7,6 +7,7 @@
 
 #include "core/testing/cases.h"
 #include "core/testing/grounds.h"
+#include "core/testing/machines.h"
 #include "core/testing/random_scenes.h"
 #include "core/testing/test_world.h"
 
@@ -29,7 +30,7 @@ struct LawCase {
 
   RandomSource random{any_seed()};
   RandomClock clock{random};
-  TestWorld world;
+  Machine world;
 };
 
 TEST(Laws, FreeSpinKeepsItsEnergyAndMomentum) {
@@ -139,17 +140,6 @@ std::vector<BodyId> add_any_mechanism(LawCase& test, bool spins) {
   return scene.build(test.world);
 }
 
-// Between the anchors of the joints that should hold them together.
-float widest_gap(const World& world) {
-  float widest = 0;
-  for (const JointId id : world.joints()) {
-    const JointState joint = world.joint(id).value();
-    if (joint.type == JointType::kDistance) continue;
-    widest = std::max(widest, length(joint.anchor_b - joint.anchor_a));
-  }
-  return widest;
-}
-
 TEST(Laws, MechanismsInSpaceGainNoEnergyAndKeepTheirMomentum) {
   std::vector<float> gaps;
   check_cases(150, 100, [&] {
@@ -162,7 +152,7 @@ TEST(Laws, MechanismsInSpaceGainNoEnergyAndKeepTheirMomentum) {
     gaps.push_back(0);
     test.run(2, [&] {
       RC_ASSERT(world.energy() / energy < 1.01f);
-      gaps.back() = std::max(gaps.back(), widest_gap(world));
+      gaps.back() = std::max(gaps.back(), test.world.widest_gap());
     });
     RC_ASSERT(gaps.back() < 0.02f);
     RC_ASSERT(length(world.momentum()) / scale < 0.005f);
@@ -187,7 +177,7 @@ TEST(Laws, MechanismsThatSwingGainLittleEnergyAndHoldTogether) {
     gains.push_back(0);
     test.run(3, [&] {
       gains.back() = std::max(gains.back(), (world.energy() - energy) / weight);
-      gaps.back() = std::max(gaps.back(), widest_gap(world));
+      gaps.back() = std::max(gaps.back(), test.world.widest_gap());
     });
     // A bar that cracks like a whip changes its spin faster than a substep can foresee.
     RC_ASSERT(gains.back() < 0.15f);

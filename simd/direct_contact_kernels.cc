@@ -70,6 +70,9 @@ struct Contact {
     return point.impulse * (1 - kSpringMemory) *
            inverse_or_zero(step_impedance * return_rate(constants));
   }
+  [[nodiscard]] Float blow_impedance() const {
+    return min(kBlowHardening * impedance, max_impedance);
+  }
   [[nodiscard]] Vec3 slip_impulse(const Vec3& speed) const {
     return {impedance * speed.x, impedance * speed.y, twist_impedance * speed.z};
   }
@@ -170,8 +173,7 @@ FrictionGuess guess_friction(const Contact& contact, const Column<kPoints>& impu
 // What a resting depth gives stays as it was.
 void prepare_move(const StepConstants& constants, Contact& contact, Mask pushed, Mask jarred) {
   const ContactConstraint<kPoints>& patch = contact.patch;
-  contact.impedance = select(jarred, min(kBlowHardening * contact.impedance, contact.max_impedance),
-                             contact.impedance);
+  contact.impedance = select(jarred, contact.blow_impedance(), contact.impedance);
   const Float rate =
       return_rate(constants) * contact.step_impedance * inverse_or_zero(contact.impedance);
   Float radii = 0;
@@ -209,7 +211,7 @@ void prepare_push(const StepConstants& constants, Contact& contact) {
 // A point that was not struck may close no faster than it does, or than its gap allows.
 void prepare_bounce(const Pass& step, Contact& contact) {
   const ContactConstraint<kPoints>& patch = contact.patch;
-  contact.impedance = min(kBlowHardening * contact.impedance, contact.max_impedance);
+  contact.impedance = contact.blow_impedance();
   const Rebound<kPoints> rebound = find_rebound(step, patch, contact.fields.restitution);
   const Vec3 velocity = patch.relative(patch.a.velocity(step), patch.b.velocity(step)).normal;
   for (std::size_t i = 0; i < kPoints; ++i) {

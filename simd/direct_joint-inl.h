@@ -123,7 +123,7 @@ struct DirectJoint {
   Twist curve;                     // See `curvature`.
   PerAxis reference_speeds;
   PerAxis locked_speeds;
-  PerAxis parting_speeds;  // Of locked axes, as the substep begins.
+  PerAxis parting_speeds;  // Of locked and tuned axes, as the substep begins.
   Twist impulse;           // On b at its anchor, in the last solve.
   Twist kept;              // The same, as of the last substep.
   Twist total;
@@ -232,7 +232,7 @@ struct DirectJoint {
   }
 
   // See SystemStatus. It also measures `parting_speeds`.
-  Float bend_energy() {
+  Float bend_energy(const StepConstants& constants) {
     const Twist relative = bodies.relative(last_a, last_b);
     Float sum = 0;
     for (std::size_t i = 0; i < kJointAxes; ++i) {
@@ -241,7 +241,7 @@ struct DirectJoint {
       Mask counts = axes.is_locked(i);
       if (has_tuned(i))
         counts = counts | (axes.is_tuned(i) & (fields.axes[i].high <= fields.axes[i].low));
-      const Float least = kSpeedNoise * (i < kFirstRotation ? tolerance : Float(kAngularTolerance));
+      const Float least = kSpeedNoise * closing(constants, i).tolerance;
       sum += select(counts & (abs(parting_speeds[i]) > least),
                     abs(axes.share(i, kept) * parting_speeds[i]), 0);
     }

@@ -156,7 +156,7 @@ void find_arms(Link& link) {
 void look_for_gaps(const DirectPass& pass, const LinkCursor& at) {
   const StepConstants& constants = pass.step->constants;
   DirectJoint& joint = at.scratch().joint;
-  at.add(&SystemStatus::bend_energy, joint.bend_energy());
+  at.add(&SystemStatus::bend_energy, joint.bend_energy(constants));
   at.set(&SystemStatus::needs_push, joint.is_far(constants, kRestingLimitTolerance) |
                                         joint.is_displaced(constants, 0, 0) |
                                         joint.is_jolted(constants.substep));

@@ -44,7 +44,7 @@ void look_for_gaps(const DirectPass& pass, const LoopCursor& at) {
   Loop& loop = at.scratch();
   const StepConstants& constants = pass.step->constants;
   DirectJoint& joint = loop.joint;
-  at.add(&SystemStatus::bend_energy, joint.bend_energy());
+  at.add(&SystemStatus::bend_energy, joint.bend_energy(constants));
   const Float give = kMostStretch * constants.substep;
   const Mask far =
       joint.is_far(constants, 1) |

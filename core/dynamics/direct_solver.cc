@@ -10,8 +10,6 @@ namespace {
 using simd::Goal;
 using simd::SystemStatus;
 
-// A system's debt of energy rises and falls harmlessly, by less than so many bend energies.
-constexpr float kDebtSwing = 1;
 // In seconds: how long energy that its joints lost may be set against a gain.
 constexpr float kCreditTime = 0.1f;
 
@@ -87,7 +85,8 @@ class DirectSolver::Job {
     const float kept_credit = 1 / (1 + pass_.step->constants.substep / kCreditTime);
     for (SystemStatus& status : statuses_) {
       if (status.energy_debt < 0) status.energy_debt *= kept_credit;
-      const float swing = kDebtSwing * std::exchange(status.bend_energy, 0.0f);
+      // The debt rises and falls harmlessly, by less than this.
+      const float swing = std::exchange(status.bend_energy, 0.0f);
       status.needs_push |= swing > 0 && status.energy_debt > swing;
     }
     if (choose(&SystemStatus::needs_push)) solve(Goal::kPush);

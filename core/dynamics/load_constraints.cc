@@ -64,6 +64,7 @@ void restore_caches(const CachedJoint& cached, simd::JointRow& row) {
   row.force = cached.force;
   row.reaction = cached.reaction;
   row.strained = cached.is_strained ? 1 : 0;
+  // A coupling saves none, and keeps its offset in the same word.
   if (cached.energy_debt != 0) row.energy_debt() = cached.energy_debt;
   if (!cached.speeds) return;
   row.knows_speeds = 1;

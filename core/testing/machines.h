@@ -44,11 +44,12 @@ class Machine : public TestWorld {
     return links;
   }
 
-  // Between the anchors of any joint. All must be of types that keep those together.
+  // Between the anchors of any joint but a distance joint. The rest must keep those together.
   [[nodiscard]] float widest_gap() const {
     float widest = 0;
     for (const JointId id : joints()) {
       const JointState joint = (*this)[id];
+      if (joint.type == JointType::kDistance) continue;
       widest = max(widest, length(joint.anchor_b - joint.anchor_a));
     }
     return widest;

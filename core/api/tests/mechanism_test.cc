@@ -79,16 +79,17 @@ TEST(Arm, HoldsALoadThroughLightLinks) {
 }
 
 // Twenty planks of 2 kg in a V, each lower than the last by `sag`.
-void add_bridge(Machine& world, float sag) {
+void add_bridge(Machine& world, int planks, float sag) {
   const auto end = [&](int i) {
-    return Vec3{0.5f * static_cast<float>(i), -sag * static_cast<float>(std::min(i, 20 - i)), 0};
+    return Vec3{0.5f * static_cast<float>(i), -sag * static_cast<float>(std::min(i, planks - i)),
+                0};
   };
   BodyId last;
-  for (int i = 0; i <= 20; ++i) {
-    const BodyId plank = i == 20 ? BodyId{}
-                                 : world.add_part({.shape = box(0.24f, 0.03f, 1),
-                                                   .position = lerp(end(i), end(i + 1), 0.5f),
-                                                   .mass = 2});
+  for (int i = 0; i <= planks; ++i) {
+    const BodyId plank = i == planks ? BodyId{}
+                                     : world.add_part({.shape = box(0.24f, 0.03f, 1),
+                                                       .position = lerp(end(i), end(i + 1), 0.5f),
+                                                       .mass = 2});
     world.join({.type = JointType::kHinge, .a = last, .b = plank, .anchor = end(i), .axis = kZ});
     last = plank;
   }
@@ -99,7 +100,7 @@ TEST(RopeBridge, CarriesATruckAndDoesNotThrowIt) {
        {Vec3{0.1f, 1000, 0}, Vec3{0.1f, 5000, 0}, Vec3{0.1f, 1000, 2}, Vec3{0, 1000, 0}}) {
     SCOPED_TRACE(testing::Message() << sag << ", " << mass << ", " << drop);
     Machine world;
-    add_bridge(world, sag);
+    add_bridge(world, 20, sag);
     const float start = 0.5f - 10 * sag + drop;
     const BodyId truck =
         world.add({.shape = box(0.7f, 0.3f, 0.6f), .position = {5, start, 0}, .mass = mass});
@@ -391,20 +392,9 @@ TEST(Fingers, DoNotChatterAndDropALoadThatFrictionCanBear) {
 }
 
 TEST(RopeBridge, DoesNotThrowItsLoadWhenSubstepsAreShort) {
-  constexpr int kPlanks = 40;
-  const auto node = [](int i) {
-    return Vec3{0.5f * static_cast<float>(i), -0.1f * static_cast<float>(std::min(i, kPlanks - i)),
-                0};
-  };
   for (const int substeps : {4, 16}) {
     Machine world(-kG * kY, substeps);
-    BodyId last;
-    for (int i = 0; i < kPlanks; ++i) {
-      const BodyId plank = world.add_part(
-          {.shape = box(0.24f, 0.03f, 1), .position = 0.5f * (node(i) + node(i + 1)), .mass = 2});
-      world.hinge(std::exchange(last, plank), plank, node(i));
-    }
-    world.hinge(last, {}, node(kPlanks));
+    add_bridge(world, 40, 0.1f);
     world.add({.shape = box(0.7f, 0.3f, 0.6f), .position = {10, -1.5f, 0}, .mass = 100});
     const float energy = world.energy();
     world.run(4, [&] { ASSERT_LT(world.energy(), energy + 1) << substeps; });
