@@ -15,13 +15,16 @@ engine_library(
         "kernels.h",
         "lane_table.h",
         "layout.h",
+        "surface.h",
     ],
     visibility = [
         "//core:tests",
+        "//core/collision:__pkg__",
         "//core/dynamics:__pkg__",
     ],
     deps = [
         "//core/base",
+        "//core/collision:shapes",
         "//core/math",
     ],
 )
@@ -70,6 +73,7 @@ engine_library(
     visibility = [
         "//core:tests",
         "//core/api:__pkg__",
+        "//core/collision:__pkg__",
     ],
     deps = [":layout"] + select({
         "//tools/build:xsimd": [":xsimd_kernels"],

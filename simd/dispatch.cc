@@ -35,6 +35,12 @@ struct TargetChoice {
   Result<Kernels> chosen = Kernels{};
 };
 
+const TargetChoice& target_choice() {
+  // Never destroyed, so that a world may still step while the program exits.
+  static const auto* const choice = new TargetChoice(std::getenv("SKERRY_SIMD"));
+  return *choice;
+}
+
 }  // namespace
 
 Result<Kernels> find_kernels(const std::vector<Kernels>& tables, std::string_view name) {
@@ -47,10 +53,11 @@ Result<Kernels> find_kernels(const std::vector<Kernels>& tables, std::string_vie
                "\"" + std::string(name) + "\" is not a target that runs here; those are " + known};
 }
 
-const Result<Kernels>& chosen_kernels() {
-  // Never destroyed, so that a world may still step while the program exits.
-  static const auto* const choice = new TargetChoice(std::getenv("SKERRY_SIMD"));
-  return choice->chosen;
+const Result<Kernels>& chosen_kernels() { return target_choice().chosen; }
+
+const Kernels& usable_kernels() {
+  const TargetChoice& choice = target_choice();
+  return choice.chosen ? choice.chosen.value() : choice.tables[0];
 }
 
 }  // namespace internal::simd

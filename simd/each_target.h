@@ -13,10 +13,13 @@
 #include <cstdint>
 #include <cstring>
 #include <numbers>
+#include <span>
 #include <type_traits>
 #include <vector>
 
 #include "core/base/check.h"
+#include "core/collision/shapes/mesh.h"
+#include "core/math/bounds.h"
 #include "core/math/vector.h"
 #include "simd/kernels.h"
 

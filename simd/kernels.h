@@ -1,4 +1,4 @@
-// The kernels, as the solver sees them: tables of functions, one table for each instruction set.
+// The kernels, as the engine sees them: tables of functions, one table for each instruction set.
 #pragma once
 
 #include <skerry/math.h>
@@ -12,6 +12,7 @@
 #include "simd/direct_plan.h"
 #include "simd/lane_table.h"
 #include "simd/layout.h"
+#include "simd/surface.h"
 
 namespace skerry::internal::simd {
 
@@ -137,6 +138,7 @@ struct Kernels {
   BodyKernels bodies;
   std::array<ConstraintKernels, kKindCount> constraints;
   DirectKernelTable direct;
+  SurfaceKernels surface;
   // Runs a constraint's kernel on a single lane, and leaves its neighbours as they are.
   void (*run_lone_lane)(Kernel kernel, const Pass& pass, const LoneLane& lone) = nullptr;
   std::uint32_t width = kBlockLanes;  // Lanes in a register.
@@ -144,6 +146,10 @@ struct Kernels {
   // registers it is quicker and takes less scratch memory.
   const Kernels* narrower = nullptr;
 
+  // The table that is best for a list of this length.
+  [[nodiscard]] const Kernels& fitted_to(std::size_t count) const {
+    return narrower != nullptr && width == kBlockLanes && 2 * count <= width ? *narrower : *this;
+  }
   [[nodiscard]] const ConstraintKernels& of(Kind kind) const {
     return constraints[static_cast<std::size_t>(kind)];
   }
@@ -159,5 +165,7 @@ Result<Kernels> find_kernels(const std::vector<Kernels>& tables, std::string_vie
 
 // The build's back end, at the target that SKERRY_SIMD names or else at its best.
 const Result<Kernels>& chosen_kernels();
+// The same, or the best if the name is wrong. It is for work outside a step, which cannot fail.
+const Kernels& usable_kernels();
 
 }  // namespace skerry::internal::simd

@@ -13,6 +13,9 @@ void add_link_kernels(simd::Kernels& kernels);
 void add_loop_kernels(simd::Kernels& kernels);
 void add_coupling_kernels(simd::Kernels& kernels);
 void add_direct_contact_kernels(simd::Kernels& kernels);
+void add_polyhedron_kernels(simd::Kernels& kernels);
+void add_round_kernels(simd::Kernels& kernels);
+void add_sweep_kernels(simd::Kernels& kernels);
 
 void add_kernels(simd::Kernels& kernels) {
   add_body_kernels(kernels);
@@ -23,6 +26,9 @@ void add_kernels(simd::Kernels& kernels) {
   add_loop_kernels(kernels);
   add_coupling_kernels(kernels);
   add_direct_contact_kernels(kernels);
+  add_polyhedron_kernels(kernels);
+  add_round_kernels(kernels);
+  add_sweep_kernels(kernels);
 }
 
 SKERRY_END_LANES

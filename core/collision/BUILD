@@ -9,6 +9,7 @@ engine_library(
         "//core/api:__pkg__",
         "//core/snapshot:__pkg__",
         "//core/world:__pkg__",
+        "//simd:__pkg__",
     ],
     deps = [
         "//core/base",
@@ -63,6 +64,8 @@ engine_library(
         "//core/contact",
         "//core/include:skerry_headers",
         "//core/math",
+        "//simd",
+        "//simd:layout",
     ],
 )
 
@@ -95,6 +98,7 @@ engine_library(
         "//core/base",
         "//core/include:skerry_headers",
         "//core/math",
+        "//simd:layout",
     ],
 )
 

@@ -20,11 +20,20 @@ struct ManifoldPoint {
   std::uint32_t feature = 0;
 };
 
+// The triangle or child of each shape that a contact is on. A convex shape's is zero.
+struct Parts {
+  std::uint32_t a = 0;
+  std::uint32_t b = 0;
+
+  friend bool operator==(const Parts&, const Parts&) = default;
+};
+
 struct Manifold {
   Vec3 normal;           // From a to b, of unit length.
   std::uint32_t id = 0;  // Unique among a pair's manifolds, and stable from step to step.
   std::uint32_t point_count = 0;
   std::array<ManifoldPoint, kMaxManifoldPoints> points;
+  Parts parts;  // Those at its deepest point.
 };
 
 }  // namespace skerry::internal::inline contact

@@ -12,9 +12,9 @@ constexpr float kLevelSine = 0.02f;
 // Bounds the work at the hub of a fan. Edges past it are left to the test for occlusion.
 constexpr int kMaxFanSteps = 32;
 
-// Whether a step climbs along the normal by more than a flat edge may, after the lenience.
-bool rises(Vec3 step, Vec3 normal, Vec3 lenience) {
-  const float rise = dot(step, normal) - std::abs(dot(step, lenience));
+// Whether a step climbs along the normal by more than a flat edge may, after the sway.
+bool rises(Vec3 step, Vec3 normal, Vec3 sway) {
+  const float rise = dot(step, normal) - std::abs(dot(step, sway));
   return rise > 0 && square(rise) > square(kFlatEdgeSine) * length_squared(step);
 }
 
@@ -28,33 +28,61 @@ bool is_active_edge(const Mesh& mesh, const MeshTriangle& triangle, int edge, Ve
 
 }  // namespace
 
-bool is_active_vertex(const Mesh& mesh, std::uint32_t triangle, int corner, Vec3 normal,
-                      Vec3 lenience) {
-  const std::uint32_t vertex = mesh.triangles[triangle].vertices[corner];
-  bool has_exposed_edge = false;
+// Calls visit(face, edge's vector, edge's kind) until it returns false. Returns whether none did.
+template <class Visit>
+bool Fan::all_edges(const Visit& visit) const {
+  const Vec3 hub = mesh_.vertices[vertex_];
   // Turns about the vertex across the edges that leave it, then across those that arrive.
   for (const int edge_shift : {0, 2}) {
-    std::uint32_t current = triangle;
+    std::uint32_t current = triangle_;
     for (int step = 0; step < kMaxFanSteps; ++step) {
-      const MeshTriangle& face = mesh.triangles[current];
-      const auto at = std::ranges::find(face.vertices, vertex) - face.vertices.begin();
-      const auto rises_to = [&](std::uint32_t other) {
-        return rises(mesh.vertices[other] - mesh.vertices[vertex], normal, lenience);
-      };
+      const MeshTriangle& face = mesh_.triangles[current];
+      const auto at = std::ranges::find(face.vertices, vertex_) - face.vertices.begin();
       // At a T-junction the vertex lies on this triangle's edge.
       if (at == 3) {
-        if (std::ranges::any_of(face.vertices, rises_to)) return false;
+        for (const std::uint32_t other : face.vertices) {
+          if (!visit(face, mesh_.vertices[other] - hub, EdgeKind::kFlat)) return false;
+        }
         break;
       }
-      if (rises_to(face.vertices[(at + 1 + edge_shift / 2) % 3])) return false;
       const auto edge = (at + edge_shift) % 3;
-      has_exposed_edge |= face.edge_kinds[edge] >= EdgeKind::kConvex;
+      const Vec3 end = mesh_.vertices[face.vertices[(at + 1 + edge_shift / 2) % 3]];
+      if (!visit(face, end - hub, face.edge_kinds[edge])) return false;
       current = face.neighbors[edge];
-      if (current == triangle) return has_exposed_edge;
+      if (current == triangle_) return true;
       if (current == kNoTriangle) break;
     }
   }
-  return has_exposed_edge;
+  return true;
+}
+
+bool Fan::is_active(Vec3 normal, Vec3 sway) const {
+  bool has_exposed_edge = false;
+  return all_edges([&](const MeshTriangle& /*face*/, Vec3 edge, EdgeKind kind) {
+           has_exposed_edge |= kind >= EdgeKind::kConvex;
+           return !rises(edge, normal, sway);
+         }) &&
+         has_exposed_edge;
+}
+
+// Projects it onto the half-space of each edge in turn.
+bool Fan::lean(Vec3& normal, float sine) const {
+  Vec3 leaned = normal;
+  const bool fits = all_edges([&](const MeshTriangle& /*face*/, Vec3 edge, EdgeKind /*kind*/) {
+    const float rise = dot(edge, normal);
+    if (rise > 0 && square(rise) > square(sine) * length_squared(edge)) return false;
+    if (const float left = dot(edge, leaned); left > 0) leaned -= (left / length_squared(edge)) * edge;
+    return true;
+  });
+  if (fits && leaned != normal) normal = normalized(leaned);
+  return fits;
+}
+
+bool Fan::faces(Vec3 point) const {
+  const Vec3 away = point - mesh_.vertices[vertex_];
+  return !all_edges([&](const MeshTriangle& face, Vec3 /*edge*/, EdgeKind /*kind*/) {
+    return dot(face.normal, away) <= 0;
+  });
 }
 
 bool is_active_feature(const Mesh& mesh, std::uint32_t triangle, Vec3 normal) {
@@ -73,7 +101,7 @@ bool is_active_feature(const Mesh& mesh, std::uint32_t triangle, Vec3 normal) {
       is_active_edge(mesh, mesh.triangles[triangle], edge, along(edge), normal)) {
     return true;
   }
-  return is_active_vertex(mesh, triangle, top, normal);
+  return Fan(mesh, triangle, top).is_active(normal);
 }
 
 }  // namespace skerry::internal::collision

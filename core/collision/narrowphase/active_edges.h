@@ -31,10 +31,29 @@ inline bool is_boundary_edge(const Mesh& mesh, const MeshTriangle& triangle, int
           dot(triangle.normal, mesh.triangles[triangle.neighbors[edge]].normal) < kBoundaryCosine);
 }
 
-// Whether a triangle's corner is an active vertex along the unit normal: dot(e, normal) <= |dot(e,
-// lenience)| for each edge e that leaves it, and one of them is convex or open.
-bool is_active_vertex(const Mesh& mesh, std::uint32_t triangle, int corner, Vec3 normal,
-                      Vec3 lenience = {});
+// The triangles and edges that meet at a triangle's corner.
+class Fan {
+ public:
+  Fan(const Mesh& mesh, std::uint32_t triangle, int corner)
+      : mesh_(mesh), triangle_(triangle), vertex_(mesh.triangles[triangle].vertices[corner]) {}
+
+  // Whether it is an active vertex along the unit normal: dot(e, normal) <= |dot(e, sway)| for each
+  // edge e that leaves it, and one of them is convex or open.
+  [[nodiscard]] bool is_active(Vec3 normal, Vec3 sway = {}) const;
+  // Turns the unit normal until no edge rises along it, or nearly. Returns false, and leaves it, if
+  // one rises by more than the sine.
+  bool lean(Vec3& normal, float sine) const;
+  // Whether the point is in front of any of the triangles.
+  [[nodiscard]] bool faces(Vec3 point) const;
+
+ private:
+  template <class Visit>
+  bool all_edges(const Visit& visit) const;
+
+  const Mesh& mesh_;
+  std::uint32_t triangle_;
+  std::uint32_t vertex_;
+};
 
 // Whether the triangle's support feature along the unit normal, an edge or a vertex, is active.
 bool is_active_feature(const Mesh& mesh, std::uint32_t triangle, Vec3 normal);

@@ -146,7 +146,9 @@ void Clusters::make_manifolds(const CollideSettings& settings, std::vector<Manif
       for (std::uint32_t i = contact.begin; i < contact.end; ++i) cluster_.push_back(points_[i]);
       return true;
     });
+    const std::size_t first = manifolds.size();
     reduce_cluster(seed.normal, settings, manifolds);
+    for (Manifold& manifold : std::span(manifolds).subspan(first)) manifold.parts = seed.parts;
   }
 }
 

@@ -28,13 +28,14 @@ class Clusters {
   }
 
   // The points added next share this normal. Both are as in a manifold.
-  void begin_contact(Vec3 normal) {
+  void begin_contact(Vec3 normal, Parts parts) {
     normal_ = normal;
+    parts_ = parts;
     is_new_ = true;
   }
   void add(const ManifoldPoint& point) {
     const auto index = static_cast<std::uint32_t>(points_.size());
-    if (is_new_) contacts_.push_back({normal_, point, index, index});
+    if (is_new_) contacts_.push_back({normal_, parts_, point, index, index});
     is_new_ = false;
     PieceContact& contact = contacts_.back();
     if (point.separation < contact.deepest.separation) contact.deepest = point;
@@ -48,6 +49,7 @@ class Clusters {
  private:
   struct PieceContact {
     Vec3 normal;
+    Parts parts;
     ManifoldPoint deepest;
     std::uint32_t begin = 0;
     std::uint32_t end = 0;
@@ -57,6 +59,7 @@ class Clusters {
                       std::vector<Manifold>& manifolds);
 
   Vec3 normal_;
+  Parts parts_;
   bool is_new_ = false;
   std::vector<PieceContact> contacts_;
   std::vector<ManifoldPoint> points_;

@@ -23,6 +23,15 @@ CollideSettings widened(CollideSettings settings) {
   return settings;
 }
 
+std::uint32_t part_of(std::uint32_t child) { return child == kWhole ? 0 : child; }
+
+// Whether any piece or triangle of a shape may overlap bounds given in the world's frame.
+bool is_in_bounds(const PlacedShape& placed, const Bounds& bounds) {
+  return overlaps(world_bounds(placed), bounds) &&
+         (is_convex(placed.shape->type) ||
+          has_piece_in(*placed.shape, to_world(to_local(placed.pose, Pose{}), bounds)));
+}
+
 // Tells the box axis that runs along the normal from the two that run across it.
 constexpr float kNormalAxisCosine = 0.5f;
 // A normal that leans along a face by more than 0.1 mrad comes from an edge.
@@ -48,38 +57,84 @@ bool is_within_face(const PlacedShape& box, const PlacedShape& shape, Vec3 norma
 
 }  // namespace
 
-struct NarrowPhase::Pair {
-  const PlacedShape& a;
-  const PlacedShape& b;
-  const CollideSettings& settings;
+struct NarrowPhase::Pair : Collected {
   NeighbourSearch neighbours;
-  float reach = 0;  // Pieces are looked for this far away.
 };
 
 // In margins (20 cm by default): the most gap that is proved beyond the margin. A wider one lets
 // the pair be skipped for longer, but visits more pieces.
 constexpr float kLookAheadMargins = 10;
 
-Gap NarrowPhase::collide(const PlacedShape& a, const PlacedShape& b,
-                         const CollideSettings& settings, NeighbourSearch neighbours,
-                         PairCache& cache, std::vector<Manifold>& manifolds) {
+// A compound with no more children than this has each looked for on a surface, with no culling.
+constexpr std::size_t kFewChildren = 16;
+
+void NarrowPhase::begin(const simd::Kernels& kernels) {
+  kernels_ = &kernels;
+  collected_.clear();
+  surface_pieces_.clear();
+  triangle_search_.clear();
+}
+
+std::uint32_t NarrowPhase::collect(const PlacedShape& a, const PlacedShape& b,
+                                   const CollideSettings& settings, const PairCache& cache) {
+  Collected& pair = collected_.emplace_back(Collected{a, b, settings});
   if (!is_convex(a.shape->type) || !is_convex(b.shape->type)) {
     // A pair that touched last time is unlikely to have a gap, so it looks no farther than it must.
     const bool touched = cache.words != PairCache{}.words;
     const float size = min(a.shape->outer_radius, b.shape->outer_radius);
     const float least = is_surface(a.shape->type) ? 0 : settings.slop;  // As in `widened`.
-    const float beyond = max(touched ? 0 : min(size, kLookAheadMargins * settings.margin), least);
-    return collide_pieces({a, b, settings, neighbours, settings.margin + beyond}, cache, manifolds);
+    pair.reach =
+        settings.margin + max(touched ? 0 : min(size, kLookAheadMargins * settings.margin), least);
+  }
+  if (is_surface(a.shape->type)) {
+    pair.first_piece = static_cast<std::uint32_t>(surface_pieces_.size());
+    const auto add = [&](const PlacedShape& piece, std::uint32_t child) {
+      const Pose pose = to_local(a.pose, piece.pose);
+      surface_pieces_.push_back({{piece, child}, pose});
+      triangle_search_.add(*a.shape->mesh, inflate(world_bounds({piece.shape, pose}), pair.reach));
+    };
+    const Compound* const compound = b.shape->compound.get();
+    if (compound != nullptr && compound->children.size() <= kFewChildren) {
+      for (std::uint32_t child = 0; child < compound->children.size(); ++child) {
+        add(place_child(b.pose, compound->children[child]), child);
+      }
+    } else {
+      visit_pieces_near(b, a, pair.reach, add);
+    }
+    pair.end_piece = static_cast<std::uint32_t>(surface_pieces_.size());
+  }
+  return static_cast<std::uint32_t>(collected_.size() - 1);
+}
+
+void NarrowPhase::search() {
+  if (!surface_pieces_.empty()) triangle_search_.run();
+}
+
+Gap NarrowPhase::collide(std::uint32_t number, NeighbourSearch neighbours, PairCache& cache,
+                         std::vector<Manifold>& manifolds) {
+  const Collected& pair = collected_[number];
+  if (!is_convex(pair.a.shape->type) || !is_convex(pair.b.shape->type)) {
+    return collide_pieces({pair, neighbours}, cache, manifolds);
   }
   manifolds.resize(1);
   Manifold& manifold = manifolds[0];
-  Gap gap = collide_convex(a, b, settings, cache, manifold);
+  Gap gap = collide_convex(pair.a, pair.b, pair.settings, cache, manifold);
   if (neighbours && manifold.point_count > 0) {
-    correct_against_surroundings({a, b, settings, neighbours}, {a}, b, manifold);
+    correct_against_surroundings({pair, neighbours}, {pair.a}, pair.b, manifold);
     gap = {};
   }
+  manifold.parts = {};
   if (manifold.point_count == 0) manifolds.clear();
   return gap;
+}
+
+Gap NarrowPhase::collide(const PlacedShape& a, const PlacedShape& b,
+                         const CollideSettings& settings, NeighbourSearch neighbours,
+                         PairCache& cache, std::vector<Manifold>& manifolds) {
+  begin(simd::usable_kernels());
+  const std::uint32_t number = collect(a, b, settings, cache);
+  search();
+  return collide(number, neighbours, cache, manifolds);
 }
 
 Gap NarrowPhase::collide_pieces(const Pair& pair, PairCache& cache,
@@ -87,9 +142,16 @@ Gap NarrowPhase::collide_pieces(const Pair& pair, PairCache& cache,
   float gap = pair.reach;
   clusters_.clear();
   near_pieces_.clear();
-  visit_pieces_near(pair.b, pair.a, pair.reach, [&](const PlacedShape& b, std::uint32_t child) {
-    gap = min(collide_with_piece(pair, {b, child}), gap);
-  });
+  for (std::uint32_t piece = pair.first_piece; piece < pair.end_piece; ++piece) {
+    gap = min(collide_with_surface(pair, piece), gap);
+  }
+  if (!is_surface(pair.a.shape->type)) {
+    visit_pieces_near(pair.b, pair.a, pair.reach, [&](const PlacedShape& b, std::uint32_t of_b) {
+      visit_pieces_near(pair.a, b, pair.reach, [&](const PlacedShape& a, std::uint32_t of_a) {
+        gap = min(collide_convex_pieces(pair, {a, of_a}, {b, of_b}), gap);
+      });
+    });
+  }
   for (const NearPieces& pieces : near_pieces_) {
     if (pieces.manifold.point_count > 0) add_corrected(pair, pieces);
   }
@@ -97,15 +159,6 @@ Gap NarrowPhase::collide_pieces(const Pair& pair, PairCache& cache,
   clusters_.make_manifolds(pair.settings, manifolds);
   assign_ids(manifolds, pair.b.shape->outer_radius + length(pair.b.shape->mass.center), cache);
   return {{}, manifolds.empty() ? gap : 0};
-}
-
-float NarrowPhase::collide_with_piece(const Pair& pair, const Piece& b) {
-  if (is_surface(pair.a.shape->type)) return collide_with_surface(pair, b);
-  float gap = pair.reach;
-  visit_pieces_near(pair.a, b.placed, pair.reach, [&](const PlacedShape& a, std::uint32_t child) {
-    gap = min(collide_convex_pieces(pair, {a, child}, b), gap);
-  });
-  return gap;
 }
 
 float NarrowPhase::collide_convex_pieces(const Pair& pair, const Piece& a, const Piece& b) {
@@ -137,50 +190,80 @@ void NarrowPhase::add_corrected(const Pair& pair, const NearPieces& pieces) {
     correct_against_siblings_of_b(pair, a, b, manifold);
   }
   const Vec3 shift = b.placed.pose.position - pair.b.pose.position;
-  clusters_.begin_contact(manifold.normal);
+  clusters_.begin_contact(manifold.normal, {part_of(a.child), part_of(b.child)});
   for (const ManifoldPoint& point : std::span(manifold.points.data(), manifold.point_count)) {
     clusters_.add({point.offset + shift, point.separation,
                    piece_feature(piece_feature(a.child, b.child), point.feature)});
   }
 }
 
-float NarrowPhase::collide_with_surface(const Pair& pair, const Piece& b) {
-  const ShapeData& shape = *b.placed.shape;
+float NarrowPhase::collide_with_surface(const Pair& pair, std::uint32_t piece) {
+  const auto& [b, on_surface] = surface_pieces_[piece];
+  const BodyOnSurface place{
+      *pair.a.shape->mesh,
+      {b.placed.shape, on_surface},
+      triangle_search_.found(piece),
+      pair.reach,
+      flush_tolerance(pair.settings, pair.a.pose.position, b.placed.pose.position)};
+  if (place.triangles.indices.empty()) return pair.reach;
   const Mat3 turn = to_matrix(pair.a.pose.rotation);
+  if (!surface_contact_.find(*kernels_, place, pair.settings) || may_be_abutted(pair, b, turn)) {
+    return min(settle_ghosts(pair, b, surface_contact_.triangles_that_matter(place)),
+               surface_contact_.gap());
+  }
   const Vec3 shift = b.placed.pose.position - pair.b.pose.position;
-  const auto add = [&](const ManifoldPoint& point) {
+  for (const auto& [normal, point, triangle] : surface_contact_.points()) {
+    if (b.child != kWhole && surface_contact_.is_near_sharp_edge() &&
+        point.separation > -pair.settings.slop &&
+        faces_sibling(pair.b, b.child, {&point, 1}, normal, turn, pair.settings)) {
+      continue;
+    }
+    clusters_.begin_contact(rotate(turn, normal), {triangle, part_of(b.child)});
     clusters_.add({rotate(turn, point.offset) + shift, point.separation,
                    piece_feature(b.child, point.feature)});
-  };
-
-  if (is_swept_sphere(shape.type)) {
-    const RoundedBody body{unrotate(turn, b.placed.pose.position - pair.a.pose.position),
-                           unrotate(turn, shape.half_height * to_matrix(b.placed.pose.rotation).y),
-                           shape.radius};
-    if (rounded_contact_.find(*pair.a.shape->mesh, body, pair.settings.margin, pair.reach)) {
-      for (const RoundedContact::SurfacePoint& contact : rounded_contact_.points()) {
-        clusters_.begin_contact(rotate(turn, contact.normal));
-        add(contact.point);
-      }
-      return rounded_contact_.gap();
-    }
   }
+  return surface_contact_.gap();
+}
 
+// Whether another static body is near one of the points that have just been found, at an edge that
+// it could cover.
+bool NarrowPhase::may_be_abutted(const Pair& pair, const Piece& b, const Mat3& turn) const {
+  if (!pair.neighbours || !surface_contact_.is_near_sharp_edge()) return false;
+  Bounds around = kEmptyBounds;
+  for (const SurfaceContact::Point& contact : surface_contact_.points()) {
+    around = merge(around, occluder_bounds({&contact.point, 1}, turn, b.placed, pair.settings));
+  }
+  bool is_abutted = false;
+  if (around == kEmptyBounds) return false;
+  pair.neighbours(around, [&](const PlacedShape& neighbour) {
+    is_abutted = is_abutted || is_in_bounds(neighbour, around);
+  });
+  return is_abutted;
+}
+
+float NarrowPhase::settle_ghosts(const Pair& pair, const Piece& b,
+                                 std::span<const std::uint32_t> triangles) {
   const auto search = [&](const Bounds& bounds, PlaneVisitor visit) {
     pair.neighbours(bounds, [&](const PlacedShape& neighbour) {
       visit_contact_planes(neighbour, kWhole, b.placed, bounds, pair.settings, visit);
     });
   };
-  mesh_contact_.find(pair.a, b.placed, pair.settings, pair.reach,
+  mesh_contact_.find(pair.a, b.placed, triangles, pair.settings, pair.reach,
                      pair.neighbours ? PlaneSearch(search) : PlaneSearch());
+  const Mat3 turn = to_matrix(pair.a.pose.rotation);
+  const Vec3 shift = b.placed.pose.position - pair.b.pose.position;
   for (const Facet& facet : mesh_contact_.facets()) {
     if (facet.is_dropped) continue;
     if (b.child != kWhole && facet.is_at_boundary && facet.separation > -pair.settings.slop &&
         faces_sibling(pair.b, b.child, facet.points, facet.normal, turn, pair.settings)) {
       continue;
     }
-    clusters_.begin_contact(rotate(turn, facet.normal));
-    for (const ManifoldPoint& point : facet.points) add(point);
+    clusters_.begin_contact(rotate(turn, facet.normal),
+                            {mesh_contact_.first_triangle(facet), part_of(b.child)});
+    for (const ManifoldPoint& point : facet.points) {
+      clusters_.add({rotate(turn, point.offset) + shift, point.separation,
+                     piece_feature(b.child, point.feature)});
+    }
   }
   return mesh_contact_.gap();
 }
@@ -225,18 +308,23 @@ void NarrowPhase::visit_contact_planes(const PlacedShape& owner, std::uint32_t e
                                        const PlacedShape& body, const Bounds& bounds,
                                        const CollideSettings& settings, PlaneVisitor visit) {
   const CollideSettings wide = widened(settings);
-  if (is_convex(owner.shape->type)) {
-    // The search is free to offer more than was asked for, which must not change the result.
-    if (overlaps(world_bounds(owner), bounds)) visit_convex_plane(owner, body, wide, visit);
-    return;
-  }
-  const Bounds local = to_world(to_local(owner.pose, Pose{}), bounds);
-  if (!overlaps(world_bounds(owner), bounds) || !has_piece_in(*owner.shape, local)) return;
+  // The search is free to offer more than was asked for, which must not change the result.
+  if (!is_in_bounds(owner, bounds)) return;
+  if (is_convex(owner.shape->type)) return visit_convex_plane(owner, body, wide, visit);
   if (is_surface(owner.shape->type)) {
-    neighbour_contact_.find(owner, body, wide, wide.margin, {});
+    const PlacedShape on_surface{body.shape, to_local(owner.pose, body.pose)};
+    neighbour_search_.clear();
+    neighbour_search_.add(*owner.shape->mesh, inflate(world_bounds(on_surface), wide.margin));
+    neighbour_search_.run();
+    const BodyOnSurface place{*owner.shape->mesh, on_surface, neighbour_search_.found(0), wide.margin,
+                              flush_tolerance(wide, owner.pose.position, body.pose.position)};
+    neighbour_surface_contact_.find(*kernels_, place, wide);
+    neighbour_contact_.find(owner, body, neighbour_surface_contact_.triangles_that_matter(place),
+                            wide, wide.margin, {});
     neighbour_contact_.visit_contact_planes(visit);
     return;
   }
+  const Bounds local = to_world(to_local(owner.pose, Pose{}), bounds);
   const Compound& compound = *owner.shape->compound;
   visit_overlaps(compound.bvh, local, [&](std::uint32_t child) {
     if (child == except) return;

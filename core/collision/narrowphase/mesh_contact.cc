@@ -9,20 +9,9 @@
 #include "core/math/bounds.h"
 
 namespace skerry::internal::collision {
-namespace {
-
-// Whether a point projects into the triangle.
-bool lies_over(const ContactTriangle& triangle, Vec3 point) {
-  const auto& [a, b, c] = triangle.corners;
-  return dot(cross(b - a, point - a), triangle.normal) >= 0 &&
-         dot(cross(c - b, point - b), triangle.normal) >= 0 &&
-         dot(cross(a - c, point - c), triangle.normal) >= 0;
-}
-
-}  // namespace
 
 void MeshContact::find(const PlacedShape& surface, const PlacedShape& body,
-                       const CollideSettings& settings, float reach, PlaneSearch search) {
+                       std::span<const std::uint32_t> triangles, const CollideSettings& settings, float reach, PlaneSearch search) {
   const Pose pose = to_local(surface.pose, body.pose);
   mesh_ = surface.shape->mesh.get();
   body_ = body;
@@ -35,7 +24,7 @@ void MeshContact::find(const PlacedShape& surface, const PlacedShape& body,
   facet_count_ = 0;
   ghosts_.clear();
 
-  gather_triangles(world_bounds({body.shape, {{}, pose.rotation}}), reach);
+  keep_near_triangles(triangles, world_bounds({body.shape, {{}, pose.rotation}}), reach);
   for (std::uint32_t member = 0; member < nearby_.size(); ++member) {
     if (nearby_[member].is_under_body) collide_with_face(member);
   }
@@ -54,7 +43,7 @@ void MeshContact::find(const PlacedShape& surface, const PlacedShape& body,
   }
 }
 
-void MeshContact::gather_triangles(const Bounds& bounds, float reach) {
+void MeshContact::keep_near_triangles(std::span<const std::uint32_t> triangles, const Bounds& bounds, float reach) {
   const OrientedShape& shape = *oriented_;
   const Vec3 center = rotate(shape.rotation, shape.shape->mass.center);
   const float limit = sinking_limit(*shape.shape, settings_.margin);
@@ -62,8 +51,7 @@ void MeshContact::gather_triangles(const Bounds& bounds, float reach) {
   Vec3 lowest;
   nearby_.clear();
   gap_ = reach;
-  const Bounds box = inflate({bounds.min + position_, bounds.max + position_}, reach);
-  visit_overlaps(mesh_->bvh, box, [&](std::uint32_t index) {
+  for (const std::uint32_t index : triangles) {
     ContactTriangle triangle{mesh_->corners(index), mesh_->triangles[index].normal};
     for (Vec3& corner : triangle.corners) corner -= position_;
     const auto& [a, b, c] = triangle.corners;
@@ -83,10 +71,10 @@ void MeshContact::gather_triangles(const Bounds& bounds, float reach) {
     if (apart > settings_.margin || behind > limit ||
         (behind > 0 && !lies_over(triangle, center))) {
       gap_ = min(max(max(apart, behind - limit), 0), gap_);
-      return;
+      continue;
     }
     nearby_.push_back({triangle, index, separation, behind > 0 || lies_over(triangle, lowest), {}});
-  });
+  }
 }
 
 // In slops. The solver keeps a resting body shallower than this.

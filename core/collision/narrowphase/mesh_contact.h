@@ -37,11 +37,14 @@ struct Facet {
 
 class MeshContact {
  public:
-  // Looks as far as `reach` from the body. `search` may be empty.
-  void find(const PlacedShape& surface, const PlacedShape& body, const CollideSettings& settings,
+  // The triangles are those within `reach` of the body. `search` may be empty.
+  void find(const PlacedShape& surface, const PlacedShape& body, std::span<const std::uint32_t> triangles, const CollideSettings& settings,
             float reach, PlaneSearch search);
 
   [[nodiscard]] std::span<const Facet> facets() const { return {facets_.data(), facet_count_}; }
+  [[nodiscard]] std::uint32_t first_triangle(const Facet& facet) const {
+    return nearby_[facet.members[0]].index;
+  }
   // A lower bound of how far the body can move before any triangle pushes it.
   [[nodiscard]] float gap() const { return gap_; }
   // Visits the facets that are not dropped, along the world's axes.
@@ -63,7 +66,7 @@ class MeshContact {
   };
 
   // Finding the contacts.
-  void gather_triangles(const Bounds& bounds, float reach);
+  void keep_near_triangles(std::span<const std::uint32_t> triangles, const Bounds& bounds, float reach);
   void collide_with_face(std::uint32_t member);
   bool extend_facet(std::uint32_t member);
   void collide_with_any_feature(std::uint32_t member);
@@ -101,6 +104,14 @@ class MeshContact {
   std::size_t facet_count_ = 0;
   CandidatePatch patch_;
 };
+
+// Whether a point projects into the triangle.
+inline bool lies_over(const ContactTriangle& triangle, Vec3 point) {
+  const auto& [a, b, c] = triangle.corners;
+  return dot(cross(b - a, point - a), triangle.normal) >= 0 &&
+         dot(cross(c - b, point - b), triangle.normal) >= 0 &&
+         dot(cross(a - c, point - c), triangle.normal) >= 0;
+}
 
 // A triangle's support distance.
 inline float triangle_reach(const TriangleCorners& corners, Vec3 direction) {

@@ -18,7 +18,7 @@ namespace skerry::internal::collision {
 inline constexpr int kMaxBvhDepth = 40;
 
 // An unused lane has empty bounds, and the root as its child.
-struct BvhNode {
+struct alignas(64) BvhNode {
   std::array<std::array<float, 4>, 3> min;  // By axis, then by child.
   std::array<std::array<float, 4>, 3> max;
   std::array<std::int32_t, 4> children;  // A node's index, or the complement of an item's.

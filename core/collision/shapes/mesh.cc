@@ -119,6 +119,7 @@ Result<Shape> finish_surface(ShapeType type, Mesh mesh) {
 
   mesh.bvh = build_bvh(bounds);
   link_seams(mesh);
+  mesh.records = make_records(mesh);
   data.mesh = std::make_shared<const Mesh>(std::move(mesh));
   return ShapeAccess::wrap(std::move(data));
 }

@@ -9,6 +9,7 @@
 #include <vector>
 
 #include "core/collision/shapes/bvh.h"
+#include "core/collision/shapes/triangle_record.h"
 
 namespace skerry::internal::collision {
 
@@ -43,6 +44,7 @@ struct Mesh {
   // Both are numbered as the user gave them.
   std::vector<Vec3> vertices;
   std::vector<MeshTriangle> triangles;
+  std::vector<TriangleRecord> records;  // One for each triangle.
   // Its items are triangles. Degenerate and duplicate ones are not in it, and neighbour none.
   Bvh bvh;
 

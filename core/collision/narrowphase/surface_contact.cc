@@ -1,0 +1,288 @@
+#include "core/collision/narrowphase/surface_contact.h"
+
+#include <algorithm>
+#include <array>
+#include <cmath>
+#include <limits>
+
+#include "core/collision/distance/convex.h"
+#include "core/collision/narrowphase/active_edges.h"
+#include "core/collision/narrowphase/clusters.h"
+#include "core/collision/narrowphase/mesh_contact.h"
+
+namespace skerry::internal::collision {
+namespace {
+
+using simd::Touched;
+
+// Six contacts can hold a body in every direction, and two more are for what it is about to touch.
+constexpr std::size_t kMostPoints = 8;
+// In margins. A contact that only a longer motion would need is left out.
+constexpr float kMostMotionMargins = 1.5f;
+// In slops: how deep a contact that is left out may get, by that motion.
+constexpr float kSparedDepthSlops = 0.3f;
+// In inner radii. A sweep leaves a body less deep, and at this depth its centre is still outside.
+constexpr float kMostDepth = 0.6f;
+// MeshContact compares each facet with every other, so it is given no more triangles than this.
+constexpr std::size_t kMostGeneralTriangles = 128;
+
+bool is_peak(const simd::FeatureContact& contact) {
+  return contact.touched >= Touched::kPeakUnderFace;
+}
+
+// The support distance of a contact's own feature of the surface, from the body's position.
+float feature_reach(const BodyOnSurface& place, const simd::FeatureContact& contact,
+                    Vec3 direction) {
+  const TriangleCorners& corners = place.triangles.records[contact.slot]->corners;
+  const auto reach_of = [&](int corner) {
+    return dot(corners[corner % 3] - place.body.pose.position, direction);
+  };
+  float reach = reach_of(contact.corner);
+  if (!is_peak(contact)) reach = max(reach_of(contact.corner + 1), reach);
+  if (contact.touched == Touched::kFace) reach = max(reach_of(contact.corner + 2), reach);
+  return reach;
+}
+
+TriangleCorners corners_from_body(const BodyOnSurface& place, std::uint32_t slot) {
+  TriangleCorners corners = place.triangles.records[slot]->corners;
+  for (Vec3& corner : corners) corner -= place.body.pose.position;
+  return corners;
+}
+
+// A point of the body keeps its id from one face to the next.
+std::uint32_t feature_of(const BodyOnSurface& place, const simd::FeatureContact& contact) {
+  if (contact.touched == Touched::kFace) return contact.body_feature + 1;
+  const std::uint32_t triangle = place.triangles.indices[contact.slot];
+  if (is_peak(contact)) {
+    return piece_feature(place.mesh.triangles[triangle].vertices[contact.corner], 0);
+  }
+  return piece_feature(3 * triangle + contact.corner, contact.body_feature + 1);
+}
+
+}  // namespace
+
+bool SurfaceContact::find(const simd::Kernels& kernels, const BodyOnSurface& place,
+                          const CollideSettings& settings) {
+  const ShapeData& shape = *place.body.shape;
+  settings_ = settings;
+  rotation_ = to_matrix(place.body.pose.rotation);
+  const simd::SurfaceKernels& surface = kernels.fitted_to(place.triangles.records.size()).surface;
+  simd::SurfaceKernels::Collide collide = nullptr;
+  if (is_polyhedron(shape.type)) collide = surface.collide_polyhedron;
+  if (is_swept_sphere(shape.type)) collide = surface.collide_swept_sphere;
+  if (shape.type == ShapeType::kCylinder) collide = surface.collide_cylinder;
+  collide({.triangles = place.triangles.records,
+           .shape = &shape,
+           .placement = {place.body.pose.position, rotation_},
+           .margin = settings.margin,
+           .slop = settings.slop,
+           .reach = place.reach,
+           .sinking_limit = sinking_limit(shape, settings.margin)},
+          result_);
+
+  points_.clear();
+  check_peaks(place);
+  if (!result_.pierced.empty()) return false;
+  if (!is_swept_sphere(shape.type)) {
+    drop_long_ways_out(place);
+    const auto is_too_deep = [&](const Contact& contact) {
+      return contact.separation < -kMostDepth * shape.inner_radius;
+    };
+    if (std::ranges::any_of(result_.contacts, is_too_deep)) return false;
+  }
+  choose(place, kMostPoints, kMostMotionMargins * settings.margin);
+  if (result_.is_near_sharp_edge && may_have_ghosts(place)) return false;
+  for (const Contact& contact : chosen_) {
+    points_.push_back({contact.normal,
+                       {contact.offset, contact.separation, feature_of(place, contact)},
+                       place.triangles.indices[contact.slot]});
+  }
+  return true;
+}
+
+std::span<const std::uint32_t> SurfaceContact::triangles_that_matter(const BodyOnSurface& place) {
+  const std::span<const std::uint32_t> all = place.triangles.indices;
+  if (all.size() <= kMostGeneralTriangles) return all;
+  choose(place, kMostGeneralTriangles / 4, std::numeric_limits<float>::infinity());
+  triangles_.clear();
+  // A ghost is told by the faces beside it.
+  for (const Contact& contact : chosen_) {
+    const std::uint32_t index = all[contact.slot];
+    triangles_.push_back(index);
+    for (const std::uint32_t neighbor : place.mesh.triangles[index].neighbors) {
+      if (neighbor != kNoTriangle) triangles_.push_back(neighbor);
+    }
+  }
+  for (const std::uint32_t slot : result_.pierced) triangles_.push_back(all[slot]);
+  std::ranges::sort(triangles_);
+  triangles_.erase(std::ranges::unique(triangles_).begin(), triangles_.end());
+  return triangles_;
+}
+
+void SurfaceContact::check_peaks(const BodyOnSurface& place) {
+  std::size_t kept = 0;
+  for (Contact& contact : result_.contacts) {
+    if (is_peak(contact)) {
+      const Fan fan(place.mesh, place.triangles.indices[contact.slot], contact.corner);
+      const Vec3 center =
+          place.body.pose.position + rotate(rotation_, place.body.shape->mass.center);
+      const Vec3 sway = contact.touched == Touched::kPeakUnderLine
+                            ? simd::kRockingSine * rotation_.y
+                            : Vec3{};
+      const bool is_real = contact.touched == Touched::kPeakUnderFace
+                               ? fan.lean(contact.normal, simd::kRockingSine)
+                               : fan.is_active(contact.normal, sway);
+      if (!is_real || (result_.is_near_sharp_edge && !fan.faces(center))) continue;
+    }
+    result_.contacts[kept++] = contact;
+  }
+  result_.contacts.resize(kept);
+}
+
+// Normals within 26° of each other are of one surface, on which depths are comparable.
+constexpr float kSameWayCosine = 0.9f;
+// Within 2.6°.
+constexpr float kRepeatedWayCosine = 0.999f;
+constexpr std::size_t kMostWaysOut = 24;
+
+// A body that presses a little into one face of a ridge may reach far behind the other's plane. A
+// contact is dropped if its feature would leave the body sooner along another contact's normal.
+//
+//   +-------+
+//   |     +-|-------   the top is deep in the body
+//   |     | |
+//   +-----|-+  kerb    the side is shallow
+void SurfaceContact::drop_long_ways_out(const BodyOnSurface& place) {
+  std::vector<Contact>& contacts = result_.contacts;
+  const auto is_deep = [&](const Contact& contact) {
+    return contact.separation < -2 * place.tolerance;
+  };
+  // No two normals are far apart if all are within half that angle of one.
+  const auto turns_away = [&](const Contact& contact) {
+    return 2 * square(max(dot(contact.normal, contacts[0].normal), 0)) - 1 < kSameWayCosine;
+  };
+  if (std::ranges::none_of(contacts, turns_away) || std::ranges::none_of(contacts, is_deep)) return;
+
+  struct WayOut {
+    Vec3 normal;
+    float lowest;  // The body's least height along it.
+  };
+  std::array<WayOut, kMostWaysOut> ways;
+  std::size_t count = 0;
+  const Convex convex = convex_of(*place.body.shape);
+  for (const Contact& contact : contacts) {
+    const auto is_same = [&](const WayOut& way) {
+      return contacts.size() > kMostWaysOut ? dot(way.normal, contact.normal) > kRepeatedWayCosine
+                                            : is_same_direction(way.normal, contact.normal);
+    };
+    if (count == ways.size() || std::any_of(ways.begin(), ways.begin() + count, is_same)) continue;
+    const Vec3 local = unrotate(rotation_, contact.normal);
+    ways[count++] = {contact.normal, dot(local, support(convex, -local))};
+  }
+  std::erase_if(contacts, [&](const Contact& contact) {
+    return is_deep(contact) &&
+           std::any_of(ways.begin(), ways.begin() + count, [&](const WayOut& way) {
+             return dot(way.normal, contact.normal) < kSameWayCosine &&
+                    way.lowest - feature_reach(place, contact, way.normal) >
+                        contact.separation + place.tolerance;
+           });
+  });
+}
+
+// A small motion δ changes a contact's separation s by J · δ, where J is its normal and its moment.
+// If contact j holds, then for i to get a depth c the motion must be at least
+//   (s_i - s_j + c) / |J_i - J_j|,
+// and at least s_i. This takes the deepest contact, and then always the one that the least motion
+// would need.
+void SurfaceContact::choose(const BodyOnSurface& place, std::size_t most, float most_motion) {
+  if (result_.contacts.size() <= 2) {
+    chosen_.assign(result_.contacts.begin(), result_.contacts.end());
+    return;
+  }
+  const ShapeData& shape = *place.body.shape;
+  const Vec3 center = rotate(rotation_, shape.mass.center);
+  const float per_radius = 1 / shape.outer_radius;
+  const float spared_depth = kSparedDepthSlops * settings_.slop;
+  candidates_.clear();
+  chosen_.clear();
+  std::size_t next = 0;
+  for (const Contact& contact : result_.contacts) {
+    if (contact.separation < result_.contacts[next].separation) next = candidates_.size();
+    candidates_.push_back({contact, per_radius * cross(contact.offset - center, contact.normal)});
+  }
+  const float floor = max(result_.contacts[next].separation, 0);
+  while (next < candidates_.size() && chosen_.size() < most) {
+    const Candidate taken = candidates_[next];
+    chosen_.push_back(taken.contact);
+    std::size_t kept = 0;
+    float least = most_motion;
+    next = candidates_.size();
+    for (Candidate& other : candidates_) {
+      const float difference = std::sqrt(length_squared(other.contact.normal - taken.contact.normal) +
+                                         length_squared(other.moment - taken.moment));
+      const float rise = max(other.contact.separation - taken.contact.separation, 0) + spared_depth;
+      other.motion = max(max(rise / difference, other.contact.separation - floor), other.motion);
+      if (!(other.motion < most_motion)) continue;
+      if (other.motion < least) {
+        least = other.motion;
+        next = kept;
+      }
+      candidates_[kept++] = other;
+    }
+    candidates_.resize(kept);
+  }
+}
+
+bool SurfaceContact::may_have_ghosts(const BodyOnSurface& place) const {
+  for (const Contact& contact : chosen_) {
+    if (is_covered(place, contact)) return true;
+    const TriangleCorners own = corners_from_body(place, contact.slot);
+    const auto reach = [&](Vec3 direction) { return triangle_reach(own, direction); };
+    const ManifoldPoint point{contact.offset, contact.separation};
+    const ContactPlane plane{contact.normal, dot(contact.normal, on_ground(point, contact.normal)),
+                             contact.separation, {&point, 1}, reach};
+    for (const Contact& other : chosen_) {
+      if (is_same_direction(other.normal, contact.normal)) continue;
+      const TriangleCorners corners = corners_from_body(place, other.slot);
+      const auto other_reach = [&](Vec3 direction) { return triangle_reach(corners, direction); };
+      const float height = dot(other.normal, other.offset) - 0.5f * other.separation;
+      const Occlusion found = occlusion(
+          plane, {other.normal, height, other.separation, {}, other_reach}, place.tolerance);
+      // A face in a corner is real: both faces of the corner hold the body.
+      if (found == Occlusion::kFlush ||
+          (found == Occlusion::kInCorner && contact.touched != Touched::kFace)) {
+        return true;
+      }
+    }
+  }
+  return false;
+}
+
+// In flush tolerances: how far in front of a contact the ground is probed.
+constexpr float kProbeTolerances = 4;
+// A face within 2.6° of a contact's own plane goes on from it, and does not cover it.
+constexpr float kCoveringSine = 0.045f;
+
+// Whether the ground goes on in front of a contact, at its level or just above it: a floor in which
+// two blocks of one mesh abut. The foot of a wall that rises from that floor does not count.
+bool SurfaceContact::is_covered(const BodyOnSurface& place, const Contact& contact) const {
+  const Vec3 point = place.body.pose.position +
+                     on_ground({contact.offset, contact.separation}, contact.normal);
+  const TriangleCorners& own = place.triangles.records[contact.slot]->corners;
+  const float deepest = border_width(settings_) + kMostDepth * place.body.shape->inner_radius;
+  return std::ranges::any_of(place.triangles.records, [&](const TriangleRecord* cover) {
+    const Vec3 a = cover->corners[0];
+    const Vec3 up = cover->normal;
+    const float height = dot(up, point - a);
+    if (height > place.tolerance || height < -deepest) return false;
+    const Vec3 ahead = contact.normal - dot(contact.normal, up) * up;
+    if (length_squared(ahead) < square(kCoveringSine)) return false;
+    if (contact.touched == Touched::kFace && triangle_reach(own, up) > dot(up, a) + place.tolerance) {
+      return false;
+    }
+    const Vec3 probe = point + (kProbeTolerances * place.tolerance) * normalized(ahead);
+    return lies_over({cover->corners, up}, probe);
+  });
+}
+
+}  // namespace skerry::internal::collision

@@ -1,0 +1,60 @@
+// Finds the triangles in many boxes at once. It is how contacts and sweeps read a surface: they see
+// records and indices, and not how the surface stores them.
+#pragma once
+
+#include <skerry/math.h>
+
+#include <cstdint>
+#include <span>
+#include <vector>
+
+#include "core/collision/shapes/mesh.h"
+#include "core/collision/shapes/triangle_record.h"
+
+namespace skerry::internal::collision {
+
+// Both lists are in one order, which depends on the surface and the box alone.
+struct FoundTriangles {
+  std::span<const TriangleRecord* const> records;
+  std::span<const std::uint32_t> indices;
+};
+
+// It holds only scratch memory. The searches descend their trees side by side, so that their cache
+// misses overlap.
+class TriangleSearch {
+ public:
+  void clear() { searches_.clear(); }
+  // The box is in the mesh's frame. Returns the search's number.
+  std::uint32_t add(const Mesh& mesh, const Bounds& box) {
+    searches_.push_back({&mesh, box});
+    return static_cast<std::uint32_t>(searches_.size() - 1);
+  }
+  void run();
+  // The triangles whose bounds overlap the box. They last until the next run.
+  [[nodiscard]] FoundTriangles found(std::uint32_t search) const {
+    const Search& done = searches_[search];
+    return {{records_.data() + done.first, done.count}, {indices_.data() + done.first, done.count}};
+  }
+
+ private:
+  struct Search {
+    const Mesh* mesh = nullptr;
+    Bounds box;
+    std::uint32_t first = 0;
+    std::uint32_t count = 0;
+  };
+  struct Visit {
+    std::uint32_t search = 0;
+    std::int32_t child = 0;  // As in a BvhNode.
+  };
+
+  std::uint32_t descend();
+
+  std::vector<Search> searches_;
+  std::vector<Visit> branches_;
+  std::vector<Visit> leaves_;
+  std::vector<const TriangleRecord*> records_;
+  std::vector<std::uint32_t> indices_;
+};
+
+}  // namespace skerry::internal::collision

@@ -1,0 +1,117 @@
+// A box or a hull on a surface: its vertices over faces, its edges across ridges, and its faces over
+// peaks.
+
+#define SKERRY_KERNEL_SOURCE "simd/polyhedron_kernels.cc"
+#include "simd/each_target.h"
+// This must come second.
+#include "simd/surface_features-inl.h"
+
+SKERRY_BEGIN_LANES
+namespace {
+SKERRY_INLINE_ALL
+
+using internal::collision::Hull;
+using internal::collision::HullEdge;
+using internal::collision::HullPlane;
+using Ground = Surroundings<PolyhedronReach>;
+// By vertex: whether it is within the margin of a near triangle's plane, or behind it. An edge with
+// no such end touches nothing.
+using LowVertices = std::array<bool, internal::collision::kMaxHullVertices>;
+
+void touch_with_vertices(Ground& ground, const Hull& hull, LowVertices& is_low) {
+  for (std::uint32_t id = 0; id < hull.vertices.size(); ++id) {
+    const Vec3 vertex = splat(hull.vertices[id]);
+    is_low[id] = false;
+    for (const Faces& pack : ground.faces) {
+      const Float height = pack.height_of(vertex);
+      const LaneBits low = pack.near & lane_bits(height <= ground.query.margin);
+      if (low == 0) continue;
+      is_low[id] = true;
+      ground.touch_faces(pack, low & pack.facing, vertex, height, id);
+    }
+  }
+}
+
+void touch_with_edge(Ground& ground, const Hull& hull, std::uint32_t id) {
+  const HullEdge& edge = hull.edges[id];
+  const Vec3 start = splat(hull.vertices[edge.tail]);
+  const Vec3 step = splat(hull.vertices[edge.head]) - start;
+  const Vec3 left = splat(hull.planes[edge.left_face].normal);
+  const Vec3 right = splat(hull.planes[edge.right_face].normal);
+  const Float per_length = 1 / length(step);
+  for (const Ridges& pack : ground.ridges) {
+    const Crossing crossing = cross_ridges(pack, start, step);
+    const Vec3 normal = select(dot(crossing.normal, left + right) > 0, -1, 1) * crossing.normal;
+    const Float separation = dot(normal, start - pack.tail);
+    const Float slack = ground.slack_at(separation);
+    const Mask meets = crossing.crosses & (separation <= ground.query.margin) &
+                       is_within(crossing.share, slack * per_length) &
+                       is_within(crossing.ridge_share, slack * pack.per_length);
+    if ((lane_bits(meets) & pack.places.used) == 0) continue;
+    const Vec3 sideways = per_length * cross(step, normal);
+    const Mask is_lowest = min(dot(sideways, left), -dot(sideways, right)) >= -kFallingSine;
+    const Leaned leaned = pack.lean(normal, kRockingSine);
+    ground.add(pack.places, meets & is_lowest & leaned.fits, Touched::kRidge, leaned.normal,
+               start + clamp(crossing.share, 0, 1) * step, separation, id);
+  }
+}
+
+Mask is_over_face(const Hull& hull, std::uint32_t face, const Vec3& point, Float slack) {
+  const std::span<const std::uint8_t> loop = hull.face_vertices(face);
+  const Float limit = slack * slack;
+  Mask is_over = limit >= 0;
+  skerry::Vec3 tail = hull.vertices[loop.back()];
+  for (const std::uint8_t vertex : loop) {
+    const skerry::Vec3 head = hull.vertices[vertex];
+    const skerry::Vec3 outward = scalar::cross(head - tail, hull.planes[face].normal);
+    const Float beyond = dot(splat(outward), point - splat(tail));
+    is_over = is_over & (beyond * abs(beyond) <= limit * scalar::length_squared(outward));
+    tail = head;
+  }
+  return is_over;
+}
+
+void touch_with_faces(Ground& ground, const Hull& hull) {
+  bool is_any_near = false;
+  for (Peaks& pack : ground.peaks) {
+    Float outside = -ground.shape.outer_radius;
+    for (const HullPlane& plane : hull.planes) {
+      outside = max(dot(splat(plane.normal), pack.point) - plane.offset, outside);
+    }
+    pack.places.used &= lane_bits(outside <= ground.query.margin);
+    is_any_near |= pack.places.used != 0;
+  }
+  for (std::uint32_t face = 0; is_any_near && face < hull.planes.size(); ++face) {
+    const Vec3 normal = -splat(hull.planes[face].normal);
+    for (const Peaks& pack : ground.peaks) {
+      const Mask may_touch = pack.may_touch_along(normal);
+      if ((lane_bits(may_touch) & pack.places.used) == 0) continue;
+      const Float separation = -dot(normal, pack.point) - hull.planes[face].offset;
+      ground.add(pack.places,
+                 may_touch & is_over_face(hull, face, pack.point, ground.slack_at(separation)),
+                 Touched::kPeakUnderFace, normal, pack.point + separation * normal, separation,
+                 face);
+    }
+  }
+}
+
+SKERRY_KERNEL void collide(const SurfaceQuery& query, SurfaceResult& result) {
+  Ground ground(query, result);
+  if (ground.faces.empty()) return;
+  const Hull& hull = *query.shape->hull;
+  LowVertices is_low;
+  touch_with_vertices(ground, hull, is_low);
+  for (std::uint32_t id = 0; !ground.ridges.empty() && id < hull.edges.size(); ++id) {
+    if (is_low[hull.edges[id].tail] || is_low[hull.edges[id].head]) {
+      touch_with_edge(ground, hull, id);
+    }
+  }
+  touch_with_faces(ground, hull);
+}
+
+SKERRY_INLINE_ALL_END
+}  // namespace
+
+void add_polyhedron_kernels(Kernels& kernels) { kernels.surface.collide_polyhedron = collide; }
+
+SKERRY_END_LANES
