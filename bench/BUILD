@@ -107,3 +107,13 @@ skerry_benchmark(
     srcs = ["rollback_bench.cc"],
     deps = [":worlds"],
 )
+
+skerry_benchmark(
+    name = "cliffs_bench",
+    srcs = ["cliffs_bench.cc"],
+    deps = [
+        ":worlds",
+        "//core/testing:grounds",
+        "//core/testing:shape_builders",
+    ],
+)
