@@ -294,6 +294,7 @@ void collide_moved(WorldState& state, Scratch& scratch) {
 void collide_queued(WorldState& state, Scratch& scratch) {
   work_through(state, scratch, state.queue, kPairsPerItem, &PairWorker::take_queued);
   state.queue.clear();
+  ++state.queue_round;
   for (WorkerOutput& output : scratch.outputs) apply_output(state, output);
   state.dynamics.commit_contacts(scratch.solver);
   wake_around_edited_statics(state);

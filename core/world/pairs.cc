@@ -90,7 +90,11 @@ void queue_pair(WorldState& state, std::uint32_t pair) {
   if (!std::exchange(state.broad_phase_pairs[pair].queued, true)) state.queue.push_back(pair);
 }
 
+// New pairs are queued as they are made, so once in a round is enough. Otherwise, editing each of
+// the n statics under a body would walk its n pairs.
 void queue_pairs_of(WorldState& state, std::uint32_t body) {
+  const std::uint64_t round = state.queue_round;
+  if (std::exchange(state.queued_rounds[body], round) == round) return;
   for (const Adjacency::Link link : state.dynamics.pairs_of(body)) {
     queue_pair(state, link.edge);
   }

@@ -88,6 +88,7 @@ void follow(WorldState& state, std::uint32_t body, Scratch& scratch, WorkerOutpu
 
 void place_shape(WorldState& state, std::uint32_t body, const Pose& pose) {
   Proxy& proxy = reach(state.proxies, body);
+  reach(state.queued_rounds, body);
   proxy.placed = {&ShapeAccess::data(state.colliders[body].shape), pose};
   proxy.center = state.dynamics.center_pose(body).center;
 }

@@ -89,6 +89,10 @@ struct WorldState {
   // What edits have left for the next update of contacts.
   std::vector<std::uint32_t> queue;           // Pairs to collide.
   std::vector<std::uint32_t> edited_statics;  // Statics and kinematics, added or changed.
+  // A body whose entry equals the round has all its pairs in the queue. That only saves time, so
+  // it is not saved.
+  std::vector<std::uint64_t> queued_rounds;
+  std::uint64_t queue_round = 1;  // Rises whenever the queue is emptied.
 
   // Sensor events: those still to be reported, and the last step's.
   std::vector<BodyPair> entered;
