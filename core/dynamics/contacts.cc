@@ -20,6 +20,9 @@ constexpr float kSameNormal = 0.9f;
 constexpr float kMaxCredit = 0.02f;
 constexpr float kMaxDebt = 1;
 
+// Up to so many manifolds of one pair, comparing each with each is faster than sorting.
+constexpr std::size_t kFewManifolds = 16;
+
 using Point = simd::PointFields<simd::InRow>;
 
 // Each new point takes over from the old one with its feature or, failing that, the nearest left.
@@ -136,13 +139,39 @@ simd::Kind kind_of(const simd::ContactRow& row) {
   return simd::contact_kind(static_cast<std::uint32_t>(row.point_count));
 }
 
-void remove_contact(State& state, std::uint32_t constraint) {
+void unlist_contact(State& state, std::uint32_t constraint) {
   const Constraint& entry = state.constraints[constraint];
-  std::uint32_t* link = &state.pairs[entry.owner].first_contact;
-  while (*link != constraint) link = &state.constraints[*link].sibling;
-  *link = entry.sibling;
+  (entry.newer_sibling == kNone ? state.pairs[entry.owner].first_contact
+                                : state.constraints[entry.newer_sibling].sibling) = entry.sibling;
+  if (entry.sibling != kNone) state.constraints[entry.sibling].newer_sibling = entry.newer_sibling;
   if (entry.touching) note_touch_change(state, entry.owner);
+}
+
+void remove_contact(State& state, std::uint32_t constraint) {
+  unlist_contact(state, constraint);
   remove_constraint(state, constraint);
+}
+
+// As `replace_manifolds`, but it sorts the old manifolds in place of comparing each with each.
+void replace_many_manifolds(State& state, std::uint32_t pair, std::span<const Manifold> manifolds,
+                            Vec3 origin, ContactChanges& changes) {
+  std::vector<ContactChanges::OldPart>& parts = changes.old_parts;
+  parts.clear();
+  for (std::uint32_t old = state.pairs[pair].first_contact; old != kNone;
+       old = state.constraints[old].sibling) {
+    parts.push_back({state.constraints[old].part, old});
+  }
+  std::ranges::sort(parts, {}, &ContactChanges::OldPart::part);
+  for (const Manifold& manifold : manifolds) {
+    const auto old =
+        std::ranges::lower_bound(parts, manifold.id, {}, &ContactChanges::OldPart::part);
+    const bool is_new = old == parts.end() || old->part != manifold.id;
+    replace_manifold(state, pair, is_new ? kNone : std::exchange(old->constraint, kNone), manifold,
+                     origin, changes);
+  }
+  for (const ContactChanges::OldPart& old : parts) {
+    if (old.constraint != kNone) changes.removals.push_back(old.constraint);
+  }
 }
 
 std::uint32_t add_contact(State& state, const ContactChanges::Addition& addition) {
@@ -190,6 +219,9 @@ void clear_pair(State& state, std::uint32_t pair) {
 
 void replace_manifolds(State& state, std::uint32_t pair, std::span<const Manifold> manifolds,
                        Vec3 origin, ContactChanges& changes) {
+  if (manifolds.size() > kFewManifolds) {
+    return replace_many_manifolds(state, pair, manifolds, origin, changes);
+  }
   const Pool<Constraint>& constraints = state.constraints;
   const std::uint32_t first = state.pairs[pair].first_contact;
   for (std::uint32_t old = first; old != kNone; old = constraints[old].sibling) {
@@ -262,6 +294,7 @@ void adopt_contact(State& state, std::uint32_t constraint, std::uint32_t part,
   entry.part = part;
   entry.touching = row.touching > 0;
   entry.sibling = std::exchange(state.pairs[entry.owner].first_contact, constraint);
+  if (entry.sibling != kNone) state.constraints[entry.sibling].newer_sibling = constraint;
   store_constraint(state, constraint, row);
 }
 

@@ -25,11 +25,16 @@ struct ContactChanges {
     std::uint64_t creation_a;
     const Addition* addition;
   };
+  struct OldPart {
+    std::uint32_t part;
+    std::uint32_t constraint;
+  };
   std::vector<Addition> additions;
   std::vector<simd::ContactRow> resized;  // Rows that need lanes of another kind.
   std::vector<std::uint32_t> removals;
   std::vector<Order> order;
   std::vector<std::uint32_t> heavy;  // The new contacts that expect a heavy load.
+  std::vector<OldPart> old_parts;    // Of the pair whose manifolds are being replaced.
 };
 
 std::uint32_t add_pair(State& state, std::uint32_t a, std::uint32_t b);

@@ -41,7 +41,8 @@ struct Constraint {
   Colour colour = 0;
   std::uint32_t owner = kNone;    // A pair or a joint.
   std::uint32_t part = 0;         // A manifold's id within its pair.
-  std::uint32_t sibling = kNone;  // The pair's next manifold.
+  std::uint32_t sibling = kNone;  // The pair's next manifold, which is older.
+  std::uint32_t newer_sibling = kNone;
   simd::Kind kind = simd::Kind::kOnePoint;
   bool touching = false;
   bool is_direct = false;  // Whether the direct solver has it. It keeps its colour meanwhile.

@@ -231,6 +231,10 @@ class DynamicsValidator {
                      "a contact agrees with its row on touching", id);
     verdict_.require(contact.is_direct == (contact.grace > 0),
                      "a contact is direct while it has grace", id);
+    verdict_.require(id == (contact.newer_sibling == kNone
+                                ? dynamics_.pairs[contact.owner].first_contact
+                                : dynamics_.constraints[contact.newer_sibling].sibling),
+                     "a contact knows what comes before it in its pair's list", id);
     std::uint32_t listed = 0;
     for (std::uint32_t other = dynamics_.pairs[contact.owner].first_contact; other != kNone;
          other = dynamics_.constraints[other].sibling) {
