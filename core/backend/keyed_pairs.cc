@@ -13,6 +13,8 @@ namespace skerry::internal::backend {
 namespace {
 
 constexpr std::uint32_t kPairsPerItem = 256;
+// Parts are renumbered from here on, which leaves room for the most entries that a call may have.
+constexpr std::uint32_t kPartLimit = 1U << 31;
 // A resting contact whose normal turns further than this cosine allows may no longer hold.
 constexpr float kSameSlope = 0.99f;
 
@@ -105,15 +107,22 @@ void replace_points(Dynamics& dynamics, std::span<const PairDef> defs, BackendSc
   }
 }
 
-// New manifolds take their pair's least free parts in the order of their keys. Until they are
-// named, each entry's place in `plan.constraints` holds its part.
+// Parts rise with each new manifold, so a pair's newest has the highest.
+std::uint32_t next_part(Dynamics& dynamics, std::uint32_t pair) {
+  const std::uint32_t newest = dynamics.first_contact(pair);
+  if (newest == kNone) return 0;
+  if (dynamics.part_of(newest) >= kPartLimit) dynamics.renumber_parts(pair);
+  return dynamics.part_of(newest) + 1;
+}
+
+// New manifolds take their pair's next parts in the order of their keys. Until they are named, each
+// entry's place in `plan.constraints` holds its part.
 void add_manifolds(Dynamics& dynamics, std::span<const PairDef> defs, BackendScratch& scratch) {
   PairPlan& plan = scratch.plan;
   std::ranges::sort(plan.added, {}, [&](std::uint32_t entry) {
     const auto [low, high] = std::minmax(defs[entry].a.index, defs[entry].b.index);
     return std::tuple(low, high, defs[entry].key);
   });
-  std::vector<std::uint32_t>& taken = scratch.parts;
   std::uint32_t pair = kNone;
   std::uint32_t part = 0;
   for (const std::uint32_t entry : plan.added) {
@@ -121,15 +130,8 @@ void add_manifolds(Dynamics& dynamics, std::span<const PairDef> defs, BackendScr
     if (pair == kNone || dynamics.ends_of_pair(pair) != ends) {
       pair = dynamics.find_pair(ends[0], ends[1]);
       if (pair == kNone) pair = dynamics.add_pair(ends[0], ends[1]);
-      part = 0;
-      taken.clear();
-      for (std::uint32_t contact = dynamics.first_contact(pair); contact != kNone;
-           contact = dynamics.next_contact(contact)) {
-        taken.push_back(dynamics.part_of(contact));
-      }
-      std::ranges::sort(taken);
+      part = next_part(dynamics, pair);
     }
-    while (std::ranges::binary_search(taken, part)) ++part;
     dynamics.set_pair_material(pair, material_of(defs[entry]));
     send(dynamics, defs[entry], pair, kNone, part, scratch, 0);
     plan.constraints[entry] = part++;
@@ -152,7 +154,8 @@ void name_manifolds(BackendState& state, std::span<const PairDef> defs, const Pa
   }
 }
 
-// Losing a contact wakes sleepers. If it held nothing up, they go straight back to sleep.
+// Losing a contact that touches wakes sleepers. Losing another wakes them only if their island may
+// split, and they go straight back to sleep.
 void remove_manifolds(BackendState& state, BackendScratch& scratch) {
   Dynamics& dynamics = state.dynamics;
   std::vector<std::uint32_t>& removed = scratch.plan.removed;
@@ -163,6 +166,7 @@ void remove_manifolds(BackendState& state, BackendScratch& scratch) {
     scratch.emptied.push_back(dynamics.pair_of(constraint));
     const Ends ends = dynamics.ends_of_contact(constraint);
     if (dynamics.is_touching(constraint) || !is_resting(dynamics, ends)) return false;
+    if (dynamics.remove_spare_contact(constraint)) return true;
     dynamics.remove_contact(constraint, scratch.solver, 0);
     scratch.sleepers.insert(scratch.sleepers.end(), ends.begin(), ends.end());
     return true;

@@ -33,7 +33,6 @@ struct BackendScratch {
   std::vector<std::uint64_t> last_seen;  // By constraint: the call that last named it.
   std::uint64_t calls = 0;
   std::vector<std::uint32_t> emptied;  // Pairs that may have no manifold left.
-  std::vector<std::uint32_t> parts;
   std::vector<std::uint32_t> sleepers;
 
   void bind(Executor* executor) { solver.bind(executor); }

@@ -32,6 +32,18 @@ void gather(State& state, std::uint32_t a, std::uint32_t b) {
   move_island(state, graph.island_of(a), state.storage.group_of_body(b));
 }
 
+// Frees all that a constraint has but its edge.
+void release_constraint(State& state, std::uint32_t constraint) {
+  Constraint& entry = state.constraints[constraint];
+  for (const std::uint32_t body : state.graph.edges().ends(constraint)) {
+    toggle_colour(state, body, entry.colour);
+    count_contact(state, body, entry.kind, -1);
+  }
+  state.storage.drop(constraint, entry.kind);
+  entry.owner = kNone;
+  state.constraints.release(constraint);
+}
+
 }  // namespace
 
 // Colours are solved in rising order. Constraints with a body that cannot yield take theirs from
@@ -70,16 +82,16 @@ void set_direct(State& state, std::uint32_t constraint, bool is_direct) {
 }
 
 void remove_constraint(State& state, std::uint32_t constraint) {
-  Constraint& entry = state.constraints[constraint];
   for (const std::uint32_t body : state.graph.edges().ends(constraint)) {
     if (!state.is_moving(body)) wake(state, body);
-    toggle_colour(state, body, entry.colour);
-    count_contact(state, body, entry.kind, -1);
   }
+  release_constraint(state, constraint);
   state.graph.unlink(constraint);
-  state.storage.drop(constraint, entry.kind);
-  entry.owner = kNone;
-  state.constraints.release(constraint);
+}
+
+void remove_spare_constraint(State& state, std::uint32_t constraint) {
+  release_constraint(state, constraint);
+  state.graph.unlink_spare(constraint);
 }
 
 void forget_forces(State& state, std::uint32_t body) {

@@ -35,6 +35,8 @@ void set_direct(State& state, std::uint32_t constraint, bool is_direct);
 
 // Wakes its bodies if they sleep.
 void remove_constraint(State& state, std::uint32_t constraint);
+// For one whose loss splits no island. It wakes nothing.
+void remove_spare_constraint(State& state, std::uint32_t constraint);
 
 // Clears what would warm-start a body's constraints.
 void forget_forces(State& state, std::uint32_t body);

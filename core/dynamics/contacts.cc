@@ -217,6 +217,27 @@ void clear_pair(State& state, std::uint32_t pair) {
   }
 }
 
+void renumber_parts(State& state, std::uint32_t pair) {
+  std::uint32_t contact = state.pairs[pair].first_contact;
+  while (contact != kNone && state.constraints[contact].sibling != kNone) {
+    contact = state.constraints[contact].sibling;
+  }
+  for (std::uint32_t part = 0; contact != kNone;
+       contact = state.constraints[contact].newer_sibling) {
+    state.constraints[contact].part = part++;
+  }
+}
+
+bool remove_spare_contact(State& state, std::uint32_t constraint) {
+  const Constraint& entry = state.constraints[constraint];
+  const auto [a, b] = state.graph.edges().ends(constraint);
+  const bool is_alone = entry.sibling == kNone && entry.newer_sibling == kNone;
+  if (is_alone && state.is_dynamic(a) && state.is_dynamic(b)) return false;
+  unlist_contact(state, constraint);
+  remove_spare_constraint(state, constraint);
+  return true;
+}
+
 void replace_manifolds(State& state, std::uint32_t pair, std::span<const Manifold> manifolds,
                        Vec3 origin, ContactChanges& changes) {
   if (manifolds.size() > kFewManifolds) {

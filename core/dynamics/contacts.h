@@ -41,6 +41,8 @@ std::uint32_t add_pair(State& state, std::uint32_t a, std::uint32_t b);
 void remove_pair(State& state, std::uint32_t pair);
 // Removes only its manifolds.
 void clear_pair(State& state, std::uint32_t pair);
+void renumber_parts(State& state, std::uint32_t pair);
+bool remove_spare_contact(State& state, std::uint32_t constraint);
 
 void replace_manifolds(State& state, std::uint32_t pair, std::span<const Manifold> manifolds,
                        Vec3 origin, ContactChanges& changes);

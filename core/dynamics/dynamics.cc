@@ -183,6 +183,12 @@ void Dynamics::read_contacts(std::uint32_t body, std::vector<Contact>& contacts)
   dynamics::read_contacts(state_, body, contacts);
 }
 
+void Dynamics::renumber_parts(std::uint32_t pair) { dynamics::renumber_parts(state_, pair); }
+
+bool Dynamics::remove_spare_contact(std::uint32_t contact) {
+  return dynamics::remove_spare_contact(state_, contact);
+}
+
 void Dynamics::replace_manifolds(std::uint32_t pair, std::span<const Manifold> manifolds,
                                  Vec3 origin, StepScratch& scratch, std::uint32_t worker) {
   dynamics::replace_manifolds(state_, pair, manifolds, origin, scratch.changes_[worker]);

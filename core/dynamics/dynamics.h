@@ -204,6 +204,11 @@ class Dynamics {
   // With the older body as a, and the points where the present poses put them.
   [[nodiscard]] Contact read_contact(std::uint32_t contact) const;
   void read_contacts(std::uint32_t body, std::vector<Contact>& contacts) const;
+  // Gives a pair's contacts the parts 0, 1, 2 and so on, oldest first.
+  void renumber_parts(std::uint32_t pair);
+  // Removes a contact at once and wakes nothing, unless it may be all that links two dynamic
+  // bodies. Returns whether it did.
+  bool remove_spare_contact(std::uint32_t contact);
 
   // Workers may make the next three calls at once, for different contacts. They take full effect at
   // `commit_contacts`. Manifolds' offsets are measured from `origin`.

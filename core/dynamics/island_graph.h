@@ -31,6 +31,8 @@ class IslandGraph {
   void link(std::uint32_t edge, std::uint32_t a, std::uint32_t b);
   // The ends' island must be awake.
   void unlink(std::uint32_t edge);
+  // For an edge whose loss splits no component. The ends' island may be asleep.
+  void unlink_spare(std::uint32_t edge) { edges_.remove_edge(edge); }
 
   void set_ready(std::uint32_t node, bool ready);
   // The node must be dynamic. Its island counts those that are small.
