@@ -11,7 +11,7 @@
 #include <random>
 #include <vector>
 
-#include "core/backend/key_table.h"
+#include "core/base/key_table.h"
 #include "core/math/rotation.h"
 
 namespace skerry {
@@ -368,7 +368,7 @@ TEST(Solver, GivesTheSameBitsWhateverTheOrderTheThreadsAndTheReloads) {
 }
 
 TEST(KeyTable, AgreesWithAMap) {
-  internal::backend::KeyTable table;
+  KeyTable table;
   std::map<std::uint64_t, std::uint32_t> map;
   std::mt19937_64 random(1);
   for (std::uint32_t i = 0; i < 50000; ++i) {

@@ -7,7 +7,7 @@
 #include <cstdint>
 #include <vector>
 
-#include "core/backend/key_table.h"
+#include "core/base/key_table.h"
 #include "core/dynamics/dynamics.h"
 
 namespace skerry::internal::backend {

@@ -9,7 +9,7 @@
 #include "core/base/hash.h"
 #include "core/base/pool.h"
 
-namespace skerry::internal::backend {
+namespace skerry::internal::inline base {
 
 // A map from keys to indices, by linear probing. It is one flat array, so that a snapshot copies it
 // without allocating, and it cannot be iterated, so that no order can come from it.
@@ -66,4 +66,4 @@ class KeyTable {
   std::size_t count_ = 0;
 };
 
-}  // namespace skerry::internal::backend
+}  // namespace skerry::internal::inline base
