@@ -15,6 +15,8 @@ namespace skerry::internal::inline base {
 // without allocating, and it cannot be iterated, so that no order can come from it.
 class KeyTable {
  public:
+  [[nodiscard]] std::size_t size() const { return count_; }
+
   // kNone if the key is absent.
   [[nodiscard]] std::uint32_t find(std::uint64_t key) const {
     return slots_.empty() ? kNone : slots_[place_of(key)].value;

@@ -160,6 +160,9 @@ class Dynamics {
   [[nodiscard]] Adjacency::Iterator pairs_of(std::uint32_t body) const {
     return state_.pair_links.links(body);
   }
+  [[nodiscard]] std::uint32_t pair_count_of(std::uint32_t body) const {
+    return state_.pair_links.degree(body);
+  }
   // kNone if the bodies have none.
   [[nodiscard]] std::uint32_t find_pair(std::uint32_t a, std::uint32_t b) const {
     return state_.pair_links.find(a, b, [](std::uint32_t /*pair*/) { return true; });

@@ -17,7 +17,7 @@ namespace skerry::internal::snapshot {
 
 // Raise this whenever anything below changes, in its order or in its meaning. Caches in another
 // layout are skipped, and rebuilt from the saved content.
-inline constexpr std::uint32_t kCacheLayout = 4;
+inline constexpr std::uint32_t kCacheLayout = 5;
 
 static_assert(sizeof(simd::BodyRow) == 4 * 43 && sizeof(simd::ContactRow) == 4 * 59 &&
                   sizeof(simd::JointRow) == 4 * 144,

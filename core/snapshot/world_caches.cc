@@ -107,11 +107,13 @@ Result<void> check_attended(const WorldState& state, std::uint32_t pair) {
   const Dynamics& dynamics = state.dynamics;
   const BroadPhasePair& candidate = state.broad_phase_pairs[pair];
   if (candidate.muted || candidate.queued || candidate.separation != kNone) return {};
-  if (dynamics.has_contacts(pair)) return {};
+  if (dynamics.has_contacts(pair) || senses_resting_body(state, pair)) return {};
   const auto [a, b] = dynamics.ends_of_pair(pair);
   if (!dynamics.is_moving(a) && !dynamics.is_moving(b)) return {};
-  if (std::ranges::binary_search(dynamics.activated(), a)) return {};
-  if (std::ranges::binary_search(dynamics.activated(), b)) return {};
+  for (const std::uint32_t body : {a, b}) {
+    if (state.colliders[body].sensor) continue;
+    if (std::ranges::binary_search(dynamics.activated(), body)) return {};
+  }
   return invalid("", "is moving, with neither manifolds nor a separation cache");
 }
 

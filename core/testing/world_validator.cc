@@ -38,11 +38,14 @@ class WorldValidator {
               dynamics_.pair_links.ends(separation.pair) == std::array{separation.a, separation.b},
           "a separation cache and its pair agree", separation.pair);
     }
-    for (const std::uint32_t body : dynamics_.activated) reach(activated_, body) = 1;
+    for (const std::uint32_t body : dynamics_.activated) {
+      if (!state_.colliders[body].sensor) reach(activated_, body) = 1;
+    }
     activated_.resize(dynamics_.bodies.extent());
     for (std::uint32_t pair = 0; pair < dynamics_.pairs.extent() && verdict_.ok(); ++pair) {
       if (dynamics_.pairs[pair].alive) check_pair(pair);
     }
+    verdict_.require(sensing_count_ == state_.sensing_pairs.size(), "only sensing pairs have keys");
     // Until the next step, edits leave pairs to be found.
     if (state_.broad_phase.changed_count() == 0) check_against_brute_force();
   }
@@ -116,13 +119,21 @@ class WorldValidator {
     verdict_.require(
         !has_manifold || (!candidate.sensing && !candidate.muted && candidate.separation == kNone),
         "a pair with a manifold is solid, and has no separation cache", pair);
+    sensing_count_ += candidate.sensing ? 1 : 0;
+    verdict_.require(
+        state_.sensing_pairs.find(sensing_key(a, b)) == (candidate.sensing ? pair : kNone),
+        "a sensing pair is under its key", pair);
     if (candidate.queued) {
       verdict_.require(!state_.queue.empty(), "a queued pair is in the queue", pair);
       return;
     }
+    verdict_.require(state_.queued_rounds[a] != state_.queue_round &&
+                         state_.queued_rounds[b] != state_.queue_round,
+                     "a body that counts as queued has all its pairs queued", pair);
     if (has_manifold || candidate.muted) return;
     verdict_.require(candidate.separation != kNone || activated_[a] + activated_[b] > 0 ||
-                         (!dynamics_.is_moving(a) && !dynamics_.is_moving(b)),
+                         (!dynamics_.is_moving(a) && !dynamics_.is_moving(b)) ||
+                         senses_resting_body(state_, pair),
                      "a moving pair with no manifold has a separation cache", pair);
     if (is_judged(a) && is_judged(b) && state_.queue.empty() &&
         state_.broad_phase.changed_count() == 0)
@@ -184,6 +195,7 @@ class WorldValidator {
   Verdict& verdict_;
   std::vector<FatBody> bodies_;
   std::vector<int> activated_;
+  std::size_t sensing_count_ = 0;
   NarrowPhase narrow_phase_;
   std::vector<Manifold> manifolds_;
 };

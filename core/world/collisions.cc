@@ -10,6 +10,7 @@
 #include "core/world/near_miss.h"
 #include "core/world/overlaps.h"
 #include "core/world/pairs.h"
+#include "core/world/sensors.h"
 
 namespace skerry::internal::world {
 namespace {
@@ -89,9 +90,7 @@ class PairWorker {
     if (candidate.muted) return;
     const auto [a, b] = dynamics_.ends_of_pair(pair);
     SeparationCache separation{.pair = pair, .a = a, .b = b};
-    if (candidate.sensing) {
-      sense(candidate, separation);
-    } else if (touch(candidate, separation)) {
+    if (candidate.sensing ? sense(candidate, separation) : touch(candidate, separation)) {
       if (candidate.separation != kNone) output_.dropped_separations.push_back(pair);
       return;
     }
@@ -219,14 +218,11 @@ class PairWorker {
     return !output_.manifolds.empty();
   }
 
-  void sense(BroadPhasePair& candidate, SeparationCache& separation) {
-    collision::Gap gap;
-    const bool overlapping =
-        collision::NarrowPhase::overlap(state_.proxies[separation.a].placed,
-                                        state_.proxies[separation.b].placed, candidate.cache, gap);
+  // Returns whether the pair needs no separation cache.
+  bool sense(BroadPhasePair& candidate, SeparationCache& separation) {
+    const bool overlapping = test_sensing_pair(state_, candidate.cache, separation);
     if (overlapping != candidate.overlapping) output_.sensor_changes.push_back(separation.pair);
-    separation.axis = overlapping ? Vec3{} : gap.axis;
-    separation.allowance = overlapping ? 0 : gap.distance;
+    return is_left_to_border(state_, separation.pair);
   }
 
   WorldState& state_;
@@ -281,6 +277,7 @@ void wake_around_edited_statics(WorldState& state) {
 }  // namespace
 
 void collide_moved(WorldState& state, Scratch& scratch) {
+  follow_moved_sensors(state, scratch);
   work_through(state, scratch, scratch.solver.stale_contacts(), kPairsPerItem,
                &PairWorker::refresh_stale);
   work_through(state, scratch, state.separations, kSeparationsPerItem,

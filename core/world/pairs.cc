@@ -48,11 +48,17 @@ void open_pair(WorldState& state, std::uint32_t a, std::uint32_t b) {
                .muted = !sensing && dynamics.joint_forbids_contact(a, b),
                .against_static = dynamics.spec(a).type == BodyType::kStatic,
                .sensing = sensing};
+  if (sensing) state.sensing_pairs.insert(sensing_key(a, b), pair);
   queue_pair(state, pair);
 }
 
 void close_pair(WorldState& state, std::uint32_t pair) {
-  if (state.broad_phase_pairs[pair].overlapping) state.exited.push_back(sensor_first(state, pair));
+  const BroadPhasePair& candidate = state.broad_phase_pairs[pair];
+  if (candidate.sensing) {
+    const auto [a, b] = state.dynamics.ends_of_pair(pair);
+    state.sensing_pairs.erase(sensing_key(a, b));
+    if (candidate.overlapping) state.exited.push_back(sensor_first(state, pair));
+  }
   remove_separation(state, pair);
   state.dynamics.remove_pair(pair);
 }
@@ -141,6 +147,7 @@ void remove_separation(WorldState& state, std::uint32_t pair) {
 void track_activated(WorldState& state) {
   Dynamics& dynamics = state.dynamics;
   for (const std::uint32_t body : dynamics.activated()) {
+    if (state.sensing_pairs.size() > 0 && state.colliders[body].sensor) continue;
     for (const Adjacency::Link link : dynamics.pairs_of(body)) {
       const BroadPhasePair& candidate = state.broad_phase_pairs[link.edge];
       if (candidate.separation != kNone || candidate.muted) continue;

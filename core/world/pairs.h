@@ -23,7 +23,8 @@ void refilter_pair(WorldState& state, std::uint32_t a, std::uint32_t b);
 
 void add_separation(WorldState& state, const SeparationCache& separation);
 void remove_separation(WorldState& state, std::uint32_t pair);
-// Gives a separation cache, due at once, to the pairs of bodies that have begun to move.
+// Gives a separation cache, due at once, to the pairs of bodies that have begun to move. Sensors
+// need none.
 void track_activated(WorldState& state);
 
 // A sensing pair's bodies, the sensor first.

@@ -11,6 +11,7 @@
 #include "core/schema/check_fields.h"
 #include "core/world/pairs.h"
 #include "core/world/proxies.h"
+#include "core/world/sensors.h"
 
 namespace skerry::internal::world {
 namespace {
@@ -68,7 +69,7 @@ bool needs_new_pairs(const BodyDef& old, const BodyDef& def) {
 
 // A body that was only just added asleep may have no contacts yet with what it rests on.
 void wake_born_asleep_around(WorldState& state, std::uint32_t body) {
-  if (!state.dynamics.has_born_asleep()) return;
+  if (!state.dynamics.has_born_asleep() || state.colliders[body].sensor) return;
   const float margin = kContactMargin * state.dynamics.settings().length_unit;
   state.broad_phase.query(
       state.broad_phase.bounds(body), collision::BroadPhase::Among::kMoving,
@@ -167,12 +168,17 @@ void redefine_body(WorldState& state, std::uint32_t body, const BodyDef& old, co
 
 void teleport_body(WorldState& state, std::uint32_t body, Pose pose) {
   pose.rotation = unit_rotation(pose.rotation);
-  if (is_same_pose(pose, state.proxies[body].placed.pose)) return;
+  const Pose from = state.proxies[body].placed.pose;
+  if (is_same_pose(pose, from)) return;
   leave_contacts(state, body);
   state.dynamics.set_pose(body, pose);
   place_shape(state, body, pose);
   update_bounds(state, body);
-  queue_pairs_of(state, body);
+  if (state.colliders[body].sensor) {
+    follow_placed_sensor(state, body, from);
+  } else {
+    queue_pairs_of(state, body);
+  }
   note_edited_static(state, body);
 }
 

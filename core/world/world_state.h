@@ -6,10 +6,12 @@
 #include <skerry/events.h>
 #include <skerry/shape.h>
 
+#include <algorithm>
 #include <cstdint>
 #include <optional>
 #include <vector>
 
+#include "core/base/key_table.h"
 #include "core/collision/broadphase/broad_phase.h"
 #include "core/collision/convex/pair.h"
 #include "core/collision/shapes/shape_data.h"
@@ -65,6 +67,8 @@ struct BroadPhasePair {
 // The solver says when a manifold is out of date. A moving pair with none keeps the gap that was
 // last proved between its bodies instead, and is collided again once they could have used it up:
 //   approach along `axis` since then + surface travel from turning since then > allowance.
+// A sensing pair's holds how far its bodies can move before they could enter or exit. While its
+// solid body rests it may go without one, and then the sensor's own moves queue it (sensors.h).
 struct SeparationCache {
   std::uint32_t pair = kNone;
   std::uint32_t a = kNone;
@@ -82,6 +86,8 @@ struct WorldState {
   collision::BroadPhase broad_phase;
   std::vector<BroadPhasePair> broad_phase_pairs;  // By pair.
   std::vector<SeparationCache> separations;
+  // By `sensing_key`. A sensor and the ground may each have too many pairs to search.
+  KeyTable sensing_pairs;
   std::vector<std::uint32_t>
       solid_kinematics;  // Those that pass `is_solid_kinematic`, in no order.
   std::vector<std::uint32_t> kinematic_places;  // By body: where it is in that list.
@@ -100,6 +106,17 @@ struct WorldState {
   std::vector<BodyPair> sensor_enters;
   std::vector<BodyPair> sensor_exits;
 };
+
+inline std::uint64_t sensing_key(std::uint32_t a, std::uint32_t b) {
+  return std::uint64_t{std::min(a, b)} << 32 | std::max(a, b);
+}
+
+// Whether a pair senses a body at rest, and so needs no separation cache.
+inline bool senses_resting_body(const WorldState& state, std::uint32_t pair) {
+  if (!state.broad_phase_pairs[pair].sensing) return false;
+  const auto [a, b] = state.dynamics.ends_of_pair(pair);
+  return !state.dynamics.is_moving(state.colliders[a].sensor ? b : a);
+}
 
 inline bool is_solid_kinematic(const WorldState& state, std::uint32_t body) {
   return !state.colliders[body].sensor && state.dynamics.spec(body).type == BodyType::kKinematic;

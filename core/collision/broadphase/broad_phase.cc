@@ -68,6 +68,12 @@ void BroadPhase::query(const Bounds& bounds, Among among,
   if (among != Among::kStatic) search(movers_, bounds, visit);
 }
 
+void BroadPhase::query_region(FunctionRef<bool(const Bounds&)> may_meet,
+                              FunctionRef<void(std::uint32_t)> visit) const {
+  search_region(statics_, may_meet, visit);
+  search_region(movers_, may_meet, visit);
+}
+
 void BroadPhase::cast(const Bounds& bounds, Vec3 translation,
                       FunctionRef<float(std::uint32_t)> visit, Among among) const {
   const broad::MovingBox box(bounds, translation);

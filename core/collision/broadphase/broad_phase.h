@@ -48,6 +48,10 @@ class BroadPhase {
 
   enum class Among : std::uint8_t { kStatic = 1, kMoving = 2, kAll = 3 };
   void query(const Bounds& bounds, Among among, FunctionRef<void(std::uint32_t)> visit) const;
+  // For a region of any form. Visits at least the proxies whose boxes pass the test, which must
+  // pass any box around one that does. Which others it visits follows from history.
+  void query_region(FunctionRef<bool(const Bounds&)> may_meet,
+                    FunctionRef<void(std::uint32_t)> visit) const;
   // Visits the proxies that `bounds` meets on its way along `translation`, roughly nearest first.
   // `visit` returns the fraction of the way beyond which nothing more is wanted.
   void cast(const Bounds& bounds, Vec3 translation, FunctionRef<float(std::uint32_t)> visit,

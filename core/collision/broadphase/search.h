@@ -82,6 +82,26 @@ void search(const Tree& tree, const Bounds& bounds, const Visit& visit) {
   });
 }
 
+// Calls visit(id) for the items of each node whose box, like those above it, passes the test.
+template <class Test, class Visit>
+void search_region(const Tree& tree, const Test& test, const Visit& visit) {
+  if (tree.empty()) return;
+  WalkMemory<std::uint32_t> memory;
+  std::uint32_t* const pending = memory.reserve(tree);
+  pending[0] = tree.root();
+  for (std::size_t count = 1; count > 0;) {
+    const TreeNode& node = tree.node(pending[--count]);
+    for (LaneSet rest = node.used; rest != 0; rest = without_first(rest)) {
+      const unsigned lane = first_lane(rest);
+      if (node.heights[lane] == 0) {
+        visit(node.id(lane));
+      } else if (test(node.entry(lane).bounds)) {
+        pending[count++] = node.children[lane];
+      }
+    }
+  }
+}
+
 // A box on its way along a translation.
 class MovingBox {
  public:
