@@ -144,6 +144,7 @@ void unlist_contact(State& state, std::uint32_t constraint) {
   (entry.newer_sibling == kNone ? state.pairs[entry.owner].first_contact
                                 : state.constraints[entry.newer_sibling].sibling) = entry.sibling;
   if (entry.sibling != kNone) state.constraints[entry.sibling].newer_sibling = entry.newer_sibling;
+  --state.pairs[entry.owner].contact_count;
   if (entry.touching) note_touch_change(state, entry.owner);
 }
 
@@ -231,7 +232,7 @@ void renumber_parts(State& state, std::uint32_t pair) {
 bool remove_spare_contact(State& state, std::uint32_t constraint) {
   const Constraint& entry = state.constraints[constraint];
   const auto [a, b] = state.graph.edges().ends(constraint);
-  const bool is_alone = entry.sibling == kNone && entry.newer_sibling == kNone;
+  const bool is_alone = state.pairs[entry.owner].contact_count == 1;
   if (is_alone && state.is_dynamic(a) && state.is_dynamic(b)) return false;
   unlist_contact(state, constraint);
   remove_spare_constraint(state, constraint);
@@ -316,6 +317,7 @@ void adopt_contact(State& state, std::uint32_t constraint, std::uint32_t part,
   entry.touching = row.touching > 0;
   entry.sibling = std::exchange(state.pairs[entry.owner].first_contact, constraint);
   if (entry.sibling != kNone) state.constraints[entry.sibling].newer_sibling = constraint;
+  ++state.pairs[entry.owner].contact_count;
   store_constraint(state, constraint, row);
 }
 

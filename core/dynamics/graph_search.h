@@ -9,7 +9,6 @@ namespace skerry::internal::dynamics {
 struct GraphSearch {
   // By body. A mark only ever rises, so that none need be cleared.
   std::vector<std::uint64_t> marks;
-  std::vector<std::uint64_t> backing_marks;  // Whether it has more than one neighbour.
   std::uint64_t last_mark = 0;
   std::vector<std::uint32_t> bodies;
   std::vector<std::uint32_t> constraints;

@@ -118,26 +118,33 @@ bool is_overloaded(const State& state, const Sides& sides, const simd::ContactRo
   return force > limit * state.settings.length_unit * sides.light_mass;
 }
 
+// With no third body behind it, the lighter body only moves out of the way.
+bool is_squeezed(const State& state, const Sides& sides) {
+  if (sides.has_link) return true;
+  // Of two equal masses, either will do.
+  const auto [a, b] = state.graph.edges().ends(sides.contact);
+  const std::uint32_t other = a == sides.light ? b : a;
+  const std::uint32_t shared = state.pairs[state.constraints[sides.contact].owner].contact_count;
+  const bool may_be_joined = state.bodies[a].joint_count > 0 && state.bodies[b].joint_count > 0;
+  const auto is_backed = [&](std::uint32_t body, std::uint32_t against) {
+    // Two bodies may have thousands of contacts, and each of them asks.
+    if (!may_be_joined) return state.graph.edges().degree(body) > shared;
+    for (const Adjacency::Link link : state.graph.edges().links(body)) {
+      if (link.other != against) return true;
+    }
+    return false;
+  };
+  return is_backed(sides.light, other) ||
+         (state.specs[other].mass.mass == sides.light_mass && is_backed(other, sides.light));
+}
+
 // Each component is searched at most once, and its verdict depends on nothing else.
 class LoadReview {
  public:
   LoadReview(State& state, GraphSearch& search) : state_(state), search_(search) {
     search.marks.resize(state.bodies.extent());
-    search.backing_marks.resize(state.bodies.extent());
     promoted_ = ++search.last_mark;
     pile_ = ++search.last_mark;
-    backed_ = ++search.last_mark;
-    unbacked_ = ++search.last_mark;
-  }
-
-  // With no third body behind it, the lighter body only moves out of the way.
-  bool is_squeezed(const Sides& sides) {
-    if (sides.has_link) return true;
-    // Of two equal masses, either will do.
-    const auto [a, b] = state_.graph.edges().ends(sides.contact);
-    const std::uint32_t other = a == sides.light ? b : a;
-    return is_backed(sides.light, other) ||
-           (state_.specs[other].mass.mass == sides.light_mass && is_backed(other, sides.light));
   }
 
   [[nodiscard]] bool is_promoted(const Sides& sides) const {
@@ -168,20 +175,6 @@ class LoadReview {
   }
 
  private:
-  // Whether a body has a neighbour besides this one. The answer is the same for each neighbour, and
-  // is kept, since two bodies may have thousands of contacts that all ask.
-  bool is_backed(std::uint32_t body, std::uint32_t neighbour) {
-    std::uint64_t& mark = search_.backing_marks[body];
-    if (mark >= backed_) return mark == backed_;
-    mark = unbacked_;
-    for (const Adjacency::Link link : state_.graph.edges().links(body)) {
-      if (link.other == neighbour) continue;
-      mark = backed_;
-      break;
-    }
-    return mark == backed_;
-  }
-
   void renew(std::uint32_t contact) {
     set_direct(state_, contact, true);
     state_.constraints[contact].grace = kGraceSteps;
@@ -226,8 +219,6 @@ class LoadReview {
   GraphSearch& search_;
   std::uint64_t promoted_ = 0;
   std::uint64_t pile_ = 0;
-  std::uint64_t backed_ = 0;
-  std::uint64_t unbacked_ = 0;
 };
 
 }  // namespace
@@ -255,7 +246,7 @@ void review_loads(State& state, std::span<const std::uint32_t> reported, GraphSe
       return false;
     const bool is_due =
         limit == kLeastKeptLoad || sides.is_uneven() || state.steps % kReviewPeriod == 0;
-    return is_due && review.is_squeezed(sides) &&
+    return is_due && is_squeezed(state, sides) &&
            is_overloaded(state, sides, state.storage.read<simd::ContactRow>(contact), limit) &&
            review.promote(sides);
   };
@@ -284,7 +275,7 @@ void promote_contacts(State& state, std::span<const std::uint32_t> contacts, Gra
   LoadReview review(state, search);
   for (const std::uint32_t contact : contacts) {
     const Sides sides = sides_of(state, contact);
-    if (review.is_squeezed(sides)) review.promote(sides);
+    if (is_squeezed(state, sides)) review.promote(sides);
   }
 }
 

@@ -62,6 +62,7 @@ struct Material {
 // Two bodies that may have manifolds.
 struct PairEntry {
   std::uint32_t first_contact = kNone;
+  std::uint32_t contact_count = 0;
   Material material;  // For the manifolds that it is given from now on.
   bool alive = false;
   bool reported_touching = false;

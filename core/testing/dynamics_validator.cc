@@ -236,10 +236,14 @@ class DynamicsValidator {
                                 : dynamics_.constraints[contact.newer_sibling].sibling),
                      "a contact knows what comes before it in its pair's list", id);
     std::uint32_t listed = 0;
+    std::uint32_t count = 0;
     for (std::uint32_t other = dynamics_.pairs[contact.owner].first_contact; other != kNone;
          other = dynamics_.constraints[other].sibling) {
       if (dynamics_.constraints[other].part == contact.part) listed += other == id ? 1 : 2;
+      ++count;
     }
+    verdict_.require(count == dynamics_.pairs[contact.owner].contact_count,
+                     "a pair counts its contacts", id);
     verdict_.require(listed == 1 && dynamics_.pairs[contact.owner].alive &&
                          dynamics_.pair_links.ends(contact.owner) == graph_.edges().ends(id),
                      "a contact is listed by its pair, under an id of its own", id);
