@@ -2,10 +2,13 @@
 //
 // Against a proxy that stayed, both boxes are simply tested. When both proxies changed, one of them
 // must report the pair:
-// - if it began, the lower id does;
-// - if it ended, the one with the larger shift does. The other's new box is within that shift of
-//   its old one, so a search that much wider finds it;
+// - if it began, the inner one does: that whose new box has the higher least x;
+// - if it ended, the inner one does too if the box around its old and new ones meets the other;
+// - if not, the one with the larger shift does. The other's new box is within that shift of its old
+//   one, so a search that much wider finds it;
 // - if it ended and one jumped too far for that, the other finds its old box in `old_boxes_`.
+//
+// So a large box need not look at what lies in its core, and its cost follows its border.
 #include <algorithm>
 #include <span>
 
@@ -79,15 +82,31 @@ class BroadPhase::ChangeFinder {
     const WideBounds region(bounds);
     for (const broad::Tree* tree : {&owner_.statics_, &owner_.movers_}) {
       if (tree == &owner_.statics_ && proxy_.kind == ProxyKind::kStatic) continue;
-      search_nodes(*tree, region, [&](std::span<const std::uint32_t> batch) {
+      const auto compare = [&](std::span<const std::uint32_t> batch) {
         broad::ShortList<Suspects, broad::kBatch> found;
         for (const std::uint32_t index : batch) {
           const Suspects suspects = suspects_in(tree->node(index), region, wanted);
           found.add_if(suspects.lanes != 0, suspects);
         }
         report(found.items());
-      });
+      };
+      search_nodes(*tree, region, compare,
+                   [&](const TreeNode& node) { return lying_inside(node, WideBounds(core())); });
     }
+  }
+
+  // What is within each side that moved, both before and now, and always within the side of least
+  // x. A proxy in there that stayed overlaps both boxes or neither. One that changed is the inner
+  // one of its pair, and if it overlapped before, the box around its own two still does.
+  [[nodiscard]] Bounds core() const {
+    const Bounds& before = change_.before;
+    const Bounds& now = proxy_.bounds;
+    const auto low = [](float a, float b) { return a == b ? -kInfinity : max(a, b); };
+    const auto high = [](float a, float b) { return a == b ? kInfinity : min(a, b); };
+    return {
+        {max(before.min.x, now.min.x), low(before.min.y, now.min.y), low(before.min.z, now.min.z)},
+        {high(before.max.x, now.max.x), high(before.max.y, now.max.y),
+         high(before.max.z, now.max.z)}};
   }
 
   [[nodiscard]] Suspects suspects_in(const TreeNode& node, const WideBounds& region,
@@ -120,18 +139,34 @@ class BroadPhase::ChangeFinder {
       marked.add_if(is_marked, suspect);
       add_if(!is_marked, suspect);
     }
-    for (const Suspect suspect : marked.items()) add_if(is_ours_to_report(suspect), suspect);
+    List<Suspect> changed;
+    for (const Suspect suspect : marked.items()) {
+      changed.add_if(overlaps(change_.before, change_of(suspect).before) != suspect.overlaps_now,
+                     suspect);
+    }
+    for (const Suspect suspect : changed.items()) add_if(is_ours_to_report(suspect), suspect);
     for (const std::uint32_t id : began.items()) began_.push_back(pair_with(id));
     for (const std::uint32_t id : ended.items()) ended_.push_back(pair_with(id));
   }
 
-  // For a proxy that has changed too.
+  [[nodiscard]] const Change& change_of(Suspect marked) const {
+    return owner_.changes_[owner_.proxies_[marked.id].change];
+  }
+
+  // For a pair that began or ended, with a proxy that has changed too.
   [[nodiscard]] bool is_ours_to_report(Suspect suspect) const {
-    const Change& other = owner_.changes_[owner_.proxies_[suspect.id].change];
-    const bool by_shift = all(!suspect.overlaps_now, other.shift != change_.shift);
-    const bool is_ours =
-        all(by_shift, other.shift < change_.shift) != all(!by_shift, change_.id < suspect.id);
-    return all(is_ours, overlaps(change_.before, other.before) != suspect.overlaps_now);
+    const Change& other = change_of(suspect);
+    const Bounds& ours = proxy_.bounds;
+    const Bounds& theirs = owner_.proxies_[suspect.id].bounds;
+    const bool is_lower_id = change_.id < suspect.id;
+    const bool is_inner = ours.min.x == theirs.min.x ? is_lower_id : ours.min.x > theirs.min.x;
+    if (suspect.overlaps_now) return is_inner;
+    if (other.shift == kInfinity) return false;
+    if (is_inner ? overlaps(merge(change_.before, ours), theirs)
+                 : overlaps(merge(other.before, theirs), ours)) {
+      return is_inner;
+    }
+    return other.shift == change_.shift ? is_lower_id : other.shift < change_.shift;
   }
 
   void compare_with_old_box(const Change& jumped) const {

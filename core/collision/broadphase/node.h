@@ -135,4 +135,16 @@ inline LaneSet overlapping(const TreeNode& node, const WideBounds& box) {
   return (four(0) | four(4) << 4) & node.used;
 }
 
+// The lanes whose boxes lie inside this one, and touch none of its sides.
+inline LaneSet lying_inside(const TreeNode& node, const WideBounds& box) {
+  const auto four = [&](unsigned first) {
+    const auto along = [&](int axis) {
+      return (box.low[axis] < load4(&node.low[axis][first])) &
+             (load4(&node.high[axis][first]) < box.high[axis]);
+    };
+    return lane_bits(along(0) & along(1) & along(2));
+  };
+  return four(0) | four(4) << 4;
+}
+
 }  // namespace skerry::internal::collision::broad

@@ -16,6 +16,8 @@
 namespace skerry::internal::collision::broad {
 
 inline constexpr std::size_t kBatch = 64;
+// In nodes above the lowest level. The search for a box of usual size meets fewer.
+inline constexpr std::size_t kShortWalk = 12;
 
 // Room for all that a depth-first walk can leave pending. Only freak trees (boxes spread over
 // dozens of orders of magnitude) are tall enough to need the heap.
@@ -47,18 +49,22 @@ inline std::size_t append_children(const TreeNode& node, LaneSet lanes, std::uin
 
 // Calls visit(nodes) with batches of indices, which take in every node that has an item
 // overlapping the box. The nodes of a batch can be tested without waiting for one another.
-template <class Visit>
-void search_nodes(const Tree& tree, const WideBounds& box, const Visit& visit) {
+// Once a search has proved long, it passes over the lanes that needless(node) gives.
+template <class Visit, class Needless>
+void search_nodes(const Tree& tree, const WideBounds& box, const Visit& visit,
+                  const Needless& needless) {
   if (tree.empty()) return;
   WalkMemory<std::uint32_t> memory;
   std::uint32_t* const pending = memory.reserve(tree);
   std::array<std::uint32_t, kBatch> batch;
   std::size_t batched = 0;
+  std::size_t walked = 0;
   pending[0] = tree.root();
   for (std::size_t count = 1; count > 0;) {
     const std::uint32_t index = pending[--count];
     const TreeNode& node = tree.node(index);
-    const LaneSet lanes = overlapping(node, box);
+    LaneSet lanes = overlapping(node, box);
+    if (++walked > kShortWalk) lanes &= ~needless(node);
     count = append_children(node, lanes & node.branches & ~node.leaves, pending, count);
     batched = append_children(node, lanes & node.leaves, batch.data(), batched);
     batch[batched] = index;
@@ -73,13 +79,14 @@ template <class Visit>
 void search(const Tree& tree, const Bounds& bounds, const Visit& visit) {
   if (tree.empty()) return;
   const WideBounds box(bounds);
-  search_nodes(tree, box, [&](std::span<const std::uint32_t> batch) {
+  const auto visit_items = [&](std::span<const std::uint32_t> batch) {
     for (const std::uint32_t index : batch) {
       const TreeNode& node = tree.node(index);
       LaneSet items = overlapping(node, box) & ~node.branches;
       for (; items != 0; items = without_first(items)) visit(node.id(first_lane(items)));
     }
-  });
+  };
+  search_nodes(tree, box, visit_items, [](const TreeNode& /*node*/) { return LaneSet{0}; });
 }
 
 // Calls visit(id) for the items of each node whose box, like those above it, passes the test.
