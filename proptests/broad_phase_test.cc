@@ -170,6 +170,54 @@ int count_within(const BroadPhase& subject, const Bounds& region) {
   return count;
 }
 
+// A search must be long before it passes over anything, so this takes thousands of boxes.
+TEST(BroadPhase, LargeMovingBoxesMissNoPair) {
+  constexpr std::uint32_t kLarge = 6;
+  constexpr std::uint32_t kCount = 8000;
+  RandomSource random;
+  const auto whole = [&](int reach) {
+    return static_cast<float>(random.below(2 * reach + 1) - reach);
+  };
+  const auto point = [&](int wide, int tall) {
+    return Vec3{whole(wide), whole(tall), whole(wide)};
+  };
+  // Large ones are scattered among the ids.
+  const auto is_large = [](std::uint32_t id) { return id % (kCount / kLarge) == 500; };
+  const auto any_box = [&](std::uint32_t id) {
+    const Vec3 middle = is_large(id) ? point(20, 2) : point(150, 6);
+    const Vec3 half = is_large(id) ? Vec3{110, 2, 110} + point(20, 2) : abs(point(2, 2));
+    return Bounds{middle - half, middle + half};
+  };
+  BroadPhase subject;
+  for (std::uint32_t id = 0; id < kCount; ++id) {
+    subject.insert(id, any_box(id), !is_large(id) && id % 4 == 0);
+  }
+  Pairs known;
+  for (int round = 0; round < 60; ++round) {
+    std::vector<ProxyPair> began;
+    std::vector<ProxyPair> ended;
+    subject.find_changes(0, subject.changed_count(), began, ended);
+    subject.commit();
+    const auto is_small = [&](ProxyPair pair) {
+      return !is_large(pair.low) && !is_large(pair.high);
+    };
+    for (const ProxyPair pair : ended) ASSERT_TRUE(is_small(pair) || known.erase(pair) == 1);
+    for (const ProxyPair pair : began) ASSERT_TRUE(is_small(pair) || known.insert(pair).second);
+    for (std::uint32_t large = 0; large < kCount; ++large) {
+      for (std::uint32_t id = 0; is_large(large) && id < kCount; ++id) {
+        ASSERT_EQ(known.contains({std::min(id, large), std::max(id, large)}),
+                  id != large && touch(subject.bounds(id), subject.bounds(large)));
+      }
+    }
+    for (std::uint32_t id = 0; id < kCount; ++id) {
+      if (random.one_in(3)) continue;
+      const Bounds& old = subject.bounds(id);
+      const Vec3 shift = point(is_large(id) ? 4 : 1, random.below(2));
+      subject.move(id, random.one_in(8) ? any_box(id) : Bounds{old.min + shift, old.max + shift});
+    }
+  }
+}
+
 TEST(BroadPhase, StaysCompactInAnyOrder) {
   constexpr std::uint32_t kCount = 27000;
   RandomSource random;

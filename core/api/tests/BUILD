@@ -49,6 +49,21 @@ skerry_test(
 )
 
 skerry_test(
+    name = "crowd_test",
+    srcs = ["crowd_test.cc"],
+    deps = [
+        "//core/api",
+        "//core/collision:narrowphase",
+        "//core/testing:dynamics_access",
+        "//core/testing:grounds",
+        "//core/testing:random_source",
+        "//core/testing:serial_executor",
+        "//core/testing:test_world",
+        "//core/testing:world_validator",
+    ],
+)
+
+skerry_test(
     name = "ghost_bump_test",
     srcs = ["ghost_bump_test.cc"],
     deps = [
