@@ -11,6 +11,10 @@ using broad::kInfinity;
 using broad::kNone;
 using broad::LaneSet;
 
+// In a box's largest half extents. The search for lost pairs widens by the box's shift. Past this,
+// it costs less to keep the old box in a tree of its own.
+constexpr float kJump = 3;
+
 void BroadPhase::insert(std::uint32_t id, const Bounds& bounds, bool is_static) {
   if (id >= proxies_.size()) proxies_.resize(id + 1);
   ProxyRecord& proxy = proxies_[id];
@@ -32,9 +36,7 @@ void BroadPhase::move(std::uint32_t id, const Bounds& bounds) {
   Change& change = change_of(id);
   if (change.shift != kInfinity && change.before != kEmptyBounds) {
     change.shift = max(-clearance(bounds, change.before), 0);
-    // The search for lost pairs widens by the shift. Past this, it costs less to keep the old
-    // box in a tree of its own.
-    if (change.shift > largest(half_extents(change.before))) {
+    if (change.shift > kJump * largest(half_extents(change.before))) {
       change.shift = kInfinity;
       old_boxes_.insert(proxy.change, change.before);
     }
