@@ -1,7 +1,10 @@
 #pragma once
 
 #include <array>
+#include <cstddef>
 #include <cstdint>
+#include <span>
+#include <utility>
 #include <vector>
 
 #include "core/base/pool.h"
@@ -57,6 +60,14 @@ class Adjacency {
     return {ends_[2 * edge].node, ends_[2 * edge + 1].node};
   }
   void prefetch(std::uint32_t edge) const { __builtin_prefetch(&ends_[2 * edge]); }
+  // What removing an edge writes to, other than itself.
+  void prefetch_around(std::uint32_t edge) const {
+    for (const End& end : {ends_[2 * edge], ends_[2 * edge + 1]}) {
+      __builtin_prefetch(&nodes_[end.node]);
+      __builtin_prefetch(&ends_[end.previous == kNone ? 0 : end.previous]);
+      __builtin_prefetch(&ends_[end.next == kNone ? 0 : end.next]);
+    }
+  }
   [[nodiscard]] std::uint32_t degree(std::uint32_t node) const { return nodes_[node].degree; }
   [[nodiscard]] Iterator links(std::uint32_t node) const { return {*this, nodes_[node].first}; }
 
@@ -68,6 +79,37 @@ class Adjacency {
       if (link.other == b && test(link.edge)) return link.edge;
     }
     return kNone;
+  }
+
+  // Appends an edge between each two nodes, if they have one, in no fixed order. It walks many
+  // lists side by side, so that no load waits for the one before.
+  template <class NodePair>
+  void find_each(std::span<const NodePair> wanted, std::vector<std::uint32_t>& edges) const {
+    constexpr std::size_t kWalks = 32;
+    struct Walk {
+      std::uint32_t end;
+      std::uint32_t goal;
+    };
+    std::array<Walk, kWalks> walks;
+    std::array<std::uint32_t, kWalks> found;
+    for (std::size_t next = 0, count = 0; next < wanted.size() || count > 0;) {
+      for (; next < wanted.size() && count < kWalks; ++next) {
+        const auto [a, b] = wanted[next];
+        const bool from_a = degree(a) <= degree(b);
+        walks[count] = {nodes_[from_a ? a : b].first, from_a ? b : a};
+        count += walks[count].end != kNone ? 1 : 0;
+      }
+      std::size_t hits = 0;
+      for (const Walk walk : std::span(walks).first(std::exchange(count, 0))) {
+        const std::size_t hit = ends_[walk.end ^ 1].node == walk.goal ? 1 : 0;
+        const std::uint32_t end = ends_[walk.end].next;
+        found[hits] = walk.end / 2;
+        hits += hit;
+        walks[count] = {end, walk.goal};
+        count += (end != kNone ? 1 : 0) & ~hit;
+      }
+      edges.insert(edges.end(), found.begin(), found.begin() + hits);
+    }
   }
 
  private:

@@ -167,6 +167,11 @@ class Dynamics {
   [[nodiscard]] std::uint32_t find_pair(std::uint32_t a, std::uint32_t b) const {
     return state_.pair_links.find(a, b, [](std::uint32_t /*pair*/) { return true; });
   }
+  // Appends the pair of each two bodies that have one, in no fixed order.
+  template <class TwoBodies>
+  void find_each_pair(std::span<const TwoBodies> bodies, std::vector<std::uint32_t>& pairs) const {
+    state_.pair_links.find_each(bodies, pairs);
+  }
   // What the pair's manifolds will have when they are next replaced.
   [[nodiscard]] Material pair_material(std::uint32_t pair) const {
     return state_.pairs[pair].material;
@@ -233,6 +238,8 @@ class Dynamics {
     __builtin_prefetch(&state_.pairs[pair]);
     state_.pair_links.prefetch(pair);
   }
+  // What removing it will write to. It reads what `prefetch_pair` asks for.
+  void prefetch_around_pair(std::uint32_t pair) const { state_.pair_links.prefetch_around(pair); }
   void prefetch_contact(std::uint32_t contact) const {
     __builtin_prefetch(&state_.constraints[contact]);
   }

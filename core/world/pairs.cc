@@ -1,6 +1,9 @@
 #include "core/world/pairs.h"
 
+#include <algorithm>
 #include <cmath>
+#include <cstddef>
+#include <span>
 #include <utility>
 
 #include "core/math/vector.h"
@@ -9,6 +12,8 @@ namespace skerry::internal::world {
 namespace {
 
 constexpr std::uint32_t kChangesPerItem = 64;
+// In pairs. Making or removing one is mostly waiting for memory, in many arrays.
+constexpr std::size_t kPrefetchAhead = 8;
 
 // Sensors sense solid bodies, and solid bodies push each other if one can yield.
 bool can_meet(const WorldState& state, std::uint32_t a, std::uint32_t b) {
@@ -44,10 +49,11 @@ void open_pair(WorldState& state, std::uint32_t a, std::uint32_t b) {
   mix_materials(state, pair);
   BroadPhasePair& candidate = reach(state.broad_phase_pairs, pair);
   const bool sensing = state.colliders[a].sensor || state.colliders[b].sensor;
-  candidate = {.queued = candidate.queued,
-               .muted = !sensing && dynamics.joint_forbids_contact(a, b),
-               .against_static = dynamics.spec(a).type == BodyType::kStatic,
-               .sensing = sensing};
+  candidate = {
+      .queued = candidate.queued,
+      .muted = !sensing && dynamics.joint_forbids_contact(a, b),
+      .against_static = !dynamics.is_dynamic(a) && dynamics.spec(a).type == BodyType::kStatic,
+      .sensing = sensing};
   if (sensing) state.sensing_pairs.insert(sensing_key(a, b), pair);
   queue_pair(state, pair);
 }
@@ -63,6 +69,41 @@ void close_pair(WorldState& state, std::uint32_t pair) {
   state.dynamics.remove_pair(pair);
 }
 
+void open_pairs(WorldState& state, std::span<const collision::ProxyPair> began) {
+  for (std::size_t i = 0; i < began.size(); ++i) {
+    const auto [low, high] = began[std::min(i + kPrefetchAhead, began.size() - 1)];
+    for (const std::uint32_t body : {low, high}) {
+      __builtin_prefetch(&state.colliders[body].filter);
+      __builtin_prefetch(&state.proxies[body]);
+      state.dynamics.prefetch_body(body);
+    }
+    const auto [a, b] = began[i];
+    if (can_meet(state, a, b)) open_pair(state, a, b);
+  }
+}
+
+void close_pairs(WorldState& state, std::span<const std::uint32_t> pairs) {
+  const auto ahead = [&](std::size_t i) { return pairs[std::min(i, pairs.size() - 1)]; };
+  for (std::size_t i = 0; i < pairs.size(); ++i) {
+    const std::uint32_t later = ahead(i + 2 * kPrefetchAhead);
+    __builtin_prefetch(&state.broad_phase_pairs[later]);
+    state.dynamics.prefetch_pair(later);
+    const std::uint32_t soon = ahead(i + kPrefetchAhead);
+    state.dynamics.prefetch_around_pair(soon);
+    // The last separation cache moves into the gap that a pair's leaves.
+    const std::vector<SeparationCache>& separations = state.separations;
+    const std::uint32_t gap = state.broad_phase_pairs[soon].separation;
+    if (gap != kNone && separations.size() > kPrefetchAhead) {
+      __builtin_prefetch(&separations[gap]);
+      __builtin_prefetch(&separations[gap].turned);
+      __builtin_prefetch(
+          &state.broad_phase_pairs[separations[separations.size() - kPrefetchAhead].pair]
+               .separation);
+    }
+    close_pair(state, pairs[i]);
+  }
+}
+
 }  // namespace
 
 void find_pairs(WorldState& state, Scratch& scratch) {
@@ -73,21 +114,16 @@ void find_pairs(WorldState& state, Scratch& scratch) {
       [&](std::uint32_t first, std::uint32_t last, std::uint32_t worker) {
         WorkerOutput& output = scratch.outputs[worker];
         broad_phase.find_changes(first, last, output.began, output.ended);
-        for (const auto [a, b] : output.ended) {
-          const std::uint32_t pair = state.dynamics.find_pair(a, b);
-          if (pair != kNone) output.to_close.push_back(pair);
-        }
+        state.dynamics.find_each_pair<collision::ProxyPair>(output.ended, output.to_close);
         output.ended.clear();
       });
   broad_phase.commit();
   for (WorkerOutput& output : scratch.outputs) {
-    for (const std::uint32_t pair : output.to_close) close_pair(state, pair);
+    close_pairs(state, output.to_close);
     output.to_close.clear();
   }
   for (WorkerOutput& output : scratch.outputs) {
-    for (const auto [a, b] : output.began) {
-      if (can_meet(state, a, b)) open_pair(state, a, b);
-    }
+    open_pairs(state, output.began);
     output.began.clear();
   }
 }
@@ -138,8 +174,8 @@ void add_separation(WorldState& state, const SeparationCache& separation) {
 void remove_separation(WorldState& state, std::uint32_t pair) {
   const std::uint32_t index = state.broad_phase_pairs[pair].separation;
   if (index == kNone) return;
+  state.broad_phase_pairs[state.separations.back().pair].separation = index;
   state.separations[index] = state.separations.back();
-  state.broad_phase_pairs[state.separations[index].pair].separation = index;
   state.separations.pop_back();
   state.broad_phase_pairs[pair].separation = kNone;
 }
