@@ -25,17 +25,24 @@ struct ContactChanges {
     std::uint64_t creation_a;
     const Addition* addition;
   };
+  struct OldPart {
+    std::uint32_t part;
+    std::uint32_t constraint;
+  };
   std::vector<Addition> additions;
   std::vector<simd::ContactRow> resized;  // Rows that need lanes of another kind.
   std::vector<std::uint32_t> removals;
   std::vector<Order> order;
   std::vector<std::uint32_t> heavy;  // The new contacts that expect a heavy load.
+  std::vector<OldPart> old_parts;    // Of the pair whose manifolds are being replaced.
 };
 
 std::uint32_t add_pair(State& state, std::uint32_t a, std::uint32_t b);
 void remove_pair(State& state, std::uint32_t pair);
 // Removes only its manifolds.
 void clear_pair(State& state, std::uint32_t pair);
+void renumber_parts(State& state, std::uint32_t pair);
+bool remove_spare_contact(State& state, std::uint32_t constraint);
 
 void replace_manifolds(State& state, std::uint32_t pair, std::span<const Manifold> manifolds,
                        Vec3 origin, ContactChanges& changes);

@@ -160,9 +160,17 @@ class Dynamics {
   [[nodiscard]] Adjacency::Iterator pairs_of(std::uint32_t body) const {
     return state_.pair_links.links(body);
   }
+  [[nodiscard]] std::uint32_t pair_count_of(std::uint32_t body) const {
+    return state_.pair_links.degree(body);
+  }
   // kNone if the bodies have none.
   [[nodiscard]] std::uint32_t find_pair(std::uint32_t a, std::uint32_t b) const {
     return state_.pair_links.find(a, b, [](std::uint32_t /*pair*/) { return true; });
+  }
+  // Appends the pair of each two bodies that have one, in no fixed order.
+  template <class TwoBodies>
+  void find_each_pair(std::span<const TwoBodies> bodies, std::vector<std::uint32_t>& pairs) const {
+    state_.pair_links.find_each(bodies, pairs);
   }
   // What the pair's manifolds will have when they are next replaced.
   [[nodiscard]] Material pair_material(std::uint32_t pair) const {
@@ -204,6 +212,11 @@ class Dynamics {
   // With the older body as a, and the points where the present poses put them.
   [[nodiscard]] Contact read_contact(std::uint32_t contact) const;
   void read_contacts(std::uint32_t body, std::vector<Contact>& contacts) const;
+  // Gives a pair's contacts the parts 0, 1, 2 and so on, oldest first.
+  void renumber_parts(std::uint32_t pair);
+  // Removes a contact at once and wakes nothing, unless it may be all that links two dynamic
+  // bodies. Returns whether it did.
+  bool remove_spare_contact(std::uint32_t contact);
 
   // Workers may make the next three calls at once, for different contacts. They take full effect at
   // `commit_contacts`. Manifolds' offsets are measured from `origin`.
@@ -225,6 +238,8 @@ class Dynamics {
     __builtin_prefetch(&state_.pairs[pair]);
     state_.pair_links.prefetch(pair);
   }
+  // What removing it will write to. It reads what `prefetch_pair` asks for.
+  void prefetch_around_pair(std::uint32_t pair) const { state_.pair_links.prefetch_around(pair); }
   void prefetch_contact(std::uint32_t contact) const {
     __builtin_prefetch(&state_.constraints[contact]);
   }

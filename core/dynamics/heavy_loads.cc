@@ -124,7 +124,11 @@ bool is_squeezed(const State& state, const Sides& sides) {
   // Of two equal masses, either will do.
   const auto [a, b] = state.graph.edges().ends(sides.contact);
   const std::uint32_t other = a == sides.light ? b : a;
+  const std::uint32_t shared = state.pairs[state.constraints[sides.contact].owner].contact_count;
+  const bool may_be_joined = state.bodies[a].joint_count > 0 && state.bodies[b].joint_count > 0;
   const auto is_backed = [&](std::uint32_t body, std::uint32_t against) {
+    // Two bodies may have thousands of contacts, and each of them asks.
+    if (!may_be_joined) return state.graph.edges().degree(body) > shared;
     for (const Adjacency::Link link : state.graph.edges().links(body)) {
       if (link.other != against) return true;
     }

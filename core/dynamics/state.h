@@ -41,7 +41,8 @@ struct Constraint {
   Colour colour = 0;
   std::uint32_t owner = kNone;    // A pair or a joint.
   std::uint32_t part = 0;         // A manifold's id within its pair.
-  std::uint32_t sibling = kNone;  // The pair's next manifold.
+  std::uint32_t sibling = kNone;  // The pair's next manifold, which is older.
+  std::uint32_t newer_sibling = kNone;
   simd::Kind kind = simd::Kind::kOnePoint;
   bool touching = false;
   bool is_direct = false;  // Whether the direct solver has it. It keeps its colour meanwhile.
@@ -61,6 +62,7 @@ struct Material {
 // Two bodies that may have manifolds.
 struct PairEntry {
   std::uint32_t first_contact = kNone;
+  std::uint32_t contact_count = 0;
   Material material;  // For the manifolds that it is given from now on.
   bool alive = false;
   bool reported_touching = false;

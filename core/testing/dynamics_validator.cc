@@ -231,11 +231,19 @@ class DynamicsValidator {
                      "a contact agrees with its row on touching", id);
     verdict_.require(contact.is_direct == (contact.grace > 0),
                      "a contact is direct while it has grace", id);
+    verdict_.require(id == (contact.newer_sibling == kNone
+                                ? dynamics_.pairs[contact.owner].first_contact
+                                : dynamics_.constraints[contact.newer_sibling].sibling),
+                     "a contact knows what comes before it in its pair's list", id);
     std::uint32_t listed = 0;
+    std::uint32_t count = 0;
     for (std::uint32_t other = dynamics_.pairs[contact.owner].first_contact; other != kNone;
          other = dynamics_.constraints[other].sibling) {
       if (dynamics_.constraints[other].part == contact.part) listed += other == id ? 1 : 2;
+      ++count;
     }
+    verdict_.require(count == dynamics_.pairs[contact.owner].contact_count,
+                     "a pair counts its contacts", id);
     verdict_.require(listed == 1 && dynamics_.pairs[contact.owner].alive &&
                          dynamics_.pair_links.ends(contact.owner) == graph_.edges().ends(id),
                      "a contact is listed by its pair, under an id of its own", id);

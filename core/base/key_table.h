@@ -9,12 +9,14 @@
 #include "core/base/hash.h"
 #include "core/base/pool.h"
 
-namespace skerry::internal::backend {
+namespace skerry::internal::inline base {
 
 // A map from keys to indices, by linear probing. It is one flat array, so that a snapshot copies it
 // without allocating, and it cannot be iterated, so that no order can come from it.
 class KeyTable {
  public:
+  [[nodiscard]] std::size_t size() const { return count_; }
+
   // kNone if the key is absent.
   [[nodiscard]] std::uint32_t find(std::uint64_t key) const {
     return slots_.empty() ? kNone : slots_[place_of(key)].value;
@@ -66,4 +68,4 @@ class KeyTable {
   std::size_t count_ = 0;
 };
 
-}  // namespace skerry::internal::backend
+}  // namespace skerry::internal::inline base
