@@ -21,6 +21,7 @@ engine_library(
         "//core:tests",
         "//core/collision:__pkg__",
         "//core/dynamics:__pkg__",
+        "//core/world:__pkg__",
     ],
     deps = [
         "//core/base",
@@ -74,6 +75,7 @@ engine_library(
         "//core:tests",
         "//core/api:__pkg__",
         "//core/collision:__pkg__",
+        "//core/world:__pkg__",
     ],
     deps = [":layout"] + select({
         "//tools/build:xsimd": [":xsimd_kernels"],

@@ -338,8 +338,10 @@ class Surroundings {
           reaches_edge[i] & (outside_bounds(min(tail, head), max(tail, head)) <= query.margin);
       near_ridges[i] = owned[i] & lane_bits(is_near);
       near_peaks[i] = owned[3 + i] & lane_bits(outside_bounds(tail, tail) <= query.margin);
+      // Faces that are folded together are the inner walls of blocks that abut.
+      const Mask is_sharp = (triangles.bends[i] > kSharpBend) | (triangles.bends[i] <= -kOpenBend);
       result_.is_near_sharp_edge |=
-          (pack.near & lane_bits(is_near & (triangles.bends[i] > kSharpBend))) != 0;
+          (pack.near & lane_bits(is_near & is_sharp)) != 0;
     }
     visit_by_lane(near_ridges, [&](std::uint32_t lane, std::uint32_t edge) {
       Ridges& to = ridges.open_pack();

@@ -19,5 +19,7 @@ engine_library(
         "//core/dynamics",
         "//core/math",
         "//core/schema",
+        "//simd",
+        "//simd:layout",
     ],
 )

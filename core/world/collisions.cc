@@ -56,7 +56,9 @@ class PairWorker {
       dynamics_.prefetch_points(constraint, std::exchange(previous, constraint));
     }
     prefetch_pairs(pairs.span());
-    for (const std::uint32_t constraint : stale) refresh(constraint);
+    Run due;
+    for (const std::uint32_t constraint : stale) refresh(constraint, due);
+    collide(due.span());
   }
 
   void check_separations(std::span<const SeparationCache> separations) {
@@ -65,13 +67,16 @@ class PairWorker {
       if (is_due(separation)) due.add(separation.pair);
     }
     prefetch_pairs(due.span());
+    Run unqueued;
     for (const std::uint32_t pair : due.span()) {
-      if (!state_.broad_phase_pairs[pair].queued) collide(pair);
+      if (!state_.broad_phase_pairs[pair].queued) unqueued.add(pair);
     }
+    collide(unqueued.span());
   }
 
   void take_queued(std::span<const std::uint32_t> pairs) {
     prefetch_pairs(pairs);
+    Run live;
     for (const std::uint32_t pair : pairs) {
       state_.broad_phase_pairs[pair].queued = false;
       if (!dynamics_.is_live_pair(pair)) continue;
@@ -80,17 +85,50 @@ class PairWorker {
            contact = dynamics_.next_contact(contact)) {
         dynamics_.prefetch_points(contact);
       }
-      collide(pair);
+      live.add(pair);
     }
+    collide(live.span());
   }
 
  private:
-  void collide(std::uint32_t pair) {
+  void collide(std::span<const std::uint32_t> pairs) {
+    collision::NarrowPhase& narrow_phase = *output_.narrow_phase;
+    narrow_phase.begin(*scratch_.kernels);
+    Run solid;
+    for (const std::uint32_t pair : pairs) {
+      const BroadPhasePair& candidate = state_.broad_phase_pairs[pair];
+      if (candidate.muted) continue;
+      if (candidate.sensing) {
+        conclude(pair, 0);
+        continue;
+      }
+      collect(pair);
+      solid.add(pair);
+    }
+    narrow_phase.search();
+    for (std::uint32_t number = 0; number < solid.count; ++number) {
+      conclude(solid.pairs[number], number);
+    }
+  }
+
+  void collect(std::uint32_t pair) {
+    const auto [a, b] = dynamics_.ends_of_pair(pair);
+    const collision::PlacedShape& first = state_.proxies[a].placed;
+    collision::PlacedShape second = state_.proxies[b].placed;
+    if (state_.proxies[a].center == state_.proxies[b].center && dynamics_.is_dynamic(a) &&
+        collision::is_convex(first.shape->type) && collision::is_convex(second.shape->type)) {
+      second.pose.position += tie_breaking_shift(state_, a, b);
+    }
+    output_.narrow_phase->collect(first, second, settings_for(a, b),
+                                  state_.broad_phase_pairs[pair].cache);
+  }
+
+  // `number` is a solid pair's, in the narrow phase's list.
+  void conclude(std::uint32_t pair, std::uint32_t number) {
     BroadPhasePair& candidate = state_.broad_phase_pairs[pair];
-    if (candidate.muted) return;
     const auto [a, b] = dynamics_.ends_of_pair(pair);
     SeparationCache separation{.pair = pair, .a = a, .b = b};
-    if (candidate.sensing ? sense(candidate, separation) : touch(candidate, separation)) {
+    if (candidate.sensing ? sense(candidate, separation) : touch(number, candidate, separation)) {
       if (candidate.separation != kNone) output_.dropped_separations.push_back(pair);
       return;
     }
@@ -119,12 +157,12 @@ class PairWorker {
   }
 
   // Several manifolds of one pair can be stale at once, so such a pair goes through the queue.
-  void refresh(std::uint32_t constraint) {
+  void refresh(std::uint32_t constraint, Run& due) {
     const std::uint32_t pair = dynamics_.pair_of(constraint);
     if (pair == kNone || state_.broad_phase_pairs[pair].queued) return;
     if (dynamics_.next_contact(constraint) == kNone &&
         dynamics_.first_contact(pair) == constraint) {
-      collide(pair);
+      due.add(pair);
     } else {
       output_.to_queue.push_back(pair);
     }
@@ -175,8 +213,9 @@ class PairWorker {
   }
 
   // Returns whether the pair has manifolds now.
-  bool touch(BroadPhasePair& candidate, SeparationCache& separation) {
-    const collision::CollideSettings settings = settings_for(separation.a, separation.b);
+  bool touch(std::uint32_t number, BroadPhasePair& candidate, SeparationCache& separation) {
+    const collision::NarrowPhase::Collected& collected = output_.narrow_phase->collected(number);
+    const collision::CollideSettings& settings = collected.settings;
     const auto neighbours = [&](const Bounds& bounds,
                                 FunctionRef<void(const collision::PlacedShape&)> visit) {
       state_.broad_phase.query(
@@ -187,15 +226,8 @@ class PairWorker {
             visit(state_.proxies[other].placed);
           });
     };
-    const collision::PlacedShape& a = state_.proxies[separation.a].placed;
-    collision::PlacedShape b = state_.proxies[separation.b].placed;
-    if (state_.proxies[separation.a].center == state_.proxies[separation.b].center &&
-        dynamics_.is_dynamic(separation.a) && collision::is_convex(a.shape->type) &&
-        collision::is_convex(b.shape->type)) {
-      b.pose.position += tie_breaking_shift(state_, separation.a, separation.b);
-    }
     const collision::Gap gap = output_.narrow_phase->collide(
-        a, b, settings,
+        number,
         candidate.against_static ? collision::NeighbourSearch(neighbours)
                                  : collision::NeighbourSearch(),
         candidate.cache, output_.manifolds);
@@ -207,7 +239,7 @@ class PairWorker {
         is_near_miss(state_, scratch_, separation.a, separation.b, output_.manifolds)) {
       output_.manifolds.clear();
     }
-    dynamics_.replace_manifolds(separation.pair, output_.manifolds, b.pose.position,
+    dynamics_.replace_manifolds(separation.pair, output_.manifolds, collected.b.pose.position,
                                 scratch_.solver, worker_);
     // With gap ≤ margin, as when two boxes graze, sliding in any direction may bring a contact, so
     // there is no axis. The allowance is never below the shift that a manifold is allowed.

@@ -9,24 +9,10 @@
 #include "core/math/bounds.h"
 #include "core/world/continuous_bullets.h"
 #include "core/world/continuous_statics.h"
+#include "core/world/scratch.h"
 
 namespace skerry::internal::world {
 namespace {
-
-constexpr std::uint32_t kSweepsPerItem = 32;
-
-bool can_be_stopped(const WorldState& state, std::uint32_t body) {
-  return !state.colliders[body].sensor && state.dynamics.is_dynamic(body);
-}
-
-void sweep_past_statics(const WorldState& state, FastBody& fast) {
-  fast.unhindered = fast.to;
-  if (fast.is_slow || !can_be_stopped(state, fast.body)) return;
-  const StaticStop stop = stop_at_statics(state, fast.body, fast.from, fast.to);
-  fast.static_time = stop.time;
-  fast.stopped = stop.pose != fast.to;
-  fast.to = stop.pose;
-}
 
 // Returns the fast kinematic bodies, and those that may meet any kinematic one.
 std::span<FastBody> bring_forward_near_kinematics(const WorldState& state,
@@ -82,11 +68,14 @@ void add_bullets_in_the_way(const WorldState& state, std::vector<FastBody>& bodi
   bodies.erase(std::ranges::unique(bodies, {}, &FastBody::body).begin(), bodies.end());
 }
 
-void sweep_fast_bodies(const WorldState& state, std::span<FastBody> bodies, Scheduler& scheduler) {
-  scheduler.for_ranges(bodies.size(), kSweepsPerItem,
-                       [&](std::uint32_t first, std::uint32_t last, std::uint32_t /*worker*/) {
-                         for (std::uint32_t i = first; i < last; ++i)
-                           sweep_past_statics(state, bodies[i]);
+void sweep_fast_bodies(const WorldState& state, std::span<FastBody> bodies, Scratch& scratch) {
+  Scheduler& scheduler = scratch.solver.scheduler();
+  scheduler.for_ranges(bodies.size(), kSweepsPerRun,
+                       [&](std::uint32_t first, std::uint32_t last, std::uint32_t worker) {
+                         for (; first < last; first += kSweepsPerRun) {
+                           stop_at_statics(state, bodies.subspan(first, std::min(kSweepsPerRun, last - first)),
+                                           *scratch.kernels, scratch.outputs[worker].static_impacts);
+                         }
                        });
   // A kinematic body stops what a static one would, so every body is a bullet to it.
   if (!state.solid_kinematics.empty()) {

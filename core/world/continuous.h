@@ -7,11 +7,12 @@
 #include <span>
 #include <vector>
 
-#include "core/base/scheduler.h"
 #include "core/collision/shapes/shape_data.h"
 #include "core/world/world_state.h"
 
 namespace skerry::internal::world {
+
+struct Scratch;
 
 // Whether a shape whose surface moved this far in a step could have passed through something, or
 // sunk so far into a low kerb that it would be lifted over it.
@@ -48,6 +49,6 @@ void add_bullets_in_the_way(const WorldState& state, std::vector<FastBody>& bodi
 
 // `bodies` lists, in no fixed order, every dynamic or kinematic body that is fast. All proxies
 // and fat bounds are already those at the end of the step. It may reorder them.
-void sweep_fast_bodies(const WorldState& state, std::span<FastBody> bodies, Scheduler& scheduler);
+void sweep_fast_bodies(const WorldState& state, std::span<FastBody> bodies, Scratch& scratch);
 
 }  // namespace skerry::internal::world

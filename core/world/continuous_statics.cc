@@ -1,5 +1,6 @@
 #include "core/world/continuous_statics.h"
 
+#include <array>
 #include <optional>
 #include <tuple>
 
@@ -12,6 +13,8 @@ namespace skerry::internal::world {
 namespace {
 
 constexpr int kMaxCorrections = 3;  // One for each wall of a corner.
+// In outer radii: half the widest box in which a body's statics are found all at once.
+constexpr float kMostWayRadii = 4;
 
 // Calls visit(other), which returns the time beyond which nothing more is wanted.
 template <class Visit>
@@ -106,16 +109,21 @@ Pose turn_then_travel(const WorldState& state, std::uint32_t body, const collisi
   return travel.at(first_impact(state, body, travel).value_or(1));
 }
 
+// Where a sweep ends, given the time of its first impact or 1.
+StaticStop end_of_leg(const WorldState& state, std::uint32_t body, const collision::Sweep& sweep,
+                      float time) {
+  const bool turns = sweep.shape().turning_radius > 0 && sweep.turn_rate() > 0;
+  const Pose stop = turns && is_held_back(state, body, sweep, time)
+                        ? turn_then_travel(state, body, sweep)
+                        : sweep.at(time);
+  return {keep_center_outside(state, body, sweep.start(), stop), time};
+}
+
 StaticStop sweep_leg(const WorldState& state, std::uint32_t body, const Pose& from,
                      const Pose& to) {
   const collision::Sweep sweep(*state.proxies[body].placed.shape, from, to);
   const std::optional<float> time = first_impact(state, body, sweep);
-  if (!time) return {to};
-  const bool turns = sweep.shape().turning_radius > 0 && sweep.turn_rate() > 0;
-  const Pose stop = turns && is_held_back(state, body, sweep, *time)
-                        ? turn_then_travel(state, body, sweep)
-                        : sweep.at(*time);
-  return {keep_center_outside(state, body, from, stop), *time};
+  return time ? end_of_leg(state, body, sweep, *time) : StaticStop{to};
 }
 
 // Two poses do not say which way round a body turned. If the short way disagrees with its spin, and
@@ -154,6 +162,56 @@ StaticStop stop_at_statics(const WorldState& state, std::uint32_t body, const Po
   if (first.time < 1) return {first.pose, 0.5f * first.time};
   const StaticStop second = sweep_leg(state, body, first.pose, to);
   return {second.pose, 0.5f + 0.5f * second.time};
+}
+
+void stop_at_statics(const WorldState& state, std::span<FastBody> bodies,
+                     const simd::Kernels& kernels, collision::StaticImpacts& impacts) {
+  struct Leg {
+    FastBody* fast;
+    collision::Sweep sweep;
+    collision::StaticImpact impact;
+  };
+  const auto finish = [](FastBody& fast, const StaticStop& stop) {
+    fast.static_time = stop.time;
+    fast.stopped = stop.pose != fast.to;
+    fast.to = stop.pose;
+  };
+  std::array<Leg, kSweepsPerRun> legs;
+  std::size_t count = 0;
+  impacts.begin(state.dynamics.settings().length_unit);
+  for (FastBody& fast : bodies) {
+    fast.unhindered = fast.to;
+    if (fast.is_slow || !can_be_stopped(state, fast.body)) continue;
+    const Proxy& proxy = state.proxies[fast.body];
+    const ShapeData& shape = *proxy.placed.shape;
+    // This holds it throughout the step, whichever way it turns.
+    const Vec3 first = to_world(fast.from, shape.mass.center);
+    const Bounds way = inflate(merge(Bounds{first, first}, to_world(fast.to, shape.mass.center)),
+                               shape.outer_radius);
+    Leg* leg = nullptr;
+    bool is_plain = true;
+    const auto add = [&](std::uint32_t other) {
+      if (!is_plain || !is_blocked_by(state, fast.body, other)) return;
+      if (leg == nullptr) {
+        is_plain = !midway_the_long_way(state, fast.body, fast.from, fast.to);
+        if (!is_plain) return;
+        leg = &(legs[count++] = {&fast, {shape, fast.from, fast.to}});
+      }
+      impacts.add(leg->sweep, state.proxies[other].placed, leg->impact);
+    };
+    // The box around a long way holds far more than the way does.
+    if (largest(half_extents(way)) > kMostWayRadii * shape.outer_radius) {
+      is_plain = false;
+    } else {
+      state.broad_phase.query(way, collision::BroadPhase::Among::kStatic, add);
+    }
+    if (!is_plain) finish(fast, stop_at_statics(state, fast.body, fast.from, fast.to));
+  }
+  impacts.finish(kernels);
+  for (const Leg& leg : std::span(legs).first(count)) {
+    if (leg.impact.time == 1 && !leg.impact.may_need_correction) continue;
+    finish(*leg.fast, end_of_leg(state, leg.fast->body, leg.sweep, leg.impact.time));
+  }
 }
 
 }  // namespace skerry::internal::world

@@ -126,7 +126,7 @@ void follow_bodies(WorldState& state, float time_step, Scratch& scratch) {
   }
   if (fast.empty()) return;
   add_bullets_in_the_way(state, fast);
-  sweep_fast_bodies(state, fast, scheduler);
+  sweep_fast_bodies(state, fast, scratch);
   apply_stops(state, fast, scratch);
   for (const FastBody& body : fast) find_sensor_crossings(state, body, scratch);
   fast.clear();

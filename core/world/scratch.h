@@ -7,11 +7,13 @@
 #include <vector>
 
 #include "core/collision/broadphase/broad_phase.h"
+#include "core/collision/cast/static_impacts.h"
 #include "core/collision/narrowphase/collide.h"
 #include "core/contact/manifold.h"
 #include "core/dynamics/step_scratch.h"
 #include "core/world/continuous.h"
 #include "core/world/world_state.h"
+#include "simd/kernels.h"
 
 namespace skerry::internal::world {
 
@@ -32,11 +34,13 @@ struct alignas(64) WorkerOutput {
   std::vector<std::uint32_t> sensor_changes;
   std::vector<SeparationCache> new_separations;
 
+  collision::StaticImpacts static_impacts;
   std::unique_ptr<collision::NarrowPhase> narrow_phase;  // Large, so made when first needed.
   std::vector<Manifold> manifolds;
 };
 
 struct Scratch {
+  const simd::Kernels* kernels = &simd::usable_kernels();
   dynamics::StepScratch solver;
   std::vector<WorkerOutput> outputs;  // One for each worker.
 

@@ -52,6 +52,7 @@ void absorb_edits(WorldState& state, Scratch& scratch) {
 }
 
 StepTimes step(WorldState& state, const simd::Kernels& kernels, float time_step, Scratch& scratch) {
+  scratch.kernels = &kernels;
   StepTimes times;
   auto& [broad_phase, narrow_phase, solver, sweep, islands] = times.phases;
   Stopwatch watch(times.phases);

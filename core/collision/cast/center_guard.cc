@@ -6,7 +6,6 @@
 namespace skerry::internal::collision {
 namespace {
 
-constexpr float kClearance = 0.25f;  // Of the part's inner radius.
 // As a share of the clearance: enough to keep a centre outside despite rounding.
 constexpr float kLeastClearance = 0.1f;
 
@@ -30,7 +29,7 @@ Vec3 center_correction(const Sweep& mover, const PlacedShape& target) {
     const Vec3 center = to_world(part.pose, part.solid->mass.center);
     const Vec3 correction =
         part_correction(to_world(mover.start(), center), to_world(mover.end(), center),
-                        kClearance * part.solid->inner_radius, target);
+                        center_clearance(*part.solid), target);
     if (length_squared(correction) > length_squared(longest)) longest = correction;
   });
   return longest;

@@ -8,6 +8,9 @@
 
 namespace skerry::internal::collision {
 
+// How far outside a surface a convex part's centre is kept, at most.
+inline float center_clearance(const ShapeData& part) { return 0.25f * part.inner_radius; }
+
 // Contacts push a convex part out on the side where its centre is. This is the move, along the
 // surface's normal, that keeps each part's centre outside the target at the end of the sweep, or
 // zero if none is needed. Unlike stopping the body, it leaves it free to slide and turn.

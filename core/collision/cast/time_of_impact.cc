@@ -2,6 +2,7 @@
 
 #include "core/base/tolerances.h"
 #include "core/collision/cast/conservative_advancement.h"
+#include "core/collision/cast/impact_depths.h"
 #include "core/collision/cast/parts.h"
 
 namespace skerry::internal::collision {
@@ -9,40 +10,12 @@ namespace {
 
 // A blow glances if less than this share of the motion is along the normal: about 15 degrees.
 constexpr float kGlancing = 0.25f;
-// As a share of inner radii. To pass through, the parts must overlap by the whole of their sum.
-constexpr float kDeepOfRadii = 0.5f;
-// As a share of the deep overlap, so that twice the headway is still well short of it.
-constexpr float kHeadwayOfDeep = 0.25f;
-
-// The lengths that decide what is an impact, for one pair of parts.
-struct ImpactDepths {
-  ImpactDepths(const Part& mover, const Part& target, float length_unit)
-      : slop(kSlop * length_unit), margin(kContactMargin * length_unit) {
-    const float own = mover.solid->inner_radius;
-    const float both = own + (target.solid != nullptr ? target.solid->inner_radius : 0);
-    deep = min(kDeepOfRadii * both, max(kDeepOfRadii * own, margin));
-    shallow = min(deep, margin);
-    headway = min(slop, kHeadwayOfDeep * deep);
-  }
-
-  float slop;
-  float margin;
-  // The overlap left to contacts after a glancing blow, or one that they saw coming. To pass
-  // through, the parts would have to overlap at least twice as far.
-  float deep;
-  // The same after a square blow, so that a low kerb stops what a flush seam does not.
-  float shallow;
-  // How much nearer the parts may always come. Without it, a body could be held for ever.
-  float headway;
-};
 
 // In slops: the gap at which a part is stopped.
 constexpr float kTargetSlops = 0.25f;
 // As a share of the allowed overlap: how precisely it is searched for.
 constexpr float kDepthPrecision = 0.25f;
-// As shares of the shallow overlap: how much lower a part may get under a triangle's plane, and the
-// precision of that. Together they stay under 1.
-constexpr float kPlaneDip = 0.75f;
+// The same for a dip under a triangle's plane, as a share of the shallow overlap.
 constexpr float kPlaneDipPrecision = 0.125f;
 // In slops: how much wider than that the gap may be, so that the parts still count as touching.
 constexpr float kBandSlops = 0.5f;
@@ -53,7 +26,7 @@ class PartImpact {
       : mover_(mover.part),
         target_(target.part),
         advancement_(mover, target),
-        depths_(mover.part, target.part, length_unit) {}
+        depths_(mover.part.solid->inner_radius, is_triangle() ? 0 : target.part.solid->inner_radius, length_unit) {}
 
   // Two searches: for the touch, and on from there for an overlap deeper than is allowed. Only if
   // both succeed is the touch an impact.
@@ -88,8 +61,8 @@ class PartImpact {
   [[nodiscard]] bool stays_above_plane() const {
     const SeparatingPlane plane{target_.front, (*target_.convex.corners)[0]};
     const float gap = advancement_.gap(plane, 0);
-    if (-gap > min(mover_.solid->inner_radius, max(depths_.deep, depths_.margin))) return false;
-    const DistanceBand band{min(gap, 0) - kPlaneDip * depths_.shallow,
+    if (-gap > depths_.most_sunk) return false;
+    const DistanceBand band{min(gap, 0) - depths_.harmless_dip(),
                             kPlaneDipPrecision * depths_.shallow};
     return advancement_.advance_to(plane, band, 0) == 1;
   }
@@ -149,6 +122,17 @@ std::optional<float> first_impact(const Sweep& mover, const Sweep& target, float
 std::optional<float> time_of_impact(const Sweep& mover, const Sweep& target, float length_unit,
                                     float limit) {
   return first_impact(without_idle_turn(mover), without_idle_turn(target), length_unit, limit);
+}
+
+std::optional<float> time_of_impact(const Sweep& mover, std::uint32_t mover_part,
+                                    const Sweep& target, std::uint32_t target_part,
+                                    float length_unit, float limit) {
+  const Sweep moving = without_idle_turn(mover);
+  return visit_part(mover.shape(), mover_part, [&](const Part& own) {
+    return visit_part(target.shape(), target_part, [&](const Part& other) {
+      return PartImpact({moving, own}, {target, other}, length_unit).find(limit);
+    });
+  });
 }
 
 }  // namespace skerry::internal::collision

@@ -11,9 +11,8 @@
 namespace skerry::internal::collision {
 namespace {
 
-// Contacts share a manifold if their normals are within 2.6°, and if the line between their deepest
-// points, less the margin in height, is within 2.6° of the plane.
-constexpr float kClusterCosine = 0.999f;
+// The line between their deepest points, less the margin in height, must be within 2.6° of the plane
+// too.
 constexpr float kClusterSine = 0.045f;
 // Points closer than this share of the slop, in place or in depth, are alike.
 constexpr float kAlike = 0.2f;

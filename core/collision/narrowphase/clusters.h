@@ -20,6 +20,9 @@ constexpr std::uint32_t piece_feature(std::uint32_t piece, std::uint32_t feature
   return mixed == 0 ? 1 : mixed;
 }
 
+// Contacts may share a manifold if their normals are within 2.6°.
+inline constexpr float kClusterCosine = 0.999f;
+
 class Clusters {
  public:
   void clear() {

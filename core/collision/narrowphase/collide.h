@@ -28,10 +28,20 @@ using NeighbourSearch = FunctionRef<void(const Bounds&, FunctionRef<void(const P
 // A pair's result does not depend on the others.
 class NarrowPhase {
  public:
+  struct Collected {
+    PlacedShape a, b;
+    CollideSettings settings;
+    float reach = 0;  // Pieces are looked for this far away.
+    // If a is a surface, these are the pieces of b that may be near it.
+    std::uint32_t first_piece = 0;
+    std::uint32_t end_piece = 0;
+  };
+
   void begin(const simd::Kernels& kernels);
   // Returns the pair's number in the list. `b` is convex or a compound.
   std::uint32_t collect(const PlacedShape& a, const PlacedShape& b, const CollideSettings& settings,
                         const PairCache& cache);
+  [[nodiscard]] const Collected& collected(std::uint32_t number) const { return collected_[number]; }
   void search();
   // Replaces `manifolds`. If `a` is static, `neighbours` lets features that other statics occlude
   // be left out; otherwise pass an empty one.
@@ -51,14 +61,6 @@ class NarrowPhase {
   struct Piece {
     PlacedShape placed;
     std::uint32_t child = kWhole;
-  };
-  struct Collected {
-    PlacedShape a, b;
-    CollideSettings settings;
-    float reach = 0;  // Pieces are looked for this far away.
-    // If a is a surface, these are the pieces of b that may be near it.
-    std::uint32_t first_piece = 0;
-    std::uint32_t end_piece = 0;
   };
   // Its place in their list is the number of its search for triangles.
   struct SurfacePiece {

@@ -15,8 +15,10 @@ namespace {
 
 using simd::Touched;
 
-// Six contacts can hold a body in every direction, and two more are for what it is about to touch.
-constexpr std::size_t kMostPoints = 8;
+// Six contacts can hold a body in every direction.
+constexpr std::size_t kMostNormals = 6;
+// Reduction then picks the best four.
+constexpr std::size_t kMostPointsOnANormal = 6;
 // In margins. A contact that only a longer motion would need is left out.
 constexpr float kMostMotionMargins = 1.5f;
 // In slops: how deep a contact that is left out may get, by that motion.
@@ -90,7 +92,7 @@ bool SurfaceContact::find(const simd::Kernels& kernels, const BodyOnSurface& pla
     };
     if (std::ranges::any_of(result_.contacts, is_too_deep)) return false;
   }
-  choose(place, kMostPoints, kMostMotionMargins * settings.margin);
+  choose(place, kMostNormals, kMostMotionMargins * settings.margin);
   if (result_.is_near_sharp_edge && may_have_ghosts(place)) return false;
   for (const Contact& contact : chosen_) {
     points_.push_back({contact.normal,
@@ -103,7 +105,7 @@ bool SurfaceContact::find(const simd::Kernels& kernels, const BodyOnSurface& pla
 std::span<const std::uint32_t> SurfaceContact::triangles_that_matter(const BodyOnSurface& place) {
   const std::span<const std::uint32_t> all = place.triangles.indices;
   if (all.size() <= kMostGeneralTriangles) return all;
-  choose(place, kMostGeneralTriangles / 4, std::numeric_limits<float>::infinity());
+  choose(place, 2 * kMostNormals, std::numeric_limits<float>::infinity());
   triangles_.clear();
   // A ghost is told by the faces beside it.
   for (const Contact& contact : chosen_) {
@@ -141,8 +143,6 @@ void SurfaceContact::check_peaks(const BodyOnSurface& place) {
 
 // Normals within 26° of each other are of one surface, on which depths are comparable.
 constexpr float kSameWayCosine = 0.9f;
-// Within 2.6°.
-constexpr float kRepeatedWayCosine = 0.999f;
 constexpr std::size_t kMostWaysOut = 24;
 
 // A body that presses a little into one face of a ridge may reach far behind the other's plane. A
@@ -172,7 +172,7 @@ void SurfaceContact::drop_long_ways_out(const BodyOnSurface& place) {
   const Convex convex = convex_of(*place.body.shape);
   for (const Contact& contact : contacts) {
     const auto is_same = [&](const WayOut& way) {
-      return contacts.size() > kMostWaysOut ? dot(way.normal, contact.normal) > kRepeatedWayCosine
+      return contacts.size() > kMostWaysOut ? dot(way.normal, contact.normal) > kClusterCosine
                                             : is_same_direction(way.normal, contact.normal);
     };
     if (count == ways.size() || std::any_of(ways.begin(), ways.begin() + count, is_same)) continue;
@@ -194,7 +194,7 @@ void SurfaceContact::drop_long_ways_out(const BodyOnSurface& place) {
 //   (s_i - s_j + c) / |J_i - J_j|,
 // and at least s_i. This takes the deepest contact, and then always the one that the least motion
 // would need.
-void SurfaceContact::choose(const BodyOnSurface& place, std::size_t most, float most_motion) {
+void SurfaceContact::choose(const BodyOnSurface& place, std::size_t most_normals, float most_motion) {
   if (result_.contacts.size() <= 2) {
     chosen_.assign(result_.contacts.begin(), result_.contacts.end());
     return;
@@ -211,8 +211,9 @@ void SurfaceContact::choose(const BodyOnSurface& place, std::size_t most, float 
     candidates_.push_back({contact, per_radius * cross(contact.offset - center, contact.normal)});
   }
   const float floor = max(result_.contacts[next].separation, 0);
-  while (next < candidates_.size() && chosen_.size() < most) {
+  for (std::size_t normals = 0; next < candidates_.size();) {
     const Candidate taken = candidates_[next];
+    if (taken.alike == 0) ++normals;
     chosen_.push_back(taken.contact);
     std::size_t kept = 0;
     float least = most_motion;
@@ -222,7 +223,9 @@ void SurfaceContact::choose(const BodyOnSurface& place, std::size_t most, float 
                                          length_squared(other.moment - taken.moment));
       const float rise = max(other.contact.separation - taken.contact.separation, 0) + spared_depth;
       other.motion = max(max(rise / difference, other.contact.separation - floor), other.motion);
-      if (!(other.motion < most_motion)) continue;
+      other.alike += dot(other.contact.normal, taken.contact.normal) >= kClusterCosine ? 1 : 0;
+      const bool has_room = other.alike == 0 ? normals < most_normals : other.alike < kMostPointsOnANormal;
+      if (!has_room || !(other.motion < most_motion)) continue;
       if (other.motion < least) {
         least = other.motion;
         next = kept;
@@ -269,12 +272,13 @@ bool SurfaceContact::is_covered(const BodyOnSurface& place, const Contact& conta
   const Vec3 point = place.body.pose.position +
                      on_ground({contact.offset, contact.separation}, contact.normal);
   const TriangleCorners& own = place.triangles.records[contact.slot]->corners;
+  const float highest = place.tolerance + clamp(contact.separation, 0, settings_.slop);
   const float deepest = border_width(settings_) + kMostDepth * place.body.shape->inner_radius;
   return std::ranges::any_of(place.triangles.records, [&](const TriangleRecord* cover) {
     const Vec3 a = cover->corners[0];
     const Vec3 up = cover->normal;
     const float height = dot(up, point - a);
-    if (height > place.tolerance || height < -deepest) return false;
+    if (height > highest || height < -deepest) return false;
     const Vec3 ahead = contact.normal - dot(contact.normal, up) * up;
     if (length_squared(ahead) < square(kCoveringSine)) return false;
     if (contact.touched == Touched::kFace && triangle_reach(own, up) > dot(up, a) + place.tolerance) {

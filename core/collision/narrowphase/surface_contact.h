@@ -57,11 +57,12 @@ class SurfaceContact {
     Contact contact;
     Vec3 moment;       // Its arm × its normal, in the body's radii.
     float motion = 0;  // The least that the body must move before it needs this contact.
+    std::uint32_t alike = 0;  // How many of those chosen share its normal.
   };
 
   void check_peaks(const BodyOnSurface& place);
   void drop_long_ways_out(const BodyOnSurface& place);
-  void choose(const BodyOnSurface& place, std::size_t most, float most_motion);
+  void choose(const BodyOnSurface& place, std::size_t most_normals, float most_motion);
   [[nodiscard]] bool may_have_ghosts(const BodyOnSurface& place) const;
   [[nodiscard]] bool is_covered(const BodyOnSurface& place, const Contact& contact) const;
 
