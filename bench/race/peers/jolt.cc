@@ -1,4 +1,7 @@
-// Runs a scene file on Jolt Physics 5.5 or later with its default settings.
+// Runs a scene file on Jolt Physics 5.5 or later. It has its default settings, but for these:
+//   JOLT_STEPS  collision steps in each step
+//   JOLT_SWEEP  1 gives every body continuous collision
+//   JOLT_SLOP   the penetration that is left alone, in metres
 // lint-needs: Jolt/Jolt.h
 // lint-flags: -DNDEBUG -DJPH_SHARED_LIBRARY -DJPH_CROSS_PLATFORM_DETERMINISTIC -DJPH_OBJECT_STREAM
 #include <Jolt/Jolt.h>
@@ -57,6 +60,7 @@ class Jolt {
     // Jolt's default rules for combining friction and restitution are already the format's.
     PhysicsSettings physics;
     physics.mAllowSleeping = settings.sleep;
+    physics.mPenetrationSlop = race::raised_setting("JOLT_SLOP", physics.mPenetrationSlop);
     system_.SetPhysicsSettings(physics);
     system_.SetGravity(to_vector(settings.gravity));
     if (wants_events) system_.SetContactListener(&listener_);
@@ -87,7 +91,7 @@ class Jolt {
     s.mAngularDamping = j.value("angular_damping", 0.0f);
     s.mAllowSleeping = j.value("can_sleep", true);
     s.mIsSensor = j.value("sensor", false);
-    if (j.value("bullet", false)) s.mMotionQuality = EMotionQuality::LinearCast;
+    if (sweep_all_ || j.value("bullet", false)) s.mMotionQuality = EMotionQuality::LinearCast;
     for (const Json& axis : j.value("lock", Json::array())) s.mAllowedDOFs &= ~look_up(kAxes, axis);
     if (s.mAllowedDOFs == EAllowedDOFs::None && entry.needs_mass)
       throw Unsupported("all six axes locked");
@@ -168,7 +172,8 @@ class Jolt {
   }
 
   void step() {
-    const EPhysicsUpdateError error = system_.Update(time_step_, 1, scratch_.get(), jobs_.get());
+    const EPhysicsUpdateError error =
+        system_.Update(time_step_, collision_steps_, scratch_.get(), jobs_.get());
     if (error == EPhysicsUpdateError::None) return;
     throw std::runtime_error("Jolt dropped contacts: update error " + std::to_string(int(error)));
   }
@@ -241,6 +246,8 @@ class Jolt {
   }
 
   const float time_step_;
+  const int collision_steps_ = std::max(1, race::raised_setting("JOLT_STEPS", 1));
+  const bool sweep_all_ = race::raised_setting("JOLT_SWEEP", 0) != 0;
   const Json shape_specs_;
   Layers layers_;
   Listener listener_;

@@ -4,6 +4,7 @@
 #include <array>
 #include <chrono>
 #include <cstdio>
+#include <cstdlib>
 #include <fstream>
 #include <map>
 #include <nlohmann/json.hpp>
@@ -33,6 +34,16 @@ struct Settings {
 struct Unsupported : std::runtime_error {
   using std::runtime_error::runtime_error;
 };
+
+// A setting that a race raises above the engine's default. See raised.py.
+template <class Number>
+Number raised_setting(const char* variable, Number by_default) {
+  const char* text = std::getenv(variable);
+  if (!text) return by_default;
+  const Json value = Json::parse(text, nullptr, /*allow_exceptions=*/false);
+  if (value.is_number() && value >= 0) return value.get<Number>();
+  throw std::runtime_error(std::string(variable) + " must be a number, 0 or more: " + text);
+}
 
 inline Json body_state(Vec3 p, Quat q, Vec3 v, Vec3 w, bool asleep) {
   return {{"p", p}, {"q", q}, {"v", v}, {"w", w}, {"asleep", asleep}};
