@@ -9,6 +9,7 @@ from results import Heat, Results, series_title
 BASELINE = "box3d"
 WIDTH, MARGIN = 860, 12
 BAR_HEIGHT = 120  # Of the tallest bar.
+RACES_IN_ROW = 5
 PANEL_HEIGHT = BAR_HEIGHT + 66
 FONT = "system-ui, 'Segoe UI', Helvetica, Arial, sans-serif"
 # An image cannot see its page's background, so every colour is a mid-tone that suits both kinds.
@@ -88,7 +89,7 @@ def legend(labels: dict[str, str], colours: dict[str, str], y: float) -> tuple[l
 
 def footnote(results: Results, absent: list[str]) -> str:
     scored = [result for result in results.all() if result.score]
-    notes = [] if all(r.counts for r in scored) else ["* Over the error limit: does not count."]
+    notes = [] if all(r.counts for r in scored) else ["* Over an error limit: does not count."]
     if len(scored) < len(results.heats) * (len(results.labels()) - len(absent)):
         notes.append("– No result.")
     if any(len({r.started for r in heat.values()}) > 1 for heat in results.heats.values()):
@@ -111,8 +112,10 @@ def svg(results: Results) -> str:
     parts, y = legend(labels, colours, 46)
     y += 14
     for key, heats in results.series().items():
-        parts += panel(series_title(*key), heats, colours, y, unit)
-        y += PANEL_HEIGHT
+        for start in range(0, len(heats), RACES_IN_ROW):
+            row = dict(islice(heats.items(), start, start + RACES_IN_ROW))
+            parts += panel("" if start else series_title(*key), row, colours, y, unit)
+            y += PANEL_HEIGHT
     absent = [label for name, label in labels.items() if name not in present]
     own = {r.score.version for r in results.all() if r.score and r.runner == "skerry"}
     setting = "; ".join([results.machine, *sorted(own)])

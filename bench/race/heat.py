@@ -10,10 +10,11 @@ from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from pathlib import Path
 
-import accuracy
+import raised
+from course import Race
 from failure import RaceError, UnsupportedError
-from races import Race
-from results import LARGEST, Result, Score
+from frames import judge, percentile, read_trace
+from results import FEWEST_ROUNDS, LARGEST, Result, Score
 from runners import Command
 
 PEAK_MEMORY = [sys.executable, "-I", "-S", str(Path(__file__).with_name("peak_memory.py"))]
@@ -27,30 +28,19 @@ class Lap:
     version: str
     step_ms: list[float]
     peak_kib: int
-    error: float | None  # Only a traced lap has one.
+    errors: dict[str, float]  # Only a traced lap has any.
 
 
-def percentile_99(values: list[float]) -> float:
-    """The least value that more than 99% of the values do not exceed."""
-    return sorted(values)[99 * len(values) // 100]
-
-
-def score(laps: list[Lap], settling_steps: int) -> Score:
-    """Each step counts with its best time over the rounds, since noise only ever adds.
-
-    A trace costs some engines more than others, so a traced lap counts only if it is alone.
-    """
-    timed = [lap for lap in laps if lap.error is None] or laps
-    rounds = (lap.step_ms[settling_steps:] for lap in timed)
-    best = [min(times) for times in zip(*rounds, strict=True)]
-    error = max(lap.error for lap in laps if lap.error is not None)
+def score(traced: Lap, timed: list[Lap], settling_steps: int) -> Score:
+    """The errors of the traced lap, and the median of each other figure over the timed laps."""
+    runs = [lap.step_ms[settling_steps:] for lap in timed]
     return Score(
-        version=laps[0].version,
-        rounds=len(laps),
-        mean_ms=statistics.fmean(best),
-        p99_ms=percentile_99(best),
-        error=error if error <= LARGEST else None,
-        peak_mib=min(lap.peak_kib for lap in timed) / 1024,
+        version=traced.version,
+        rounds=len(timed),
+        mean_ms=statistics.median(map(statistics.fmean, runs)),
+        p99_ms=statistics.median(map(percentile, runs)),
+        errors={name: error if error <= LARGEST else None for name, error in traced.errors.items()},
+        peak_mib=statistics.median(lap.peak_kib for lap in timed) / 1024,
     )
 
 
@@ -72,49 +62,53 @@ def execute(command: Command, folder: Path, seconds: int = LONGEST_LAP) -> tuple
     return done.stdout, int(peak.read_text())
 
 
-def traced_error(race: Race, trace: Path) -> float:
-    with trace.open(encoding="utf-8") as lines:
-        frames = {frame["step"]: frame["bodies"] for frame in map(json.loads, lines)}
-    return accuracy.judge(race.error, race.scene, frames[0], frames[race.scene.data["steps"]])
+def traced_errors(race: Race, path: Path, every: int) -> dict[str, float]:
+    trace = read_trace(path, race.scene, every)
+    return {limit.name: judge(limit.measure, trace) for limit in race.limits}
 
 
 def run_lap(runner: Command, race: Race, scene: Path, threads: int, traced: bool) -> Lap:
     steps, trace = race.scene.data["steps"], scene.with_name("trace.jsonl")
+    every = race.trace_every or steps
     trace.unlink(missing_ok=True)
     command = [*runner, "run", str(scene), "--threads", str(threads), "--json"]
     if traced:
-        command += ["--trace", str(trace), "--every", str(steps)]
+        command += ["--trace", str(trace), "--every", str(every)]
     output, peak_kib = execute(command, scene.parent)
     try:
         summary = json.loads(output)
         step_ms = [float(time) for time in summary["step_ms"]]
         version = str(summary["engine"]) + (f", {summary['simd']}" if "simd" in summary else "")
-        error = traced_error(race, trace) if traced else None
-    except (OSError, LookupError, TypeError, ValueError) as fault:
+        errors = traced_errors(race, trace, every) if traced else {}
+    except (AttributeError, OSError, LookupError, TypeError, ValueError) as fault:
         raise RaceError(f"unreadable summary or trace: {fault!r}") from fault
     if len(step_ms) != steps:
         raise RaceError(f"step_ms has {len(step_ms)} times for {steps} steps")
     if not all(0 <= time < math.inf for time in step_ms) or not any(step_ms[race.settling_steps :]):
         raise RaceError("step_ms has a time that is negative or not finite, or only zeros")
-    return Lap(version, step_ms, peak_kib, error)
+    return Lap(version, step_ms, peak_kib, errors)
 
 
 def run_heat(
     race: Race, runners: dict[str, Command], rounds: int, blank: Result
 ) -> Iterator[Result]:
-    """Yields a runner's result so far after each of its laps. `blank` has what all results share.
+    """Yields a runner's result after each lap, once it has enough. `blank` has what all share.
 
-    Only the first round is traced: a trace costs memory, and makes some peers gather events.
+    A traced round comes before the timed ones. Its times do not count, since a trace costs memory
+    and makes some peers gather events.
     """
     laps: dict[str, list[Lap]] = {name: [] for name in runners}
     with tempfile.TemporaryDirectory(prefix="skerry-race-") as folder:
         scene = Path(folder, "scene.json")
         scene.write_text(json.dumps(race.scene.data))
-        for index in range(rounds):
+        for index in range(1 + rounds):
             for name, done in list(laps.items()):
                 try:
-                    done.append(run_lap(runners[name], race, scene, blank.threads, index == 0))
-                    so_far = score(done, race.settling_steps)
+                    command = [*raised.environment(blank.race), *runners[name]]
+                    done.append(run_lap(command, race, scene, blank.threads, index == 0))
+                    if index < FEWEST_ROUNDS:
+                        continue
+                    so_far = score(done[0], done[1:], race.settling_steps)
                 except (RaceError, ValueError) as error:
                     del laps[name]
                     prefix = "" if isinstance(error, UnsupportedError) else "failed: "

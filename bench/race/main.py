@@ -13,7 +13,7 @@ import table
 from failure import RaceError
 from heat import run_heat
 from races import RACES
-from results import Result, Results, load, series_title, this_machine
+from results import FEWEST_ROUNDS, Result, Results, load, series_title, this_machine
 
 SMALLEST_SCALE, LARGEST_SCALE = 0.001, 100
 
@@ -21,6 +21,12 @@ SMALLEST_SCALE, LARGEST_SCALE = 0.001, 100
 def count(text: str) -> int:
     if not text.isdecimal() or int(text) < 1:
         raise argparse.ArgumentTypeError(f"{text!r} is not a whole number of 1 or more")
+    return int(text)
+
+
+def rounds(text: str) -> int:
+    if count(text) < FEWEST_ROUNDS:
+        raise argparse.ArgumentTypeError(f"a median needs {FEWEST_ROUNDS} rounds or more")
     return int(text)
 
 
@@ -60,7 +66,13 @@ def parse_options() -> argparse.Namespace:
     add = parser.add_argument_group("on what").add_argument
     add("--only", nargs="+", action="extend", choices=RACES, metavar="RACE", help=", ".join(RACES))
     add("--threads", nargs="+", type=count, metavar="N", help="default: 1")
-    add("--rounds", type=count, default=3, metavar="N", help="default: 3")
+    add(
+        "--rounds",
+        type=rounds,
+        default=FEWEST_ROUNDS,
+        metavar="N",
+        help="timed runs; default and least: %(default)s",
+    )
     add("--scale", type=scale, default=1.0, metavar="X", help="multiplies the number of bodies")
     add = parser.add_argument_group("output").add_argument
     add("--save", type=Path, metavar="FILE", help="a JSON file to add each result to")
@@ -91,7 +103,7 @@ def show_progress(result: Result) -> None:
     said = result.excuse
     if result.score:
         said = f"{result.score.mean_ms:.3f} ms after round {result.score.rounds}"
-        said += "" if result.counts else ", over the error limit"
+        said += "" if result.counts else ", over an error limit"
     where = f"{result.race}, {series_title(result.scale, result.threads)}"
     print(f"{where}: {result.runner}: {said}", file=sys.stderr)
 
@@ -101,12 +113,12 @@ def race_all(options: argparse.Namespace, results: Results) -> bool:
     commands, sound = gather_runners(options), True
     for name in dict.fromkeys(options.only or RACES):
         race = RACES[name](options.scale)
-        bodies = sum(body.get("type") != "static" for body in race.scene.data["bodies"])
+        bodies = len(race.scene.moving(race.scene.data["steps"]))
+        limits = {limit.name: limit.most for limit in race.limits}
         for threads in dict.fromkeys(options.threads or [1]):
             now = datetime.now(UTC).isoformat(timespec="milliseconds")
-            blank = Result(
-                name, options.scale, threads, bodies, race.error_name, race.error_limit, now
-            )
+            blank = Result(name, options.scale, threads, bodies, limits, now)
+            print(f"{name}, {series_title(options.scale, threads)}: racing", file=sys.stderr)
             for result in run_heat(race, commands, options.rounds, blank):
                 show_progress(result)
                 results.add(result)

@@ -1,201 +1,25 @@
-"""The benchmark's scenes. Each takes a scale, which multiplies its number of bodies."""
+"""The benchmark's races, by name. Each takes a scale, which multiplies its number of bodies."""
 
-import math
-import random
-from dataclasses import dataclass
-
-import accuracy
-from scene import CUBE, Scene, Vector, box, capsule, grid_mesh, hull, sphere, turn
-
-
-@dataclass(frozen=True)
-class Race:
-    scene: Scene
-    error: accuracy.Measure
-    error_name: str
-    error_limit: float
-    settling_steps: int = 0  # These are left out of the times.
-
-
-def grid_side(standard: int, scale: float) -> int:
-    """The side of a square grid with `scale` times the standard one's cells."""
-    return max(2, round(standard * math.sqrt(scale)))
-
-
-def random_rotation(rng: random.Random) -> list[float]:
-    return turn([rng.gauss(0, 1) for _ in range(3)], rng.uniform(0, 6.28))
-
-
-def add_pyramid(scene: Scene, base: int, x: float, z: float) -> None:
-    for row in range(base):
-        for i in range(base - row):
-            scene.body(f"{x}/{z}/{row}/{i}", "cube", (x + i - (base - row - 1) / 2, row + 0.5, z))
-
-
-def add_walls(scene: Scene, half: float, height: float) -> None:
-    for side in (-1, 1):
-        reach = side * (half + 1)
-        scene.body(f"wall_x{side}", box(1, height, half + 2), (reach, height, 0), type="static")
-        scene.body(f"wall_z{side}", box(half + 2, height, 1), (0, height, reach), type="static")
-
-
-def add_ragdoll(scene: Scene, name: str, at: Vector) -> None:
-    """Eleven parts and ten limited joints. Parts collide unless a joint links them."""
-
-    def place(x: float, y: float) -> list[float]:
-        return [at[0] + x, at[1] + y, at[2]]
-
-    def part(label: str, shape: str, x: float, y: float) -> str:
-        return scene.body(f"{name}/{label}", shape, place(x, y))
-
-    up, down, across = (0, 1, 0), (0, -1, 0), (1, 0, 0)
-    hips, chest = part("hips", "trunk", 0, 1.05), part("chest", "trunk", 0, 1.38)
-    scene.joint("ball", hips, chest, anchor=place(0, 1.2), axis=up, cone=0.5)
-    scene.joint(
-        "ball", chest, part("head", "head", 0, 1.72), anchor=place(0, 1.6), axis=up, cone=0.6
-    )
-    for side in (-1, 1):
-        for limb, root, x, top, cone in (
-            ("leg", hips, 0.11, 0.9, 1.0),
-            ("arm", chest, 0.26, 1.55, 1.4),
-        ):
-            upper = part(f"{limb}{side}a", "limb", side * x, top - 0.21)
-            lower = part(f"{limb}{side}b", "limb", side * x, top - 0.63)
-            scene.joint("ball", root, upper, anchor=place(side * x, top), axis=down, cone=cone)
-            scene.joint(
-                "hinge",
-                upper,
-                lower,
-                anchor=place(side * x, top - 0.42),
-                axis=across,
-                limits=(0, 2.2),
-            )
-
-
-def pyramid(scale: float) -> Race:
-    """One island of 5,050 cubes that may not sleep."""
-    scene, base = Scene(200, sleep=False), grid_side(100, scale)
-    scene.floor(max(200, base))
-    scene.share("cube", CUBE)
-    add_pyramid(scene, base, 0, 0)
-    return Race(scene, accuracy.worst_drift, "worst drift, m", 0.75)
-
-
-def many_pyramids(scale: float) -> Race:
-    """196 islands of 55 cubes that may not sleep."""
-    scene, side = Scene(100, sleep=False), grid_side(14, scale)
-    scene.floor(6 * side + 16)
-    scene.share("cube", CUBE)
-    for i in range(side):
-        for k in range(side):
-            add_pyramid(scene, 10, 12 * i - 6 * (side - 1), 12 * k - 6 * (side - 1))
-    return Race(scene, accuracy.worst_drift, "worst drift, m", 0.012)
-
-
-def heap_places(side: int, layers: int, spacing: float, lowest: float) -> list[Vector]:
-    across = [spacing * (i - (side - 1) / 2) for i in range(side)]
-    return [(x, lowest + spacing * y, z) for y in range(layers) for z in across for x in across]
-
-
-def hull_pile(scale: float) -> Race:
-    """3,072 rocks of 24 vertices, in eight kinds, poured into a pit."""
-    scene, rng, side = Scene(300), random.Random(1), grid_side(16, scale)
-    half = 13 * side / 16
-    scene.floor(max(100, half + 2))
-    add_walls(scene, half, 30)
-    for kind in range(8):
-        rays = [[rng.gauss(0, 1) for _ in range(3)] for _ in range(24)]
-        scene.share(
-            f"rock{kind}", hull([[0.7 * c / math.hypot(*ray) for c in ray] for ray in rays])
-        )
-    for i, at in enumerate(heap_places(side, 12, 1.5, 1)):
-        scene.body(f"rock{i}", f"rock{rng.randrange(8)}", at, rotation=random_rotation(rng))
-    return Race(scene, accuracy.pile_height(half, 4.1), "pile height, relative", 0.06)
-
-
-def mixer(scale: float) -> Race:
-    """6,000 boxes, spheres and capsules, stirred by a kinematic paddle."""
-    scene, rng, side = Scene(300), random.Random(2), grid_side(20, scale)
-    half = side / 2
-    scene.floor(max(100, half + 2))
-    add_walls(scene, half, 15)
-    spin = min(
-        0.6, 6 / half
-    )  # A longer paddle's tips are no faster, or they would throw grains out.
-    scene.body(
-        "paddle",
-        box(0.8 * half, 1, 0.3),
-        (0, 1.05, 0),
-        type="kinematic",
-        angular_velocity=(0, spin, 0),
-    )
-    kinds = [
-        scene.share("box", box(0.3, 0.25, 0.2)),
-        scene.share("ball", sphere(0.3)),
-        scene.share("pill", capsule(0.2, 0.2)),
-    ]
-    for i, at in enumerate(heap_places(side, 15, 0.95, 2.7)):
-        scene.body(f"grain{i}", rng.choice(kinds), at, rotation=random_rotation(rng))
-    return Race(scene, accuracy.pile_height(half, 1.7), "pile height, relative", 0.06)
-
-
-def ragdolls(scale: float) -> Race:
-    """300 ragdolls, in heaps of three, on a terrain of 28,800 triangles; they may not sleep."""
-    scene, rng, side = Scene(300, sleep=False), random.Random(3), grid_side(10, scale)
-
-    def ground(x: float, z: float) -> float:
-        return 0.5 * math.sin(0.8 * x) * math.cos(0.6 * z)
-
-    cells = 10 * side + 20
-    scene.body("terrain", grid_mesh(cells, cells, 0.5, ground), (0, 0, 0), type="static")
-    scene.share("trunk", capsule(0.14, 0.05))
-    scene.share("head", sphere(0.11))
-    scene.share("limb", capsule(0.07, 0.14))
-    for i in range(3 * side**2):
-        x = 5 * (i % side - (side - 1) / 2) + rng.uniform(-0.3, 0.3)
-        z = 5 * (i // side % side - (side - 1) / 2) + rng.uniform(-0.3, 0.3)
-        add_ragdoll(scene, f"doll{i}", (x, 1 + 2 * (i // side**2), z))
-    error = accuracy.on_ground(ground, accuracy.joint_gap(scene))
-    return Race(scene, error, "mean joint gap, m", 0.0006)
-
-
-def joint_net(scale: float) -> Race:
-    """A hanging net of 10,000 balls and 19,701 ball joints."""
-    scene = Scene(100, sleep=False)
-    scene.share("knot", sphere(0.4))
-    for x in range(
-        max(2, round(100 * scale))
-    ):  # Only the width scales, so each joint's load stays.
-        for y in range(100):
-            knot = scene.body(
-                f"{x}/{y}", "knot", (x, -y, 0), group=1, type="dynamic" if y else "static"
-            )
-            if y:
-                scene.joint("ball", f"{x}/{y - 1}", knot, anchor=(x, 0.5 - y, 0))
-            if x and y:
-                scene.joint("ball", f"{x - 1}/{y}", knot, anchor=(x - 0.5, -y, 0))
-    return Race(scene, accuracy.joint_gap(scene), "mean joint gap, m", 0.002)
-
-
-def sleepy_town(scale: float) -> Race:
-    """60,000 cubes asleep in 10,000 pyramids; on every step four of those are nudged awake."""
-    settling, nudging = 120, 300
-    scene, rng, side = Scene(settling + nudging), random.Random(4), grid_side(100, scale)
-    scene.floor(3 * side)
-    scene.share("cube", CUBE)
-    across = [5 * (i - side // 2) for i in range(side)]
-    places = [(x, z) for x in across for z in across]
-    for x, z in places:
-        add_pyramid(scene, 3, x, z)
-    tops = [f"{x}/{z}/2/0" for x, z in rng.sample(places, min(1200, len(places)))]
-    for i, top in enumerate(tops):
-        after = settling + i * nudging // len(tops)
-        scene.act(after, "apply_impulse", body=top, impulse=(500, 0, 0))
-    error = accuracy.sleep_faults(tops, fewest_awake=len(tops) // 2, most_awake=len(tops))
-    return Race(scene, error, "sleep faults", 0, settling)
-
+import collision_races
+import solver_races
 
 RACES = {
     race.__name__: race
-    for race in (pyramid, many_pyramids, hull_pile, mixer, ragdolls, joint_net, sleepy_town)
+    for race in (
+        solver_races.pyramid,
+        solver_races.many_pyramids,
+        solver_races.hull_pile,
+        solver_races.mixer,
+        solver_races.ragdolls,
+        solver_races.joint_net,
+        solver_races.sleepy_town,
+        collision_races.furniture,
+        collision_races.debris_on_hills,
+        collision_races.fountain,
+        collision_races.traffic,
+        collision_races.bouncing_gas,
+        collision_races.rubble_on_gravel,
+        collision_races.cylinders_on_rough,
+        collision_races.compounds_on_stairs,
+    )
 }

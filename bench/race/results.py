@@ -6,11 +6,13 @@ import platform
 import re
 from dataclasses import asdict, dataclass, field
 from pathlib import Path
+from typing import Any
 
 from failure import RaceError
 from races import RACES
 
-FORMAT_VERSION = 1
+FORMAT_VERSION = 2
+FEWEST_ROUNDS = 3  # For a median that one disturbed run cannot move.
 # The engines that every report names, whether they raced or not.
 LABELS = {
     "skerry": "Skerry",
@@ -30,11 +32,24 @@ def require_text(record: object, *names: str) -> None:
         value.encode()  # Refuses a lone surrogate, which no report could hold.
 
 
+def require_number(name: str, value: Any, least: float) -> None:
+    if type(value) not in (int, float) or not least <= value <= LARGEST:
+        raise ValueError(f"{name} is {value!r}, not a number from {least:g} to {LARGEST:g}")
+
+
 def require_numbers(record: object, *names: str, least: float) -> None:
     for name in names:
-        value = getattr(record, name)
-        if type(value) not in (int, float) or not least <= value <= LARGEST:
-            raise ValueError(f"{name} is {value!r}, not a number from {least:g} to {LARGEST:g}")
+        require_number(name, getattr(record, name), least)
+
+
+def require_figures(record: object, name: str, optional: bool) -> None:
+    figures = getattr(record, name)
+    if not isinstance(figures, dict) or not figures:
+        raise ValueError(f"{name} is {figures!r}, not numbers by name")
+    for key, value in figures.items():
+        key.encode()
+        if value is not None or not optional:
+            require_number(f"{name}[{key!r}]", value, least=0)
 
 
 @dataclass(frozen=True)
@@ -43,13 +58,15 @@ class Score:
     rounds: int
     mean_ms: float
     p99_ms: float
-    error: float | None  # None if a body went astray.
+    errors: dict[str, float | None]  # By the limit's name. None if a body went astray.
     peak_mib: float
 
     def __post_init__(self) -> None:
         require_text(self, "version")
-        require_numbers(self, "rounds", "mean_ms", "p99_ms", least=SMALLEST)
-        require_numbers(self, "peak_mib", *([] if self.error is None else ["error"]), least=0)
+        require_numbers(self, "rounds", least=FEWEST_ROUNDS)
+        require_numbers(self, "mean_ms", "p99_ms", least=SMALLEST)
+        require_numbers(self, "peak_mib", least=0)
+        require_figures(self, "errors", optional=True)
 
 
 @dataclass(frozen=True)
@@ -58,22 +75,27 @@ class Result:
     scale: float
     threads: int
     bodies: int
-    error_name: str
-    error_limit: float
+    limits: dict[str, float]
     started: str  # Results that share this were taken in turns.
     runner: str = ""
     score: Score | None = None
     excuse: str = ""  # Why there is no score.
 
     def __post_init__(self) -> None:
-        require_text(self, "race", "error_name", "started", "runner", "excuse")
+        require_text(self, "race", "started", "runner", "excuse")
         require_numbers(self, "scale", "threads", least=SMALLEST)
-        require_numbers(self, "bodies", "error_limit", least=0)
+        require_numbers(self, "bodies", least=0)
+        require_figures(self, "limits", optional=False)
+        if self.score and self.score.errors.keys() != self.limits.keys():
+            raise ValueError(f"errors has {[*self.score.errors]}, not {[*self.limits]}")
+
+    def within(self, limit: str) -> bool:
+        error = self.score.errors[limit] if self.score else None
+        return error is not None and error <= self.limits[limit]
 
     @property
     def counts(self) -> bool:
-        error = self.score.error if self.score else None
-        return error is not None and error <= self.error_limit
+        return all(map(self.within, self.limits))
 
 
 Heat = dict[str, Result]  # One race at one scale and thread count, by runner.
