@@ -11,9 +11,22 @@ using broad::kInfinity;
 using broad::kNone;
 using broad::LaneSet;
 
-// In a box's largest half extents. The search for lost pairs widens by the box's shift. Past this,
-// it costs less to keep the old box in a tree of its own.
-constexpr float kJump = 3;
+namespace {
+
+// The search for lost pairs widens by a box's shift. Past its own half extent, it usually costs
+// less to keep the old box in a tree of its own. Where boxes are sparse a wide search meets few,
+// so the limit is the room around the box in its node, up to this many half extents.
+constexpr float kLongestShift = 4;
+
+bool is_jump(const broad::Tree& tree, std::uint32_t id, const Bounds& before, float shift) {
+  const Vec3 half = half_extents(before);
+  if (shift <= largest(half)) return false;
+  const broad::TreeSlot above = tree.node(tree.place(id) / broad::kWidth).parent;
+  if (above == kNone || shift > kLongestShift * largest(half)) return true;
+  return shift > 2 * smallest(half_extents(tree.entry(above).bounds) - half);
+}
+
+}  // namespace
 
 void BroadPhase::insert(std::uint32_t id, const Bounds& bounds, bool is_static) {
   if (id >= proxies_.size()) proxies_.resize(id + 1);
@@ -36,7 +49,7 @@ void BroadPhase::move(std::uint32_t id, const Bounds& bounds) {
   Change& change = change_of(id);
   if (change.shift != kInfinity && change.before != kEmptyBounds) {
     change.shift = max(-clearance(bounds, change.before), 0);
-    if (change.shift > kJump * largest(half_extents(change.before))) {
+    if (is_jump(tree_of(proxy), id, change.before, change.shift)) {
       change.shift = kInfinity;
       old_boxes_.insert(proxy.change, change.before);
     }
