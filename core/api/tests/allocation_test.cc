@@ -116,6 +116,26 @@ TEST(Allocation, StacksThatWakeBounceAndSleepAgainMakeNone) {
   EXPECT_EQ(landings, tops.size());
 }
 
+TEST(Allocation, ASensorThatSweepsOverSleepersMakesNone) {
+  FloorWorld world;
+  const Shape shape = box(splat(0.25f));
+  for (int x = -10; x < 10; ++x) {
+    for (int z = -10; z < 10; ++z) {
+      const Vec3 place{static_cast<float>(x), 0.25f, static_cast<float>(z)};
+      world.add({.shape = shape, .position = place, .asleep = true});
+    }
+  }
+  const BodyId sensor = world.add({.shape = ball(6), .type = BodyType::kKinematic, .sensor = true});
+  const auto play = [&] {
+    for (const float speed : {4.0f, -4.0f}) {
+      world.set_velocity(sensor, speed * kX, {}).value();
+      world.run_steps(60);
+    }
+  };
+  for (int i = 0; i < 3; ++i) play();
+  EXPECT_EQ(bytes_for(play), 0);
+}
+
 TEST(Allocation, AHubsJointsTakeNoMoreThanAChains) {
   const auto bytes_for_joints = [](bool to_hub) {
     return bytes_for([&] {
