@@ -198,6 +198,21 @@ TEST(Crowd, ABodyDeepInASensorExitsOnTime) {
   EXPECT_GT(world[body].position.x, 5.01f);
 }
 
+TEST(Crowd, ABodyExitsOnTimeFromASensorThatAnEditHasTurned) {
+  TestWorld world({});
+  const BodyId sensor =
+      world.add({.shape = box(10, 4, 4), .type = BodyType::kStatic, .sensor = true});
+  const BodyId body =
+      world.add({.shape = ball(0.1f), .position = 3 * kX, .linear_velocity = 0.7f * kX});
+  world.run_steps();
+  world.set_pose(sensor, {{}, turn_about(kY, kPi / 2)}).value();
+  do {
+    ASSERT_LE(world[body].position.x, 4.1f);
+    world.run_steps();
+  } while (world.events().sensor_exits.empty());
+  EXPECT_GT(world[body].position.x, 4.1f);
+}
+
 // ---- Many statics under one body ----
 
 TEST(Crowd, ASlabFallsOnlyOnceItsLastStaticsAreGone) {
