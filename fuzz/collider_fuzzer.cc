@@ -1,5 +1,5 @@
 // Collides convex shapes and compounds with meshes and compounds, and compares the outcome with the
-// distances between all pairs of pieces.
+// distances between all pairs of pieces. Ground that is cut into static neighbours must act as one.
 #include <fuzzer/FuzzedDataProvider.h>
 
 #include <algorithm>
@@ -188,6 +188,70 @@ void check_overlap(const PlacedShape& a, const PlacedShape& b, float distance) {
   }
 }
 
+// The body's manifolds with all the statics, each of which has the others as its neighbours. Returns
+// their least separation.
+float collide_with_neighbours(const std::vector<ChildShape>& statics, const Pose& frame,
+                              const PlacedShape& body, std::vector<Manifold>& all) {
+  const auto place = [&](const ChildShape& ground) {
+    return PlacedShape{&ShapeAccess::data(ground.shape),
+                       to_world(frame, Pose{ground.position, ground.rotation})};
+  };
+  NarrowPhase collider;
+  float deepest = 1e9f;
+  all.clear();
+  for (const ChildShape& ground : statics) {
+    const auto neighbours = [&](const Bounds&, FunctionRef<void(const PlacedShape&)> visit) {
+      for (const ChildShape& other : statics) {
+        if (&other != &ground) visit(place(other));
+      }
+    };
+    PairCache cache;
+    std::vector<Manifold> manifolds;
+    collider.collide(place(ground), body, kSettings, neighbours, cache, manifolds);
+    deepest = min(check_form(manifolds), deepest);
+    all.insert(all.end(), manifolds.begin(), manifolds.end());
+  }
+  return deepest;
+}
+
+// A quarter of a floor at y = 0, six metres square.
+ChildShape make_tile(FuzzedDataProvider& input, float x, float z) {
+  const Shape block = Shape::box({3, 0.5f, 3}).value();
+  switch (input.ConsumeIntegralInRange(0, 4)) {
+    case 0:
+      return {block, {x, -0.5f, z}};
+    case 1:
+      return {Shape::compound(std::array{ChildShape{block}}).value(), {x, -0.5f, z}};
+    case 2:
+      return {merged_mesh({{block}}), {x, -0.5f, z}};
+    case 3:
+      return {sheet(1, 6), {x, 0, z}};
+    default:
+      return {sheet(8, 0.75f), {x, 0, z}};
+  }
+}
+
+// Four flush tiles meet under the body.
+void check_tiles(FuzzedDataProvider& input, const Pose& frame, PlacedShape body) {
+  const float height = 0.002f + 0.006f * coarse(input);
+  std::vector<ChildShape> tiles;
+  for (const float x : {-3.0f, 3.0f}) {
+    for (const float z : {-3.0f, 3.0f}) tiles.push_back(make_tile(input, x, z));
+  }
+  body.pose = to_local(frame, body.pose);
+  float lowest = 1e9f;
+  for (const PlacedShape& piece : all_pieces(body)) lowest = min(world_bounds(piece).min.y, lowest);
+  body.pose.position.y += height - lowest;
+  body.pose = to_world(frame, body.pose);
+  std::vector<Manifold> manifolds;
+  const float deepest = collide_with_neighbours(tiles, frame, body, manifolds);
+  for (const Manifold& manifold : manifolds) {
+    const float upward = unrotate(frame.rotation, manifold.normal).y;
+    require(upward >= 0.998f, "no ghosts between tiles", upward, 1);
+  }
+  require(std::abs(deepest - height) <= 0.5f * kSlop, "the depth in tiles", deepest, height);
+}
+
 void fuzz(FuzzedDataProvider& input) {
   enum Kind { kTerrain, kCompound, kConvex, kSoup };
   const int kind = input.ConsumeIntegralInRange<int>(kTerrain, kSoup);
@@ -212,6 +276,7 @@ void fuzz(FuzzedDataProvider& input) {
   const float deepest = check_form(manifolds);
   const auto [distance, to_contact, is_at_border] = brute_force(a, b);
   check_overlap(a, b, distance);
+  if (input.ConsumeBool()) check_tiles(input, frame, b);
   if (kind == kSoup || (kind == kTerrain && (!is_lowered || is_at_border))) return;
 
   // The back of a surface, which these bodies do not face, is all that a collision may ignore.

@@ -29,7 +29,7 @@ constexpr float kPushedDepth = 0.05f;
 // Friction is right when it misses its law by less than this share of its limit.
 constexpr float kFrictionError = 0.05f;
 // Its limit follows the load a round late, so it can take many rounds to be right. After so many it
-// may only begin to stick, which adds no energy. The next substep goes on from there.
+// may only begin to stick, or cease to drive, which add no energy. The next substep goes on from there.
 constexpr int kFrictionRounds = 2;
 
 // Friction as a linear function of its trial impulse t. While it slides along the unit d it is
@@ -44,6 +44,11 @@ struct FrictionGuess {
     return {select(slides > 0, limit * dx - across * dy, t.x),
             select(slides > 0, limit * dy + across * dx, t.y), select(twists > 0, twist, t.z)};
   }
+  // Whether the slip has turned round under it, so that it would add energy.
+  [[nodiscard]] Mask drives(const Vec3& t) const {
+    return (slides > 0) & (limit > 0) & (dx * t.x + dy * t.y < 0);
+  }
+  [[nodiscard]] Mask drives_twist(const Vec3& t) const { return (twists > 0) & (twist * t.z < 0); }
 };
 
 struct Contact {
@@ -157,11 +162,8 @@ FrictionGuess guess_friction(const Contact& contact, const Column<kPoints>& impu
   }
   const Float size = sqrt(t.x * t.x + t.y * t.y);
   const Float per_size = inverse_or_zero(size);
-  const Mask turned =
-      (before.slides > 0) & (before.limit > 0) & (before.dx * t.x + before.dy * t.y < 0);
-  const Mask twist_turned = (before.twists > 0) & (before.twist * t.z < 0);
-  return {one_if((limit <= 0) | ((size > limit) & !turned)),
-          one_if((twist_limit <= 0) | ((abs(t.z) > twist_limit) & !twist_turned)),
+  return {one_if((limit <= 0) | ((size > limit) & !before.drives(t))),
+          one_if((twist_limit <= 0) | ((abs(t.z) > twist_limit) & !before.drives_twist(t))),
           t.x * per_size,
           t.y * per_size,
           limit,
@@ -282,8 +284,8 @@ Mask revise_friction(const DirectPass& pass, Contact& contact, const Vec3& t, Fl
   Mask twist_wrong = abs(used.z - clamp(t.z, -twist_limit, twist_limit)) >
                      kFrictionError * twist_limit + noise * contact.fields.tolerance;
   if (pass.round >= kFrictionRounds) {
-    wrong = wrong & (guess.slides > 0) & (next.slides <= 0);
-    twist_wrong = twist_wrong & (guess.twists > 0) & (next.twists <= 0);
+    wrong = wrong & (((guess.slides > 0) & (next.slides <= 0)) | guess.drives(t));
+    twist_wrong = twist_wrong & (((guess.twists > 0) & (next.twists <= 0)) | guess.drives_twist(t));
   }
   guess = {select(wrong, next.slides, guess.slides),
            select(twist_wrong, next.twists, guess.twists),

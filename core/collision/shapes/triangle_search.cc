@@ -1,13 +1,40 @@
 #include "core/collision/shapes/triangle_search.h"
 
 #include <algorithm>
+#include <array>
 #include <bit>
+#include <cstddef>
 
 namespace skerry::internal::collision {
 namespace {
 
 // How many visits ahead a node is asked for.
-constexpr std::uint32_t kPrefetchDistance = 12;
+constexpr std::uint32_t kPrefetchDistance = 16;
+
+std::uint32_t search_of(std::uint64_t visit) { return static_cast<std::uint32_t>(visit); }
+std::int32_t child_of(std::uint64_t visit) { return static_cast<std::int32_t>(visit >> 32); }
+
+// For each set of four lanes: where each lane goes in a list of those in the set, and their count.
+constexpr auto kPlaces = [] {
+  std::array<std::array<std::uint8_t, 4>, 16> places{};
+  for (unsigned set = 0; set < 16; ++set) {
+    for (unsigned lane = 0; lane < 4; ++lane) {
+      places[set][lane] = static_cast<std::uint8_t>(std::popcount(set & ((2U << lane) - 1)));
+    }
+  }
+  return places;
+}();
+
+// Appends the visits in a set of lanes. It may write up to four.
+std::uint64_t* append(std::uint64_t* end, const std::array<std::uint64_t, 4>& visits,
+                      unsigned set) {
+  const std::array<std::uint8_t, 4>& after = kPlaces[set];
+  end[0] = visits[0];
+  end[after[0]] = visits[1];
+  end[after[1]] = visits[2];
+  end[after[2]] = visits[3];
+  return end + after[3];
+}
 
 template <class Item>
 void make_room(std::vector<Item>& items, std::size_t count) {
@@ -18,44 +45,51 @@ void make_room(std::vector<Item>& items, std::size_t count) {
 
 // Breadth first, and with no branch that depends on a box. Returns how many leaves it found.
 std::uint32_t TriangleSearch::descend() {
-  auto queued = static_cast<std::uint32_t>(searches_.size());
-  std::uint32_t found = 0;
+  std::size_t queued = searches_.size();
+  std::size_t found = 0;
   make_room(branches_, queued);
-  for (std::uint32_t i = 0; i < queued; ++i) branches_[i] = {i, 0};
-  for (std::uint32_t next = 0; next < queued;) {
-    const std::uint32_t level_end = queued;
-    make_room(branches_, queued + 4 * (level_end - next));
-    make_room(leaves_, found + 4 * (level_end - next));
-    Visit* const branches = branches_.data();
-    Visit* const leaves = leaves_.data();
-    const Search* const searches = searches_.data();
-    const auto node_of = [&](Visit visit) -> const BvhNode& {
-      return searches[visit.search].mesh->bvh.nodes[visit.child];
-    };
-    for (; next < level_end; ++next) {
-      const BvhNode& later = node_of(branches[std::min(next + kPrefetchDistance, queued - 1)]);
+  for (std::uint32_t i = 0; i < queued; ++i) branches_[i] = i;
+  const Search* const searches = searches_.data();
+  const auto node_of = [&](Visit visit) -> const BvhNode& {
+    return searches[search_of(visit)].nodes[child_of(visit)];
+  };
+  for (std::size_t done = 0; done < queued;) {
+    make_room(branches_, queued + 4 * (queued - done));
+    make_room(leaves_, found + 4 * (queued - done));
+    Visit* branches = branches_.data() + queued;
+    Visit* leaves = leaves_.data() + found;
+    const Visit* const level_end = branches;
+    for (const Visit* visit = branches_.data() + done; visit < level_end; ++visit) {
+      const BvhNode& later = node_of(visit[std::min<std::ptrdiff_t>(kPrefetchDistance, branches - visit - 1)]);
       __builtin_prefetch(&later.min);
       __builtin_prefetch(&later.children);
-      const Visit visit = branches[next];
-      const BvhNode& node = node_of(visit);
-      const unsigned hits = overlapping_children(node, searches[visit.search].box);
+      const std::uint32_t number = search_of(*visit);
+      const Search& search = searches[number];
+      const BvhNode& node = node_of(*visit);
+      const auto along = [&](int axis) {
+        return (load4(node.min[axis].data()) <= search.high[axis]) &
+               (load4(node.max[axis].data()) >= search.low[axis]);
+      };
+      const Int4 hits = along(0) & along(1) & along(2);
       const Int4 children = std::bit_cast<Int4>(node.children);
-      const unsigned to_branches = hits & lane_bits(children > 0);
-      const unsigned to_leaves = hits & lane_bits(children < 0);
+      std::array<Visit, 4> next;
       for (int lane = 0; lane < 4; ++lane) {
-        branches[queued] = leaves[found] = {visit.search, node.children[lane]};
-        queued += to_branches >> lane & 1;
-        found += to_leaves >> lane & 1;
+        next[lane] = Visit{static_cast<std::uint32_t>(node.children[lane])} << 32 | number;
       }
+      branches = append(branches, next, lane_bits(hits & (children > 0)));
+      leaves = append(leaves, next, lane_bits(hits & (children < 0)));
     }
+    done = queued;
+    queued = branches - branches_.data();
+    found = leaves - leaves_.data();
   }
-  return found;
+  return static_cast<std::uint32_t>(found);
 }
 
 void TriangleSearch::run() {
   const std::uint32_t total = descend();
   const std::span<const Visit> leaves(leaves_.data(), total);
-  for (const Visit leaf : leaves) ++searches_[leaf.search].count;
+  for (const Visit leaf : leaves) ++searches_[search_of(leaf)].count;
   std::uint32_t first = 0;
   for (Search& search : searches_) {
     search.first = first;
@@ -65,10 +99,10 @@ void TriangleSearch::run() {
   make_room(records_, total);
   make_room(indices_, total);
   for (const Visit leaf : leaves) {
-    Search& search = searches_[leaf.search];
+    Search& search = searches_[search_of(leaf)];
     const std::uint32_t place = search.first + search.count++;
-    indices_[place] = ~leaf.child;
-    records_[place] = &search.mesh->records[~leaf.child];
+    indices_[place] = ~child_of(leaf);
+    records_[place] = &search.records[~child_of(leaf)];
     __builtin_prefetch(records_[place]);
   }
 }

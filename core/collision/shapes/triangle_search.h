@@ -4,6 +4,7 @@
 
 #include <skerry/math.h>
 
+#include <array>
 #include <cstdint>
 #include <span>
 #include <vector>
@@ -26,7 +27,10 @@ class TriangleSearch {
   void clear() { searches_.clear(); }
   // The box is in the mesh's frame. Returns the search's number.
   std::uint32_t add(const Mesh& mesh, const Bounds& box) {
-    searches_.push_back({&mesh, box});
+    searches_.push_back({{splat4(box.min.x), splat4(box.min.y), splat4(box.min.z)},
+                         {splat4(box.max.x), splat4(box.max.y), splat4(box.max.z)},
+                         mesh.bvh.nodes.data(),
+                         mesh.records.data()});
     return static_cast<std::uint32_t>(searches_.size() - 1);
   }
   void run();
@@ -38,15 +42,14 @@ class TriangleSearch {
 
  private:
   struct Search {
-    const Mesh* mesh = nullptr;
-    Bounds box;
+    std::array<Float4, 3> low, high;
+    const BvhNode* nodes = nullptr;
+    const TriangleRecord* records = nullptr;
     std::uint32_t first = 0;
     std::uint32_t count = 0;
   };
-  struct Visit {
-    std::uint32_t search = 0;
-    std::int32_t child = 0;  // As in a BvhNode.
-  };
+  // A search's number in the low half, and a child as a BvhNode has it in the high half.
+  using Visit = std::uint64_t;
 
   std::uint32_t descend();
 
