@@ -113,6 +113,12 @@ inline void store(InLanes::Vector& field, const Vec3& a) {
   store(field.y, a.y);
   store(field.z, a.z);
 }
+inline void store(InLanes::Rotation& field, const Quat& a) {
+  store(field.x, a.v.x);
+  store(field.y, a.v.y);
+  store(field.z, a.v.z);
+  store(field.w, a.w);
+}
 template <class In>
 void store(simd::BodyMotion<In>& field, const Twist& a) {
   store(field.linear, a.linear);

@@ -11,7 +11,8 @@
 
 #define SKERRY_KERNEL_SOURCE "simd/contact_kernels.cc"
 #include "simd/each_target.h"
-// This must come second.
+// These must come second.
+#include "simd/renewal-inl.h"
 #include "simd/restitution-inl.h"
 
 SKERRY_BEGIN_LANES
@@ -223,7 +224,11 @@ SKERRY_KERNEL void finish(const Pass& pass, const Lanes& lanes) {
     ContactBlock<kPoints>& block = at.block();
     const ContactNews news = keep_results(pass, at.scratch(), block);
     at.report(news.touch_changed, block.link.id, pass.reports->touch_changed);
-    at.report(news.stale, block.link.id, pass.reports->stale);
+    Mask stale = news.stale;
+    if (pass.outlines != nullptr && any(stale)) {
+      stale = stale & !renew(pass, block, stale, at.scratch().a.most_inverse_mass() <= 0);
+    }
+    at.report(stale, block.link.id, pass.reports->stale);
     report_overloads(pass, at);
   }
 }

@@ -18,6 +18,7 @@
 #include <vector>
 
 #include "core/base/check.h"
+#include "core/base/tolerances.h"
 #include "core/collision/shapes/mesh.h"
 #include "core/math/bounds.h"
 #include "core/math/vector.h"

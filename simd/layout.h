@@ -42,6 +42,23 @@ struct alignas(32) Record {
   std::array<float, 8> words;
 };
 
+// A sphere, a capsule or a box about its centre of mass: a box, which may have no width, grown by a
+// radius. Contacts between such bodies are renewed in lanes. It is all zero for any other body.
+struct alignas(32) Outline {
+  Vec3 half_extents;
+  float radius = 0;
+  float repeats = 0;  // How many of the box's eight corners lie at each place.
+  float seam_width = 0;  // How near to the border of a static body it may be caught in a seam.
+};
+
+// A contact's forces are dropped when its normal has turned further than this cosine allows.
+inline constexpr float kSameNormal = 0.9f;
+// The limits of its debt, in tolerances of depth. A little credit lets rounding cancel, which would
+// else be a steady drag. An overlap past the limit comes from an impact or an edit, and not from
+// curvature.
+inline constexpr float kMaxCredit = 0.02f;
+inline constexpr float kMaxDebt = 1;
+
 // A body's pose, as a record. It is stored nowhere else.
 struct alignas(32) PoseRecord {
   Quat rotation;

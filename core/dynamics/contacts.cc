@@ -12,14 +12,6 @@
 namespace skerry::internal::dynamics {
 namespace {
 
-// Forces are dropped when the normal has turned further than this cosine allows.
-constexpr float kSameNormal = 0.9f;
-
-// In tolerances of depth. A little credit lets rounding cancel, which would else be a steady drag.
-// An overlap past the limit comes from an impact or an edit, and not from curvature.
-constexpr float kMaxCredit = 0.02f;
-constexpr float kMaxDebt = 1;
-
 // Up to so many manifolds of one pair, comparing each with each is faster than sorting.
 constexpr std::size_t kFewManifolds = 16;
 
@@ -97,8 +89,8 @@ float debt_for(const simd::ContactRow& old, const Manifold& manifold, const simd
   for (std::size_t i = 0; i < static_cast<std::size_t>(old.point_count); ++i) {
     foretold = min(foretold, separations[i]);
   }
-  return clamp(old.debt + load * (foretold - found), -kMaxCredit * old.tolerance * load,
-               kMaxDebt * old.tolerance * load);
+  return clamp(old.debt + load * (foretold - found), -simd::kMaxCredit * old.tolerance * load,
+               simd::kMaxDebt * old.tolerance * load);
 }
 
 // Writes a manifold over a row, which is blank or holds the one that it replaces.
@@ -115,7 +107,7 @@ void overwrite(const State& state, std::uint32_t pair, const Manifold& manifold,
                  .separation = point.separation,
                  .feature = static_cast<std::int32_t>(point.feature)};
   }
-  if (dot(row.normal, manifold.normal) > kSameNormal) {
+  if (dot(row.normal, manifold.normal) > simd::kSameNormal) {
     row.debt = debt_for(row, manifold, pose_a, pose_b);
     inherit({points.data(), manifold.point_count},
             {row.points.data(), static_cast<std::size_t>(row.point_count)});

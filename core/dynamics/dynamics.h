@@ -90,6 +90,10 @@ class Dynamics {
   [[nodiscard]] float tolerance(std::uint32_t a, std::uint32_t b) const {
     return min(state_.bodies[a].tolerance, state_.bodies[b].tolerance);
   }
+  // If any body is given one, all must be.
+  void set_outline(std::uint32_t body, const simd::Outline& outline) {
+    reach(state_.outlines, body) = outline;
+  }
   // Of its centre of mass, exactly as it is kept.
   [[nodiscard]] const simd::PoseRecord& center_pose(std::uint32_t body) const {
     return state_.poses[body];

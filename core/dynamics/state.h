@@ -99,6 +99,7 @@ struct State {
   std::vector<BodySpec> specs;  // By body, as are the next two.
   std::vector<std::uint64_t> user_data;
   std::vector<simd::PoseRecord> poses;
+  std::vector<simd::Outline> outlines;  // Empty if the bodies have no shapes.
   Pool<JointEntry> joints;
   Pool<JointTuning> tunings;
   Adjacency couplings;  // Its nodes are joints, and its edges the couplings between them.

@@ -112,6 +112,7 @@ simd::StepConstants step_constants(const Settings& settings, float time_step, Pa
           .small_contact = spring(kSmallContactStiffness),
           .static_contact = spring(kStaticContactStiffness),
           .joint = spring(kJointStiffness),
+          .margin = kContactMargin * settings.length_unit,
           .small_tolerance =
               pace == Pace::kFine ? kToleranceShare * (kSmallRadius * settings.length_unit) : 0,
           .max_spring_frequency = factor * kJointStiffness.frequency,

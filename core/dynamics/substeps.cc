@@ -174,6 +174,7 @@ class GroupSolver {
     const std::uint32_t zero = shared_records();
     return {.constants = constants_,
             .poses = state_.poses.data(),
+            .outlines = state_.outlines.empty() ? nullptr : state_.outlines.data(),
             .slots = state_.storage.slots(),
             .contact_counts = state_.contact_counts.data(),
             .velocities = space_.velocities.data() + zero,

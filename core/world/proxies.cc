@@ -5,6 +5,7 @@
 #include <utility>
 
 #include "core/base/tolerances.h"
+#include "core/collision/narrowphase/ghost_contact.h"
 #include "core/math/bounds.h"
 #include "core/math/rotation.h"
 #include "core/world/continuous.h"
@@ -57,6 +58,15 @@ std::optional<Bounds> refit(WorldState& state, std::uint32_t body, Vec3 displace
   return fat;
 }
 
+simd::Outline outline_of(const WorldState& state, std::uint32_t body) {
+  const ShapeData& shape = *state.proxies[body].placed.shape;
+  if (state.dynamics.spec(body).mass.center != Vec3{}) return {};
+  const float seam = collision::seam_width(shape, kContactMargin * state.dynamics.settings().length_unit);
+  if (shape.type == ShapeType::kBox) return {shape.half_extents, 0, 1, seam};
+  if (!collision::is_swept_sphere(shape.type)) return {};
+  return {{0, shape.half_height, 0}, shape.radius, shape.half_height > 0 ? 4.0f : 8.0f, seam};
+}
+
 void follow(WorldState& state, std::uint32_t body, Scratch& scratch, WorkerOutput& output) {
   Proxy& proxy = state.proxies[body];
   const simd::PoseRecord& now = state.dynamics.center_pose(body);
@@ -91,6 +101,7 @@ void place_shape(WorldState& state, std::uint32_t body, const Pose& pose) {
   reach(state.queued_rounds, body);
   proxy.placed = {&ShapeAccess::data(state.colliders[body].shape), pose};
   proxy.center = state.dynamics.center_pose(body).center;
+  state.dynamics.set_outline(body, outline_of(state, body));
 }
 
 void insert_bounds(WorldState& state, std::uint32_t body) {

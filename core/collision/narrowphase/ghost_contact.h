@@ -76,6 +76,12 @@ inline float border_width(const CollideSettings& settings) {
   return kBorderMargins * settings.margin;
 }
 
+// The same for a given body. One that lands at a glancing angle can sink by half its inner radius
+// before a sweep stops it.
+inline float seam_width(const ShapeData& body, float margin) {
+  return max(kBorderMargins * margin, 0.5f * body.inner_radius + margin);
+}
+
 // A corrected normal is tilted from the old one, so the same overlap may be this many times as deep
 // along it.
 inline constexpr float kCredibleDepthFactor = 2;

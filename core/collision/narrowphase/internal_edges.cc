@@ -41,8 +41,6 @@ ContactPlane plane_of(const Manifold& manifold, const SupportDistance& reach) {
   return contact;
 }
 
-// As a share of the inner radius: the overlap that time_of_impact allows after a glancing blow.
-constexpr float kLandingDepth = 0.5f;
 // In radii. Nearer to the middle of a cap, no one direction leads to the side.
 constexpr float kOuterCap = 0.5f;
 
@@ -52,9 +50,7 @@ template <class Visit>
 void visit_bordering_faces(const PlacedShape& piece, const PlacedShape& body,
                            const Manifold& manifold, const CollideSettings& settings,
                            const Visit& visit) {
-  // A body that lands at a glancing angle can sink this deep before it is stopped.
-  const float band =
-      max(border_width(settings), kLandingDepth * body.shape->inner_radius + settings.margin);
+  const float band = seam_width(*body.shape, settings.margin);
   const Mat3 turn = to_matrix(piece.pose.rotation);
   const Vec3 normal = unrotate(turn, manifold.normal);
   const Vec3 shift = body.pose.position - piece.pose.position;
