@@ -38,37 +38,37 @@ void touch_with_edge(Ground& ground, const Hull& hull, std::uint32_t id) {
   const Vec3 step = splat(hull.vertices[edge.head]) - start;
   const Vec3 left = splat(hull.planes[edge.left_face].normal);
   const Vec3 right = splat(hull.planes[edge.right_face].normal);
-  const Float per_length = 1 / length(step);
+  const Float size = length(step);
   for (const Ridges& pack : ground.ridges) {
     const Crossing crossing = cross_ridges(pack, start, step);
     const Vec3 normal = select(dot(crossing.normal, left + right) > 0, -1, 1) * crossing.normal;
     const Float separation = dot(normal, start - pack.tail);
-    const Float slack = ground.slack_at(separation);
-    const Mask meets = crossing.crosses & (separation <= ground.query.margin) &
-                       is_within(crossing.share, slack * per_length) &
-                       is_within(crossing.ridge_share, slack * pack.per_length);
+    const Float past =
+        max(overshoot(crossing.share, size), overshoot(crossing.ridge_share, pack.size));
+    const Mask meets =
+        crossing.crosses & (separation <= ground.query.margin) & ground.reaches(separation, past);
     if ((lane_bits(meets) & pack.places.used) == 0) continue;
-    const Vec3 sideways = per_length * cross(step, normal);
+    const Vec3 sideways = (1 / size) * cross(step, normal);
     const Mask is_lowest = min(dot(sideways, left), -dot(sideways, right)) >= -kFallingSine;
     const Leaned leaned = pack.lean(normal, kRockingSine);
     ground.add(pack.places, meets & is_lowest & leaned.fits, Touched::kRidge, leaned.normal,
-               start + clamp(crossing.share, 0, 1) * step, separation, id);
+               start + clamp(crossing.share, 0, 1) * step, ground.faded(separation, past), id);
   }
 }
 
-Mask is_over_face(const Hull& hull, std::uint32_t face, const Vec3& point, Float slack) {
+// How far a point is outside a face, seen along its normal.
+Float past_face(const Hull& hull, std::uint32_t face, const Vec3& point) {
   const std::span<const std::uint8_t> loop = hull.face_vertices(face);
-  const Float limit = slack * slack;
-  Mask is_over = limit >= 0;
+  Float past = 0;
   skerry::Vec3 tail = hull.vertices[loop.back()];
   for (const std::uint8_t vertex : loop) {
     const skerry::Vec3 head = hull.vertices[vertex];
-    const skerry::Vec3 outward = scalar::cross(head - tail, hull.planes[face].normal);
-    const Float beyond = dot(splat(outward), point - splat(tail));
-    is_over = is_over & (beyond * abs(beyond) <= limit * scalar::length_squared(outward));
+    const skerry::Vec3 outward =
+        scalar::normalized(scalar::cross(head - tail, hull.planes[face].normal));
+    past = max(dot(splat(outward), point - splat(tail)), past);
     tail = head;
   }
-  return is_over;
+  return past;
 }
 
 void touch_with_faces(Ground& ground, const Hull& hull) {
@@ -87,10 +87,9 @@ void touch_with_faces(Ground& ground, const Hull& hull) {
       const Mask may_touch = pack.may_touch_along(normal);
       if ((lane_bits(may_touch) & pack.places.used) == 0) continue;
       const Float separation = -dot(normal, pack.point) - hull.planes[face].offset;
-      ground.add(pack.places,
-                 may_touch & is_over_face(hull, face, pack.point, ground.slack_at(separation)),
-                 Touched::kPeakUnderFace, normal, pack.point + separation * normal, separation,
-                 face);
+      const Float past = past_face(hull, face, pack.point);
+      ground.add(pack.places, may_touch & ground.reaches(separation, past), Touched::kPeakUnderFace,
+                 normal, pack.point + separation * normal, ground.faded(separation, past), face);
     }
   }
 }

@@ -27,14 +27,14 @@ void touch_ridges_with_side(Ground& ground) {
     const Crossing crossing = cross_ridges(pack, start, {0, 2 * half, 0});
     const Float height = -dot(crossing.normal, pack.tail);
     const Float separation = abs(height) - ground.shape.radius;
-    const Float slack = ground.slack_at(separation);
+    const Float past = overshoot(crossing.share, 2 * half);
     const Leaned leaned = pack.lean(select(height < 0, -1, 1) * crossing.normal, kRockingSine);
     const Vec3 core{0, half * (2 * clamp(crossing.share, 0, 1) - 1), 0};
     ground.add(pack.places,
-               crossing.crosses & leaned.fits & is_within(crossing.share, slack / (2 * half)) &
-                   is_within(crossing.ridge_share, ground.overlap * pack.per_length),
+               crossing.crosses & leaned.fits & ground.reaches(separation, past) &
+                   (overshoot(crossing.ridge_share, pack.size) <= ground.overlap),
                Touched::kRidge, leaned.normal, core - ground.shape.radius * leaned.normal,
-               separation, kSide);
+               ground.faded(separation, past), kSide);
   }
 }
 
@@ -78,12 +78,12 @@ void touch_with_end(Ground& ground, float place, std::uint32_t feature) {
   }
   for (const Ridges& pack : ground.ridges) {
     const Vec3 from_tail = core - pack.tail;
-    const Float share = dot(from_tail, pack.along) * pack.per_length * pack.per_length;
+    const Float share = dot(from_tail, pack.along) * pack.per_size * pack.per_size;
     const Vec3 away = from_tail - share * pack.along;
     const Float distance = length(away);
     const Vec3 normal = (1 / distance) * away;
     const Mask is_in_wedge = min(dot(away, pack.outward), dot(away, pack.other_outward)) > 0;
-    ground.add(pack.places, is_in_wedge & is_within(share, 0), Touched::kRidge, normal,
+    ground.add(pack.places, is_in_wedge & (overshoot(share, 1) <= 0), Touched::kRidge, normal,
                core - radius * normal, distance - radius, feature);
   }
   for (const Peaks& pack : ground.peaks) {
@@ -195,12 +195,13 @@ void touch_ridges_with_rim(CylinderGround& ground, const Ridges& pack, Float sid
     const Float separation = dot(normal, point - pack.tail);
     const Leaned leaned =
         pack.lean(normal, select(-sign * towards_cap > kStandingCosine, kRockingSine, 0));
+    const Float past = overshoot(crossing.ridge_share, pack.size);
     const Mask is_lowest = max(sign * towards_side, sign * towards_cap) <= kFallingSine;
     ground.add(pack.places,
                is_near & crossing.crosses & (abs(crossing.share) < kSettledMove) & is_lowest &
                    leaned.fits &
-                   is_within(crossing.ridge_share, ground.slack_at(separation) * pack.per_length),
-               Touched::kRidge, leaned.normal, point, separation, feature);
+                   ground.reaches(separation, past),
+               Touched::kRidge, leaned.normal, point, ground.faded(separation, past), feature);
     return;
   }
 }
@@ -234,10 +235,10 @@ void touch_peaks_with_cap(CylinderGround& ground, std::uint32_t cap) {
   const Vec3 normal{0, -side, 0};
   for (const Peaks& pack : ground.peaks) {
     const Float separation = side * pack.point.y - ground.shape.half_height;
-    const Float radius = ground.shape.radius + ground.slack_at(separation);
-    const Mask is_over = pack.point.x * pack.point.x + pack.point.z * pack.point.z <= radius * radius;
-    ground.add(pack.places, is_over & pack.may_touch_along(normal), Touched::kPeakUnderFace, normal,
-               pack.point + separation * normal, separation, cap);
+    const Float past = length({pack.point.x, 0, pack.point.z}) - ground.shape.radius;
+    ground.add(pack.places, ground.reaches(separation, past) & pack.may_touch_along(normal),
+               Touched::kPeakUnderFace, normal, pack.point + separation * normal,
+               ground.faded(separation, past), cap);
   }
 }
 

@@ -69,7 +69,7 @@ struct Ridges {
   Vec3 normal, outward;  // Of the face that owns it.
   Float bend;
   Vec3 other_normal, other_outward;
-  Float per_length;
+  Float size, per_size;
   Places places;
 
   // The ridge's normals fill the wedge that is outside both faces. One that misses it by no more
@@ -112,10 +112,11 @@ inline Crossing cross_ridges(const Ridges& ridges, const Vec3& start, const Vec3
   const Vec3 between = ridges.tail - start;
   return {sqrt(per_area) * across, per_area * dot(cross(between, ridges.along), across),
           per_area * dot(cross(between, step), across),
-          area * ridges.per_length * ridges.per_length > kParallelSineSquared * dot(step, step)};
+          area * ridges.per_size * ridges.per_size > kParallelSineSquared * dot(step, step)};
 }
 
-inline Mask is_within(Float share, Float slack) { return abs(share - 0.5f) <= 0.5f + slack; }
+// How far a share of a length lies outside it.
+inline Float overshoot(Float share, Float size) { return (abs(share - 0.5f) - 0.5f) * size; }
 
 // A list of registers in scratch memory.
 template <class Pack>
@@ -196,10 +197,13 @@ class Surroundings {
 
   [[nodiscard]] Vec3 center() const { return splat(shape.mass.center); }
 
-  // How far past the end of a feature its contacts go on. Bodies that are apart may be nearest
-  // between two features, and must not meet unseen there.
-  [[nodiscard]] Float slack_at(Float separation) const {
-    return overlap + clamp(separation, 0, query.slop);
+  // Unless the two just touch, they may be nearest, or deepest, between two features. So a contact
+  // goes on a little past the end of its own, and its separation grows there.
+  [[nodiscard]] Mask reaches(Float separation, Float past) const {
+    return past <= overlap + max(min(separation, query.slop), min(-separation, 2 * query.slop));
+  }
+  [[nodiscard]] Float faded(Float separation, Float past) const {
+    return separation + max(past - overlap, 0);
   }
 
   // Adds the contacts of a sharp point of the body with the faces that it is over.
@@ -367,8 +371,9 @@ class Surroundings {
   // `along` holds the ridge's head until now. The other face is the owner's, turned by θ.
   void complete(Ridges& pack) const {
     pack.along -= pack.tail;
-    pack.per_length = 1 / length(pack.along);
-    pack.outward = pack.per_length * cross(pack.along, pack.normal);
+    pack.size = length(pack.along);
+    pack.per_size = 1 / pack.size;
+    pack.outward = pack.per_size * cross(pack.along, pack.normal);
     const Float scale = 1 / (1 + pack.bend * pack.bend);
     const Float cosine = (1 - pack.bend * pack.bend) * scale;
     const Float sine = 2 * pack.bend * scale;

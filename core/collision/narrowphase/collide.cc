@@ -39,18 +39,21 @@ constexpr float kSquareSine = 1e-4f;
 // Within 2.6° of a box axis. It rejects a normal that is halfway between two.
 constexpr float kFaceCosine = 0.999f;
 
-// Whether a shape meets a box square on a face, and lies wholly over that face. It then meets no
-// edge of the box, and only an edge could catch in a seam.
-bool is_within_face(const PlacedShape& box, const PlacedShape& shape, Vec3 normal, float border) {
+// Whether a manifold lies square on a face of a box, and well within that face. It then meets no
+// edge of the box, and only an edge could catch in a seam. Its points are measured from `origin`.
+bool is_within_face(const PlacedShape& box, const Manifold& manifold, Vec3 origin, float border) {
   if (box.shape->type != ShapeType::kBox) return false;
-  const Vec3 facing = abs(unrotate(box.pose.rotation, normal));
-  const Vec3 middle = to_local(box.pose, to_world(shape.pose, shape.shape->mass.center));
-  const Vec3 room = box.shape->half_extents - abs(middle);
+  const Mat3 turn = to_matrix(box.pose.rotation);
+  const Vec3 facing = abs(unrotate(turn, manifold.normal));
+  Vec3 farthest;
+  for (const ManifoldPoint& point : std::span(manifold.points.data(), manifold.point_count)) {
+    farthest = max(abs(unrotate(turn, origin - box.pose.position + point.offset)), farthest);
+  }
+  const Vec3 room = box.shape->half_extents - farthest;
   for (int axis = 0; axis < 3; ++axis) {
     const float along = component(facing, axis);
     if (along > kNormalAxisCosine) continue;
-    if (along > kSquareSine || component(room, axis) < shape.shape->outer_radius + border)
-      return false;
+    if (along > kSquareSine || component(room, axis) < border) return false;
   }
   return largest(facing) > kFaceCosine;
 }
@@ -198,18 +201,27 @@ void NarrowPhase::add_corrected(const Pair& pair, const NearPieces& pieces) {
 }
 
 float NarrowPhase::collide_with_surface(const Pair& pair, std::uint32_t piece) {
-  const auto& [b, on_surface] = surface_pieces_[piece];
+  const Piece& b = surface_pieces_[piece].piece;
   const BodyOnSurface place{
       *pair.a.shape->mesh,
-      {b.placed.shape, on_surface},
+      {b.placed.shape, surface_pieces_[piece].on_surface},
       triangle_search_.found(piece),
       pair.reach,
       flush_tolerance(pair.settings, pair.a.pose.position, b.placed.pose.position)};
   if (place.triangles.indices.empty()) return pair.reach;
   const Mat3 turn = to_matrix(pair.a.pose.rotation);
-  if (!surface_contact_.find(*kernels_, place, pair.settings) || may_be_abutted(pair, b, turn)) {
-    return min(settle_ghosts(pair, b, surface_contact_.triangles_that_matter(place)),
+  const auto visit_neighbours = [&](const Bounds& bounds, PlaneVisitor visit) {
+    pair.neighbours(bounds, [&](const PlacedShape& neighbour) {
+      visit_contact_planes(neighbour, kWhole, b.placed, bounds, pair.settings, visit);
+    });
+  };
+  const PlaneSearch search = pair.neighbours ? PlaneSearch(visit_neighbours) : PlaneSearch();
+  if (!surface_contact_.find(*kernels_, place, pair.settings)) {
+    return min(settle_ghosts(pair, b, surface_contact_.triangles_that_matter(place), search),
                surface_contact_.gap());
+  }
+  if (search && surface_contact_.is_near_sharp_edge() && !surface_contact_.points().empty()) {
+    surface_contact_.correct_against(place, turn, b.placed, search);
   }
   const Vec3 shift = b.placed.pose.position - pair.b.pose.position;
   for (const auto& [normal, point, triangle] : surface_contact_.points()) {
@@ -225,31 +237,9 @@ float NarrowPhase::collide_with_surface(const Pair& pair, std::uint32_t piece) {
   return surface_contact_.gap();
 }
 
-// Whether another static body is near one of the points that have just been found, at an edge that
-// it could cover.
-bool NarrowPhase::may_be_abutted(const Pair& pair, const Piece& b, const Mat3& turn) const {
-  if (!pair.neighbours || !surface_contact_.is_near_sharp_edge()) return false;
-  Bounds around = kEmptyBounds;
-  for (const SurfaceContact::Point& contact : surface_contact_.points()) {
-    around = merge(around, occluder_bounds({&contact.point, 1}, turn, b.placed, pair.settings));
-  }
-  bool is_abutted = false;
-  if (around == kEmptyBounds) return false;
-  pair.neighbours(around, [&](const PlacedShape& neighbour) {
-    is_abutted = is_abutted || is_in_bounds(neighbour, around);
-  });
-  return is_abutted;
-}
-
 float NarrowPhase::settle_ghosts(const Pair& pair, const Piece& b,
-                                 std::span<const std::uint32_t> triangles) {
-  const auto search = [&](const Bounds& bounds, PlaneVisitor visit) {
-    pair.neighbours(bounds, [&](const PlacedShape& neighbour) {
-      visit_contact_planes(neighbour, kWhole, b.placed, bounds, pair.settings, visit);
-    });
-  };
-  mesh_contact_.find(pair.a, b.placed, triangles, pair.settings, pair.reach,
-                     pair.neighbours ? PlaneSearch(search) : PlaneSearch());
+                                 std::span<const std::uint32_t> triangles, PlaneSearch search) {
+  mesh_contact_.find(pair.a, b.placed, triangles, pair.settings, pair.reach, search);
   const Mat3 turn = to_matrix(pair.a.pose.rotation);
   const Vec3 shift = b.placed.pose.position - pair.b.pose.position;
   for (const Facet& facet : mesh_contact_.facets()) {
@@ -286,7 +276,7 @@ constexpr float kSiblingBorders = 2;
 // A moving compound has seams too, for whatever slides over it.
 void NarrowPhase::correct_against_siblings_of_b(const Pair& pair, const Piece& a, const Piece& b,
                                                 Manifold& manifold) {
-  if (is_within_face(a.placed, b.placed, manifold.normal, border_width(pair.settings))) return;
+  if (is_within_face(a.placed, manifold, b.placed.pose.position, pair.settings.slop)) return;
   const auto search = [&](Bounds bounds, PlaneVisitor visit) {
     // A ball of radius r is near a plane over a disc of radius sqrt(2 r margin), so the sibling
     // that it stands on may be far from this piece. A polyhedron's is next to it.
@@ -318,7 +308,9 @@ void NarrowPhase::visit_contact_planes(const PlacedShape& owner, std::uint32_t e
     neighbour_search_.run();
     const BodyOnSurface place{*owner.shape->mesh, on_surface, neighbour_search_.found(0), wide.margin,
                               flush_tolerance(wide, owner.pose.position, body.pose.position)};
-    neighbour_surface_contact_.find(*kernels_, place, wide);
+    if (neighbour_surface_contact_.find(*kernels_, place, wide)) {
+      return neighbour_surface_contact_.visit_contact_planes(place, to_matrix(owner.pose.rotation), visit);
+    }
     neighbour_contact_.find(owner, body, neighbour_surface_contact_.triangles_that_matter(place),
                             wide, wide.margin, {});
     neighbour_contact_.visit_contact_planes(visit);

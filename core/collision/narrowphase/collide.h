@@ -77,8 +77,7 @@ class NarrowPhase {
   // These add to the near pieces or the clusters, and return a lower bound of the distance.
   float collide_convex_pieces(const Pair& pair, const Piece& a, const Piece& b);
   float collide_with_surface(const Pair& pair, std::uint32_t piece);
-  float settle_ghosts(const Pair& pair, const Piece& b, std::span<const std::uint32_t> triangles);
-  [[nodiscard]] bool may_be_abutted(const Pair& pair, const Piece& b, const Mat3& turn) const;
+  float settle_ghosts(const Pair& pair, const Piece& b, std::span<const std::uint32_t> triangles, PlaneSearch search);
 
   void add_corrected(const Pair& pair, const NearPieces& pieces);
   void correct_against_surroundings(const Pair& pair, const Piece& a, const PlacedShape& b,

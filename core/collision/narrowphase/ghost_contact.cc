@@ -1,15 +1,20 @@
 #include "core/collision/narrowphase/ghost_contact.h"
 
+#include <algorithm>
 #include <cmath>
 #include <tuple>
+#include <utility>
 
 #include "core/collision/distance/convex.h"
 #include "core/math/bounds.h"
 
 namespace skerry::internal::collision {
 
+// In tolerances. A piece that stands out by less may do so by rounding.
+constexpr float kLeastRise = 0.05f;
+
 Occlusion occlusion(const ContactPlane& contact, const ContactPlane& occluder, float tolerance) {
-  if (is_same_direction(contact.normal, occluder.normal)) return Occlusion::kExposed;
+  if (!occluder.bounds_body || is_same_direction(contact.normal, occluder.normal)) return Occlusion::kExposed;
   const float occluder_top = occluder.height + tolerance;
   const bool flush = contact.reach(occluder.normal) <= occluder_top;
   if (!flush && !lie_behind(contact.points, contact.normal, occluder.normal, occluder_top)) {
@@ -17,7 +22,7 @@ Occlusion occlusion(const ContactPlane& contact, const ContactPlane& occluder, f
   }
   // A piece stands out from a plane by its width times the angle between the normals, so the
   // tolerance shrinks with that angle.
-  const float least_rise = tolerance * min(length(contact.normal - occluder.normal), 1);
+  const float least_rise = tolerance * clamp(length(contact.normal - occluder.normal), kLeastRise, 1);
   if (occluder.reach(contact.normal) <= contact.height + least_rise) return Occlusion::kExposed;
   return flush ? Occlusion::kFlush : Occlusion::kInCorner;
 }
@@ -32,6 +37,50 @@ void Occluder::offer(const ContactPlane& contact, const ContactPlane& occluder, 
   const Occluder offered{collision::occlusion(contact, occluder, tolerance),
                          occluder.normal + Vec3{}, occluder.separation + 0.0f, is_continued};
   if (offered.occlusion != Occlusion::kExposed && rank(offered) > rank(*this)) *this = offered;
+}
+
+// The sides of a corner, which are square to each other, do not oppose.
+constexpr float kOpposingCosine = 0.1f;
+
+void SharedFaces::add(Vec3 normal, float height, float separation) {
+  const auto is_same = [&](const Face& face) { return is_same_direction(face.normal, normal); };
+  if (count_ == faces_.size() || std::ranges::any_of(std::span(faces_).first(count_), is_same)) return;
+  faces_[count_++] = {normal, height, separation};
+}
+
+void SharedFaces::offer(const ContactPlane& contact, const ContactPlane& other) {
+  const bool abuts = std::ranges::any_of(contact.points, [&](const ManifoldPoint& point) {
+    return dot(other.normal, on_ground(point, contact.normal)) <= other.height + settings_.slop;
+  });
+  const float least =
+      least_credible_separation(min(contact.separation, other.separation), tolerance_);
+  for (Face& face : std::span(faces_).first(count_)) {
+    const float rise = other.reach(face.normal) - face.height;
+    face.is_covered |= rise > tolerance_;
+    if (!abuts || face.is_shared || std::abs(rise) > tolerance_) continue;
+    // If the two push against each other within the face's plane, the only way out is through it.
+    const float across = dot(contact.normal, other.normal) -
+                         dot(contact.normal, face.normal) * dot(other.normal, face.normal);
+    if (face.separation < (across < -kOpposingCosine ? min(-seam_width_, least) : least)) continue;
+    face.is_shared = occlusion(contact, {face.normal, face.height, face.separation, {}, other.reach},
+                               tolerance_) == Occlusion::kFlush;
+  }
+}
+
+std::optional<Vec3> SharedFaces::flush_normal(const Occluder& occluder) const {
+  const Face* best = nullptr;
+  for (const Face& face : std::span(faces_).first(count_)) {
+    if (face.is_shared && (best == nullptr || std::pair(face.is_covered, face.separation) <
+                                                  std::pair(best->is_covered, best->separation))) {
+      best = &face;
+    }
+  }
+  const bool is_flush = occluder.occlusion == Occlusion::kFlush;
+  if (best != nullptr &&
+      (!best->is_covered || !is_flush || !occluder.is_deeper_than(best->separation, settings_))) {
+    return best->normal;
+  }
+  return is_flush ? std::optional(occluder.normal) : std::nullopt;
 }
 
 // In margins: how far from the body an occluder is looked for. It takes in the widened margin that

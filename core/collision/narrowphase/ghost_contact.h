@@ -17,7 +17,10 @@
 
 #include <skerry/math.h>
 
+#include <array>
+#include <cstddef>
 #include <cstdint>
+#include <optional>
 #include <span>
 
 #include "core/base/function_ref.h"
@@ -36,6 +39,9 @@ struct ContactPlane {
   float separation = 0;
   std::span<const ManifoldPoint> points;
   FunctionRef<float(Vec3)> reach;  // The piece's support distance along a direction.
+  // If the body reaches far behind the plane, past the piece's border, it occludes nothing. It then
+  // only shows that the piece is near.
+  bool bounds_body = true;
 };
 
 using PlaneVisitor = FunctionRef<void(const ContactPlane&)>;
@@ -84,7 +90,7 @@ inline float seam_width(const ShapeData& body, float margin) {
 
 // A corrected normal is tilted from the old one, so the same overlap may be this many times as deep
 // along it.
-inline constexpr float kCredibleDepthFactor = 2;
+inline constexpr float kCredibleDepthFactor = 1.75f;
 
 // The least separation that a corrected contact may have. A plane that the body is deeper behind is
 // not the one that it slides on, and would throw it out.
@@ -126,6 +132,41 @@ struct Occluder {
   [[nodiscard]] bool is_deeper_than(float other, const CollideSettings& settings) const {
     return separation < other - kDeeperSlops * settings.slop;
   }
+};
+
+// Where several pieces meet, the contact that occludes a ghost may be a ghost too. So it is corrected
+// once for each direction in which pieces can abut at a corner.
+inline constexpr int kMaxCorrections = 3;
+
+// A corner that has sunk into a seam meets both pieces at their edges, so neither contact has the
+// surface's normal. This finds the face of a contact's own piece that other pieces go on from,
+// whatever their order.
+class SharedFaces {
+ public:
+  SharedFaces(const CollideSettings& settings, const ShapeData& body, float tolerance)
+      : settings_(settings), seam_width_(seam_width(body, settings.margin)), tolerance_(tolerance) {}
+
+  // `separation` is the body's, from the face's plane. Only the first few are kept.
+  void add(Vec3 normal, float height, float separation);
+  void offer(const ContactPlane& contact, const ContactPlane& other);
+  // The normal that the contact should have, if any: a shared face's, or a flush occluder's. A face
+  // that nothing stands out from, as the top of a floor, comes before all else.
+  [[nodiscard]] std::optional<Vec3> flush_normal(const Occluder& occluder) const;
+
+ private:
+  struct Face {
+    Vec3 normal;
+    float height = 0;
+    float separation = 0;
+    bool is_shared = false;
+    bool is_covered = false;
+  };
+
+  CollideSettings settings_;
+  float seam_width_;
+  float tolerance_;
+  std::array<Face, 8> faces_;
+  std::size_t count_ = 0;
 };
 
 // Where to look for ground that occludes points, whose axes `to_world` turns to the world's.

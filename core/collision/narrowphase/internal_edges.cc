@@ -116,22 +116,17 @@ class BorderContact {
     const Manifold inset = within_borders();
     const ContactPlane contact = plane_of(inset, reach_);
     Occluder occluder;
-    Occluder shared_face;
+    SharedFaces faces(settings_, *body_.shape, tolerance_);
+    visit_faces([&](Vec3 face) { faces.add(face, reach_(face), separation_along(reach_, body_, face)); });
     search(occluder_bounds(contact.points, Mat3{}, body_, settings_),
            [&](const ContactPlane& other) {
              occluder.offer(contact, other, tolerance_);
-             offer_shared_faces(contact, other, shared_face);
+             faces.offer(contact, other);
            });
 
     const bool is_held = occluder.is_deeper_than(contact.separation, settings_);
-    std::optional<Vec3> normal;
-    if (shared_face.occlusion == Occlusion::kFlush &&
-        (occluder.occlusion != Occlusion::kFlush ||
-         !occluder.is_deeper_than(shared_face.separation, settings_))) {
-      normal = shared_face.normal;
-    } else if (occluder.occlusion == Occlusion::kFlush) {
-      normal = occluder.normal;
-    } else if (occluder.occlusion == Occlusion::kInCorner) {
+    std::optional<Vec3> normal = faces.flush_normal(occluder);
+    if (!normal && occluder.occlusion == Occlusion::kInCorner) {
       normal = face_nearest_to(occluder.normal, min(occluder.separation, contact.separation));
     }
     if (normal) turn(*normal, is_held && is_same_direction(*normal, occluder.normal));
@@ -159,22 +154,6 @@ class BorderContact {
       }
     });
     return inset;
-  }
-
-  // A corner that has sunk into a seam meets both pieces at their edges, so neither contact has the
-  // surface's normal. This offers each bordering face f that is coplanar with the neighbour,
-  // |h_other(f) - h_piece(f)| <= tolerance, as an occluder.
-  void offer_shared_faces(const ContactPlane& contact, const ContactPlane& other,
-                          Occluder& best) const {
-    if (!lie_behind(contact.points, contact.normal, other.normal, other.height + tolerance_))
-      return;
-    visit_faces([&](Vec3 face) {
-      const float height = reach_(face);
-      if (std::abs(other.reach(face) - height) > tolerance_) return;
-      const float separation = separation_along(reach_, body_, face);
-      if (separation < least_credible_separation(other.separation, tolerance_)) return;
-      best.offer(contact, {face, height, separation, {}, other.reach}, tolerance_);
-    });
   }
 
   // The bordering face best aligned with `direction`, if it beats the present normal and the body
@@ -221,13 +200,9 @@ class BorderContact {
 
 }  // namespace
 
-// One for each direction in which pieces can abut at a corner.
-constexpr int kMaxCorrections = 3;
-
 void correct_internal_edge(const PlacedShape& piece, const PlacedShape& body,
                            const CollideSettings& settings, PlaneSearch search,
                            Manifold& manifold) {
-  // Where several pieces meet, the contact that occludes this one may be a ghost too.
   for (int turns = 0; turns < kMaxCorrections && manifold.point_count > 0; ++turns) {
     bool is_at_border = false;
     visit_bordering_faces(piece, body, manifold, settings, [&](Vec3) { is_at_border = true; });
@@ -266,13 +241,11 @@ void visit_convex_plane(const PlacedShape& piece, const PlacedShape& body,
   collide_convex(piece, body, settings, cache, manifold);
   if (manifold.point_count == 0) return;
   const SupportDistance reach{piece, body.pose.position};
-  const ContactPlane contact = plane_of(manifold, reach);
-  // The contact's separation is that of its clipped points, but the whole body may reach deeper
-  // behind the plane, beyond the piece's border. If it does by more than the margin, the plane does
-  // not bound the body, and taking it as an occluder would remove real contacts.
-  if (separation_along(reach, body, contact.normal) >= contact.separation - settings.margin) {
-    visit(contact);
-  }
+  ContactPlane contact = plane_of(manifold, reach);
+  // The contact's separation is that of its clipped points, and the whole body may reach deeper.
+  contact.bounds_body =
+      separation_along(reach, body, contact.normal) >= contact.separation - settings.margin;
+  visit(contact);
 }
 
 }  // namespace skerry::internal::collision

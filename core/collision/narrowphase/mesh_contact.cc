@@ -185,10 +185,11 @@ void MeshContact::add_patch_along(std::uint32_t member, Vec3 normal, float lowes
   add_patch(facet, member);
 }
 
-// Whether all of the patch is within the border width of one boundary edge, where another body may
-// abut the mesh.
+// Whether another body may abut the mesh there: the contact is with an edge or a vertex, or all of
+// the patch is within the border width of one boundary edge.
 bool MeshContact::is_patch_at_boundary(const Nearby& nearby, Vec3 normal) const {
   const MeshTriangle& triangle = mesh_->triangles[nearby.index];
+  if (!is_same_direction(normal, triangle.normal)) return true;
   const TriangleCorners& corners = nearby.triangle.corners;
   for (int edge = 0; edge < 3; ++edge) {
     if (!is_boundary_edge(*mesh_, triangle, edge)) continue;
@@ -198,10 +199,7 @@ bool MeshContact::is_patch_at_boundary(const Nearby& nearby, Vec3 normal) const 
       return true;
     }
   }
-  // A triangle may meet the boundary with a corner alone.
-  return !is_same_direction(normal, triangle.normal) &&
-         std::ranges::none_of(triangle.edge_kinds,
-                              [](EdgeKind kind) { return kind == EdgeKind::kConvex; });
+  return false;
 }
 
 }  // namespace skerry::internal::collision

@@ -95,7 +95,7 @@ void MeshContact::offer_outside_occluders(const Facet& facet, PlaneSearch search
            };
            occluder.offer(
                plane_of(facet, reach),
-               {unrotate(to_world_, other.normal), other.height, other.separation, {}, other_reach},
+               {unrotate(to_world_, other.normal), other.height, other.separation, {}, other_reach, other.bounds_body},
                tolerance_);
          });
 }

@@ -8,23 +8,14 @@
 #include "core/collision/distance/convex.h"
 #include "core/collision/narrowphase/active_edges.h"
 #include "core/collision/narrowphase/clusters.h"
-#include "core/collision/narrowphase/mesh_contact.h"
 
 namespace skerry::internal::collision {
 namespace {
 
 using simd::Touched;
 
-// Six contacts can hold a body in every direction.
-constexpr std::size_t kMostNormals = 6;
-// Reduction then picks the best four.
-constexpr std::size_t kMostPointsOnANormal = 6;
-// In margins. A contact that only a longer motion would need is left out.
-constexpr float kMostMotionMargins = 1.5f;
 // In slops: how deep a contact that is left out may get, by that motion.
 constexpr float kSparedDepthSlops = 0.3f;
-// In inner radii. A sweep leaves a body less deep, and at this depth its centre is still outside.
-constexpr float kMostDepth = 0.6f;
 // MeshContact compares each facet with every other, so it is given no more triangles than this.
 constexpr std::size_t kMostGeneralTriangles = 128;
 
@@ -43,12 +34,6 @@ float feature_reach(const BodyOnSurface& place, const simd::FeatureContact& cont
   if (!is_peak(contact)) reach = max(reach_of(contact.corner + 1), reach);
   if (contact.touched == Touched::kFace) reach = max(reach_of(contact.corner + 2), reach);
   return reach;
-}
-
-TriangleCorners corners_from_body(const BodyOnSurface& place, std::uint32_t slot) {
-  TriangleCorners corners = place.triangles.records[slot]->corners;
-  for (Vec3& corner : corners) corner -= place.body.pose.position;
-  return corners;
 }
 
 // A point of the body keeps its id from one face to the next.
@@ -83,6 +68,7 @@ bool SurfaceContact::find(const simd::Kernels& kernels, const BodyOnSurface& pla
           result_);
 
   points_.clear();
+  long_ways_.clear();
   check_peaks(place);
   if (!result_.pierced.empty()) return false;
   if (!is_swept_sphere(shape.type)) {
@@ -90,16 +76,22 @@ bool SurfaceContact::find(const simd::Kernels& kernels, const BodyOnSurface& pla
     const auto is_too_deep = [&](const Contact& contact) {
       return contact.separation < -kMostDepth * shape.inner_radius;
     };
-    if (std::ranges::any_of(result_.contacts, is_too_deep)) return false;
+    if (result_.is_near_sharp_edge && std::ranges::any_of(result_.contacts, is_too_deep)) return false;
   }
   choose(place, kMostNormals, kMostMotionMargins * settings.margin);
-  if (result_.is_near_sharp_edge && may_have_ghosts(place)) return false;
-  for (const Contact& contact : chosen_) {
+  if (result_.is_near_sharp_edge && !drop_ghosts(place)) return false;
+  list_points(place);
+  return true;
+}
+
+void SurfaceContact::list_points(const BodyOnSurface& place) {
+  points_.clear();
+  for (const std::uint32_t index : chosen_) {
+    const Contact& contact = result_.contacts[index];
     points_.push_back({contact.normal,
                        {contact.offset, contact.separation, feature_of(place, contact)},
                        place.triangles.indices[contact.slot]});
   }
-  return true;
 }
 
 std::span<const std::uint32_t> SurfaceContact::triangles_that_matter(const BodyOnSurface& place) {
@@ -108,8 +100,8 @@ std::span<const std::uint32_t> SurfaceContact::triangles_that_matter(const BodyO
   choose(place, 2 * kMostNormals, std::numeric_limits<float>::infinity());
   triangles_.clear();
   // A ghost is told by the faces beside it.
-  for (const Contact& contact : chosen_) {
-    const std::uint32_t index = all[contact.slot];
+  for (const std::uint32_t contact : chosen_) {
+    const std::uint32_t index = all[result_.contacts[contact].slot];
     triangles_.push_back(index);
     for (const std::uint32_t neighbor : place.mesh.triangles[index].neighbors) {
       if (neighbor != kNoTriangle) triangles_.push_back(neighbor);
@@ -169,23 +161,24 @@ void SurfaceContact::drop_long_ways_out(const BodyOnSurface& place) {
   };
   std::array<WayOut, kMostWaysOut> ways;
   std::size_t count = 0;
-  const Convex convex = convex_of(*place.body.shape);
   for (const Contact& contact : contacts) {
     const auto is_same = [&](const WayOut& way) {
       return contacts.size() > kMostWaysOut ? dot(way.normal, contact.normal) > kClusterCosine
                                             : is_same_direction(way.normal, contact.normal);
     };
     if (count == ways.size() || std::any_of(ways.begin(), ways.begin() + count, is_same)) continue;
-    const Vec3 local = unrotate(rotation_, contact.normal);
-    ways[count++] = {contact.normal, dot(local, support(convex, -local))};
+    if (result_.is_near_sharp_edge && cover_of(place, contact) != nullptr) continue;
+    ways[count++] = {contact.normal, lowest_along(place, contact.normal)};
   }
   std::erase_if(contacts, [&](const Contact& contact) {
-    return is_deep(contact) &&
+    const bool is_long = is_deep(contact) &&
            std::any_of(ways.begin(), ways.begin() + count, [&](const WayOut& way) {
              return dot(way.normal, contact.normal) < kSameWayCosine &&
                     way.lowest - feature_reach(place, contact, way.normal) >
                         contact.separation + place.tolerance;
            });
+    if (is_long) long_ways_.push_back(contact);
+    return is_long;
   });
 }
 
@@ -195,8 +188,9 @@ void SurfaceContact::drop_long_ways_out(const BodyOnSurface& place) {
 // and at least s_i. This takes the deepest contact, and then always the one that the least motion
 // would need.
 void SurfaceContact::choose(const BodyOnSurface& place, std::size_t most_normals, float most_motion) {
+  chosen_.clear();
   if (result_.contacts.size() <= 2) {
-    chosen_.assign(result_.contacts.begin(), result_.contacts.end());
+    for (std::uint32_t i = 0; i < result_.contacts.size(); ++i) chosen_.push_back(i);
     return;
   }
   const ShapeData& shape = *place.body.shape;
@@ -204,26 +198,25 @@ void SurfaceContact::choose(const BodyOnSurface& place, std::size_t most_normals
   const float per_radius = 1 / shape.outer_radius;
   const float spared_depth = kSparedDepthSlops * settings_.slop;
   candidates_.clear();
-  chosen_.clear();
   std::size_t next = 0;
   for (const Contact& contact : result_.contacts) {
     if (contact.separation < result_.contacts[next].separation) next = candidates_.size();
-    candidates_.push_back({contact, per_radius * cross(contact.offset - center, contact.normal)});
+    candidates_.push_back({.normal = contact.normal, .separation = contact.separation, .moment = per_radius * cross(contact.offset - center, contact.normal), .index = static_cast<std::uint32_t>(candidates_.size())});
   }
   const float floor = max(result_.contacts[next].separation, 0);
   for (std::size_t normals = 0; next < candidates_.size();) {
     const Candidate taken = candidates_[next];
     if (taken.alike == 0) ++normals;
-    chosen_.push_back(taken.contact);
+    chosen_.push_back(taken.index);
     std::size_t kept = 0;
     float least = most_motion;
     next = candidates_.size();
     for (Candidate& other : candidates_) {
-      const float difference = std::sqrt(length_squared(other.contact.normal - taken.contact.normal) +
+      const float difference = std::sqrt(length_squared(other.normal - taken.normal) +
                                          length_squared(other.moment - taken.moment));
-      const float rise = max(other.contact.separation - taken.contact.separation, 0) + spared_depth;
-      other.motion = max(max(rise / difference, other.contact.separation - floor), other.motion);
-      other.alike += dot(other.contact.normal, taken.contact.normal) >= kClusterCosine ? 1 : 0;
+      const float rise = max(other.separation - taken.separation, 0) + spared_depth;
+      other.motion = max(max(rise / difference, other.separation - floor), other.motion);
+      other.alike += dot(other.normal, taken.normal) >= kClusterCosine ? 1 : 0;
       const bool has_room = other.alike == 0 ? normals < most_normals : other.alike < kMostPointsOnANormal;
       if (!has_room || !(other.motion < most_motion)) continue;
       if (other.motion < least) {
@@ -236,57 +229,10 @@ void SurfaceContact::choose(const BodyOnSurface& place, std::size_t most_normals
   }
 }
 
-bool SurfaceContact::may_have_ghosts(const BodyOnSurface& place) const {
-  for (const Contact& contact : chosen_) {
-    if (is_covered(place, contact)) return true;
-    const TriangleCorners own = corners_from_body(place, contact.slot);
-    const auto reach = [&](Vec3 direction) { return triangle_reach(own, direction); };
-    const ManifoldPoint point{contact.offset, contact.separation};
-    const ContactPlane plane{contact.normal, dot(contact.normal, on_ground(point, contact.normal)),
-                             contact.separation, {&point, 1}, reach};
-    for (const Contact& other : chosen_) {
-      if (is_same_direction(other.normal, contact.normal)) continue;
-      const TriangleCorners corners = corners_from_body(place, other.slot);
-      const auto other_reach = [&](Vec3 direction) { return triangle_reach(corners, direction); };
-      const float height = dot(other.normal, other.offset) - 0.5f * other.separation;
-      const Occlusion found = occlusion(
-          plane, {other.normal, height, other.separation, {}, other_reach}, place.tolerance);
-      // A face in a corner is real: both faces of the corner hold the body.
-      if (found == Occlusion::kFlush ||
-          (found == Occlusion::kInCorner && contact.touched != Touched::kFace)) {
-        return true;
-      }
-    }
-  }
-  return false;
-}
-
-// In flush tolerances: how far in front of a contact the ground is probed.
-constexpr float kProbeTolerances = 4;
-// A face within 2.6° of a contact's own plane goes on from it, and does not cover it.
-constexpr float kCoveringSine = 0.045f;
-
-// Whether the ground goes on in front of a contact, at its level or just above it: a floor in which
-// two blocks of one mesh abut. The foot of a wall that rises from that floor does not count.
-bool SurfaceContact::is_covered(const BodyOnSurface& place, const Contact& contact) const {
-  const Vec3 point = place.body.pose.position +
-                     on_ground({contact.offset, contact.separation}, contact.normal);
-  const TriangleCorners& own = place.triangles.records[contact.slot]->corners;
-  const float highest = place.tolerance + clamp(contact.separation, 0, settings_.slop);
-  const float deepest = border_width(settings_) + kMostDepth * place.body.shape->inner_radius;
-  return std::ranges::any_of(place.triangles.records, [&](const TriangleRecord* cover) {
-    const Vec3 a = cover->corners[0];
-    const Vec3 up = cover->normal;
-    const float height = dot(up, point - a);
-    if (height > highest || height < -deepest) return false;
-    const Vec3 ahead = contact.normal - dot(contact.normal, up) * up;
-    if (length_squared(ahead) < square(kCoveringSine)) return false;
-    if (contact.touched == Touched::kFace && triangle_reach(own, up) > dot(up, a) + place.tolerance) {
-      return false;
-    }
-    const Vec3 probe = point + (kProbeTolerances * place.tolerance) * normalized(ahead);
-    return lies_over({cover->corners, up}, probe);
-  });
+float SurfaceContact::lowest_along(const BodyOnSurface& place, Vec3 direction) const {
+  const Convex convex = convex_of(*place.body.shape);
+  const Vec3 local = unrotate(rotation_, direction);
+  return dot(local, support(convex, -local)) - convex.radius;
 }
 
 }  // namespace skerry::internal::collision

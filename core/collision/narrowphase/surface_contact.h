@@ -1,8 +1,8 @@
 // The contacts of a convex body with a surface. The kernels find every place where their features
 // meet (see simd/surface_features-inl.h), and this chooses a few that hold the body as well as all.
 //
-// That settles all but a body that has sunk deep, or one at a sharp edge which other ground may
-// cover. Those are left to MeshContact.
+// At a sharp edge, other ground may cover a contact. It is then a ghost, and is dropped if that
+// ground holds the body already. What that does not settle is left to MeshContact.
 #pragma once
 
 #include <skerry/math.h>
@@ -46,31 +46,67 @@ class SurfaceContact {
   [[nodiscard]] float gap() const { return result_.gap; }
   // If so, another body may abut the mesh there, and make ghosts of the points.
   [[nodiscard]] bool is_near_sharp_edge() const { return result_.is_near_sharp_edge; }
+  // Drops or turns the points that other bodies occlude. `to_world` turns the mesh's axes.
+  void correct_against(const BodyOnSurface& place, const Mat3& to_world, const PlacedShape& in_world,
+                     PlaneSearch search);
+  // Visits the planes of the points as they were found, along the world's axes.
+  void visit_contact_planes(const BodyOnSurface& place, const Mat3& to_world,
+                            PlaneVisitor visit) const;
   // The triangles that MeshContact should take instead: all of them, or those that matter most.
   std::span<const std::uint32_t> triangles_that_matter(const BodyOnSurface& place);
 
  private:
   using Contact = simd::FeatureContact;
 
-  // How far a contact must be from those that are chosen, to add to them.
+  // Six contacts can hold a body in every direction.
+  static constexpr std::size_t kMostNormals = 6;
+  // Reduction then picks the best four.
+  static constexpr std::size_t kMostPointsOnANormal = 6;
+  // In margins. A contact that only a longer motion would need is left out.
+  static constexpr float kMostMotionMargins = 1.5f;
+  // In inner radii. A sweep leaves a body less deep, and at this depth its centre is still outside.
+  static constexpr float kMostDepth = 0.6f;
+
+  // A contact that may yet be chosen.
   struct Candidate {
-    Contact contact;
-    Vec3 moment;       // Its arm × its normal, in the body's radii.
-    float motion = 0;  // The least that the body must move before it needs this contact.
+    Vec3 normal;
+    float separation = 0;
+    Vec3 moment;              // Its arm × its normal, in the body's radii.
+    float motion = 0;         // The least that the body must move before it needs this contact.
+    std::uint32_t index = 0;  // Among the kernel's contacts.
     std::uint32_t alike = 0;  // How many of those chosen share its normal.
   };
+  // What other bodies say of a contact.
+  struct Occluders {
+    Occluder touched;
+    SharedFaces faces;
+  };
+  enum class Verdict : std::uint8_t { kReal, kGhost, kUnsure };
 
   void check_peaks(const BodyOnSurface& place);
   void drop_long_ways_out(const BodyOnSurface& place);
   void choose(const BodyOnSurface& place, std::size_t most_normals, float most_motion);
-  [[nodiscard]] bool may_have_ghosts(const BodyOnSurface& place) const;
-  [[nodiscard]] bool is_covered(const BodyOnSurface& place, const Contact& contact) const;
+  bool drop_ghosts(const BodyOnSurface& place);
+  [[nodiscard]] Verdict judge(const BodyOnSurface& place, const Contact& contact) const;
+  [[nodiscard]] const TriangleRecord* cover_of(const BodyOnSurface& place,
+                                               const Contact& contact) const;
+  [[nodiscard]] Contact turn(const BodyOnSurface& place, Contact contact, Vec3 normal) const;
+  Verdict correct(const BodyOnSurface& place, const Occluders& occluders, bool may_restore, std::uint32_t index);
+  void restore_along(Vec3 normal);
+  void find_occluders(const BodyOnSurface& place, const Mat3& to_world, const PlacedShape& in_world, PlaneSearch search);
+  [[nodiscard]] SharedFaces faces_around(const BodyOnSurface& place, const Contact& contact) const;
+  [[nodiscard]] bool bounds_body(const BodyOnSurface& place, const Contact& contact) const;
+  [[nodiscard]] float lowest_along(const BodyOnSurface& place, Vec3 direction) const;
+  void list_points(const BodyOnSurface& place);
 
   CollideSettings settings_;
   simd::SurfaceResult result_;
   Mat3 rotation_;
+  std::vector<Contact> long_ways_;  // Those that `drop_long_ways_out` has dropped.
   std::vector<Candidate> candidates_;
-  std::vector<Contact> chosen_;
+  std::vector<std::uint32_t> chosen_;  // Among the kernel's contacts, as are the next.
+  std::vector<std::uint32_t> ghosts_;
+  std::vector<Occluders> occluders_;
   std::vector<Point> points_;
   std::vector<std::uint32_t> triangles_;
 };
