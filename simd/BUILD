@@ -32,6 +32,10 @@ engine_library(
 
 engine_library(
     name = "highway_kernels",
+    visibility = [
+        "//core:tests",
+        "//core/collision:__pkg__",
+    ],
     srcs = KERNEL_SOURCES,
     copts = KERNEL_FLAGS,
     textual_hdrs = KERNEL_HEADERS + KERNEL_SOURCES,
@@ -52,6 +56,10 @@ config_setting(
 # CPU family's baseline when it is there only to be compared in tests.
 engine_library(
     name = "xsimd_kernels",
+    visibility = [
+        "//core:tests",
+        "//core/collision:__pkg__",
+    ],
     srcs = KERNEL_SOURCES + KERNEL_HEADERS,
     copts = KERNEL_FLAGS + select({
         ":xsimd_on_x86": ["-mavx2"],

@@ -140,13 +140,29 @@ skerry_test(
 
 skerry_test(
     name = "collide_test",
-    srcs = ["narrowphase/collide_test.cc"],
+    srcs = glob(["narrowphase/*_test.cc"]),
     deps = [
+        ":distance",
         ":narrowphase",
         "//core/base",
         "//core/math",
         "//core/testing:grounds",
         "//core/testing:patch_area",
+        "//core/testing:random_source",
         "//core/testing:shape_builders",
+        "//simd:highway_kernels",
+        "//simd:xsimd_kernels",
+    ],
+)
+
+skerry_test(
+    name = "static_impacts_test",
+    srcs = ["cast/static_impacts_test.cc"],
+    deps = [
+        ":cast",
+        "//core/testing:grounds",
+        "//core/testing:random_source",
+        "//core/testing:shape_builders",
+        "//simd",
     ],
 )

@@ -1,8 +1,12 @@
 // Faults that ordinary scenes once showed, each under the name of its symptom.
 #include <gtest/gtest.h>
 
+#include <array>
+#include <utility>
 #include <vector>
 
+#include "core/testing/grounds.h"
+#include "core/testing/random_source.h"
 #include "core/testing/test_world.h"
 
 namespace skerry::internal {
@@ -27,6 +31,37 @@ TEST(Regression, ABodyThatMayNotSleepDoesNotHangInTheAir) {
   const BodyId cube = world.add({.shape = box(), .asleep = true});
   world.run(1);
   EXPECT_NEAR(world[cube].linear_velocity.y, -kG, 0.01f);
+}
+
+Shape on_four_legs(Vec3 top, float leg) {
+  std::vector<ChildShape> children{{box(top)}};
+  for (const Vec3 corner : {Vec3{1, 0, 1}, {1, 0, -1}, {-1, 0, 1}, {-1, 0, -1}}) {
+    children.push_back({box(0.04f, leg, 0.04f), 0.8f * scale(corner, top) - (top.y + leg) * kY});
+  }
+  return Shape::compound(children).value();
+}
+
+TEST(Regression, AStoolThatATableStrikesOnStairsIsNotShotAway) {
+  TestWorld world;
+  std::vector<ChildShape> steps;
+  for (int i = 0; i < 50; ++i) steps.push_back({box(0.15f, 1, 10), {0.3f * i, 0.18f * i - 1, 0}});
+  world.add({.shape = merged_mesh(steps), .type = BodyType::kStatic});
+  world.add_ground();
+  const std::array shapes{on_four_legs({0.6f, 0.05f, 0.4f}, 0.3f),
+                          on_four_legs({0.25f, 0.04f, 0.25f}, 0.2f)};
+  RandomSource random;
+  std::vector<BodyId> bodies;
+  for (int i = 0; i < 80; ++i) {
+    const float x = 1.4f * (i % 10 + 1);
+    bodies.push_back(world.add({.shape = shapes[random.below(2)],
+                                .position = {x, 0.6f * x + 1.5f, 2.0f * (i / 10 % 8) - 7},
+                                .rotation = random.rotation(),
+                                .linear_velocity = -2 * kX}));
+  }
+  // It would give one stool a speed of 2 m/s.
+  const float most_gain = 2 * 1000 * shapes[1].mass_properties().mass;
+  float energy = world.energy();
+  world.run(4, [&] { ASSERT_LT(world.energy(), std::exchange(energy, world.energy()) + most_gain); });
 }
 
 TEST(Regression, ASweptElasticBallDoesNotClimb) {
