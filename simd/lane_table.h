@@ -85,11 +85,16 @@ class LaneTable {
   template <std::size_t kMost>
   static void copy_words(std::byte* to, std::size_t to_stride, const std::byte* from,
                          std::size_t from_stride, std::size_t count) {
-#pragma GCC unroll 64
-    for (std::size_t i = 0; i < kMost; ++i) {
-      if (i == count) return;
-      std::memcpy(to + i * to_stride, from + i * from_stride, 4);
+    constexpr std::size_t kRun = 4;
+    std::size_t done = 0;
+#pragma GCC unroll 16
+    for (; done + kRun <= kMost && done + kRun <= count; done += kRun) {
+#pragma GCC unroll 4
+      for (std::size_t i = done; i < done + kRun; ++i) {
+        std::memcpy(to + i * to_stride, from + i * from_stride, 4);
+      }
     }
+    for (; done < kMost && done < count; ++done) std::memcpy(to + done * to_stride, from + done * from_stride, 4);
   }
 
   template <class Part>

@@ -16,18 +16,36 @@ using internal::collision::HullPlane;
 using Ground = Surroundings<PolyhedronReach>;
 // By vertex: whether it is within the margin of a near triangle's plane, or behind it. An edge with
 // no such end touches nothing.
-using LowVertices = std::array<bool, internal::collision::kMaxHullVertices>;
+using LowVertices = std::array<std::uint8_t, internal::collision::kMaxHullVertices>;
+
+// Ids, listed with no branch, since none could be predicted.
+template <std::size_t kMost>
+struct IdList {
+  std::array<std::uint16_t, kMost> ids;
+  std::size_t count = 0;
+
+  void add_if(bool wanted, std::uint32_t id) {
+    ids[count] = static_cast<std::uint16_t>(id);
+    count += wanted ? 1 : 0;
+  }
+  [[nodiscard]] std::span<const std::uint16_t> span() const { return {ids.data(), count}; }
+};
 
 void touch_with_vertices(Ground& ground, const Hull& hull, LowVertices& is_low) {
+  IdList<internal::collision::kMaxHullVertices> low;
   for (std::uint32_t id = 0; id < hull.vertices.size(); ++id) {
     const Vec3 vertex = splat(hull.vertices[id]);
-    is_low[id] = false;
+    LaneBits lanes = 0;
     for (const Faces& pack : ground.faces) {
-      const Float height = pack.height_of(vertex);
-      const LaneBits low = pack.near & lane_bits(height <= ground.query.margin);
-      if (low == 0) continue;
-      is_low[id] = true;
-      ground.touch_faces(pack, low & pack.facing, vertex, height, id);
+      lanes |= pack.near & lane_bits(pack.height_of(vertex) <= ground.query.margin);
+    }
+    is_low[id] = lanes != 0 ? 1 : 0;
+    low.add_if(lanes != 0, id);
+  }
+  for (const std::uint32_t id : low.span()) {
+    const Vec3 vertex = splat(hull.vertices[id]);
+    for (const Faces& pack : ground.faces) {
+      ground.touch_faces(pack, pack.facing, vertex, pack.height_of(vertex), id);
     }
   }
 }
@@ -100,11 +118,11 @@ SKERRY_KERNEL void collide(const SurfaceQuery& query, SurfaceResult& result) {
   const Hull& hull = *query.shape->hull;
   LowVertices is_low;
   touch_with_vertices(ground, hull, is_low);
+  IdList<internal::collision::kMaxHullEdges> low_edges;
   for (std::uint32_t id = 0; !ground.ridges.empty() && id < hull.edges.size(); ++id) {
-    if (is_low[hull.edges[id].tail] || is_low[hull.edges[id].head]) {
-      touch_with_edge(ground, hull, id);
-    }
+    low_edges.add_if(is_low[hull.edges[id].tail] + is_low[hull.edges[id].head] > 0, id);
   }
+  for (const std::uint32_t id : low_edges.span()) touch_with_edge(ground, hull, id);
   touch_with_faces(ground, hull);
 }
 

@@ -120,46 +120,50 @@ SKERRY_KERNEL void collide_swept_sphere(const SurfaceQuery& query, SurfaceResult
 
 using CylinderGround = Surroundings<CylinderReach>;
 
-// A cap within 18° of a face may come to stand on it.
+// A cap within 18° of a face may come to stand on it. Within 45° it rocks on it more than it rolls.
 constexpr float kStandingCosine = 0.95f;
-constexpr float kDiagonal = 0.70710678f;
-constexpr std::array<std::array<float, 2>, 8> kRimPoints{{{1, 0},
-                                                          {kDiagonal, kDiagonal},
-                                                          {0, 1},
-                                                          {-kDiagonal, kDiagonal},
-                                                          {-1, 0},
-                                                          {-kDiagonal, -kDiagonal},
-                                                          {0, -1},
-                                                          {kDiagonal, -kDiagonal}}};
+constexpr float kRockingCosine = 0.7f;
+// The cosines and sines of the turns from a rim's lowest point to the others that it rocks onto.
+constexpr std::array<std::array<float, 2>, 8> kRimTurns{{{1, 0},
+                                                         {0.92387953f, 0.38268343f},
+                                                         {0.92387953f, -0.38268343f},
+                                                         {0.70710678f, 0.70710678f},
+                                                         {0.70710678f, -0.70710678f},
+                                                         {0, 1},
+                                                         {0, -1},
+                                                         {-1, 0}}};
+constexpr std::array<std::array<float, 2>, 8> kLevelTurns{{{1, 0},
+                                                           {0.70710678f, 0.70710678f},
+                                                           {0, 1},
+                                                           {-0.70710678f, 0.70710678f},
+                                                           {-1, 0},
+                                                           {-0.70710678f, -0.70710678f},
+                                                           {0, -1},
+                                                           {0.70710678f, -0.70710678f}}};
 
-// The lowest point of the rim over each face. A cap that stands has points that are fixed to it
-// too, so that they keep their impulses, and those alone while the rim dips by less than the slop.
+// The lowest point of the rim over each face, and others round from it. While the rim dips by less
+// than the slop they are fixed to the cap instead, so that they keep their impulses.
 void touch_faces_with_rim(CylinderGround& ground, std::uint32_t cap) {
   const float radius = ground.shape.radius;
   const float side = sign_of_end(cap);
-  const float place = side * ground.shape.half_height;
-  const auto standing_on = [&](const Faces& pack) {
-    return pack.facing & lane_bits(-side * pack.triangles.normal.y > kStandingCosine);
-  };
-  bool may_stand = false;
-  for (const Faces& pack : ground.faces) {
-    const Vec3& normal = pack.triangles.normal;
-    const Float sine = sqrt(normal.x * normal.x + normal.z * normal.z);
-    const Float scale = -radius / sine;
-    const Vec3 point{scale * normal.x, place, scale * normal.z};
-    const LaneBits level = standing_on(pack) & lane_bits(2 * radius * sine < ground.query.slop);
-    const Float height = pack.height_of(point);
-    const LaneBits low =
-        pack.facing & ~level & lane_bits((sine > 0) & (height <= ground.query.margin));
-    if (low != 0) ground.touch_faces(pack, low, point, height, cap);
-    may_stand |= standing_on(pack) != 0;
-  }
-  for (std::uint32_t i = 0; may_stand && i < kRimPoints.size(); ++i) {
-    const Vec3 point{radius * kRimPoints[i][0], place, radius * kRimPoints[i][1]};
+  bool may_rock = true;
+  for (std::uint32_t i = 0; i < kRimTurns.size() && may_rock; ++i) {
+    may_rock = false;
     for (const Faces& pack : ground.faces) {
-      const Float height = pack.height_of(point);
-      const LaneBits low = standing_on(pack) & lane_bits(height <= ground.query.margin);
-      if (low != 0) ground.touch_faces(pack, low, point, height, kFirstRimPoint * (cap + 1) + i);
+      const Vec3& normal = pack.triangles.normal;
+      const Mask rocks = -side * normal.y > kRockingCosine;
+      const LaneBits rocking = pack.facing & lane_bits(rocks);
+      may_rock |= rocking != 0;
+      if (i > 0 && rocking == 0) continue;
+      const Polar down = polar({-normal.x, 0, -normal.z}, {1, 0, 0});
+      const auto [cosine, sine] = kRimTurns[i];
+      const Vec3 turned{cosine * down.direction.x - sine * down.direction.z, 0,
+                        cosine * down.direction.z + sine * down.direction.x};
+      const Mask is_level = rocks & (2 * radius * down.length < ground.query.slop);
+      const Vec3 point = radius * select(is_level, {kLevelTurns[i][0], 0, kLevelTurns[i][1]}, turned) +
+                         Vec3{0, side * ground.shape.half_height, 0};
+      ground.touch_faces(pack, i == 0 ? pack.facing : rocking, point, pack.height_of(point),
+                         kFirstRimPoint * (cap + 1) + i);
     }
   }
 }

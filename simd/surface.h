@@ -61,7 +61,7 @@ struct FeatureContact {
 
 struct SurfaceResult {
   std::vector<FeatureContact> contacts;
-  // The slots of triangles that the body's centre or core has passed through.
+  // The slots of triangles that the body's centre, its core or a long tip has passed through.
   std::vector<std::uint32_t> pierced;
   float gap = 0;  // A lower bound of how far the body can move before any triangle pushes it.
   bool is_near_sharp_edge = false;

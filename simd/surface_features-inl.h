@@ -209,6 +209,12 @@ class Surroundings {
   // Adds the contacts of a sharp point of the body with the faces that it is over.
   void touch_faces(const Faces& pack, LaneBits lanes, const Vec3& point, Float height,
                    std::uint32_t feature) {
+    if (const LaneBits deep = lanes & lane_bits(height < -query.margin); deep != 0) {
+      look_for_piercing(pack, deep, point, height);
+    }
+    lanes &= lane_bits((height <= query.margin) &
+                       (pack.farthest_beyond(point) <= overlap + query.slop + abs(height)));
+    if (lanes == 0) return;
     // A point in a valley needs both sides, or it would be pushed from one to the other. And below
     // the valley lies a wedge that is behind neither.
     const Float above = clamp(height, 0, query.slop);
@@ -280,6 +286,15 @@ class Surroundings {
     return Reach::kTurns ? along(splat(query.placement.rotation), vector) : vector;
   }
 
+  // A thin body that has gone in at a slant has its tip under triangles that are nowhere near it.
+  void look_for_piercing(const Faces& pack, LaneBits lanes, const Vec3& point, Float height) {
+    const Vec3 foot = point - height * pack.triangles.normal;
+    const Float above = pack.height_of(center());
+    const Vec3 entry = center() + (above / (above - height)) * (point - center());
+    add_pierced(pack, lanes & lane_bits((outside_bounds(foot, foot) > query.margin) &
+                                        (pack.farthest_beyond(entry) <= overlap)));
+  }
+
   // Keeps the features of one register's triangles that are near. Returns the gap to each.
   Float take_triangles(std::uint32_t first) {
     const Reach reach{shape};
@@ -289,6 +304,8 @@ class Surroundings {
     triangles.normal = to_body(triangles.normal);
     Float apart = reach.lowest(triangles.normal) - triangles.height;
     const LaneBits used = lanes_in_use(first, query.triangles.size());
+    // The gap is then the whole reach, whatever else is measured.
+    if (!any(apart <= query.reach)) return apart;
 
     for (Vec3& corner : triangles.corners) corner = to_body(corner);
     const auto& [a, b, c] = triangles.corners;

@@ -26,6 +26,7 @@ void inherit(std::span<Point> points, std::span<const Point> old) {
     heir.impulse = old[k].impulse;
     taken |= 1U << k;
   };
+  if (points.size() == 1 && old.size() == 1) return take(points[0], 0);
   for (std::uint32_t i = 0; i < points.size(); ++i) {
     std::uint32_t k = 0;
     while (k < old.size() && (old[k].feature != points[i].feature || (taken >> k & 1) != 0)) ++k;

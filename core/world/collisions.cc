@@ -29,6 +29,11 @@ struct Run {
   std::size_t count = 0;
 
   void add(std::uint32_t pair) { pairs[count++] = pair; }
+  // With no branch.
+  void add_if(bool wanted, std::uint32_t pair) {
+    pairs[count] = pair;
+    count += wanted ? 1 : 0;
+  }
   [[nodiscard]] std::span<const std::uint32_t> span() const { return {pairs.data(), count}; }
 };
 
@@ -64,7 +69,7 @@ class PairWorker {
   void check_separations(std::span<const SeparationCache> separations) {
     Run due;
     for (const SeparationCache& separation : separations) {
-      if (is_due(separation)) due.add(separation.pair);
+      due.add_if(is_due(separation), separation.pair);
     }
     prefetch_pairs(due.span());
     Run unqueued;

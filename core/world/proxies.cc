@@ -21,7 +21,7 @@ namespace {
 constexpr float kPadding = 0.05f;
 constexpr float kPaddingShare = 0.25f;
 constexpr float kStepsAhead = 3;
-constexpr float kRadiiAhead = 2;
+constexpr float kRadiiAhead = 4;
 constexpr std::uint32_t kBodiesPerItem = 256;
 
 // Those of two bodies overlap whenever the bodies are within their contact margin. A small body's

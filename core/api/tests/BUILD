@@ -18,6 +18,7 @@ skerry_test(
         "resting_test.cc",
         "soundness_test.cc",
         "spin_test.cc",
+        "thin_body_test.cc",
     ],
     deps = [
         "//core/base",

@@ -54,9 +54,14 @@ template <class Visit, class Needless>
 void search_nodes(const Tree& tree, const WideBounds& box, const Visit& visit,
                   const Needless& needless) {
   if (tree.empty()) return;
+  std::array<std::uint32_t, kBatch> batch;
+  // A world often has only a few static bodies.
+  if (tree.node(tree.root()).branches == 0) {
+    batch[0] = tree.root();
+    return visit(std::span(batch).first(1));
+  }
   WalkMemory<std::uint32_t> memory;
   std::uint32_t* const pending = memory.reserve(tree);
-  std::array<std::uint32_t, kBatch> batch;
   std::size_t batched = 0;
   std::size_t walked = 0;
   pending[0] = tree.root();
@@ -65,8 +70,11 @@ void search_nodes(const Tree& tree, const WideBounds& box, const Visit& visit,
     const TreeNode& node = tree.node(index);
     LaneSet lanes = overlapping(node, box);
     if (++walked > kShortWalk) lanes &= ~needless(node);
-    count = append_children(node, lanes & node.branches & ~node.leaves, pending, count);
-    batched = append_children(node, lanes & node.leaves, batch.data(), batched);
+    // Most nodes have only one kind of child.
+    if (node.branches != node.leaves) {
+      count = append_children(node, lanes & node.branches & ~node.leaves, pending, count);
+    }
+    if (node.leaves != 0) batched = append_children(node, lanes & node.leaves, batch.data(), batched);
     batch[batched] = index;
     batched += (lanes & ~node.branches) != 0 ? 1 : 0;
     if (batched + kWidth >= kBatch) visit(std::span(batch).first(std::exchange(batched, 0)));

@@ -70,8 +70,8 @@ void SharedFaces::offer(const ContactPlane& contact, const ContactPlane& other) 
 std::optional<Vec3> SharedFaces::flush_normal(const Occluder& occluder) const {
   const Face* best = nullptr;
   for (const Face& face : std::span(faces_).first(count_)) {
-    if (face.is_shared && (best == nullptr || std::pair(face.is_covered, face.separation) <
-                                                  std::pair(best->is_covered, best->separation))) {
+    if (face.is_shared && (best == nullptr || std::pair(face.is_covered, -face.separation) <
+                                                  std::pair(best->is_covered, -best->separation))) {
       best = &face;
     }
   }

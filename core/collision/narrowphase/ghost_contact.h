@@ -150,7 +150,8 @@ class SharedFaces {
   void add(Vec3 normal, float height, float separation);
   void offer(const ContactPlane& contact, const ContactPlane& other);
   // The normal that the contact should have, if any: a shared face's, or a flush occluder's. A face
-  // that nothing stands out from, as the top of a floor, comes before all else.
+  // that nothing stands out from, as the top of a floor, comes before all else, and then the
+  // shorter way out.
   [[nodiscard]] std::optional<Vec3> flush_normal(const Occluder& occluder) const;
 
  private:

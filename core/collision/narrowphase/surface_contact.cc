@@ -14,6 +14,10 @@ namespace {
 
 using simd::Touched;
 
+// A body's first few manifolds, and more points in those that it has, cost little. They are kept for
+// a motion so many times as long, which a thin body makes as it topples.
+constexpr std::size_t kCheapNormals = 3;
+constexpr float kCheapMotions = 16;
 // In slops: how deep a contact that is left out may get, by that motion.
 constexpr float kSparedDepthSlops = 0.3f;
 // MeshContact compares each facet with every other, so it is given no more triangles than this.
@@ -195,13 +199,17 @@ void SurfaceContact::choose(const BodyOnSurface& place, std::size_t most_normals
   }
   const ShapeData& shape = *place.body.shape;
   const Vec3 center = rotate(rotation_, shape.mass.center);
-  const float per_radius = 1 / shape.outer_radius;
+  // A turn about a principal axis moves the surface about as far as it moves a point at √3 radii of
+  // gyration. For a box that is exact.
+  const Mat3 axes = to_matrix(place.body.pose.rotation * shape.mass.principal_axes);
+  const Vec3 squares = (3 / shape.mass.mass) * shape.mass.moments;
+  const Vec3 per_radius{1 / std::sqrt(squares.x), 1 / std::sqrt(squares.y), 1 / std::sqrt(squares.z)};
   const float spared_depth = kSparedDepthSlops * settings_.slop;
   candidates_.clear();
   std::size_t next = 0;
   for (const Contact& contact : result_.contacts) {
     if (contact.separation < result_.contacts[next].separation) next = candidates_.size();
-    candidates_.push_back({.normal = contact.normal, .separation = contact.separation, .moment = per_radius * cross(contact.offset - center, contact.normal), .index = static_cast<std::uint32_t>(candidates_.size())});
+    candidates_.push_back({.normal = contact.normal, .separation = contact.separation, .moment = scale(per_radius, unrotate(axes, cross(contact.offset - center, contact.normal))), .index = static_cast<std::uint32_t>(candidates_.size())});
   }
   const float floor = max(result_.contacts[next].separation, 0);
   for (std::size_t normals = 0; next < candidates_.size();) {
@@ -209,7 +217,7 @@ void SurfaceContact::choose(const BodyOnSurface& place, std::size_t most_normals
     if (taken.alike == 0) ++normals;
     chosen_.push_back(taken.index);
     std::size_t kept = 0;
-    float least = most_motion;
+    float least = kCheapMotions * most_motion;
     next = candidates_.size();
     for (Candidate& other : candidates_) {
       const float difference = std::sqrt(length_squared(other.normal - taken.normal) +
@@ -218,7 +226,8 @@ void SurfaceContact::choose(const BodyOnSurface& place, std::size_t most_normals
       other.motion = max(max(rise / difference, other.separation - floor), other.motion);
       other.alike += dot(other.normal, taken.normal) >= kClusterCosine ? 1 : 0;
       const bool has_room = other.alike == 0 ? normals < most_normals : other.alike < kMostPointsOnANormal;
-      if (!has_room || !(other.motion < most_motion)) continue;
+      const bool is_cheap = other.alike > 0 || normals < kCheapNormals;
+      if (!has_room || !(other.motion < (is_cheap ? kCheapMotions : 1) * most_motion)) continue;
       if (other.motion < least) {
         least = other.motion;
         next = kept;
