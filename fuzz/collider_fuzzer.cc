@@ -188,8 +188,8 @@ void check_overlap(const PlacedShape& a, const PlacedShape& b, float distance) {
   }
 }
 
-// The body's manifolds with all the statics, each of which has the others as its neighbours. Returns
-// their least separation.
+// The body's manifolds with all the statics, each of which has the others as its neighbours.
+// Returns their least separation.
 float collide_with_neighbours(const std::vector<ChildShape>& statics, const Pose& frame,
                               const PlacedShape& body, std::vector<Manifold>& all) {
   const auto place = [&](const ChildShape& ground) {

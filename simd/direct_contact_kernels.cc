@@ -29,7 +29,8 @@ constexpr float kPushedDepth = 0.05f;
 // Friction is right when it misses its law by less than this share of its limit.
 constexpr float kFrictionError = 0.05f;
 // Its limit follows the load a round late, so it can take many rounds to be right. After so many it
-// may only begin to stick, or cease to drive, which add no energy. The next substep goes on from there.
+// may only begin to stick, or cease to drive, which add no energy. The next substep goes on from
+// there.
 constexpr int kFrictionRounds = 2;
 
 // Friction as a linear function of its trial impulse t. While it slides along the unit d it is

@@ -37,7 +37,7 @@ struct StepConstants {
   Softness small_contact;
   Softness static_contact;
   Softness joint;
-  float margin = 0;  // The widest that any pair has.
+  float margin = 0;           // The widest that any pair has.
   float small_tolerance = 0;  // A contact with less is of a small body.
   // The passes carry only so much stiffness from one joint to the next, and more makes a chain ring
   // ever louder. So no spring is stiffer than the joints themselves.
@@ -74,7 +74,7 @@ inline constexpr std::int32_t kStillSlot = -1;
 struct Pass {
   StepConstants constants;
   PoseRecord* poses = nullptr;                    // By body id.
-  Outline* outlines = nullptr;  // By body id, if bodies have shapes.
+  Outline* outlines = nullptr;                    // By body id, if bodies have shapes.
   const std::int32_t* slots = nullptr;            // By body id.
   const std::uint32_t* contact_counts = nullptr;  // By body id. Zero unless it is dynamic.
   Record* velocities = nullptr;                   // By slot: linear, 0, angular, 0.

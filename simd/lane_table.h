@@ -94,7 +94,8 @@ class LaneTable {
         std::memcpy(to + i * to_stride, from + i * from_stride, 4);
       }
     }
-    for (; done < kMost && done < count; ++done) std::memcpy(to + done * to_stride, from + done * from_stride, 4);
+    for (; done < kMost && done < count; ++done)
+      std::memcpy(to + done * to_stride, from + done * from_stride, 4);
   }
 
   template <class Part>

@@ -47,7 +47,7 @@ struct alignas(32) Record {
 struct alignas(32) Outline {
   Vec3 half_extents;
   float radius = 0;
-  float repeats = 0;  // How many of the box's eight corners lie at each place.
+  float repeats = 0;     // How many of the box's eight corners lie at each place.
   float seam_width = 0;  // How near to the border of a static body it may be caught in a seam.
 };
 

@@ -1,5 +1,5 @@
-// A box or a hull on a surface: its vertices over faces, its edges across ridges, and its faces over
-// peaks.
+// A box or a hull on a surface: its vertices over faces, its edges across ridges, and its faces
+// over peaks.
 
 #define SKERRY_KERNEL_SOURCE "simd/polyhedron_kernels.cc"
 #include "simd/each_target.h"

@@ -25,7 +25,8 @@ inline RoundedBox select(Mask m, const RoundedBox& a, const RoundedBox& b) {
           select(m, a.rotation, b.rotation), select(m, a.old_rotation, b.old_rotation)};
 }
 
-// A kinematic body that moves has no outline here, since its pose is not yet that of the step's end.
+// A kinematic body that moves has no outline here, since its pose is not yet that of the step's
+// end.
 inline RoundedBox load_outlines(const Pass& pass, const InLanes::Index& ids) {
   RecordOffsets offsets;
   for (std::uint32_t lane = 0; lane < kWidth; ++lane) {
@@ -91,7 +92,8 @@ inline Renewal<1> renew_closest_point(const RenewedPair& pair, const Vec3& old_c
                 p.z - clamp(p.z, -half.z, half.z)};
   };
   const auto passed_part = [&](const Vec3& away) {
-    return select(abs(away.x) > 0, axis.x * axis.x, 0) + select(abs(away.y) > 0, axis.y * axis.y, 0) +
+    return select(abs(away.x) > 0, axis.x * axis.x, 0) +
+           select(abs(away.y) > 0, axis.y * axis.y, 0) +
            select(abs(away.z) > 0, axis.z * axis.z, 0);
   };
   Float place = clamp(old_core.y, -end, end);
@@ -109,12 +111,10 @@ inline Renewal<1> renew_closest_point(const RenewedPair& pair, const Vec3& old_c
       ((slope <= kSettledSine) | (place <= -end)) & ((slope >= -kSettledSine) | (place >= end));
 
   const Mask is_steep = (abs(slope) - kRockingSine) * 2 * end >= pair.most_margin - separation;
-  const Mask crosses =
-      (!pair.reference.is_box() & (abs(axis.y) <= kAlongsideCosine)) |
-      (pair.reference.is_box() & (largest_of(abs(normal)) < kOffFaceCosine) &
-       (passed_part(away) > 1 - kAlongsideCosine * kAlongsideCosine));
-  const Mask is_within_face =
-      middle_of(abs(pair.position + place * axis) - half) <= -pair.inset;
+  const Mask crosses = (!pair.reference.is_box() & (abs(axis.y) <= kAlongsideCosine)) |
+                       (pair.reference.is_box() & (largest_of(abs(normal)) < kOffFaceCosine) &
+                        (passed_part(away) > 1 - kAlongsideCosine * kAlongsideCosine));
+  const Mask is_within_face = middle_of(abs(pair.position + place * axis) - half) <= -pair.inset;
   return {normal,
           {place * axis - (pair.incident.radius + 0.5f * separation) * normal},
           {separation},

@@ -160,8 +160,9 @@ void touch_faces_with_rim(CylinderGround& ground, std::uint32_t cap) {
       const Vec3 turned{cosine * down.direction.x - sine * down.direction.z, 0,
                         cosine * down.direction.z + sine * down.direction.x};
       const Mask is_level = rocks & (2 * radius * down.length < ground.query.slop);
-      const Vec3 point = radius * select(is_level, {kLevelTurns[i][0], 0, kLevelTurns[i][1]}, turned) +
-                         Vec3{0, side * ground.shape.half_height, 0};
+      const Vec3 point =
+          radius * select(is_level, {kLevelTurns[i][0], 0, kLevelTurns[i][1]}, turned) +
+          Vec3{0, side * ground.shape.half_height, 0};
       ground.touch_faces(pack, i == 0 ? pack.facing : rocking, point, pack.height_of(point),
                          kFirstRimPoint * (cap + 1) + i);
     }
@@ -172,8 +173,8 @@ constexpr int kRimIterations = 3;
 // In radii: the last move along the rim of a search that has found its point.
 constexpr float kSettledMove = 0.05f;
 
-// Finds where the rim comes closest to each ridge, from a first guess of the place on the ridge. The
-// rim is taken for its tangent, which is exact where the two touch.
+// Finds where the rim comes closest to each ridge, from a first guess of the place on the ridge.
+// The rim is taken for its tangent, which is exact where the two touch.
 void touch_ridges_with_rim(CylinderGround& ground, const Ridges& pack, Float side, Float guess,
                            std::uint32_t feature) {
   const float radius = ground.shape.radius;
@@ -197,14 +198,15 @@ void touch_ridges_with_rim(CylinderGround& ground, const Ridges& pack, Float sid
     const Float sign = select(towards_side + towards_cap > 0, -1, 1);
     const Vec3 normal = sign * crossing.normal;
     const Float separation = dot(normal, point - pack.tail);
-    const Leaned leaned =
-        pack.lean(normal, select(-sign * towards_cap > kStandingCosine, kRockingSine, 0));
+    // A rim that rolls would hop on any normal but its own.
+    const Mask may_lean =
+        (-sign * towards_cap > kStandingCosine) | (separation < -0.5f * ground.query.slop);
+    const Leaned leaned = pack.lean(normal, select(may_lean, kRockingSine, 0));
     const Float past = overshoot(crossing.ridge_share, pack.size);
     const Mask is_lowest = max(sign * towards_side, sign * towards_cap) <= kFallingSine;
     ground.add(pack.places,
                is_near & crossing.crosses & (abs(crossing.share) < kSettledMove) & is_lowest &
-                   leaned.fits &
-                   ground.reaches(separation, past),
+                   leaned.fits & ground.reaches(separation, past),
                Touched::kRidge, leaned.normal, point, ground.faded(separation, past), feature);
     return;
   }
@@ -246,6 +248,22 @@ void touch_peaks_with_cap(CylinderGround& ground, std::uint32_t cap) {
   }
 }
 
+// Those that are off both the cap and the side.
+void touch_peaks_with_rims(CylinderGround& ground) {
+  const float half = ground.shape.half_height;
+  for (const Peaks& pack : ground.peaks) {
+    const Polar radial = polar({pack.point.x, 0, pack.point.z}, {1, 0, 0});
+    const Vec3 rim =
+        ground.shape.radius * radial.direction + Vec3{0, select(pack.point.y < 0, -half, half), 0};
+    const Polar away = polar(rim - pack.point, zero_vector());
+    ground.add(
+        pack.places,
+        (min(radial.length - ground.shape.radius, abs(pack.point.y) - half) > ground.overlap) &
+            pack.may_touch_along(away.direction),
+        Touched::kPeakUnderPoint, away.direction, rim, away.length, kSide);
+  }
+}
+
 SKERRY_KERNEL void collide_cylinder(const SurfaceQuery& query, SurfaceResult& result) {
   CylinderGround ground(query, result);
   for (std::uint32_t cap = 0; cap < 2; ++cap) {
@@ -255,6 +273,7 @@ SKERRY_KERNEL void collide_cylinder(const SurfaceQuery& query, SurfaceResult& re
   touch_ridges_with_side(ground);
   touch_ridges_with_rims(ground);
   touch_peaks_with_side(ground, ground.overlap);
+  touch_peaks_with_rims(ground);
 }
 
 SKERRY_INLINE_ALL_END

@@ -42,8 +42,8 @@ struct SurfaceQuery {
 enum class Touched : std::uint8_t {
   kFace,
   kRidge,
-  // A kernel sees only two of the edges that meet at a peak, so the rest must still be checked. What
-  // they may do depends on the part of the body that is over it.
+  // A kernel sees only two of the edges that meet at a peak, so the rest must still be checked.
+  // What they may do depends on the part of the body that is over it.
   kPeakUnderFace,
   kPeakUnderLine,  // One along the body's Y axis.
   kPeakUnderPoint,

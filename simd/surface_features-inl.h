@@ -1,16 +1,15 @@
 // The faces, ridges and peaks of a surface that are near a convex body, each kind in full lanes.
 //
 // The distance between the two has a local minimum only where a point of the body is over a face,
-// where an edge of the body crosses a ridge, or where a peak is under a face of the body. Only those
-// places are tested, and a normal is always one that the surface has there. So a flat edge or a
-// valley never makes a contact of its own. All vectors here are in the body's frame.
+// where an edge of the body crosses a ridge, or where a peak is under a face of the body. Only
+// those places are tested, and a normal is always one that the surface has there. So a flat edge or
+// a valley never makes a contact of its own. All vectors here are in the body's frame.
 
 #include "simd/triangles-inl.h"
 
 SKERRY_BEGIN_LANES
 SKERRY_INLINE_ALL
 
-using internal::collision::kLeastBend;
 using internal::collision::kOpenBend;
 using internal::collision::kSharpBend;
 using simd::kRockingSine;
@@ -255,10 +254,9 @@ class Surroundings {
     const Vec3 offset = to_surface(on_body - (0.5f * separation) * normal);
     for (; lanes != 0; lanes &= lanes - 1) {
       const auto lane = static_cast<std::uint32_t>(std::countr_zero(lanes));
-      result_.contacts.push_back({lane_of(turned, lane), lane_of(separation, lane),
-                                  lane_of(offset, lane), places.slots[lane],
-                                  static_cast<std::uint16_t>(feature), touched,
-                                  places.corners[lane]});
+      result_.contacts.push_back(
+          {lane_of(turned, lane), lane_of(separation, lane), lane_of(offset, lane),
+           places.slots[lane], static_cast<std::uint16_t>(feature), touched, places.corners[lane]});
     }
   }
 
@@ -361,8 +359,7 @@ class Surroundings {
       near_peaks[i] = owned[3 + i] & lane_bits(outside_bounds(tail, tail) <= query.margin);
       // Faces that are folded together are the inner walls of blocks that abut.
       const Mask is_sharp = (triangles.bends[i] > kSharpBend) | (triangles.bends[i] <= -kOpenBend);
-      result_.is_near_sharp_edge |=
-          (pack.near & lane_bits(is_near & is_sharp)) != 0;
+      result_.is_near_sharp_edge |= (pack.near & lane_bits(is_near & is_sharp)) != 0;
     }
     visit_by_lane(near_ridges, [&](std::uint32_t lane, std::uint32_t edge) {
       Ridges& to = ridges.open_pack();

@@ -73,8 +73,9 @@ void sweep_fast_bodies(const WorldState& state, std::span<FastBody> bodies, Scra
   scheduler.for_ranges(bodies.size(), kSweepsPerRun,
                        [&](std::uint32_t first, std::uint32_t last, std::uint32_t worker) {
                          for (; first < last; first += kSweepsPerRun) {
-                           stop_at_statics(state, bodies.subspan(first, std::min(kSweepsPerRun, last - first)),
-                                           *scratch.kernels, scratch.outputs[worker].static_impacts);
+                           stop_at_statics(
+                               state, bodies.subspan(first, std::min(kSweepsPerRun, last - first)),
+                               *scratch.kernels, scratch.outputs[worker].static_impacts);
                          }
                        });
   // A kinematic body stops what a static one would, so every body is a bullet to it.

@@ -61,7 +61,8 @@ std::optional<Bounds> refit(WorldState& state, std::uint32_t body, Vec3 displace
 simd::Outline outline_of(const WorldState& state, std::uint32_t body) {
   const ShapeData& shape = *state.proxies[body].placed.shape;
   if (state.dynamics.spec(body).mass.center != Vec3{}) return {};
-  const float seam = collision::seam_width(shape, kContactMargin * state.dynamics.settings().length_unit);
+  const float seam =
+      collision::seam_width(shape, kContactMargin * state.dynamics.settings().length_unit);
   if (shape.type == ShapeType::kBox) return {shape.half_extents, 0, 1, seam};
   if (!collision::is_swept_sphere(shape.type)) return {};
   return {{0, shape.half_height, 0}, shape.radius, shape.half_height > 0 ? 4.0f : 8.0f, seam};

@@ -61,7 +61,8 @@ TEST(Regression, AStoolThatATableStrikesOnStairsIsNotShotAway) {
   // It would give one stool a speed of 2 m/s.
   const float most_gain = 2 * 1000 * shapes[1].mass_properties().mass;
   float energy = world.energy();
-  world.run(4, [&] { ASSERT_LT(world.energy(), std::exchange(energy, world.energy()) + most_gain); });
+  world.run(4,
+            [&] { ASSERT_LT(world.energy(), std::exchange(energy, world.energy()) + most_gain); });
 }
 
 TEST(Regression, ASweptElasticBallDoesNotClimb) {

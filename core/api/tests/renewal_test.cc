@@ -21,7 +21,8 @@ float distance_between(const TestWorld& world, BodyId a, BodyId b) {
                                  Pose{world[b].position, world[b].rotation});
   collision::DistanceCache cache;
   return collision::signed_distance(collision::convex_of(ShapeAccess::data(first)),
-                                    collision::convex_of(ShapeAccess::data(second)), relative, cache)
+                                    collision::convex_of(ShapeAccess::data(second)), relative,
+                                    cache)
       .distance;
 }
 
@@ -34,10 +35,11 @@ TEST(Renewal, ContactsKeepTheTrueDistanceAsBodiesTumbleOffATable) {
   RandomSource random;
   std::vector<BodyId> bodies;
   for (int i = 0; i < 45; ++i) {
-    bodies.push_back(world.add({.shape = shapes[random.below(3)],
-                                .position = {0.9f * (i % 3 - 1), 1.5f + 0.9f * (i / 9 % 5), 0.9f * (i / 3 % 3 - 1)},
-                                .rotation = random.rotation(),
-                                .linear_velocity = random.vector(0.5f)}));
+    bodies.push_back(world.add(
+        {.shape = shapes[random.below(3)],
+         .position = {0.9f * (i % 3 - 1), 1.5f + 0.9f * (i / 9 % 5), 0.9f * (i / 3 % 3 - 1)},
+         .rotation = random.rotation(),
+         .linear_velocity = random.vector(0.5f)}));
   }
   int checked = 0;
   std::vector<Contact> contacts;
@@ -61,7 +63,8 @@ TEST(Renewal, ContactsKeepTheTrueDistanceAsBodiesTumbleOffATable) {
 
 TEST(Renewal, BodiesThatGlideToTheEdgeOfATableFallOff) {
   const Quat lying = turn_about(kX, kPi / 2);
-  for (const Shape& shape : {ball(0.2f), Shape::capsule(0.2f, 0.3f).value(), box(0.2f, 0.2f, 0.2f)}) {
+  for (const Shape& shape :
+       {ball(0.2f), Shape::capsule(0.2f, 0.3f).value(), box(0.2f, 0.2f, 0.2f)}) {
     for (const BodyType type : {BodyType::kStatic, BodyType::kDynamic}) {
       TestWorld world;
       world.add_ground();

@@ -74,7 +74,8 @@ void search_nodes(const Tree& tree, const WideBounds& box, const Visit& visit,
     if (node.branches != node.leaves) {
       count = append_children(node, lanes & node.branches & ~node.leaves, pending, count);
     }
-    if (node.leaves != 0) batched = append_children(node, lanes & node.leaves, batch.data(), batched);
+    if (node.leaves != 0)
+      batched = append_children(node, lanes & node.leaves, batch.data(), batched);
     batch[batched] = index;
     batched += (lanes & ~node.branches) != 0 ? 1 : 0;
     if (batched + kWidth >= kBatch) visit(std::span(batch).first(std::exchange(batched, 0)));

@@ -48,9 +48,9 @@ void StaticImpacts::add(const Sweep& mover, const PlacedShape& target, StaticImp
   const Pose end = to_local(target.pose, mover.end());
   const float stray = stray_of(mover);
   visit_all_parts(mover.shape(), [&](const Part& part) {
-    const Passage& passage = passages_.emplace_back(
-        Passage{&mover, &target, &result, part.index, part.solid, pose_of(mover, start, part),
-                pose_of(mover, end, part), stray});
+    const Passage& passage = passages_.emplace_back(Passage{&mover, &target, &result, part.index,
+                                                            part.solid, pose_of(mover, start, part),
+                                                            pose_of(mover, end, part), stray});
     const Bounds way =
         merge(world_bounds({part.solid, passage.start}), world_bounds({part.solid, passage.end}));
     search_.add(*target.shape->mesh, inflate(way, stray));
@@ -68,10 +68,9 @@ bool StaticImpacts::stays_outside(const Sweep& mover, const PlacedShape& target)
     const Pose start = pose_of(mover, mover.start(), part);
     const Pose end = pose_of(mover, mover.end(), part);
     const Vec3 center = to_local(target.pose, to_world(start, part.solid->mass.center));
-    const HullPlane& face =
-        *std::ranges::max_element(target.shape->hull->planes, {}, [&](const HullPlane& plane) {
-          return dot(plane.normal, center) - plane.offset;
-        });
+    const HullPlane& face = *std::ranges::max_element(
+        target.shape->hull->planes, {},
+        [&](const HullPlane& plane) { return dot(plane.normal, center) - plane.offset; });
     const Vec3 up = rotate(target.pose.rotation, face.normal);
     const auto gap_at = [&](const Pose& pose) {
       return -support_extent(part.convex, {pose.position - target.pose.position, pose.rotation},
@@ -110,17 +109,18 @@ void StaticImpacts::pass_over(const simd::Kernels& kernels, const Passage& passa
   StaticImpact& result = *passage.result;
   result.may_need_correction |=
       kernels.fitted_to(triangles.records.size())
-          .surface.screen_sweep({.triangles = triangles.records,
-                                 .shape = &solid,
-                                 .start = {passage.start.position, to_matrix(passage.start.rotation)},
-                                 .end = {passage.end.position, to_matrix(passage.end.rotation)},
-                                 .stray = passage.stray,
-                                 .surface_stray = surface_stray,
-                                 .dip = depths.harmless_dip(),
-                                 .most_sunk = depths.most_sunk,
-                                 .touch = depths.slop,
-                                 .clearance = center_clearance(solid)},
-                                suspects_);
+          .surface.screen_sweep(
+              {.triangles = triangles.records,
+               .shape = &solid,
+               .start = {passage.start.position, to_matrix(passage.start.rotation)},
+               .end = {passage.end.position, to_matrix(passage.end.rotation)},
+               .stray = passage.stray,
+               .surface_stray = surface_stray,
+               .dip = depths.harmless_dip(),
+               .most_sunk = depths.most_sunk,
+               .touch = depths.slop,
+               .clearance = center_clearance(solid)},
+              suspects_);
   if (suspects_.empty()) return;
   std::ranges::sort(suspects_, {}, &simd::Suspect::earliest);
   const PlacedShape& target = *passage.target;

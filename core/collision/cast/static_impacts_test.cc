@@ -23,7 +23,9 @@ TEST(StaticImpacts, AgreeWithTheSearchOfEveryPart) {
       box(0.3f, 0.05f, 0.2f),
       Shape::cylinder(0.3f, 0.1f).value(),
       prism(5, 0.2f, 0.2f),
-      Shape::compound(std::array{ChildShape{ball(0.1f), 0.2f * kX}, ChildShape{box(0.1f, 0.1f, 0.2f), -0.2f * kX}}).value()};
+      Shape::compound(std::array{ChildShape{ball(0.1f), 0.2f * kX},
+                                 ChildShape{box(0.1f, 0.1f, 0.2f), -0.2f * kX}})
+          .value()};
   const std::vector<Shape> grounds{
       sheet(16, 0.4f), terrain(16, 0.4f, [&](float, float) { return random.within(0.1f); }),
       merged_mesh({{box(0.5f, 0.1f, 0.5f)}}), box(0.5f, 0.1f, 0.5f)};

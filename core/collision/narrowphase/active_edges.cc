@@ -71,7 +71,8 @@ bool Fan::lean(Vec3& normal, float sine) const {
   const bool fits = all_edges([&](const MeshTriangle& /*face*/, Vec3 edge, EdgeKind /*kind*/) {
     const float rise = dot(edge, normal);
     if (rise > 0 && square(rise) > square(sine) * length_squared(edge)) return false;
-    if (const float left = dot(edge, leaned); left > 0) leaned -= (left / length_squared(edge)) * edge;
+    if (const float left = dot(edge, leaned); left > 0)
+      leaned -= (left / length_squared(edge)) * edge;
     return true;
   });
   if (fits && leaned != normal) normal = normalized(leaned);

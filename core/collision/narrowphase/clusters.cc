@@ -11,8 +11,8 @@
 namespace skerry::internal::collision {
 namespace {
 
-// The line between their deepest points, less the margin in height, must be within 2.6° of the plane
-// too.
+// The line between their deepest points, less the margin in height, must be within 2.6° of the
+// plane too.
 constexpr float kClusterSine = 0.045f;
 // Points closer than this share of the slop, in place or in depth, are alike.
 constexpr float kAlike = 0.2f;

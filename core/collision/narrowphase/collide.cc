@@ -306,10 +306,12 @@ void NarrowPhase::visit_contact_planes(const PlacedShape& owner, std::uint32_t e
     neighbour_search_.clear();
     neighbour_search_.add(*owner.shape->mesh, inflate(world_bounds(on_surface), wide.margin));
     neighbour_search_.run();
-    const BodyOnSurface place{*owner.shape->mesh, on_surface, neighbour_search_.found(0), wide.margin,
+    const BodyOnSurface place{*owner.shape->mesh, on_surface, neighbour_search_.found(0),
+                              wide.margin,
                               flush_tolerance(wide, owner.pose.position, body.pose.position)};
     if (neighbour_surface_contact_.find(*kernels_, place, wide)) {
-      return neighbour_surface_contact_.visit_contact_planes(place, to_matrix(owner.pose.rotation), visit);
+      return neighbour_surface_contact_.visit_contact_planes(place, to_matrix(owner.pose.rotation),
+                                                             visit);
     }
     neighbour_contact_.find(owner, body, neighbour_surface_contact_.triangles_that_matter(place),
                             wide, wide.margin, {});

@@ -41,7 +41,9 @@ class NarrowPhase {
   // Returns the pair's number in the list. `b` is convex or a compound.
   std::uint32_t collect(const PlacedShape& a, const PlacedShape& b, const CollideSettings& settings,
                         const PairCache& cache);
-  [[nodiscard]] const Collected& collected(std::uint32_t number) const { return collected_[number]; }
+  [[nodiscard]] const Collected& collected(std::uint32_t number) const {
+    return collected_[number];
+  }
   void search();
   // Replaces `manifolds`. If `a` is static, `neighbours` lets features that other statics occlude
   // be left out; otherwise pass an empty one.
@@ -77,7 +79,8 @@ class NarrowPhase {
   // These add to the near pieces or the clusters, and return a lower bound of the distance.
   float collide_convex_pieces(const Pair& pair, const Piece& a, const Piece& b);
   float collide_with_surface(const Pair& pair, std::uint32_t piece);
-  float settle_ghosts(const Pair& pair, const Piece& b, std::span<const std::uint32_t> triangles, PlaneSearch search);
+  float settle_ghosts(const Pair& pair, const Piece& b, std::span<const std::uint32_t> triangles,
+                      PlaneSearch search);
 
   void add_corrected(const Pair& pair, const NearPieces& pieces);
   void correct_against_surroundings(const Pair& pair, const Piece& a, const PlacedShape& b,

@@ -14,7 +14,8 @@ namespace skerry::internal::collision {
 constexpr float kLeastRise = 0.05f;
 
 Occlusion occlusion(const ContactPlane& contact, const ContactPlane& occluder, float tolerance) {
-  if (!occluder.bounds_body || is_same_direction(contact.normal, occluder.normal)) return Occlusion::kExposed;
+  if (!occluder.bounds_body || is_same_direction(contact.normal, occluder.normal))
+    return Occlusion::kExposed;
   const float occluder_top = occluder.height + tolerance;
   const bool flush = contact.reach(occluder.normal) <= occluder_top;
   if (!flush && !lie_behind(contact.points, contact.normal, occluder.normal, occluder_top)) {
@@ -22,7 +23,8 @@ Occlusion occlusion(const ContactPlane& contact, const ContactPlane& occluder, f
   }
   // A piece stands out from a plane by its width times the angle between the normals, so the
   // tolerance shrinks with that angle.
-  const float least_rise = tolerance * clamp(length(contact.normal - occluder.normal), kLeastRise, 1);
+  const float least_rise =
+      tolerance * clamp(length(contact.normal - occluder.normal), kLeastRise, 1);
   if (occluder.reach(contact.normal) <= contact.height + least_rise) return Occlusion::kExposed;
   return flush ? Occlusion::kFlush : Occlusion::kInCorner;
 }
@@ -44,7 +46,8 @@ constexpr float kOpposingCosine = 0.1f;
 
 void SharedFaces::add(Vec3 normal, float height, float separation) {
   const auto is_same = [&](const Face& face) { return is_same_direction(face.normal, normal); };
-  if (count_ == faces_.size() || std::ranges::any_of(std::span(faces_).first(count_), is_same)) return;
+  if (count_ == faces_.size() || std::ranges::any_of(std::span(faces_).first(count_), is_same))
+    return;
   faces_[count_++] = {normal, height, separation};
 }
 
@@ -53,7 +56,8 @@ void SharedFaces::offer(const ContactPlane& contact, const ContactPlane& other) 
     return dot(other.normal, on_ground(point, contact.normal)) <= other.height + settings_.slop;
   });
   const float least =
-      least_credible_separation(min(contact.separation, other.separation), tolerance_);
+      min(least_credible_separation(min(contact.separation, other.separation), tolerance_),
+          -settings_.slop);
   for (Face& face : std::span(faces_).first(count_)) {
     const float rise = other.reach(face.normal) - face.height;
     face.is_covered |= rise > tolerance_;
@@ -62,8 +66,9 @@ void SharedFaces::offer(const ContactPlane& contact, const ContactPlane& other) 
     const float across = dot(contact.normal, other.normal) -
                          dot(contact.normal, face.normal) * dot(other.normal, face.normal);
     if (face.separation < (across < -kOpposingCosine ? min(-seam_width_, least) : least)) continue;
-    face.is_shared = occlusion(contact, {face.normal, face.height, face.separation, {}, other.reach},
-                               tolerance_) == Occlusion::kFlush;
+    face.is_shared =
+        occlusion(contact, {face.normal, face.height, face.separation, {}, other.reach},
+                  tolerance_) == Occlusion::kFlush;
   }
 }
 

@@ -134,8 +134,8 @@ struct Occluder {
   }
 };
 
-// Where several pieces meet, the contact that occludes a ghost may be a ghost too. So it is corrected
-// once for each direction in which pieces can abut at a corner.
+// Where several pieces meet, the contact that occludes a ghost may be a ghost too. So it is
+// corrected once for each direction in which pieces can abut at a corner.
 inline constexpr int kMaxCorrections = 3;
 
 // A corner that has sunk into a seam meets both pieces at their edges, so neither contact has the
@@ -144,7 +144,9 @@ inline constexpr int kMaxCorrections = 3;
 class SharedFaces {
  public:
   SharedFaces(const CollideSettings& settings, const ShapeData& body, float tolerance)
-      : settings_(settings), seam_width_(seam_width(body, settings.margin)), tolerance_(tolerance) {}
+      : settings_(settings),
+        seam_width_(seam_width(body, settings.margin)),
+        tolerance_(tolerance) {}
 
   // `separation` is the body's, from the face's plane. Only the first few are kept.
   void add(Vec3 normal, float height, float separation);

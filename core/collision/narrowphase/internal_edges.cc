@@ -117,7 +117,8 @@ class BorderContact {
     const ContactPlane contact = plane_of(inset, reach_);
     Occluder occluder;
     SharedFaces faces(settings_, *body_.shape, tolerance_);
-    visit_faces([&](Vec3 face) { faces.add(face, reach_(face), separation_along(reach_, body_, face)); });
+    visit_faces(
+        [&](Vec3 face) { faces.add(face, reach_(face), separation_along(reach_, body_, face)); });
     search(occluder_bounds(contact.points, Mat3{}, body_, settings_),
            [&](const ContactPlane& other) {
              occluder.offer(contact, other, tolerance_);

@@ -11,7 +11,8 @@
 namespace skerry::internal::collision {
 
 void MeshContact::find(const PlacedShape& surface, const PlacedShape& body,
-                       std::span<const std::uint32_t> triangles, const CollideSettings& settings, float reach, PlaneSearch search) {
+                       std::span<const std::uint32_t> triangles, const CollideSettings& settings,
+                       float reach, PlaneSearch search) {
   const Pose pose = to_local(surface.pose, body.pose);
   mesh_ = surface.shape->mesh.get();
   body_ = body;
@@ -43,7 +44,8 @@ void MeshContact::find(const PlacedShape& surface, const PlacedShape& body,
   }
 }
 
-void MeshContact::keep_near_triangles(std::span<const std::uint32_t> triangles, const Bounds& bounds, float reach) {
+void MeshContact::keep_near_triangles(std::span<const std::uint32_t> triangles,
+                                      const Bounds& bounds, float reach) {
   const OrientedShape& shape = *oriented_;
   const Vec3 center = rotate(shape.rotation, shape.shape->mass.center);
   const float limit = sinking_limit(*shape.shape, settings_.margin);

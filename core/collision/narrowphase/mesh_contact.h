@@ -38,8 +38,9 @@ struct Facet {
 class MeshContact {
  public:
   // The triangles are those within `reach` of the body. `search` may be empty.
-  void find(const PlacedShape& surface, const PlacedShape& body, std::span<const std::uint32_t> triangles, const CollideSettings& settings,
-            float reach, PlaneSearch search);
+  void find(const PlacedShape& surface, const PlacedShape& body,
+            std::span<const std::uint32_t> triangles, const CollideSettings& settings, float reach,
+            PlaneSearch search);
 
   [[nodiscard]] std::span<const Facet> facets() const { return {facets_.data(), facet_count_}; }
   [[nodiscard]] std::uint32_t first_triangle(const Facet& facet) const {
@@ -66,7 +67,8 @@ class MeshContact {
   };
 
   // Finding the contacts.
-  void keep_near_triangles(std::span<const std::uint32_t> triangles, const Bounds& bounds, float reach);
+  void keep_near_triangles(std::span<const std::uint32_t> triangles, const Bounds& bounds,
+                           float reach);
   void collide_with_face(std::uint32_t member);
   bool extend_facet(std::uint32_t member);
   void collide_with_any_feature(std::uint32_t member);

@@ -93,10 +93,14 @@ void MeshContact::offer_outside_occluders(const Facet& facet, PlaneSearch search
            const auto other_reach = [&](Vec3 direction) {
              return other.reach(rotate(to_world_, direction));
            };
-           occluder.offer(
-               plane_of(facet, reach),
-               {unrotate(to_world_, other.normal), other.height, other.separation, {}, other_reach, other.bounds_body},
-               tolerance_);
+           occluder.offer(plane_of(facet, reach),
+                          {unrotate(to_world_, other.normal),
+                           other.height,
+                           other.separation,
+                           {},
+                           other_reach,
+                           other.bounds_body},
+                          tolerance_);
          });
 }
 

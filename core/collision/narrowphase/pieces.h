@@ -82,8 +82,9 @@ void visit_pieces_near(const PlacedShape& placed, const PlacedShape& other, floa
     for (hits &= boxes.overlapping(other.shape->bounds); hits != 0; hits &= hits - 1) {
       const int lane = __builtin_ctz(hits);
       const std::int32_t child = node.children[lane];
-      if (child == 0 || (!is_convex(other.shape->type) &&
-                         !has_piece_in(*other.shape, {boxes.low.lane(lane), boxes.high.lane(lane)}))) {
+      if (child == 0 ||
+          (!is_convex(other.shape->type) &&
+           !has_piece_in(*other.shape, {boxes.low.lane(lane), boxes.high.lane(lane)}))) {
         continue;
       }
       if (child > 0) {

@@ -14,8 +14,8 @@ namespace {
 
 using simd::Touched;
 
-// A body's first few manifolds, and more points in those that it has, cost little. They are kept for
-// a motion so many times as long, which a thin body makes as it topples.
+// A body's first few manifolds, and more points in those that it has, cost little. They are kept
+// for a motion so many times as long, which a thin body makes as it topples.
 constexpr std::size_t kCheapNormals = 3;
 constexpr float kCheapMotions = 16;
 // In slops: how deep a contact that is left out may get, by that motion.
@@ -38,6 +38,23 @@ float feature_reach(const BodyOnSurface& place, const simd::FeatureContact& cont
   if (!is_peak(contact)) reach = max(reach_of(contact.corner + 1), reach);
   if (contact.touched == Touched::kFace) reach = max(reach_of(contact.corner + 2), reach);
   return reach;
+}
+
+// Whether the way between two points, measured from the body's position, goes in through the front
+// of a triangle, or within the tolerance of that.
+bool enters(const TriangleRecord& triangle, const BodyOnSurface& place, Vec3 from, Vec3 to) {
+  const auto corner = [&](int i) { return triangle.corners[i % 3] - place.body.pose.position; };
+  const float above = dot(triangle.normal, from - corner(0));
+  const float below = dot(triangle.normal, corner(0) - to);
+  if (above <= 0 || below < 0) return false;
+  const Vec3 entry = lerp(from, to, above / (above + below));
+  for (int edge = 0; edge < 3; ++edge) {
+    const Vec3 outward = cross(corner(edge + 1) - corner(edge), triangle.normal);
+    const float beyond = dot(outward, entry - corner(edge));
+    if (beyond > 0 && square(beyond) > square(place.tolerance) * length_squared(outward))
+      return false;
+  }
+  return true;
 }
 
 // A point of the body keeps its id from one face to the next.
@@ -76,11 +93,13 @@ bool SurfaceContact::find(const simd::Kernels& kernels, const BodyOnSurface& pla
   check_peaks(place);
   if (!result_.pierced.empty()) return false;
   if (!is_swept_sphere(shape.type)) {
+    drop_points_in_the_open(place);
     drop_long_ways_out(place);
     const auto is_too_deep = [&](const Contact& contact) {
       return contact.separation < -kMostDepth * shape.inner_radius;
     };
-    if (result_.is_near_sharp_edge && std::ranges::any_of(result_.contacts, is_too_deep)) return false;
+    if (result_.is_near_sharp_edge && std::ranges::any_of(result_.contacts, is_too_deep))
+      return false;
   }
   choose(place, kMostNormals, kMostMotionMargins * settings.margin);
   if (result_.is_near_sharp_edge && !drop_ghosts(place)) return false;
@@ -124,17 +143,33 @@ void SurfaceContact::check_peaks(const BodyOnSurface& place) {
       const Fan fan(place.mesh, place.triangles.indices[contact.slot], contact.corner);
       const Vec3 center =
           place.body.pose.position + rotate(rotation_, place.body.shape->mass.center);
-      const Vec3 sway = contact.touched == Touched::kPeakUnderLine
-                            ? simd::kRockingSine * rotation_.y
-                            : Vec3{};
+      const Vec3 sway =
+          contact.touched == Touched::kPeakUnderLine ? simd::kRockingSine * rotation_.y : Vec3{};
       const bool is_real = contact.touched == Touched::kPeakUnderFace
                                ? fan.lean(contact.normal, simd::kRockingSine)
                                : fan.is_active(contact.normal, sway);
+      if (is_real && contact.touched == Touched::kPeakUnderLine) fan.lean(contact.normal, 1);
       if (!is_real || (result_.is_near_sharp_edge && !fan.faces(center))) continue;
     }
     result_.contacts[kept++] = contact;
   }
   result_.contacts.resize(kept);
+}
+
+// A point that is deep behind a face may lie in the open beyond a ridge. It is in the ground only
+// if the way to it from the body's centre goes in through some triangle.
+void SurfaceContact::drop_points_in_the_open(const BodyOnSurface& place) {
+  const Vec3 center = rotate(rotation_, place.body.shape->mass.center);
+  std::erase_if(result_.contacts, [&](const Contact& contact) {
+    if (contact.touched != Touched::kFace || contact.separation > -0.5f * settings_.slop)
+      return false;
+    const Vec3 point = contact.offset + (0.5f * contact.separation) * contact.normal;
+    const auto is_entered = [&](const TriangleRecord* triangle) {
+      return enters(*triangle, place, center, point);
+    };
+    return !is_entered(place.triangles.records[contact.slot]) &&
+           std::ranges::none_of(place.triangles.records, is_entered);
+  });
 }
 
 // Normals within 26° of each other are of one surface, on which depths are comparable.
@@ -175,12 +210,12 @@ void SurfaceContact::drop_long_ways_out(const BodyOnSurface& place) {
     ways[count++] = {contact.normal, lowest_along(place, contact.normal)};
   }
   std::erase_if(contacts, [&](const Contact& contact) {
-    const bool is_long = is_deep(contact) &&
-           std::any_of(ways.begin(), ways.begin() + count, [&](const WayOut& way) {
-             return dot(way.normal, contact.normal) < kSameWayCosine &&
-                    way.lowest - feature_reach(place, contact, way.normal) >
-                        contact.separation + place.tolerance;
-           });
+    const bool is_long =
+        is_deep(contact) && std::any_of(ways.begin(), ways.begin() + count, [&](const WayOut& way) {
+          return dot(way.normal, contact.normal) < kSameWayCosine &&
+                 way.lowest - feature_reach(place, contact, way.normal) >
+                     contact.separation + place.tolerance;
+        });
     if (is_long) long_ways_.push_back(contact);
     return is_long;
   });
@@ -191,7 +226,8 @@ void SurfaceContact::drop_long_ways_out(const BodyOnSurface& place) {
 //   (s_i - s_j + c) / |J_i - J_j|,
 // and at least s_i. This takes the deepest contact, and then always the one that the least motion
 // would need.
-void SurfaceContact::choose(const BodyOnSurface& place, std::size_t most_normals, float most_motion) {
+void SurfaceContact::choose(const BodyOnSurface& place, std::size_t most_normals,
+                            float most_motion) {
   chosen_.clear();
   if (result_.contacts.size() <= 2) {
     for (std::uint32_t i = 0; i < result_.contacts.size(); ++i) chosen_.push_back(i);
@@ -203,13 +239,18 @@ void SurfaceContact::choose(const BodyOnSurface& place, std::size_t most_normals
   // gyration. For a box that is exact.
   const Mat3 axes = to_matrix(place.body.pose.rotation * shape.mass.principal_axes);
   const Vec3 squares = (3 / shape.mass.mass) * shape.mass.moments;
-  const Vec3 per_radius{1 / std::sqrt(squares.x), 1 / std::sqrt(squares.y), 1 / std::sqrt(squares.z)};
+  const Vec3 per_radius{1 / std::sqrt(squares.x), 1 / std::sqrt(squares.y),
+                        1 / std::sqrt(squares.z)};
   const float spared_depth = kSparedDepthSlops * settings_.slop;
   candidates_.clear();
   std::size_t next = 0;
   for (const Contact& contact : result_.contacts) {
     if (contact.separation < result_.contacts[next].separation) next = candidates_.size();
-    candidates_.push_back({.normal = contact.normal, .separation = contact.separation, .moment = scale(per_radius, unrotate(axes, cross(contact.offset - center, contact.normal))), .index = static_cast<std::uint32_t>(candidates_.size())});
+    candidates_.push_back({.normal = contact.normal,
+                           .separation = contact.separation,
+                           .moment = scale(per_radius, unrotate(axes, cross(contact.offset - center,
+                                                                            contact.normal))),
+                           .index = static_cast<std::uint32_t>(candidates_.size())});
   }
   const float floor = max(result_.contacts[next].separation, 0);
   for (std::size_t normals = 0; next < candidates_.size();) {
@@ -225,7 +266,8 @@ void SurfaceContact::choose(const BodyOnSurface& place, std::size_t most_normals
       const float rise = max(other.separation - taken.separation, 0) + spared_depth;
       other.motion = max(max(rise / difference, other.separation - floor), other.motion);
       other.alike += dot(other.normal, taken.normal) >= kClusterCosine ? 1 : 0;
-      const bool has_room = other.alike == 0 ? normals < most_normals : other.alike < kMostPointsOnANormal;
+      const bool has_room =
+          other.alike == 0 ? normals < most_normals : other.alike < kMostPointsOnANormal;
       const bool is_cheap = other.alike > 0 || normals < kCheapNormals;
       if (!has_room || !(other.motion < (is_cheap ? kCheapMotions : 1) * most_motion)) continue;
       if (other.motion < least) {

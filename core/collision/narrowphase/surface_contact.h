@@ -47,8 +47,8 @@ class SurfaceContact {
   // If so, another body may abut the mesh there, and make ghosts of the points.
   [[nodiscard]] bool is_near_sharp_edge() const { return result_.is_near_sharp_edge; }
   // Drops or turns the points that other bodies occlude. `to_world` turns the mesh's axes.
-  void correct_against(const BodyOnSurface& place, const Mat3& to_world, const PlacedShape& in_world,
-                     PlaneSearch search);
+  void correct_against(const BodyOnSurface& place, const Mat3& to_world,
+                       const PlacedShape& in_world, PlaneSearch search);
   // Visits the planes of the points as they were found, along the world's axes.
   void visit_contact_planes(const BodyOnSurface& place, const Mat3& to_world,
                             PlaneVisitor visit) const;
@@ -84,6 +84,7 @@ class SurfaceContact {
   enum class Verdict : std::uint8_t { kReal, kGhost, kUnsure };
 
   void check_peaks(const BodyOnSurface& place);
+  void drop_points_in_the_open(const BodyOnSurface& place);
   void drop_long_ways_out(const BodyOnSurface& place);
   void choose(const BodyOnSurface& place, std::size_t most_normals, float most_motion);
   bool drop_ghosts(const BodyOnSurface& place);
@@ -91,9 +92,11 @@ class SurfaceContact {
   [[nodiscard]] const TriangleRecord* cover_of(const BodyOnSurface& place,
                                                const Contact& contact) const;
   [[nodiscard]] Contact turn(const BodyOnSurface& place, Contact contact, Vec3 normal) const;
-  Verdict correct(const BodyOnSurface& place, const Occluders& occluders, bool may_restore, std::uint32_t index);
+  Verdict correct(const BodyOnSurface& place, const Occluders& occluders, bool may_restore,
+                  std::uint32_t index);
   void restore_along(Vec3 normal);
-  void find_occluders(const BodyOnSurface& place, const Mat3& to_world, const PlacedShape& in_world, PlaneSearch search);
+  void find_occluders(const BodyOnSurface& place, const Mat3& to_world, const PlacedShape& in_world,
+                      PlaneSearch search);
   [[nodiscard]] SharedFaces faces_around(const BodyOnSurface& place, const Contact& contact) const;
   [[nodiscard]] bool bounds_body(const BodyOnSurface& place, const Contact& contact) const;
   [[nodiscard]] float lowest_along(const BodyOnSurface& place, Vec3 direction) const;

@@ -48,9 +48,9 @@ float distance_to(const Shape& ground, const PlacedShape& body) {
   visit_overlaps(mesh.bvh, inflate(world_bounds(body), least), [&](std::uint32_t triangle) {
     const TriangleCorners corners = mesh.corners(triangle);
     DistanceCache cache;
-    least = min(
-        signed_distance(convex_of(corners), convex_of(*body.shape), body.pose, cache).distance,
-        least);
+    least =
+        min(signed_distance(convex_of(corners), convex_of(*body.shape), body.pose, cache).distance,
+            least);
   });
   return least;
 }
@@ -103,6 +103,14 @@ TEST(SurfaceContact, FindsTheDeepestPointOnRoughGround) {
       EXPECT_NEAR(least_separation(collide(place(ground), body)), distance_to(ground, body), 0.001f)
           << "relief " << relief << ", shape " << static_cast<int>(body.shape->type);
     }
+  }
+}
+
+TEST(SurfaceContact, APointBeyondASteepRidgeIsNotDeepInItsNearSide) {
+  const Shape ground = gravel(0.2f);
+  const std::vector<Shape> shapes{Shape::cylinder(0.6f, 0.55f).value(), prism(7, 0.6f, 0.5f)};
+  for (const PlacedShape& body : resting_bodies(ground, shapes, 300)) {
+    EXPECT_GT(least_separation(collide(place(ground), body)), distance_to(ground, body) - kSlop);
   }
 }
 

@@ -43,7 +43,8 @@ void visit_piece(const Mesh& mesh, std::uint32_t triangle, const Visit& visit) {
     const MeshTriangle& face = mesh.triangles[from];
     for (int edge = 0; edge < 3; ++edge) {
       const EdgeKind kind = face.edge_kinds[edge];
-      if (kind == EdgeKind::kConcave || kind == EdgeKind::kOpen || face.neighbors[edge] == except) continue;
+      if (kind == EdgeKind::kConcave || kind == EdgeKind::kOpen || face.neighbors[edge] == except)
+        continue;
       next(face.neighbors[edge]);
     }
   };
@@ -140,6 +141,10 @@ const TriangleRecord* SurfaceContact::cover_of(const BodyOnSurface& place,
         (contact.touched == Touched::kFace && triangle_reach(own, up) > level + place.tolerance)) {
       continue;
     }
+    // The far side of a ridge is wholly behind the near side.
+    if (triangle_reach(cover->corners, contact.normal) <=
+        dot(contact.normal, point) + place.tolerance)
+      continue;
     const Vec3 probe = point + (kProbeTolerances * place.tolerance) * normalized(ahead);
     if (lies_over({cover->corners, up}, probe)) return cover;
   }
@@ -195,8 +200,11 @@ SurfaceContact::Verdict SurfaceContact::correct(const BodyOnSurface& place,
   // In a corner, its own face may be nearer to the ground that the body slides on.
   const Vec3 normal = flush.value_or(place.triangles.records[contact.slot]->normal);
   const Contact turned = turn(place, contact, normal);
-  if (!flush && (dot(normal - contact.normal, touched.normal) <= 0 ||
-                 turned.separation < least_credible_separation(min(touched.separation, contact.separation), place.tolerance))) {
+  const bool is_credible =
+      turned.separation >=
+      least_credible_separation(min(touched.separation, contact.separation), place.tolerance);
+  if (flush ? !is_credible && *flush == touched.normal
+            : !is_credible || dot(normal - contact.normal, touched.normal) <= 0) {
     return Verdict::kReal;
   }
   result_.contacts[index] = turned;
@@ -212,7 +220,8 @@ void SurfaceContact::correct_against(const BodyOnSurface& place, const Mat3& to_
     bool has_turned = false;
     std::size_t kept = 0;
     for (std::size_t i = 0; i < chosen_.size(); ++i) {
-      const Verdict verdict = correct(place, occluders_[i], round + 1 < kMaxCorrections, chosen_[i]);
+      const Verdict verdict =
+          correct(place, occluders_[i], round + 1 < kMaxCorrections, chosen_[i]);
       has_turned |= verdict == Verdict::kUnsure;
       if (verdict != Verdict::kGhost) chosen_[kept++] = chosen_[i];
     }
@@ -237,7 +246,12 @@ void SurfaceContact::find_occluders(const BodyOnSurface& place, const Mat3& to_w
   occluders_.clear();
   search(around, [&](const ContactPlane& other) {
     const auto reach = [&](Vec3 direction) { return other.reach(rotate(to_world, direction)); };
-    const ContactPlane turned{unrotate(to_world, other.normal), other.height, other.separation, {}, reach, other.bounds_body};
+    const ContactPlane turned{unrotate(to_world, other.normal),
+                              other.height,
+                              other.separation,
+                              {},
+                              reach,
+                              other.bounds_body};
     for (std::size_t i = 0; i < chosen_.size(); ++i) {
       const Contact& contact = result_.contacts[chosen_[i]];
       if (i == occluders_.size()) occluders_.push_back({{}, faces_around(place, contact)});
@@ -263,7 +277,12 @@ void SurfaceContact::visit_contact_planes(const BodyOnSurface& place, const Mat3
       });
       return farthest;
     };
-    visit({rotate(to_world, contact.normal), plane.height(), contact.separation, {}, reach, bounds_body(place, contact)});
+    visit({rotate(to_world, contact.normal),
+           plane.height(),
+           contact.separation,
+           {},
+           reach,
+           bounds_body(place, contact)});
   }
 }
 

@@ -1,4 +1,5 @@
-// A triangle as the kernels read it: all that they need of it and its neighbours, in one cache line.
+// A triangle as the kernels read it: all that they need of it and its neighbours, in one cache
+// line.
 #pragma once
 
 #include <skerry/math.h>

@@ -60,7 +60,8 @@ std::uint32_t TriangleSearch::descend() {
     Visit* leaves = leaves_.data() + found;
     const Visit* const level_end = branches;
     for (const Visit* visit = branches_.data() + done; visit < level_end; ++visit) {
-      const BvhNode& later = node_of(visit[std::min<std::ptrdiff_t>(kPrefetchDistance, branches - visit - 1)]);
+      const BvhNode& later =
+          node_of(visit[std::min<std::ptrdiff_t>(kPrefetchDistance, branches - visit - 1)]);
       __builtin_prefetch(&later.min);
       __builtin_prefetch(&later.children);
       const std::uint32_t number = search_of(*visit);
