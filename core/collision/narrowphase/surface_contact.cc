@@ -93,7 +93,7 @@ bool SurfaceContact::find(const simd::Kernels& kernels, const BodyOnSurface& pla
   check_peaks(place);
   if (!result_.pierced.empty()) return false;
   if (!is_swept_sphere(shape.type)) {
-    drop_points_in_the_open(place);
+    if (!drop_points_in_the_open(place)) return false;
     drop_long_ways_out(place);
     const auto is_too_deep = [&](const Contact& contact) {
       return contact.separation < -kMostDepth * shape.inner_radius;
@@ -148,7 +148,13 @@ void SurfaceContact::check_peaks(const BodyOnSurface& place) {
       const bool is_real = contact.touched == Touched::kPeakUnderFace
                                ? fan.lean(contact.normal, simd::kRockingSine)
                                : fan.is_active(contact.normal, sway);
-      if (is_real && contact.touched == Touched::kPeakUnderLine) fan.lean(contact.normal, 1);
+      if (is_real && contact.touched == Touched::kPeakUnderLine) {
+        // Its point stays under the axis.
+        const Vec3 before = contact.normal;
+        fan.lean(contact.normal, 1);
+        contact.offset +=
+            (place.body.shape->radius + 0.5f * contact.separation) * (before - contact.normal);
+      }
       if (!is_real || (result_.is_near_sharp_edge && !fan.faces(center))) continue;
     }
     result_.contacts[kept++] = contact;
@@ -157,9 +163,11 @@ void SurfaceContact::check_peaks(const BodyOnSurface& place) {
 }
 
 // A point that is deep behind a face may lie in the open beyond a ridge. It is in the ground only
-// if the way to it from the body's centre goes in through some triangle.
-void SurfaceContact::drop_points_in_the_open(const BodyOnSurface& place) {
+// if the way to it from the body's centre goes in through some triangle. Returns false if one is
+// so near the ridge that the body may cut through that.
+bool SurfaceContact::drop_points_in_the_open(const BodyOnSurface& place) {
   const Vec3 center = rotate(rotation_, place.body.shape->mass.center);
+  bool is_sure = true;
   std::erase_if(result_.contacts, [&](const Contact& contact) {
     if (contact.touched != Touched::kFace || contact.separation > -0.5f * settings_.slop)
       return false;
@@ -167,9 +175,14 @@ void SurfaceContact::drop_points_in_the_open(const BodyOnSurface& place) {
     const auto is_entered = [&](const TriangleRecord* triangle) {
       return enters(*triangle, place, center, point);
     };
-    return !is_entered(place.triangles.records[contact.slot]) &&
-           std::ranges::none_of(place.triangles.records, is_entered);
+    if (is_entered(place.triangles.records[contact.slot]) ||
+        std::ranges::any_of(place.triangles.records, is_entered)) {
+      return false;
+    }
+    is_sure &= contact.separation < -settings_.margin;
+    return true;
   });
+  return is_sure;
 }
 
 // Normals within 26° of each other are of one surface, on which depths are comparable.

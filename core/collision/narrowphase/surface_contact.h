@@ -84,7 +84,7 @@ class SurfaceContact {
   enum class Verdict : std::uint8_t { kReal, kGhost, kUnsure };
 
   void check_peaks(const BodyOnSurface& place);
-  void drop_points_in_the_open(const BodyOnSurface& place);
+  bool drop_points_in_the_open(const BodyOnSurface& place);
   void drop_long_ways_out(const BodyOnSurface& place);
   void choose(const BodyOnSurface& place, std::size_t most_normals, float most_motion);
   bool drop_ghosts(const BodyOnSurface& place);
