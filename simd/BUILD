@@ -32,13 +32,13 @@ engine_library(
 
 engine_library(
     name = "highway_kernels",
+    srcs = KERNEL_SOURCES,
+    copts = KERNEL_FLAGS,
+    textual_hdrs = KERNEL_HEADERS + KERNEL_SOURCES,
     visibility = [
         "//core:tests",
         "//core/collision:__pkg__",
     ],
-    srcs = KERNEL_SOURCES,
-    copts = KERNEL_FLAGS,
-    textual_hdrs = KERNEL_HEADERS + KERNEL_SOURCES,
     deps = [
         ":layout",
         "@toolchain//:highway",
@@ -56,16 +56,16 @@ config_setting(
 # CPU family's baseline when it is there only to be compared in tests.
 engine_library(
     name = "xsimd_kernels",
-    visibility = [
-        "//core:tests",
-        "//core/collision:__pkg__",
-    ],
     srcs = KERNEL_SOURCES + KERNEL_HEADERS,
     copts = KERNEL_FLAGS + select({
         ":xsimd_on_x86": ["-mavx2"],
         "//conditions:default": [],
     }),
     local_defines = ["SKERRY_XSIMD_LANES"],
+    visibility = [
+        "//core:tests",
+        "//core/collision:__pkg__",
+    ],
     deps = [
         ":layout",
         "@toolchain//:xsimd",

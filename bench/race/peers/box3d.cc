@@ -2,6 +2,7 @@
 // lint-needs: box3d/box3d.h
 #include <box3d/box3d.h>
 
+#include <cstdio>
 #include <unordered_map>
 
 #include "bench/race/peers/runner.h"
@@ -315,4 +316,8 @@ class Box3d {
 }  // namespace
 }  // namespace race
 
-int main(int argc, char** argv) { return race::run_scene<race::Box3d>(argc, argv); }
+int main(int argc, char** argv) {
+  // Its warnings would otherwise go in front of the summary.
+  b3SetLogFcn([](const char* message) { std::fprintf(stderr, "%s\n", message); });
+  return race::run_scene<race::Box3d>(argc, argv);
+}

@@ -43,20 +43,19 @@ Shape on_four_legs(Vec3 top, float leg) {
 
 TEST(Regression, AStoolThatATableStrikesOnStairsIsNotShotAway) {
   TestWorld world;
-  std::vector<ChildShape> steps;
-  for (int i = 0; i < 50; ++i) steps.push_back({box(0.15f, 1, 10), {0.3f * i, 0.18f * i - 1, 0}});
+  std::vector<ChildShape> steps(50);
+  for (int i = 0; i < 50; ++i) steps[i] = {box(0.15f, 1, 10), {0.3f * i, 0.18f * i - 1, 0}};
   world.add({.shape = merged_mesh(steps), .type = BodyType::kStatic});
   world.add_ground();
   const std::array shapes{on_four_legs({0.6f, 0.05f, 0.4f}, 0.3f),
                           on_four_legs({0.25f, 0.04f, 0.25f}, 0.2f)};
   RandomSource random;
-  std::vector<BodyId> bodies;
   for (int i = 0; i < 80; ++i) {
     const float x = 1.4f * (i % 10 + 1);
-    bodies.push_back(world.add({.shape = shapes[random.below(2)],
-                                .position = {x, 0.6f * x + 1.5f, 2.0f * (i / 10 % 8) - 7},
-                                .rotation = random.rotation(),
-                                .linear_velocity = -2 * kX}));
+    world.add({.shape = shapes[random.below(2)],
+               .position = {x, 0.6f * x + 1.5f, 2.0f * (i / 10 % 8) - 7},
+               .rotation = random.rotation(),
+               .linear_velocity = -2 * kX});
   }
   // It would give one stool a speed of 2 m/s.
   const float most_gain = 2 * 1000 * shapes[1].mass_properties().mass;

@@ -34,6 +34,7 @@ TEST(Renewal, ContactsKeepTheTrueDistanceAsBodiesTumbleOffATable) {
                           box(0.3f, 0.15f, 0.2f)};
   RandomSource random;
   std::vector<BodyId> bodies;
+  bodies.reserve(45);
   for (int i = 0; i < 45; ++i) {
     bodies.push_back(world.add(
         {.shape = shapes[random.below(3)],
