@@ -61,8 +61,9 @@ class Screen {
       offer_edges(triangles, proof);
       if constexpr (Reach::kTurns) offer_own_axes(triangles, proof);
       is_center_low |= (sinks & lane_bits(proof.least_gap < 0)) != 0;
-      for (LaneBits lanes = dips & lane_bits(proof.least_gap < -query_.dip); lanes != 0;
-           lanes &= lanes - 1) {
+      const auto unproved = [&] { return dips & lane_bits(proof.least_gap < -query_.dip); };
+      if (Reach::kTurns && unproved() != 0) offer_crossed_edges(triangles, proof);
+      for (LaneBits lanes = unproved(); lanes != 0; lanes &= lanes - 1) {
         const auto lane = static_cast<std::uint32_t>(std::countr_zero(lanes));
         suspects.push_back({lane_of(proof.earliest, lane), first + lane});
       }
@@ -103,6 +104,26 @@ class Screen {
       proof.offer(start[side].x, end[side].x, query_.surface_stray, query_.touch);
       proof.offer(start[side].y, end[side].y, query_.surface_stray, query_.touch);
       proof.offer(start[side].z, end[side].z, query_.surface_stray, query_.touch);
+    }
+  }
+
+  // The axes across an edge of the triangle and one of the body's own axes, as where a box tumbles
+  // over the nose of a stair.
+  void offer_crossed_edges(const Triangles& triangles, Proof& proof) const {
+    const Mat3 own = splat(query_.start.rotation);
+    for (std::uint32_t edge = 0; edge < 3; ++edge) {
+      const Vec3& tail = triangles.corners[edge];
+      for (const Vec3& own_axis : {own.x, own.y, own.z}) {
+        const Vec3 across =
+            polar(cross(own_axis, triangles.corners[next_corner(edge)] - tail), triangles.normal)
+                .direction;
+        const Vec3 axis = select(dot(across, tail) > 0, -across, across);
+        const auto& [a, b, c] = triangles.corners;
+        const Float border = max(max(dot(axis, a), dot(axis, b)), dot(axis, c));
+        proof.offer(reach_.span(seen_from(query_.start, axis)).low - border,
+                    reach_.span(seen_from(query_.end, axis)).low + dot(axis, travel_) - border,
+                    query_.stray, query_.touch);
+      }
     }
   }
 

@@ -15,7 +15,7 @@
 namespace skerry::internal::world {
 namespace {
 
-constexpr std::uint32_t kPairsPerItem = 128;
+constexpr std::uint32_t kPairsPerItem = 32;
 constexpr std::uint32_t kSeparationsPerItem = 512;
 
 // How many times its margin at rest a pair of small bodies may have, unless they close head-on.
