@@ -54,7 +54,7 @@ void add_bullets_in_the_way(const WorldState& state, std::vector<FastBody>& bodi
       if (state.colliders[body].bullet && can_be_stopped(state, body) &&
           is_blocked_by(state, body, bat)) {
         const Pose& pose = state.proxies[body].placed.pose;
-        bodies.push_back({.body = body, .from = pose, .to = pose, .is_slow = true});
+        bodies.push_back({.body = body, .from = pose, .to = pose, .is_slow = true, .unhindered = pose});
       }
       return 1.0f;
     };
@@ -68,16 +68,21 @@ void add_bullets_in_the_way(const WorldState& state, std::vector<FastBody>& bodi
   bodies.erase(std::ranges::unique(bodies, {}, &FastBody::body).begin(), bodies.end());
 }
 
-void sweep_fast_bodies(const WorldState& state, std::span<FastBody> bodies, Scratch& scratch) {
+void sweep_against_statics(const WorldState& state, std::span<FastBody> bodies, Scratch& scratch,
+                           FunctionRef<void()> meanwhile) {
+  const auto runs = static_cast<std::uint32_t>((bodies.size() + kSweepsPerRun - 1) / kSweepsPerRun);
+  const Scheduler::Stage stage{0, 1 + runs};
+  scratch.solver.scheduler().run(
+      {&stage, 1}, [&](std::uint32_t /*stage*/, std::uint32_t item, std::uint32_t worker) {
+        if (item == 0) return meanwhile();
+        const std::span<FastBody> rest = bodies.subspan((item - 1) * kSweepsPerRun);
+        stop_at_statics(state, rest.first(std::min<std::size_t>(kSweepsPerRun, rest.size())),
+                        *scratch.kernels, scratch.outputs[worker].static_impacts);
+      });
+}
+
+void sweep_against_movers(const WorldState& state, std::span<FastBody> bodies, Scratch& scratch) {
   Scheduler& scheduler = scratch.solver.scheduler();
-  scheduler.for_ranges(bodies.size(), kSweepsPerRun,
-                       [&](std::uint32_t first, std::uint32_t last, std::uint32_t worker) {
-                         for (; first < last; first += kSweepsPerRun) {
-                           stop_at_statics(
-                               state, bodies.subspan(first, std::min(kSweepsPerRun, last - first)),
-                               *scratch.kernels, scratch.outputs[worker].static_impacts);
-                         }
-                       });
   // A kinematic body stops what a static one would, so every body is a bullet to it.
   if (!state.solid_kinematics.empty()) {
     const std::span<FastBody> near = bring_forward_near_kinematics(state, bodies);

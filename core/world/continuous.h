@@ -7,6 +7,7 @@
 #include <span>
 #include <vector>
 
+#include "core/base/function_ref.h"
 #include "core/collision/shapes/shape_data.h"
 #include "core/world/world_state.h"
 
@@ -47,8 +48,13 @@ struct FastBody {
 // Adds the slow bullets that lie in the paths of fast kinematic bodies, so that they are swept too.
 void add_bullets_in_the_way(const WorldState& state, std::vector<FastBody>& bodies);
 
-// `bodies` lists, in no fixed order, every dynamic or kinematic body that is fast. All proxies
-// and fat bounds are already those at the end of the step. It may reorder them.
-void sweep_fast_bodies(const WorldState& state, std::span<FastBody> bodies, Scratch& scratch);
+// `bodies` lists, in no fixed order, every dynamic or kinematic body that is fast. All proxies are
+// already those at the end of the step. One thread calls `meanwhile`, which may move the fat bounds
+// of bodies that are not static.
+void sweep_against_statics(const WorldState& state, std::span<FastBody> bodies, Scratch& scratch,
+                           FunctionRef<void()> meanwhile);
+
+// This follows, once the fat bounds are those at the end of the step too. It may reorder `bodies`.
+void sweep_against_movers(const WorldState& state, std::span<FastBody> bodies, Scratch& scratch);
 
 }  // namespace skerry::internal::world

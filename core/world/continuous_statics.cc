@@ -181,7 +181,7 @@ void stop_at_statics(const WorldState& state, std::span<FastBody> bodies,
   impacts.begin(state.dynamics.settings().length_unit);
   for (FastBody& fast : bodies) {
     fast.unhindered = fast.to;
-    if (fast.is_slow || !can_be_stopped(state, fast.body)) continue;
+    if (!can_be_stopped(state, fast.body)) continue;
     const Proxy& proxy = state.proxies[fast.body];
     const ShapeData& shape = *proxy.placed.shape;
     // This holds it throughout the step, whichever way it turns.

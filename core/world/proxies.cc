@@ -130,15 +130,19 @@ void follow_bodies(WorldState& state, float time_step, Scratch& scratch) {
                        });
   std::vector<FastBody>& fast = scratch.outputs[0].fast_bodies;
   for (WorkerOutput& output : scratch.outputs) {
-    for (const auto& [body, bounds] : output.new_bounds) state.broad_phase.move(body, bounds);
-    output.new_bounds.clear();
     if (&output.fast_bodies == &fast) continue;
     fast.insert(fast.end(), output.fast_bodies.begin(), output.fast_bodies.end());
     output.fast_bodies.clear();
   }
+  sweep_against_statics(state, fast, scratch, [&] {
+    for (WorkerOutput& output : scratch.outputs) {
+      for (const auto& [body, bounds] : output.new_bounds) state.broad_phase.move(body, bounds);
+      output.new_bounds.clear();
+    }
+  });
   if (fast.empty()) return;
   add_bullets_in_the_way(state, fast);
-  sweep_fast_bodies(state, fast, scratch);
+  sweep_against_movers(state, fast, scratch);
   apply_stops(state, fast, scratch);
   for (const FastBody& body : fast) find_sensor_crossings(state, body, scratch);
   fast.clear();

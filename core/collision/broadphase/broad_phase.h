@@ -88,9 +88,10 @@ class BroadPhase {
 
   std::vector<ProxyRecord> proxies_;
   std::vector<Change> changes_;
-  // Proxies that have changed are marked in these two.
-  broad::Tree statics_;
-  broad::Tree movers_;
+  // Proxies that have changed are marked in these two. Threads may search the first while one
+  // edits the second, so each has a cache line of its own.
+  alignas(64) broad::Tree statics_;
+  alignas(64) broad::Tree movers_;
   // The old boxes of proxies that have jumped far since the last commit, by index of change.
   broad::Tree old_boxes_;
 };
