@@ -169,7 +169,9 @@ void touch_faces_with_rim(CylinderGround& ground, std::uint32_t cap) {
   }
 }
 
-constexpr int kRimIterations = 3;
+// A ridge that runs nearly along the rim takes more than the least.
+constexpr float kLeastRimIterations = 3;
+constexpr int kMostRimIterations = 8;
 // In radii: the last move along the rim of a search that has found its point.
 constexpr float kSettledMove = 0.05f;
 
@@ -189,8 +191,11 @@ void touch_ridges_with_rim(CylinderGround& ground, const Ridges& pack, Float sid
     const Vec3 point{radius * out.x, place, radius * out.z};
     const Vec3 tangent{-radius * out.z, 0, radius * out.x};
     const Crossing crossing = cross_ridges(pack, point, tangent);
-    if (iteration < kRimIterations) {
-      radial = polar(Vec3{point.x, 0, point.z} + crossing.share * tangent, out);
+    const Mask is_settled = abs(crossing.share) < kSettledMove;
+    const Mask goes_on = is_near & (!is_settled | (Float(static_cast<float>(iteration)) < kLeastRimIterations));
+    if (iteration < kMostRimIterations && (lane_bits(goes_on) & pack.places.used) != 0) {
+      const Vec3 next = polar(Vec3{point.x, 0, point.z} + crossing.share * tangent, out).direction;
+      radial.direction = select(goes_on, next, out);
       continue;
     }
     const Float towards_side = dot(crossing.normal, out);
@@ -205,7 +210,7 @@ void touch_ridges_with_rim(CylinderGround& ground, const Ridges& pack, Float sid
     const Float past = overshoot(crossing.ridge_share, pack.size);
     const Mask is_lowest = max(sign * towards_side, sign * towards_cap) <= kFallingSine;
     ground.add(pack.places,
-               is_near & crossing.crosses & (abs(crossing.share) < kSettledMove) & is_lowest &
+               is_near & crossing.crosses & is_settled & is_lowest &
                    leaned.fits & ground.reaches(separation, past),
                Touched::kRidge, leaned.normal, point, ground.faded(separation, past), feature);
     return;

@@ -186,11 +186,10 @@ void NarrowPhase::add_corrected(const Pair& pair, const NearPieces& pieces) {
   };
   const auto meets_a = [&](const NearPieces& other) { return other.a.child == a.child; };
   const auto meets_b = [&](const NearPieces& other) { return other.b.child == b.child; };
-  if (pair.neighbours || (a.child != kWhole && another(meets_b))) {
+  if (b.child != kWhole && another(meets_a)) correct_against_siblings_of_b(pair, a, b, manifold);
+  // The ground has the last word, since a sibling's own contact may be a ghost at its border.
+  if (manifold.point_count > 0 && (pair.neighbours || (a.child != kWhole && another(meets_b)))) {
     correct_against_surroundings(pair, a, b.placed, manifold);
-  }
-  if (manifold.point_count > 0 && b.child != kWhole && another(meets_a)) {
-    correct_against_siblings_of_b(pair, a, b, manifold);
   }
   const Vec3 shift = b.placed.pose.position - pair.b.pose.position;
   clusters_.begin_contact(manifold.normal, {part_of(a.child), part_of(b.child)});

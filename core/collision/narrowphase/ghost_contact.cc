@@ -31,13 +31,13 @@ Occlusion occlusion(const ContactPlane& contact, const ContactPlane& occluder, f
 
 void Occluder::offer(const ContactPlane& contact, const ContactPlane& occluder, float tolerance) {
   const auto rank = [](const Occluder& c) {
-    return std::tuple(c.occlusion, -c.separation, c.normal.x, c.normal.y, c.normal.z);
+    return std::tuple(c.occlusion, c.is_face, -c.separation, c.normal.x, c.normal.y, c.normal.z);
   };
   is_continued |= is_same_direction(contact.normal, occluder.normal) &&
                   std::abs(contact.height - occluder.height) <= tolerance;
   // Adding zero turns -0 into +0, so that occluders of equal rank have equal bits.
   const Occluder offered{collision::occlusion(contact, occluder, tolerance),
-                         occluder.normal + Vec3{}, occluder.separation + 0.0f, is_continued};
+                         occluder.normal + Vec3{}, occluder.separation + 0.0f, is_continued, occluder.is_face};
   if (offered.occlusion != Occlusion::kExposed && rank(offered) > rank(*this)) *this = offered;
 }
 
@@ -70,6 +70,12 @@ void SharedFaces::offer(const ContactPlane& contact, const ContactPlane& other) 
         occlusion(contact, {face.normal, face.height, face.separation, {}, other.reach},
                   tolerance_) == Occlusion::kFlush;
   }
+}
+
+bool SharedFaces::is_open(Vec3 normal) const {
+  return std::ranges::any_of(std::span(faces_).first(count_), [&](const Face& face) {
+    return !face.is_covered && is_same_direction(face.normal, normal);
+  });
 }
 
 std::optional<Vec3> SharedFaces::flush_normal(const Occluder& occluder) const {

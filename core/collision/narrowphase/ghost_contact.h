@@ -42,6 +42,7 @@ struct ContactPlane {
   // If the body reaches far behind the plane, past the piece's border, it occludes nothing. It then
   // only shows that the piece is near.
   bool bounds_body = true;
+  bool is_face = false;  // The normal is that of a flat face of the piece.
 };
 
 using PlaneVisitor = FunctionRef<void(const ContactPlane&)>;
@@ -118,13 +119,14 @@ Occlusion occlusion(const ContactPlane& contact, const ContactPlane& occluder, f
 // In slops: a difference in depth that is more than rounding.
 inline constexpr float kDeeperSlops = 0.01f;
 
-// The best occluder among those offered, whatever their order: the most occluding, then the
-// deepest.
+// The best occluder among those offered, whatever their order: the most occluding, then a face,
+// since an edge may be a ghost itself, and then the deepest.
 struct Occluder {
   Occlusion occlusion = Occlusion::kExposed;
   Vec3 normal;
   float separation = 0;
   bool is_continued = false;  // Whether any of them is in the contact's own plane.
+  bool is_face = false;
 
   void offer(const ContactPlane& contact, const ContactPlane& occluder, float tolerance);
   // Of two contacts that occlude each other, this is true of one at most, so both are never
@@ -151,6 +153,8 @@ class SharedFaces {
   // `separation` is the body's, from the face's plane. Only the first few are kept.
   void add(Vec3 normal, float height, float separation);
   void offer(const ContactPlane& contact, const ContactPlane& other);
+  // Whether the normal is that of a face which nothing stands out from. Such a contact is real.
+  [[nodiscard]] bool is_open(Vec3 normal) const;
   // The normal that the contact should have, if any: a shared face's, or a flush occluder's. A face
   // that nothing stands out from, as the top of a floor, comes before all else, and then the
   // shorter way out.

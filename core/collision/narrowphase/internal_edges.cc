@@ -41,6 +41,16 @@ ContactPlane plane_of(const Manifold& manifold, const SupportDistance& reach) {
   return contact;
 }
 
+// The normal of a polyhedron's face that lies along a direction, if it has one.
+std::optional<Vec3> face_along(const PlacedShape& piece, Vec3 direction) {
+  if (!is_polyhedron(piece.shape->type)) return {};
+  const Vec3 local = unrotate(piece.pose.rotation, direction);
+  for (const HullPlane& face : piece.shape->hull->planes) {
+    if (is_same_direction(face.normal, local)) return rotate(piece.pose.rotation, face.normal);
+  }
+  return {};
+}
+
 // In radii. Nearer to the middle of a cap, no one direction leads to the side.
 constexpr float kOuterCap = 0.5f;
 
@@ -117,8 +127,11 @@ class BorderContact {
     const ContactPlane contact = plane_of(inset, reach_);
     Occluder occluder;
     SharedFaces faces(settings_, *body_.shape, tolerance_);
-    visit_faces(
-        [&](Vec3 face) { faces.add(face, reach_(face), separation_along(reach_, body_, face)); });
+    const auto add_face = [&](Vec3 face) {
+      faces.add(face, reach_(face), separation_along(reach_, body_, face));
+    };
+    if (const std::optional<Vec3> own = face_along(piece_, contact.normal)) add_face(*own);
+    visit_faces(add_face);
     search(occluder_bounds(contact.points, Mat3{}, body_, settings_),
            [&](const ContactPlane& other) {
              occluder.offer(contact, other, tolerance_);
@@ -126,8 +139,9 @@ class BorderContact {
            });
 
     const bool is_held = occluder.is_deeper_than(contact.separation, settings_);
-    std::optional<Vec3> normal = faces.flush_normal(occluder);
-    if (!normal && occluder.occlusion == Occlusion::kInCorner) {
+    const bool is_real = faces.is_open(contact.normal);
+    std::optional<Vec3> normal = is_real ? std::nullopt : faces.flush_normal(occluder);
+    if (!is_real && !normal && occluder.occlusion == Occlusion::kInCorner) {
       normal = face_nearest_to(occluder.normal, min(occluder.separation, contact.separation));
     }
     if (normal) turn(*normal, is_held && is_same_direction(*normal, occluder.normal));
@@ -246,6 +260,7 @@ void visit_convex_plane(const PlacedShape& piece, const PlacedShape& body,
   // The contact's separation is that of its clipped points, and the whole body may reach deeper.
   contact.bounds_body =
       separation_along(reach, body, contact.normal) >= contact.separation - settings.margin;
+  contact.is_face = face_along(piece, contact.normal).has_value();
   visit(contact);
 }
 

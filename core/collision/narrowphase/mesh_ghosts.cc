@@ -31,7 +31,7 @@ void MeshContact::visit_contact_planes(PlaneVisitor visit) const {
     const auto reach = [&](Vec3 direction) {
       return reach_of(facet, unrotate(to_world_, direction));
     };
-    visit({rotate(to_world_, facet.normal), facet.height, facet.separation, {}, reach});
+    visit({rotate(to_world_, facet.normal), facet.height, facet.separation, {}, reach, true, facet.is_face});
   }
 }
 
@@ -99,7 +99,7 @@ void MeshContact::offer_outside_occluders(const Facet& facet, PlaneSearch search
                            other.separation,
                            {},
                            other_reach,
-                           other.bounds_body},
+                           other.bounds_body, other.is_face},
                           tolerance_);
          });
 }

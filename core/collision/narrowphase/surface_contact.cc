@@ -6,6 +6,7 @@
 #include <limits>
 
 #include "core/collision/distance/convex.h"
+#include "core/collision/distance/distance.h"
 #include "core/collision/narrowphase/active_edges.h"
 #include "core/collision/narrowphase/clusters.h"
 
@@ -55,6 +56,19 @@ bool enters(const TriangleRecord& triangle, const BodyOnSurface& place, Vec3 fro
       return false;
   }
   return true;
+}
+
+// Whether an edge that is deep behind a ridge's line crosses it past its end, and misses it.
+bool passes_ridge(const BodyOnSurface& place, const simd::FeatureContact& contact, float slop) {
+  const TriangleCorners& corners = place.triangles.records[contact.slot]->corners;
+  const Vec3 point = place.body.pose.position + contact.offset;
+  const Vec3 tail = corners[contact.corner];
+  const Vec3 head = corners[(contact.corner + 1) % 3];
+  const Vec3 along = normalized(head - tail);
+  if (min(dot(point - tail, along), dot(head - point, along)) > slop) return false;
+  DistanceCache cache;
+  return distance(convex_of(corners), convex_of(*place.body.shape), place.body.pose, cache)
+             .distance > place.tolerance;
 }
 
 // A point of the body keeps its id from one face to the next.
@@ -169,8 +183,8 @@ bool SurfaceContact::drop_points_in_the_open(const BodyOnSurface& place) {
   const Vec3 center = rotate(rotation_, place.body.shape->mass.center);
   bool is_sure = true;
   std::erase_if(result_.contacts, [&](const Contact& contact) {
-    if (contact.touched != Touched::kFace || contact.separation > -0.5f * settings_.slop)
-      return false;
+    if (is_peak(contact) || contact.separation > -0.5f * settings_.slop) return false;
+    if (contact.touched == Touched::kRidge) return passes_ridge(place, contact, settings_.slop);
     const Vec3 point = contact.offset + (0.5f * contact.separation) * contact.normal;
     const auto is_entered = [&](const TriangleRecord* triangle) {
       return enters(*triangle, place, center, point);

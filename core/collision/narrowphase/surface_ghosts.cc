@@ -189,6 +189,7 @@ SurfaceContact::Verdict SurfaceContact::correct(const BodyOnSurface& place,
                                                 std::uint32_t index) {
   const Contact contact = result_.contacts[index];
   const Occluder& touched = occluders.touched;
+  if (occluders.faces.is_open(contact.normal)) return Verdict::kReal;
   const std::optional<Vec3> flush = occluders.faces.flush_normal(touched);
   if (!flush && !hides(touched.occlusion, contact)) return Verdict::kReal;
   if (flush && may_restore) restore_along(*flush);
@@ -251,7 +252,7 @@ void SurfaceContact::find_occluders(const BodyOnSurface& place, const Mat3& to_w
                               other.separation,
                               {},
                               reach,
-                              other.bounds_body};
+                              other.bounds_body, other.is_face};
     for (std::size_t i = 0; i < chosen_.size(); ++i) {
       const Contact& contact = result_.contacts[chosen_[i]];
       if (i == occluders_.size()) occluders_.push_back({{}, faces_around(place, contact)});
@@ -277,12 +278,16 @@ void SurfaceContact::visit_contact_planes(const BodyOnSurface& place, const Mat3
       });
       return farthest;
     };
+    bool is_face = false;
+    visit_piece(place.mesh, place.triangles.indices[contact.slot], [&](std::uint32_t triangle) {
+      is_face |= is_same_direction(place.mesh.records[triangle].normal, contact.normal);
+    });
     visit({rotate(to_world, contact.normal),
            plane.height(),
            contact.separation,
            {},
            reach,
-           bounds_body(place, contact)});
+           bounds_body(place, contact), is_face});
   }
 }
 
