@@ -192,7 +192,8 @@ void touch_ridges_with_rim(CylinderGround& ground, const Ridges& pack, Float sid
     const Vec3 tangent{-radius * out.z, 0, radius * out.x};
     const Crossing crossing = cross_ridges(pack, point, tangent);
     const Mask is_settled = abs(crossing.share) < kSettledMove;
-    const Mask goes_on = is_near & (!is_settled | (Float(static_cast<float>(iteration)) < kLeastRimIterations));
+    const Mask goes_on =
+        is_near & (!is_settled | (Float(static_cast<float>(iteration)) < kLeastRimIterations));
     if (iteration < kMostRimIterations && (lane_bits(goes_on) & pack.places.used) != 0) {
       const Vec3 next = polar(Vec3{point.x, 0, point.z} + crossing.share * tangent, out).direction;
       radial.direction = select(goes_on, next, out);
@@ -210,8 +211,8 @@ void touch_ridges_with_rim(CylinderGround& ground, const Ridges& pack, Float sid
     const Float past = overshoot(crossing.ridge_share, pack.size);
     const Mask is_lowest = max(sign * towards_side, sign * towards_cap) <= kFallingSine;
     ground.add(pack.places,
-               is_near & crossing.crosses & is_settled & is_lowest &
-                   leaned.fits & ground.reaches(separation, past),
+               is_near & crossing.crosses & is_settled & is_lowest & leaned.fits &
+                   ground.reaches(separation, past),
                Touched::kRidge, leaned.normal, point, ground.faded(separation, past), feature);
     return;
   }

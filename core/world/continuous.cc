@@ -54,7 +54,8 @@ void add_bullets_in_the_way(const WorldState& state, std::vector<FastBody>& bodi
       if (state.colliders[body].bullet && can_be_stopped(state, body) &&
           is_blocked_by(state, body, bat)) {
         const Pose& pose = state.proxies[body].placed.pose;
-        bodies.push_back({.body = body, .from = pose, .to = pose, .is_slow = true, .unhindered = pose});
+        bodies.push_back(
+            {.body = body, .from = pose, .to = pose, .is_slow = true, .unhindered = pose});
       }
       return 1.0f;
     };

@@ -308,14 +308,8 @@ void NarrowPhase::visit_contact_planes(const PlacedShape& owner, std::uint32_t e
     const BodyOnSurface place{*owner.shape->mesh, on_surface, neighbour_search_.found(0),
                               wide.margin,
                               flush_tolerance(wide, owner.pose.position, body.pose.position)};
-    if (neighbour_surface_contact_.find(*kernels_, place, wide)) {
-      return neighbour_surface_contact_.visit_contact_planes(place, to_matrix(owner.pose.rotation),
-                                                             visit);
-    }
-    neighbour_contact_.find(owner, body, neighbour_surface_contact_.triangles_that_matter(place),
-                            wide, wide.margin, {});
-    neighbour_contact_.visit_contact_planes(visit);
-    return;
+    return neighbour_surface_contact_.visit_contact_planes(*kernels_, place, wide,
+                                                           to_matrix(owner.pose.rotation), visit);
   }
   const Bounds local = to_world(to_local(owner.pose, Pose{}), bounds);
   const Compound& compound = *owner.shape->compound;

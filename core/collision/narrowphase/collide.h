@@ -102,7 +102,6 @@ class NarrowPhase {
   SurfaceContact surface_contact_;
   MeshContact mesh_contact_;
   SurfaceContact neighbour_surface_contact_;
-  MeshContact neighbour_contact_;
 };
 
 }  // namespace skerry::internal::collision

@@ -37,7 +37,8 @@ void Occluder::offer(const ContactPlane& contact, const ContactPlane& occluder, 
                   std::abs(contact.height - occluder.height) <= tolerance;
   // Adding zero turns -0 into +0, so that occluders of equal rank have equal bits.
   const Occluder offered{collision::occlusion(contact, occluder, tolerance),
-                         occluder.normal + Vec3{}, occluder.separation + 0.0f, is_continued, occluder.is_face};
+                         occluder.normal + Vec3{}, occluder.separation + 0.0f, is_continued,
+                         occluder.is_face};
   if (offered.occlusion != Occlusion::kExposed && rank(offered) > rank(*this)) *this = offered;
 }
 

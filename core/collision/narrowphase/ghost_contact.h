@@ -43,6 +43,12 @@ struct ContactPlane {
   // only shows that the piece is near.
   bool bounds_body = true;
   bool is_face = false;  // The normal is that of a flat face of the piece.
+
+  // The same plane along other axes, without its points.
+  [[nodiscard]] ContactPlane along(Vec3 turned_normal,
+                                   FunctionRef<float(Vec3)> turned_reach) const {
+    return {turned_normal, height, separation, {}, turned_reach, bounds_body, is_face};
+  }
 };
 
 using PlaneVisitor = FunctionRef<void(const ContactPlane&)>;

@@ -48,8 +48,6 @@ class MeshContact {
   }
   // A lower bound of how far the body can move before any triangle pushes it.
   [[nodiscard]] float gap() const { return gap_; }
-  // Visits the facets that are not dropped, along the world's axes.
-  void visit_contact_planes(PlaneVisitor visit) const;
 
  private:
   struct Nearby {

@@ -2,6 +2,7 @@
 #include <algorithm>
 
 #include "core/collision/narrowphase/mesh_contact.h"
+#include "core/collision/narrowphase/mesh_piece.h"
 
 namespace skerry::internal::collision {
 namespace {
@@ -23,16 +24,6 @@ float MeshContact::reach_of(const Facet& facet, Vec3 direction) const {
     reach = max(triangle_reach(nearby_[member].triangle.corners, direction), reach);
   }
   return reach;
-}
-
-void MeshContact::visit_contact_planes(PlaneVisitor visit) const {
-  for (const Facet& facet : facets()) {
-    if (facet.is_dropped) continue;
-    const auto reach = [&](Vec3 direction) {
-      return reach_of(facet, unrotate(to_world_, direction));
-    };
-    visit({rotate(to_world_, facet.normal), facet.height, facet.separation, {}, reach, true, facet.is_face});
-  }
 }
 
 void MeshContact::drop_occluded_facets(PlaneSearch search) {
@@ -88,20 +79,27 @@ Occluder MeshContact::occluder_within_mesh(const Facet& facet) const {
 void MeshContact::offer_outside_occluders(const Facet& facet, PlaneSearch search,
                                           Occluder& occluder) const {
   const auto reach = [&](Vec3 direction) { return reach_of(facet, direction); };
+  SharedFaces faces = faces_around(*mesh_, first_triangle(facet),
+                                   {body_.shape, {position_, rotation_}}, settings_, tolerance_);
+  const Occluder within = occluder;
   search(occluder_bounds(facet.points, to_world_, body_, settings_),
          [&](const ContactPlane& other) {
            const auto other_reach = [&](Vec3 direction) {
              return other.reach(rotate(to_world_, direction));
            };
-           occluder.offer(plane_of(facet, reach),
-                          {unrotate(to_world_, other.normal),
-                           other.height,
-                           other.separation,
-                           {},
-                           other_reach,
-                           other.bounds_body, other.is_face},
-                          tolerance_);
+           const ContactPlane turned = other.along(unrotate(to_world_, other.normal), other_reach);
+           occluder.offer(plane_of(facet, reach), turned, tolerance_);
+           faces.offer(plane_of(facet, reach), turned);
          });
+  if (faces.is_open(facet.normal)) {
+    occluder = {within.occlusion, within.normal, within.separation, occluder.is_continued};
+  } else if (const std::optional<Vec3> normal = faces.flush_normal(occluder);
+             normal && !is_same_direction(*normal, occluder.normal)) {
+    // No other contact holds the body along that normal.
+    occluder = {Occlusion::kFlush, *normal, facet.separation, occluder.is_continued};
+  } else if (normal) {
+    occluder.occlusion = Occlusion::kFlush;
+  }
 }
 
 // A normal that turns by less than 2.6° keeps its old points, even if the occluder holds the body.

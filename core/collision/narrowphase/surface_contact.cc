@@ -193,7 +193,10 @@ bool SurfaceContact::drop_points_in_the_open(const BodyOnSurface& place) {
         std::ranges::any_of(place.triangles.records, is_entered)) {
       return false;
     }
-    is_sure &= contact.separation < -settings_.margin;
+    if (contact.separation >= -settings_.margin) {
+      is_sure = false;
+      long_ways_.push_back(contact);
+    }
     return true;
   });
   return is_sure;

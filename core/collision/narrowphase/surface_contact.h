@@ -49,9 +49,10 @@ class SurfaceContact {
   // Drops or turns the points that other bodies occlude. `to_world` turns the mesh's axes.
   void correct_against(const BodyOnSurface& place, const Mat3& to_world,
                        const PlacedShape& in_world, PlaneSearch search);
-  // Visits the planes of the points as they were found, along the world's axes.
-  void visit_contact_planes(const BodyOnSurface& place, const Mat3& to_world,
-                            PlaneVisitor visit) const;
+  // Visits the planes of the body's contacts, uncorrected and along the world's axes.
+  void visit_contact_planes(const simd::Kernels& kernels, const BodyOnSurface& place,
+                            const CollideSettings& settings, const Mat3& to_world,
+                            PlaneVisitor visit);
   // The triangles that MeshContact should take instead: all of them, or those that matter most.
   std::span<const std::uint32_t> triangles_that_matter(const BodyOnSurface& place);
 
@@ -97,7 +98,6 @@ class SurfaceContact {
   void restore_along(Vec3 normal);
   void find_occluders(const BodyOnSurface& place, const Mat3& to_world, const PlacedShape& in_world,
                       PlaneSearch search);
-  [[nodiscard]] SharedFaces faces_around(const BodyOnSurface& place, const Contact& contact) const;
   [[nodiscard]] bool bounds_body(const BodyOnSurface& place, const Contact& contact) const;
   [[nodiscard]] float lowest_along(const BodyOnSurface& place, Vec3 direction) const;
   void list_points(const BodyOnSurface& place);
@@ -105,7 +105,7 @@ class SurfaceContact {
   CollideSettings settings_;
   simd::SurfaceResult result_;
   Mat3 rotation_;
-  std::vector<Contact> long_ways_;  // Those that `drop_long_ways_out` has dropped.
+  std::vector<Contact> long_ways_;  // Dropped, since the body can leave another way.
   std::vector<Candidate> candidates_;
   std::vector<std::uint32_t> chosen_;  // Among the kernel's contacts, as are the next.
   std::vector<std::uint32_t> ghosts_;

@@ -188,5 +188,43 @@ TEST(SurfaceContact, BitsAreTheSameAtEveryWidthAndInAnyList) {
   }
 }
 
+// The floor is flat, so every true normal points up.
+TEST(SurfaceContact, ACornerSunkBesideASeamBetweenStaticsHasNoGhost) {
+  const std::array bodies{Shape::box({0.3f, 0.05f, 0.2f}).value(),
+                          Shape::cylinder(0.04f, 0.3f).value(), prism(5, 0.3f, 0.2f)};
+  const Shape block = Shape::box({3, 0.5f, 3}).value();
+  const std::array kinds{block, merged_mesh({{block, {}}}), sheet(8, 0.75f)};
+  RandomSource random(5);
+  NarrowPhase collider;
+  for (int trial = 0; trial < 4000; ++trial) {
+    std::vector<PlacedShape> tiles;
+    for (const Vec3 middle : {Vec3{3, 0, 3}, Vec3{-3, 0, 3}, Vec3{3, 0, -3}, Vec3{-3, 0, -3}}) {
+      const int kind = random.below(3);
+      tiles.push_back(place(kinds[kind], {middle - Vec3{0, kind < 2 ? 0.5f : 0, 0}}));
+    }
+    PlacedShape body = place(bodies[trial % bodies.size()], {{}, random.rotation()});
+    const Quat rotation = body.pose.rotation;
+    const Vec3 lowest =
+        rotate(rotation, support(convex_of(*body.shape), unrotate(rotation, {0, -1, 0})));
+    const float depth = 0.8f * kSlop;
+    body.pose.position = Vec3{random.within(kSlop), -depth, random.within(0.1f)} - lowest;
+
+    float deepest = 1;
+    for (const PlacedShape& tile : tiles) {
+      const auto neighbours = [&](const Bounds&, FunctionRef<void(const PlacedShape&)> visit) {
+        for (const PlacedShape& other : tiles) {
+          if (&other != &tile) visit(other);
+        }
+      };
+      PairCache cache;
+      Manifolds manifolds;
+      collider.collide(tile, body, kSettings, neighbours, cache, manifolds);
+      deepest = min(least_separation(manifolds), deepest);
+      for (const Manifold& manifold : manifolds) ASSERT_GT(manifold.normal.y, 0.998f) << trial;
+    }
+    ASSERT_NEAR(deepest, -depth, 0.5f * kSlop) << trial;
+  }
+}
+
 }  // namespace
 }  // namespace skerry::internal::collision

@@ -5,6 +5,7 @@
 #include <utility>
 
 #include "core/collision/narrowphase/mesh_contact.h"
+#include "core/collision/narrowphase/mesh_piece.h"
 #include "core/collision/narrowphase/surface_contact.h"
 #include "core/math/bounds.h"
 
@@ -34,26 +35,6 @@ class FeaturePlane {
   Vec3 normal_;
   ManifoldPoint point_;
 };
-
-// Visits a triangle, and those up to two edges away that no valley parts from it. At the edge of a
-// block they take in both its top and its side, as a convex piece would.
-template <class Visit>
-void visit_piece(const Mesh& mesh, std::uint32_t triangle, const Visit& visit) {
-  const auto visit_beside = [&](std::uint32_t from, std::uint32_t except, const auto& next) {
-    const MeshTriangle& face = mesh.triangles[from];
-    for (int edge = 0; edge < 3; ++edge) {
-      const EdgeKind kind = face.edge_kinds[edge];
-      if (kind == EdgeKind::kConcave || kind == EdgeKind::kOpen || face.neighbors[edge] == except)
-        continue;
-      next(face.neighbors[edge]);
-    }
-  };
-  visit(triangle);
-  visit_beside(triangle, kNoTriangle, [&](std::uint32_t near) {
-    visit(near);
-    visit_beside(near, triangle, visit);
-  });
-}
 
 // A face in a corner is real: both faces of the corner hold the body.
 bool hides(Occlusion occlusion, const simd::FeatureContact& contact) {
@@ -151,16 +132,6 @@ const TriangleRecord* SurfaceContact::cover_of(const BodyOnSurface& place,
   return nullptr;
 }
 
-SharedFaces SurfaceContact::faces_around(const BodyOnSurface& place, const Contact& contact) const {
-  SharedFaces faces(settings_, *place.body.shape, place.tolerance);
-  visit_piece(place.mesh, place.triangles.indices[contact.slot], [&](std::uint32_t triangle) {
-    const TriangleRecord& face = place.mesh.records[triangle];
-    const float height = dot(face.normal, face.corners[0] - place.body.pose.position);
-    faces.add(face.normal, height, lowest_along(place, face.normal) - height);
-  });
-  return faces;
-}
-
 // The same point of the body, against the plane that bounds its triangle along another normal.
 SurfaceContact::Contact SurfaceContact::turn(const BodyOnSurface& place, Contact contact,
                                              Vec3 normal) const {
@@ -203,7 +174,8 @@ SurfaceContact::Verdict SurfaceContact::correct(const BodyOnSurface& place,
   const Contact turned = turn(place, contact, normal);
   const bool is_credible =
       turned.separation >=
-      least_credible_separation(min(touched.separation, contact.separation), place.tolerance);
+      min(least_credible_separation(min(touched.separation, contact.separation), place.tolerance),
+          flush ? -settings_.slop : 0);
   if (flush ? !is_credible && *flush == touched.normal
             : !is_credible || dot(normal - contact.normal, touched.normal) <= 0) {
     return Verdict::kReal;
@@ -247,15 +219,14 @@ void SurfaceContact::find_occluders(const BodyOnSurface& place, const Mat3& to_w
   occluders_.clear();
   search(around, [&](const ContactPlane& other) {
     const auto reach = [&](Vec3 direction) { return other.reach(rotate(to_world, direction)); };
-    const ContactPlane turned{unrotate(to_world, other.normal),
-                              other.height,
-                              other.separation,
-                              {},
-                              reach,
-                              other.bounds_body, other.is_face};
+    const ContactPlane turned = other.along(unrotate(to_world, other.normal), reach);
     for (std::size_t i = 0; i < chosen_.size(); ++i) {
       const Contact& contact = result_.contacts[chosen_[i]];
-      if (i == occluders_.size()) occluders_.push_back({{}, faces_around(place, contact)});
+      if (i == occluders_.size()) {
+        occluders_.push_back({{},
+                              faces_around(place.mesh, place.triangles.indices[contact.slot],
+                                           place.body, settings_, place.tolerance)});
+      }
       const FeaturePlane own(place, contact);
       occluders_[i].touched.offer(own.plane(), turned, place.tolerance);
       occluders_[i].faces.offer(own.plane(), turned);
@@ -263,8 +234,17 @@ void SurfaceContact::find_occluders(const BodyOnSurface& place, const Mat3& to_w
   });
 }
 
-void SurfaceContact::visit_contact_planes(const BodyOnSurface& place, const Mat3& to_world,
-                                          PlaneVisitor visit) const {
+void SurfaceContact::visit_contact_planes(const simd::Kernels& kernels, const BodyOnSurface& place,
+                                          const CollideSettings& settings, const Mat3& to_world,
+                                          PlaneVisitor visit) {
+  if (!find(kernels, place, settings))
+    choose(place, kMostNormals, kMostMotionMargins * settings.margin);
+  // The shorter way out, for which a face was dropped, may lead into the ground that is asking.
+  for (const Contact& contact : long_ways_) {
+    if (contact.touched != Touched::kFace || contact.separation < -settings.margin) continue;
+    chosen_.push_back(static_cast<std::uint32_t>(result_.contacts.size()));
+    result_.contacts.push_back(contact);
+  }
   for (const std::uint32_t index : chosen_) {
     const Contact& contact = result_.contacts[index];
     const FeaturePlane plane(place, contact);
@@ -287,7 +267,8 @@ void SurfaceContact::visit_contact_planes(const BodyOnSurface& place, const Mat3
            contact.separation,
            {},
            reach,
-           bounds_body(place, contact), is_face});
+           bounds_body(place, contact),
+           is_face});
   }
 }
 
