@@ -169,10 +169,12 @@ void touch_faces_with_rim(CylinderGround& ground, std::uint32_t cap) {
   }
 }
 
-// A ridge that runs nearly along the rim takes more than the least.
-constexpr float kLeastRimIterations = 3;
+// A search goes past the usual count only while the rim is within the margin of the ridge.
+constexpr int kUsualRimIterations = 3;
 constexpr int kMostRimIterations = 8;
-// In radii: the last move along the rim of a search that has found its point.
+// In radii: the move along the rim at which a search ends, and the longest last move of one that
+// has found its point. Where a ridge runs nearly along the rim, it closes in slowly.
+constexpr float kLeastMove = 0.002f;
 constexpr float kSettledMove = 0.05f;
 
 // Finds where the rim comes closest to each ridge, from a first guess of the place on the ridge.
@@ -191,9 +193,11 @@ void touch_ridges_with_rim(CylinderGround& ground, const Ridges& pack, Float sid
     const Vec3 point{radius * out.x, place, radius * out.z};
     const Vec3 tangent{-radius * out.z, 0, radius * out.x};
     const Crossing crossing = cross_ridges(pack, point, tangent);
-    const Mask is_settled = abs(crossing.share) < kSettledMove;
-    const Mask goes_on =
-        is_near & (!is_settled | (Float(static_cast<float>(iteration)) < kLeastRimIterations));
+    Mask goes_on = is_near & (abs(crossing.share) > kLeastMove);
+    if (iteration >= kUsualRimIterations) {
+      goes_on = goes_on & (abs(dot(crossing.normal, point - pack.tail)) < ground.query.margin) &
+                (overshoot(crossing.ridge_share, pack.size) < ground.query.margin);
+    }
     if (iteration < kMostRimIterations && (lane_bits(goes_on) & pack.places.used) != 0) {
       const Vec3 next = polar(Vec3{point.x, 0, point.z} + crossing.share * tangent, out).direction;
       radial.direction = select(goes_on, next, out);
@@ -211,8 +215,8 @@ void touch_ridges_with_rim(CylinderGround& ground, const Ridges& pack, Float sid
     const Float past = overshoot(crossing.ridge_share, pack.size);
     const Mask is_lowest = max(sign * towards_side, sign * towards_cap) <= kFallingSine;
     ground.add(pack.places,
-               is_near & crossing.crosses & is_settled & is_lowest & leaned.fits &
-                   ground.reaches(separation, past),
+               is_near & crossing.crosses & (abs(crossing.share) < kSettledMove) & is_lowest &
+                   leaned.fits & ground.reaches(separation, past),
                Touched::kRidge, leaned.normal, point, ground.faded(separation, past), feature);
     return;
   }
