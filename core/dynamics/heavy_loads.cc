@@ -118,6 +118,27 @@ bool is_overloaded(const State& state, const Sides& sides, const simd::ContactRo
   return force > limit * state.settings.length_unit * sides.light_mass;
 }
 
+// Whether a lone body strikes one plane that two separate bodies make up. Solved in turn, the first
+// contact would take the whole blow, and set it spinning.
+bool lands_across_seam(const State& state, const Sides& sides, const simd::ContactRow& row) {
+  constexpr float kSamePlaneCosine = 0.999f;
+  if (!sides.is_one_sided) return false;
+  const std::uint32_t pair = state.constraints[sides.contact].owner;
+  const Adjacency& edges = state.graph.edges();
+  if (edges.degree(sides.light) == state.pairs[pair].contact_count) return false;
+  if (closing_speed(state, sides.contact, row) <= restitution_threshold_of(state.settings))
+    return false;
+  bool is_shared = false;
+  for (const Adjacency::Link link : edges.links(sides.light)) {
+    const Constraint& other = state.constraints[link.edge];
+    if (!is_contact(other.kind) || state.is_dynamic(link.other)) return false;
+    if (other.owner == pair) continue;
+    const Vec3 normal = state.storage.read<simd::ContactRow>(link.edge).normal;
+    is_shared |= std::abs(dot(normal, row.normal)) > kSamePlaneCosine;
+  }
+  return is_shared;
+}
+
 // With no third body behind it, the lighter body only moves out of the way.
 bool is_squeezed(const State& state, const Sides& sides) {
   if (sides.has_link) return true;
@@ -157,7 +178,7 @@ class LoadReview {
   // A link's contact with the ground ties no bodies together. It is promoted even in a pile, and
   // among like masses it is promoted alone. Returns whether the contact itself is.
   bool promote(const Sides& sides) {
-    const bool is_alone = sides.is_one_sided && !sides.is_uneven();
+    const bool is_alone = sides.is_one_sided && sides.has_link && !sides.is_uneven();
     if (!is_alone && !is_promoted(sides) && !is_in_pile(sides)) {
       const bool is_small = gather(sides.light);
       // In flight, little holds the light body, and iterating keeps momentum more exactly.
@@ -266,6 +287,7 @@ bool expects_heavy_load(const State& state, std::uint32_t contact, const simd::C
   const auto [a, b] = state.graph.edges().ends(contact);
   if (!state.is_moving(state.is_dynamic(a) ? a : b)) return false;
   const Sides sides = sides_of(state, contact);
+  if (lands_across_seam(state, sides, row)) return true;
   const bool is_due = sides.is_uneven() || sides.minds_blows(row.restitution);
   return is_due && may_be_overloaded(sides) && is_overloaded(state, sides, row, kOverload);
 }

@@ -1,4 +1,4 @@
-// Thin and small bodies on meshes, each fault under the name of its symptom.
+// Thin and small bodies on meshes and seams, each fault under the name of its symptom.
 #include <gtest/gtest.h>
 
 #include <array>
@@ -58,6 +58,44 @@ TEST(ThinBody, ASmallDumbbellDoesNotJumpWhereFourBlocksMeet) {
       ASSERT_NEAR(world[body].position.x - place, 0.6f * kStep, 3e-4f) << aside;
       place = world[body].position.x;
     });
+  }
+}
+
+// Four flush blocks, which meet at the origin.
+void add_tiles(PlainWorld& world) {
+  for (const Vec3 side : {kX + kZ, kX - kZ, kZ - kX, -kX - kZ}) {
+    world.add(
+        {.shape = box(1, 0.25f, 1), .type = BodyType::kStatic, .position = side - 0.25f * kY});
+  }
+}
+
+TEST(ThinBody, ABoardThatFallsEdgeFirstDoesNotSinkIntoASeam) {
+  for (const float speed : {7.0f, 11.0f, 30.0f}) {
+    PlainWorld world;
+    add_tiles(world);
+    const BodyId board = world.add({.shape = box(0.3f, 0.3f, 0.01f),
+                                    .position = {0.5f, 0.8f, 0},
+                                    .linear_velocity = -speed * kY});
+    for (int step = 0; step < 15; ++step) {
+      world.step(1.0f / 60).value();
+      ASSERT_GT(world[board].position.y, 0.29f) << speed;
+    }
+  }
+}
+
+TEST(ThinBody, AWheelThatLandsOnASeamIsNotKickedAside) {
+  for (const float half_width : {0.03f, 0.1f}) {
+    PlainWorld world;
+    add_tiles(world);
+    const BodyId wheel = world.add({.shape = Shape::cylinder(0.3f, half_width).value(),
+                                    .position = {-0.09f, 0.87f, 0},
+                                    .rotation = turn_about(kX, kPi / 2),
+                                    .linear_velocity = {2, -13, 0}});
+    for (int step = 0; step < 15; ++step) {
+      world.step(1.0f / 60).value();
+      ASSERT_LT(std::abs(world[wheel].linear_velocity.z), 0.05f) << half_width;
+      ASSERT_LT(world[wheel].linear_velocity.y, 0.1f) << half_width;
+    }
   }
 }
 

@@ -7,12 +7,11 @@
 namespace skerry::internal::collision {
 
 struct ImpactDepths {
-  // The radii are the parts' inner ones. A triangle's is zero.
-  ImpactDepths(float mover_radius, float target_radius, float length_unit)
+  // The radius is the moving part's inner one.
+  ImpactDepths(float mover_radius, float length_unit)
       : slop(kSlop * length_unit),
         margin(kContactMargin * length_unit),
-        deep(min(kDeepOfRadii * (mover_radius + target_radius),
-                 max(kDeepOfRadii * mover_radius, margin))),
+        deep(kDeepOfRadius * mover_radius),
         shallow(min(deep, margin)),
         headway(min(slop, kHeadwayOfDeep * deep)),
         most_sunk(min(mover_radius, max(deep, margin))) {}
@@ -33,8 +32,9 @@ struct ImpactDepths {
   float most_sunk;
 
  private:
-  // As a share of inner radii. To pass through, the parts must overlap by the whole of their sum.
-  static constexpr float kDeepOfRadii = 0.5f;
+  // As a share of the inner radius. A part that goes edge first into a seam never overlaps either
+  // side by more than the whole of that, however thick they are.
+  static constexpr float kDeepOfRadius = 0.5f;
   // As a share of the deep overlap, so that twice the headway is still well short of it.
   static constexpr float kHeadwayOfDeep = 0.25f;
   // The rest of the shallow overlap is left for the precision of the searches.

@@ -77,7 +77,7 @@ bool StaticImpacts::stays_outside(const Sweep& mover, const PlacedShape& target)
                              -up) -
              face.offset;
     };
-    const ImpactDepths depths(part.solid->inner_radius, target.shape->inner_radius, length_unit_);
+    const ImpactDepths depths(part.solid->inner_radius, length_unit_);
     const float height =
         dot(up, to_world(end, part.solid->mass.center) - target.pose.position) - face.offset;
     stays = min(gap_at(start), gap_at(end)) - stray >= -depths.harmless_dip() &&
@@ -99,7 +99,7 @@ void StaticImpacts::pass_over(const simd::Kernels& kernels, const Passage& passa
                               FoundTriangles triangles) {
   const Sweep& mover = *passage.mover;
   const ShapeData& solid = *passage.solid;
-  const ImpactDepths depths(solid.inner_radius, 0, length_unit_);
+  const ImpactDepths depths(solid.inner_radius, length_unit_);
   // As `chord_error` has it, for a point that stands still as near as the body reaches.
   const float rate = mover.turn_rate();
   const float travel = length(mover.travel());

@@ -26,8 +26,7 @@ class PartImpact {
       : mover_(mover.part),
         target_(target.part),
         advancement_(mover, target),
-        depths_(mover.part.solid->inner_radius, is_triangle() ? 0 : target.part.solid->inner_radius,
-                length_unit) {}
+        depths_(mover.part.solid->inner_radius, length_unit) {}
 
   // Two searches: for the touch, and on from there for an overlap deeper than is allowed. Only if
   // both succeed is the touch an impact.
