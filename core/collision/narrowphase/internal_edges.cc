@@ -196,9 +196,12 @@ class BorderContact {
       const float limit =
           min(least_separation(patch) - kMissedPointSlops * settings_.slop, settings_.margin);
       const float height = reach_(normal);
+      // Clipping may have left a point a little outside the body.
+      const float least = separation_along(reach_, body_, normal);
       for (std::uint32_t i = 0; i < manifold_.point_count; ++i) {
-        const ManifoldPoint point = redirect(manifold_.points[i], manifold_.normal, *body_.shape,
-                                             body_.pose.rotation, normal, height);
+        ManifoldPoint point = redirect(manifold_.points[i], manifold_.normal, *body_.shape,
+                                       body_.pose.rotation, normal, height);
+        point.separation = max(point.separation, least);
         if (point.separation <= limit) patch.add(point);
       }
     }
