@@ -169,7 +169,11 @@ void SurfaceContact::check_peaks(const BodyOnSurface& place) {
         contact.offset +=
             (place.body.shape->radius + 0.5f * contact.separation) * (before - contact.normal);
       }
-      if (!is_real || (result_.is_near_sharp_edge && !fan.faces(center))) continue;
+      // A gentle peak has the opposite of its normals too, for a body that is behind it.
+      const bool may_be_behind =
+          result_.is_near_sharp_edge ||
+          dot(contact.normal, place.triangles.records[contact.slot]->normal) <= 0;
+      if (!is_real || (may_be_behind && !fan.faces(center))) continue;
     }
     result_.contacts[kept++] = contact;
   }
