@@ -117,3 +117,13 @@ skerry_benchmark(
         "//core/testing:shape_builders",
     ],
 )
+
+skerry_benchmark(
+    name = "game_bench",
+    srcs = ["game_bench.cc"],
+    deps = [
+        "//core/testing:cars",
+        "//core/testing:grounds",
+        "//core/testing:random_source",
+    ],
+)

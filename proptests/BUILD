@@ -105,3 +105,13 @@ skerry_property_test(
         "//core/testing:test_world",
     ],
 )
+
+skerry_property_test(
+    name = "walking_test",
+    srcs = ["walking_test.cc"],
+    deps = [
+        "//:skerry",
+        "//core/testing:grounds",
+        "//core/testing:random_source",
+    ],
+)

@@ -29,11 +29,42 @@ constexpr float kHardDepth = 0.15f;
 // How many times as stiff that can make a contact. It bounds the force on a body that is wedged.
 constexpr float kMaxHardening = 1000;
 
+void apply_couple(const ContactConstraint<4>& contact, const Vec3& couple, Twist& a, Twist& b) {
+  a.angular -= contact.a.inverse_inertia * couple;
+  b.angular += contact.b.inverse_inertia * couple;
+}
+
+// One mass for all three axes makes the torque act straight against the spin. So that it never
+// overshoots, it is the reciprocal of Gershgorin's bound on the eigenvalues, which is exact for a
+// ball.
+void begin_surface(const Pass& pass, const simd::SurfaceFields<InLanes>& surface,
+                   SurfaceConstraint& contact, Twist& a, Twist& b) {
+  const Symmetric w = contact.a.inverse_inertia + contact.b.inverse_inertia;
+  contact.rolling_mass =
+      inverse_or_zero(max(max(w.xx + abs(w.xy) + abs(w.xz), w.yy + abs(w.xy) + abs(w.yz)),
+                          w.zz + abs(w.xz) + abs(w.yz)));
+  contact.surface_speed = surface_speed_of(surface, contact.axes);
+  contact.rolling_arm = load(surface.rolling_arm);
+  contact.rolling_impulse = pass.constants.substep * load(surface.rolling_torque);
+  apply_couple(contact, contact.rolling_impulse, a, b);
+}
+
+// As Coulomb friction, on the relative spin, within |impulse| ≤ rolling_arm · Σ λᵢ.
+void resist_rolling(SurfaceConstraint& contact, Twist& a, Twist& b) {
+  Float limit = 0;
+  for (const ConstraintPoint& point : contact.points) limit += contact.rolling_arm * point.impulse;
+  const Vec3 wanted = contact.rolling_impulse - contact.rolling_mass * (b.angular - a.angular);
+  const Float size = length(wanted);
+  const Vec3 impulse = select(size > limit, limit / size, 1) * wanted;
+  apply_couple(contact, impulse - contact.rolling_impulse, a, b);
+  contact.rolling_impulse = impulse;
+}
+
 // Prepares the rows, and warm-starts them with λ = h · the force kept from the last step.
-template <std::size_t kPoints>
+template <std::size_t kPoints, bool kHasSurface>
 SKERRY_KERNEL void begin(const Pass& pass, const Lanes& lanes) {
   const StepConstants& constants = pass.constants;
-  for (ContactCursor<kPoints> at(lanes); at; ++at) {
+  for (ContactCursor<kPoints, kHasSurface> at(lanes); at; ++at) {
     at.prefetch_next_block();
     at.prefetch_next_scratch();
     ContactBlock<kPoints>& block = at.block();
@@ -77,6 +108,7 @@ SKERRY_KERNEL void begin(const Pass& pass, const Lanes& lanes) {
     Twist a = contact.a.velocity(pass);
     Twist b = contact.b.velocity(pass);
     contact.apply({normal_impulse, contact.friction_impulse}, a, b);
+    if constexpr (kHasSurface) begin_surface(pass, block.surface, at.scratch(), a, b);
     if (const Float debt = load(block.debt); any(debt > 0)) [[unlikely]] {
       store(block.debt, pay_debt(pass, contact, debt, a, b));
     }
@@ -105,11 +137,11 @@ Float hardened_compliance(const ContactConstraint<kPoints>& contact,
 
 // Solves the normal rows with their bias. Friction waits for the relax pass: stacks settle better
 // when it does not resist the speed that pushes them out of overlap.
-template <std::size_t kPoints>
+template <std::size_t kPoints, bool kHasSurface>
 SKERRY_KERNEL void solve(const Pass& pass, const Lanes& lanes) {
   const Float per_substep = 1 / pass.constants.substep;
   const Float max_push_speed = pass.constants.max_push_speed;
-  for (ContactCursor<kPoints> at(lanes); at; ++at) {
+  for (ContactCursor<kPoints, kHasSurface> at(lanes); at; ++at) {
     at.template prefetch_next_scratch<offsetof(ContactConstraint<kPoints>, coupling)>();
     ContactConstraint<kPoints>& contact = at.scratch();
     Twist a = contact.a.velocity(pass);
@@ -165,11 +197,11 @@ void follow_inertias(const Pass& pass, ContactConstraint<kPoints>& contact, Mask
 
 // Advances the separations by s ← s + h j · (the velocity with which the bodies moved). Then solves
 // the normal rows with no push, and friction.
-template <std::size_t kPoints>
+template <std::size_t kPoints, bool kHasSurface>
 SKERRY_KERNEL void relax(const Pass& pass, const Lanes& lanes) {
   const Float substep = pass.constants.substep;
   const Float per_substep = 1 / pass.constants.substep;
-  for (ContactCursor<kPoints> at(lanes); at; ++at) {
+  for (ContactCursor<kPoints, kHasSurface> at(lanes); at; ++at) {
     at.template prefetch_next_scratch<offsetof(ContactConstraint<kPoints>, initial_speed)>();
     ContactConstraint<kPoints>& contact = at.scratch();
     const Columns moved_a = contact.a.read(pass.motions);
@@ -186,6 +218,7 @@ SKERRY_KERNEL void relax(const Pass& pass, const Lanes& lanes) {
     Twist b = contact.b.velocity(pass);
     ContactVector speed = contact.relative(a, b);
     follow_travel(contact, substep * (motion_b.linear - motion_a.linear), a, b, speed.friction);
+    if constexpr (kHasSurface) speed.friction -= at.scratch().surface_speed;
     Column<kPoints> errors;
     for (std::size_t i = 0; i < kPoints; ++i) {
       ConstraintPoint& point = contact.points[i];
@@ -199,16 +232,17 @@ SKERRY_KERNEL void relax(const Pass& pass, const Lanes& lanes) {
         solve_friction(contact, speed.friction + contact.coupling * normal_impulse);
     contact.total_friction_impulse += contact.friction_impulse;
     contact.apply({normal_impulse, friction_delta}, a, b);
+    if constexpr (kHasSurface) resist_rolling(at.scratch(), a, b);
     contact.a.set_velocity(pass, a);
     contact.b.set_velocity(pass, b);
   }
 }
 
 // Reports the contacts whose load may be more than the passes can carry.
-template <std::size_t kPoints>
-void report_overloads(const Pass& pass, const ContactCursor<kPoints>& at) {
+template <class Cursor>
+void report_overloads(const Pass& pass, const Cursor& at) {
   const StepConstants& constants = pass.constants;
-  const ContactConstraint<kPoints>& contact = at.scratch();
+  const auto& contact = at.scratch();
   Float impulse = 0;
   for (const ConstraintPoint& point : contact.points) impulse += point.impulse;
   const Float of_a = contact.a.most_inverse_mass();
@@ -218,14 +252,19 @@ void report_overloads(const Pass& pass, const ContactCursor<kPoints>& at) {
             at.block().link.id, pass.reports->overloaded);
 }
 
-template <std::size_t kPoints>
+template <std::size_t kPoints, bool kHasSurface>
 SKERRY_KERNEL void finish(const Pass& pass, const Lanes& lanes) {
-  for (ContactCursor<kPoints> at(lanes); at; ++at) {
+  for (ContactCursor<kPoints, kHasSurface> at(lanes); at; ++at) {
     ContactBlock<kPoints>& block = at.block();
     const ContactNews news = keep_results(pass, at.scratch(), block);
     at.report(news.touch_changed, block.link.id, pass.reports->touch_changed);
+    at.report(news.hit, block.link.id, pass.reports->hit);
     Mask stale = news.stale;
-    if (pass.outlines != nullptr && any(stale)) {
+    if constexpr (kHasSurface) {
+      blend(block.surface.rolling_torque, pass.constants.renewal,
+            (1 / pass.constants.substep) * at.scratch().rolling_impulse);
+      at.report(is_conveying(block.surface, at.scratch()), block.link.id, pass.reports->driving);
+    } else if (pass.outlines != nullptr && any(stale)) {
       stale = stale & !renew(pass, block, stale, at.scratch().a.most_inverse_mass() <= 0);
     }
     at.report(stale, block.link.id, pass.reports->stale);
@@ -235,15 +274,16 @@ SKERRY_KERNEL void finish(const Pass& pass, const Lanes& lanes) {
 
 SKERRY_INLINE_ALL_END
 
-template <std::size_t kPoints>
+template <std::size_t kPoints, bool kHasSurface = false>
 simd::ConstraintKernels contact_kernels() {
-  return {.scratch_words = kScratchWords<ContactConstraint<kPoints>>,
-          .begin = begin<kPoints>,
-          .solve = solve<kPoints>,
-          .relax = relax<kPoints>,
-          .measure_impacts = measure_impacts<kPoints>,
-          .apply_restitution = apply_restitution<kPoints>,
-          .finish = finish<kPoints>};
+  return {.scratch_words = kHasSurface ? kScratchWords<SurfaceConstraint>
+                                       : kScratchWords<ContactConstraint<kPoints>>,
+          .begin = begin<kPoints, kHasSurface>,
+          .solve = solve<kPoints, kHasSurface>,
+          .relax = relax<kPoints, kHasSurface>,
+          .measure_impacts = measure_impacts<kPoints, kHasSurface>,
+          .apply_restitution = apply_restitution<kPoints, kHasSurface>,
+          .finish = finish<kPoints, kHasSurface>};
 }
 
 }  // namespace
@@ -252,6 +292,7 @@ void add_contact_kernels(Kernels& kernels) {
   kernels.of(Kind::kOnePoint) = contact_kernels<1>();
   kernels.of(Kind::kTwoPoints) = contact_kernels<2>();
   kernels.of(Kind::kFourPoints) = contact_kernels<4>();
+  kernels.of(Kind::kSurface) = contact_kernels<4, true>();
 }
 
 SKERRY_END_LANES

@@ -106,8 +106,19 @@ struct ContactConstraint {
 
 template <std::size_t kPoints>
 using ContactBlock = simd::ContactFields<InLanes, kPoints>;
-template <std::size_t kPoints>
-using ContactCursor = LaneCursor<ContactBlock<kPoints>, ContactConstraint<kPoints>>;
+
+// The same, for a contact with simd::SurfaceFields.
+struct SurfaceConstraint : ContactConstraint<4> {
+  Vec3 surface_speed;  // In the coordinates of friction.
+  Float rolling_arm, rolling_mass;
+  Vec3 rolling_impulse;  // Accumulated in this substep.
+};
+
+template <std::size_t kPoints, bool kHasSurface = false>
+using ContactCursor =
+    LaneCursor<ContactBlock<kPoints>,
+               std::conditional_t<kHasSurface, SurfaceConstraint, ContactConstraint<kPoints>>,
+               simd::kContactWords<kPoints, kHasSurface>>;
 
 // Four points hold only three coordinates, so many sets of impulses give the same motion. Adding
 // this fraction of G_ii to each row, times its change of impulse, picks the one that changes least.

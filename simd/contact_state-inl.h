@@ -123,8 +123,25 @@ void follow_travel(ContactConstraint<kPoints>& contact, const Vec3& move, const 
   contact.travel_y += y;
 }
 
+// A conveyor's velocity, in the coordinates of friction.
+template <class In>
+Vec3 surface_speed_of(const simd::SurfaceFields<In>& surface, const Mat3& axes) {
+  const Vec3 velocity = load(surface.velocity);
+  return {dot(axes.x, velocity), dot(axes.y, velocity), 0};
+}
+
+// However slowly a conveyor runs, what it drags may not sleep.
+template <class In>
+Mask is_conveying(const simd::SurfaceFields<In>& surface, const ContactConstraint<4>& contact) {
+  const Vec3 speed = surface_speed_of(surface, contact.axes);
+  Float impulse = 0;
+  for (const ConstraintPoint& point : contact.points) impulse += point.total_impulse;
+  return (dot(speed, speed) > 0) & (contact.friction_coefficient * impulse > 0);
+}
+
 struct ContactNews {
   Mask touch_changed;
+  Mask hit;
   Mask stale;  // Its drift, with this step's added, exceeds its tolerance.
 };
 
@@ -165,7 +182,8 @@ ContactNews keep_results(const Pass& pass, const ContactConstraint<kPoints>& con
   const Float drift_speed = length(b.linear - a.linear) +
                             contact.turning_radius_a * length(a.angular) +
                             contact.turning_radius_b * length(b.angular);
-  return {touches ^ (touched > 0), contact.drift + constants.step * drift_speed > slop};
+  return {touches ^ (touched > 0), (total_impulse > 0) & (approach_speed > constants.hit_threshold),
+          contact.drift + constants.step * drift_speed > slop};
 }
 
 SKERRY_INLINE_ALL_END

@@ -58,7 +58,7 @@ struct Contact {
   SpringEnds ends;
   Float step_impedance, max_impedance;
   ContactVector last, reference;  // Relative velocities.
-  Float impedance, twist_impedance;
+  Float impedance, twist_impedance, rolling_impedance;
   Column<kPoints> trials;  // With no correction.
   Vec3 friction_trial;
   Column<kPoints> loaded;  // 1 or 0.
@@ -118,7 +118,7 @@ void start_from(const Pass& step, const Cursor& at, const Twist& a, const Twist&
 }
 
 void follow_travel_by(Contact& contact, const Vec3& move, const Twist& a, const Twist& b) {
-  Vec3 extra = zero_vector();
+  Vec3 extra = -surface_speed_of(contact.fields.surface, contact.patch.axes);
   follow_travel(contact.patch, move, a, b, extra);
   contact.last.friction += extra;
   contact.reference.friction += extra;
@@ -172,6 +172,20 @@ FrictionGuess guess_friction(const Contact& contact, const Column<kPoints>& impu
           select(t.z < 0, -twist_limit, twist_limit)};
 }
 
+Vec3 relative_spin(const ContactVector& v) { return {v.normal.y, v.normal.z, v.friction.z}; }
+
+// Rolling resistance acts as a damper that gives its limit at the last substep's spin. So it needs
+// no guess, and can only take energy.
+Float rolling_impedance_of(const Contact& contact) {
+  Float limit = 0;
+  for (const ConstraintPoint& point : contact.patch.points) {
+    limit += contact.fields.surface.rolling_arm * point.impulse;
+  }
+  const Float most = contact.impedance * dot(contact.patch.arm_b, contact.patch.arm_b);
+  const Float spin = length(relative_spin(contact.last));
+  return select(limit < most * spin, limit / spin, select(limit > 0, most, 0));
+}
+
 // A blow is shared among a system's contacts as if they were rigid, so all of them harden for it.
 // What a resting depth gives stays as it was.
 void prepare_move(const StepConstants& constants, Contact& contact, Mask pushed, Mask jarred) {
@@ -192,6 +206,7 @@ void prepare_move(const StepConstants& constants, Contact& contact, Mask pushed,
     contact.impulses[i] = point.impulse;
     radii += point.radius * point.radius;
   }
+  contact.rolling_impedance = rolling_impedance_of(contact);
   contact.twist_impedance = contact.impedance * radii * (1.0f / kPoints);
   contact.friction_trial =
       patch.friction_impulse - contact.slip_impulse(contact.reference.friction);
@@ -230,7 +245,7 @@ SKERRY_KERNEL void prepare(const DirectPass& pass, const ContactBatch& batch) {
     if (!at.some_has(&SystemStatus::takes_part)) continue;
     Contact& contact = at.scratch();
     contact.impedance = contact.step_impedance;
-    contact.twist_impedance = 0;
+    contact.twist_impedance = contact.rolling_impedance = 0;
     contact.friction_trial = zero_vector();
     contact.friction = {1, 1, 0, 0, 0, 0, 0};
     if (pass.goal == Goal::kMove) {
@@ -267,9 +282,12 @@ SKERRY_KERNEL void emit(const DirectPass& pass, const ContactBatch& batch) {
                              select(slides, friction.dx * axes.y - friction.dy * axes.x, axes.y));
     impedance.angular =
         impedance.angular + outer((1 - friction.twists) * contact.twist_impedance, axes.z);
-    contact.ends.write(pass, impedance,
-                       contact.in_world({normal_impulse, friction.at(contact.friction_trial)}),
-                       patch.arm_a, patch.arm_b, zero_vector(), zero_vector());
+    Twist impulse = contact.in_world({normal_impulse, friction.at(contact.friction_trial)});
+    const Float rolling = contact.rolling_impedance;
+    impedance.angular = impedance.angular + diagonal({rolling, rolling, rolling});
+    impulse.angular -= rolling * (axes * relative_spin(contact.reference));
+    contact.ends.write(pass, impedance, impulse, patch.arm_a, patch.arm_b, zero_vector(),
+                       zero_vector());
   }
 }
 
@@ -386,8 +404,11 @@ SKERRY_KERNEL void finish(const DirectPass& pass, const ContactBatch& batch) {
     Contact& contact = at.scratch();
     const ContactNews news = keep_results(*pass.step, contact.patch, contact.fields);
     contact.fields.debt = 0;
+    contact.fields.surface.rolling_torque = zero_vector();
     exchange_rows(at, true);
     at.report(news.touch_changed, reports.touch_changed);
+    at.report(news.hit, reports.hit);
+    at.report(is_conveying(contact.fields.surface, contact.patch), reports.driving);
     at.report(news.stale, reports.stale);
     at.report(contact.fields.tolerance >= 0, reports.overloaded);
   }

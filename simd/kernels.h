@@ -49,6 +49,7 @@ struct StepConstants {
   float renewal = 1;
   float max_push_speed = 0;         // At which overlap is undone.
   float restitution_threshold = 0;  // Slower impacts get no restitution.
+  float hit_threshold = 0;          // Faster ones are reported.
   // A contact is reported as overloaded if its force would give its lighter body more than this
   // acceleration. One between dynamic bodies must also have a ratio of masses over the next.
   float overload = 0;
@@ -61,8 +62,9 @@ struct Reports {
   std::vector<std::uint32_t> lost;               // Bodies that left the range of coordinates.
   std::vector<std::uint32_t> stale;              // Contacts that drifted past their tolerance.
   std::vector<std::uint32_t> touch_changed;      // Contacts that began or ceased to touch.
+  std::vector<std::uint32_t> hit;                // Contacts that took an impact.
   std::vector<std::uint32_t> overloaded;  // Contacts, and all those that were solved directly.
-  std::vector<std::uint32_t> driving;     // Joints whose motor has work to do.
+  std::vector<std::uint32_t> driving;     // Joints whose motor has work to do, and conveyors.
   std::vector<std::uint32_t> broken;      // Joints.
 };
 

@@ -130,6 +130,14 @@ struct PointFields {
   typename In::Real impulse{};  // Over the last step.
 };
 
+// What only a contact on a conveyor, or one with rolling resistance, has.
+template <class In>
+struct SurfaceFields {
+  typename In::Vector velocity{};   // Of b over a, at which friction is content.
+  typename In::Real rolling_arm{};  // The torque against turning is at most this times the load.
+  typename In::Vector rolling_torque{};
+};
+
 // A manifold, in the world frame as of its last collision. It is linearised about the poses then.
 template <class In, std::size_t kPoints>
 struct ContactFields {
@@ -152,7 +160,49 @@ struct ContactFields {
   typename In::Real point_count{};
   // Last, so that a manifold with fewer points is a prefix of one with more.
   std::array<PointFields<In>, kPoints> points{};
+  SurfaceFields<In> surface{};  // Lanes hold it only for Kind::kSurface.
 };
+
+// How many 32-bit words a contact's lane takes.
+template <std::size_t kPoints, bool kHasSurface = false>
+inline constexpr std::uint32_t kContactWords =
+    (sizeof(ContactFields<InRow, kPoints>) - (kHasSurface ? 0 : sizeof(SurfaceFields<InRow>))) / 4;
+
+// A cast wheel of the body b, on the ground a. Vectors are in the world frame, and lengths along
+// the normal, as of the last cast.
+template <class In>
+struct WheelFields {
+  Link<In> link{};
+  typename In::Vector arm_a{};  // From each centre of mass to where the tyre meets the ground.
+  typename In::Vector arm_b{};
+  typename In::Vector normal{};
+  typename In::Vector heading{};
+  typename In::Vector surface_velocity{};  // Of the ground.
+  typename In::Real gap{};     // With the suspension at full extension. Negative if compressed.
+  typename In::Real travel{};  // From there to the bump stop.
+  typename In::Real stiffness{};
+  typename In::Real damping{};
+  typename In::Real preload{};  // From an anti-roll bar.
+  typename In::Real radius{};
+  typename In::Real inertia{};
+  typename In::Real friction{};
+  typename In::Real rolling_resistance{};
+  typename In::Real longitudinal_stiffness{};
+  typename In::Real cornering_stiffness{};
+  typename In::Real drive_torque{};
+  typename In::Real brake_torque{};
+
+  // As the last step left them.
+  typename In::Real spin{};
+  typename In::Real spring_force{};
+  typename In::Real stop_force{};
+  typename In::Real longitudinal_force{};
+  typename In::Real lateral_force{};
+  typename In::Real longitudinal_slip{};
+  typename In::Real lateral_slip{};
+};
+
+inline constexpr float kMaxWheelSpin = 1e4f;  // In radians a second.
 
 template <class In>
 struct JointFrame {
@@ -247,6 +297,7 @@ struct JointFields {
 using BodyRow = BodyFields<InRow>;
 using ContactRow = ContactFields<InRow, 4>;
 using JointRow = JointFields<InRow>;
+using WheelRow = WheelFields<InRow>;
 
 // Each kind of constraint has its own lanes and its own kernels.
 enum class Kind : std::uint8_t {
@@ -257,29 +308,36 @@ enum class Kind : std::uint8_t {
   kDistance,
   kGeneral,
   kCoupling,  // It is always solved directly, and so has no lanes.
+  kSurface,   // A contact of up to four points, with its SurfaceFields.
+  kWheel,
   kCount,
 };
 inline constexpr auto kKindCount = static_cast<std::size_t>(Kind::kCount);
 
-constexpr bool is_contact(Kind kind) { return kind <= Kind::kFourPoints; }
+constexpr bool is_contact(Kind kind) { return kind <= Kind::kFourPoints || kind == Kind::kSurface; }
+constexpr bool is_joint(Kind kind) { return kind >= Kind::kBall && kind <= Kind::kCoupling; }
 
 // Whether it is a joint between just its own two bodies.
 constexpr bool holds_bodies_together(Kind kind) {
-  return !is_contact(kind) && kind != Kind::kCoupling;
+  return is_joint(kind) && kind != Kind::kCoupling;
 }
 
-constexpr Kind contact_kind(std::uint32_t points) {
-  if (points > 2) return Kind::kFourPoints;
-  return points == 2 ? Kind::kTwoPoints : Kind::kOnePoint;
+inline Kind contact_kind(const ContactRow& row) {
+  if (row.surface.rolling_arm > 0 || row.surface.velocity != Vec3{}) return Kind::kSurface;
+  if (row.point_count > 2) return Kind::kFourPoints;
+  return row.point_count == 2 ? Kind::kTwoPoints : Kind::kOnePoint;
 }
 
 // How many 32-bit words one lane takes.
 constexpr std::uint32_t words_of(Kind kind) {
-  if (kind == Kind::kOnePoint) return sizeof(ContactFields<InRow, 1>) / 4;
-  if (kind == Kind::kTwoPoints) return sizeof(ContactFields<InRow, 2>) / 4;
+  if (kind == Kind::kOnePoint) return kContactWords<1>;
+  if (kind == Kind::kTwoPoints) return kContactWords<2>;
+  if (kind == Kind::kFourPoints) return kContactWords<4>;
+  if (kind == Kind::kSurface) return kContactWords<4, true>;
+  if (kind == Kind::kWheel) return sizeof(WheelRow) / 4;
   if (kind == Kind::kBall) return offsetof(JointRow, order) / 4;
   if (kind == Kind::kDistance) return (offsetof(JointRow, axes) + sizeof(AxisFields<InRow>)) / 4;
-  return (kind == Kind::kFourPoints ? sizeof(ContactRow) : sizeof(JointRow)) / 4;
+  return sizeof(JointRow) / 4;
 }
 
 }  // namespace skerry::internal::simd

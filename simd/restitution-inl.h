@@ -33,9 +33,9 @@ Mask is_idle(const StepConstants& constants, Float tolerance, Mask has_restituti
 // gives back r a + r² b/2. That is e² of it when
 //   r = (√(a² + e² b (b - 2a)) - a) / b,
 // which is e if the points have just stopped.
-template <std::size_t kPoints>
+template <std::size_t kPoints, bool kHasSurface>
 SKERRY_KERNEL void measure_impacts(const Pass& pass, const Lanes& lanes) {
-  for (ContactCursor<kPoints> at(lanes); at; ++at) {
+  for (ContactCursor<kPoints, kHasSurface> at(lanes); at; ++at) {
     const Float restitution = load(at.block().restitution);
     if (!any(restitution > 0)) continue;
     ContactConstraint<kPoints>& contact = at.scratch();
@@ -94,9 +94,9 @@ Rebound<kPoints> find_rebound(const Pass& pass, const ContactConstraint<kPoints>
   return rebound;
 }
 
-template <std::size_t kPoints>
+template <std::size_t kPoints, bool kHasSurface>
 SKERRY_KERNEL void apply_restitution(const Pass& pass, const Lanes& lanes) {
-  for (ContactCursor<kPoints> at(lanes); at; ++at) {
+  for (ContactCursor<kPoints, kHasSurface> at(lanes); at; ++at) {
     const Float restitution = load(at.block().restitution);
     if (!any(restitution > 0)) continue;
     ContactConstraint<kPoints>& contact = at.scratch();

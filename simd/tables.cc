@@ -8,6 +8,7 @@ SKERRY_BEGIN_LANES
 void add_body_kernels(simd::Kernels& kernels);
 void add_contact_kernels(simd::Kernels& kernels);
 void add_joint_kernels(simd::Kernels& kernels);
+void add_wheel_kernels(simd::Kernels& kernels);
 void add_lone_lane(simd::Kernels& kernels);
 void add_link_kernels(simd::Kernels& kernels);
 void add_loop_kernels(simd::Kernels& kernels);
@@ -21,6 +22,7 @@ void add_kernels(simd::Kernels& kernels) {
   add_body_kernels(kernels);
   add_contact_kernels(kernels);
   add_joint_kernels(kernels);
+  add_wheel_kernels(kernels);
   add_lone_lane(kernels);
   add_link_kernels(kernels);
   add_loop_kernels(kernels);

@@ -13,6 +13,7 @@ engine_library(
         "//core/backend",
         "//core/base",
         "//core/dynamics",
+        "//core/gameplay",
         "//core/include:skerry_headers",
         "//core/snapshot",
         "//core/world",

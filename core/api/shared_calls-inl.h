@@ -7,7 +7,7 @@
 //   kNoun       "world" or "solver"
 //   client      the namespace of what differs between them: step, absorb_edits, spec_from,
 //               attach_body, destroy_body, redefine_body, teleport_body, describe_body, pose_of,
-//               state_of and refilter_pair
+//               state_of, refilter_pair, is_enabled, check_redefinition and follow_settings
 //
 // A call that computes holds a FloatMode, since the caller may flush denormals.
 
@@ -57,7 +57,10 @@ Settings Engine::settings() const { return dynamics_in(*this).settings(); }
 
 Result<void> Engine::set_settings(const Settings& settings) {
   const FloatMode float_mode;
-  return dynamics_in(*this).set_settings(settings);
+  const Settings old = this->settings();
+  SKERRY_TRY(dynamics_in(*this).set_settings(settings));
+  client::follow_settings(state_in(*this), old);
+  return {};
 }
 
 Result<void> Engine::set_gravity(Vec3 gravity) {
@@ -193,6 +196,7 @@ Result<void> Engine::set_body_def(BodyId body, const Definition& def) {
   const Definition& old = present.value();
   const Result<BodySpec> spec = client::spec_from(def, dynamics.settings());
   SKERRY_TRY(spec);
+  SKERRY_TRY(client::check_redefinition(state_in(*this), body.index, def));
   // A velocity that is left as it was just stops when the body is made static.
   if (def.linear_velocity != old.linear_velocity || def.angular_velocity != old.angular_velocity) {
     SKERRY_TRY(dynamics::check_velocity(def.type, velocity_in(def)));
@@ -226,6 +230,12 @@ Result<void> Engine::set_velocity(BodyId body, Vec3 linear, Vec3 angular) {
   const FloatMode float_mode;
   Dynamics& dynamics = dynamics_in(*this);
   SKERRY_TRY(dynamics.check_body(body));
+  if (!client::is_enabled(state_in(*this), body.index)) {
+    return change_def(*this, body, [&](Definition& def) {
+      def.linear_velocity = linear;
+      def.angular_velocity = angular;
+    });
+  }
   SKERRY_TRY(dynamics::check_velocity(dynamics.spec(body.index).type, {linear, angular}));
   dynamics.set_velocity(body.index, {linear, angular});
   return {};

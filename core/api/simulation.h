@@ -5,6 +5,7 @@
 #include <skerry/result.h>
 #include <skerry/world.h>
 
+#include "core/gameplay/characters.h"
 #include "core/world/scratch.h"
 #include "core/world/step.h"
 #include "core/world/world_state.h"
@@ -15,6 +16,7 @@ namespace skerry::internal {
 struct Simulation {
   world::WorldState state;
   world::Scratch scratch;
+  gameplay::CharacterScratch character_scratch;
   world::StepTimes times;                                          // Of the last step.
   const Result<simd::Kernels>* kernels = &simd::chosen_kernels();  // Tests choose others.
 

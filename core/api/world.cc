@@ -10,6 +10,7 @@
 #include "core/base/float_mode.h"
 #include "core/math/rotation.h"
 #include "core/snapshot/snapshot_content.h"
+#include "core/world/nearness.h"
 #include "core/world/pairs.h"
 #include "core/world/queries.h"
 #include "core/world/step.h"
@@ -48,6 +49,10 @@ Result<void> World::set_shape(BodyId body, const Shape& shape) {
   return change_def(*this, body, [&](BodyDef& def) { def.shape = shape; });
 }
 
+Result<void> World::set_enabled(BodyId body, bool enabled) {
+  return change_def(*this, body, [&](BodyDef& def) { def.enabled = enabled; });
+}
+
 Result<Hit> World::cast_ray(const Ray& ray, const QueryFilter& filter) const {
   return world::cast_ray(simulation_->state, ray, filter);
 }
@@ -74,6 +79,16 @@ Result<void> World::cast_shape_all(const ShapeCast& cast, std::vector<Hit>& hits
 Result<void> World::overlap(const Shape& shape, const Pose& pose, std::vector<BodyId>& bodies,
                             const QueryFilter& filter) const {
   return world::overlap(simulation_->state, shape, pose, bodies, filter);
+}
+
+Result<void> World::collide(const Shape& shape, const Pose& pose, float margin,
+                            std::vector<ShapeContact>& contacts, const QueryFilter& filter) const {
+  return world::collide(simulation_->state, shape, pose, margin, contacts, filter);
+}
+
+Result<ClosestPoint> World::closest_point(Vec3 point, float max_distance,
+                                          const QueryFilter& filter) const {
+  return world::closest_point(simulation_->state, point, max_distance, filter);
 }
 
 }  // namespace skerry

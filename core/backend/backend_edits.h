@@ -37,4 +37,12 @@ inline BodyState state_of(const BackendState& state, std::uint32_t body) {
 // After a change to the joints between two bodies: removes their pair, if they must not collide.
 void refilter_pair(BackendState& state, std::uint32_t a, std::uint32_t b);
 
+// A Solver has nothing of its own that these concern.
+inline bool is_enabled(const BackendState& /*state*/, std::uint32_t /*body*/) { return true; }
+inline Result<void> check_redefinition(const BackendState& /*state*/, std::uint32_t /*body*/,
+                                       const SolverBodyDef& /*def*/) {
+  return {};
+}
+inline void follow_settings(BackendState& /*state*/, const Settings& /*old*/) {}
+
 }  // namespace skerry::internal::backend

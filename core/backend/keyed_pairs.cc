@@ -18,7 +18,7 @@ constexpr std::uint32_t kPartLimit = 1U << 31;
 // A resting contact whose normal turns further than this cosine allows may no longer hold.
 constexpr float kSameSlope = 0.99f;
 
-dynamics::Material material_of(const PairDef& def) { return {def.friction, def.restitution}; }
+dynamics::PairMaterial material_of(const PairDef& def) { return {def.friction, def.restitution}; }
 
 Ends ends_of(const Dynamics& dynamics, const PairDef& def) {
   const std::uint32_t a = def.a.index;

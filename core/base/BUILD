@@ -11,6 +11,7 @@ engine_library(
         "//core/backend:__pkg__",
         "//core/collision:__pkg__",
         "//core/dynamics:__pkg__",
+        "//core/gameplay:__pkg__",
         "//core/schema:__pkg__",
         "//core/snapshot:__pkg__",
         "//core/world:__pkg__",

@@ -75,6 +75,12 @@ Result<void> check_rotation(std::string_view field, Quat value) {
                             to_text(std::sqrt(dot(value, value))));
 }
 
+Result<void> check_direction(std::string_view field, Vec3 value) {
+  SKERRY_TRY(check_coordinates(field, value));
+  if (value.x * value.x + value.y * value.y + value.z * value.z >= kMinSize * kMinSize) return {};
+  return invalid(field, "must have a direction, not " + to_text(value));
+}
+
 Result<void> check_pose(const Pose& pose) {
   SKERRY_TRY(check_coordinates("position", pose.position));
   return check_rotation("rotation", pose.rotation);

@@ -50,6 +50,8 @@ Result<void> check_range(std::string_view field, float value, float low, float h
 Result<void> check_size(std::string_view field, float value);
 Result<void> check_coordinates(std::string_view field, Vec3 value, float limit = kMaxCoordinate);
 Result<void> check_rotation(std::string_view field, Quat value);
+// Any vector that can be normalised.
+Result<void> check_direction(std::string_view field, Vec3 value);
 Result<void> check_pose(const Pose& pose);
 Result<void> check_time_step(float time_step);
 Result<void> check_same_size(std::string_view field, std::size_t size, std::string_view other,

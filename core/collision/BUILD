@@ -7,6 +7,7 @@ engine_library(
     visibility = [
         "//core:tests",
         "//core/api:__pkg__",
+        "//core/gameplay:__pkg__",
         "//core/snapshot:__pkg__",
         "//core/world:__pkg__",
         "//simd:__pkg__",
@@ -15,6 +16,7 @@ engine_library(
         "//core/base",
         "//core/include:skerry_headers",
         "//core/math",
+        "//core/schema",
     ],
 )
 
@@ -22,7 +24,11 @@ engine_library(
     name = "distance",
     srcs = listed_sources("distance"),
     hdrs = glob(["distance/*.h"]),
-    visibility = ["//core:tests"],
+    visibility = [
+        "//core:tests",
+        "//core/gameplay:__pkg__",
+        "//core/world:__pkg__",
+    ],
     deps = [
         ":shapes",
         "//core/include:skerry_headers",
@@ -36,6 +42,7 @@ engine_library(
     hdrs = glob(["convex/*.h"]),
     visibility = [
         "//core:tests",
+        "//core/gameplay:__pkg__",
         "//core/snapshot:__pkg__",
         "//core/world:__pkg__",
     ],
@@ -54,6 +61,7 @@ engine_library(
     hdrs = glob(["narrowphase/*.h"]),
     visibility = [
         "//core:tests",
+        "//core/gameplay:__pkg__",
         "//core/world:__pkg__",
     ],
     deps = [
@@ -75,6 +83,7 @@ engine_library(
     hdrs = glob(["broadphase/*.h"]),
     visibility = [
         "//core:tests",
+        "//core/gameplay:__pkg__",
         "//core/world:__pkg__",
     ],
     deps = [
@@ -90,6 +99,7 @@ engine_library(
     hdrs = glob(["cast/*.h"]),
     visibility = [
         "//core:tests",
+        "//core/gameplay:__pkg__",
         "//core/world:__pkg__",
     ],
     deps = [

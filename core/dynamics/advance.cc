@@ -31,7 +31,7 @@ void count_kinematic_turns(State& state) {
     if (state.bodies[body].joint_count == 0) continue;
     for (const Adjacency::Link link : state.graph.edges().links(body)) {
       const Constraint& constraint = state.constraints[link.edge];
-      if (!is_contact(constraint.kind) && !state.is_dynamic(link.other))
+      if (is_joint(constraint.kind) && !state.is_dynamic(link.other))
         count_turns(state, constraint.owner);
     }
   }
@@ -40,7 +40,7 @@ void count_kinematic_turns(State& state) {
 void clear(simd::Reports& reports) {
   for (std::vector<std::uint32_t>* list :
        {&reports.readiness_changed, &reports.lost, &reports.stale, &reports.touch_changed,
-        &reports.overloaded, &reports.driving, &reports.broken}) {
+        &reports.hit, &reports.overloaded, &reports.driving, &reports.broken}) {
     list->clear();
   }
 }
@@ -99,11 +99,13 @@ void advance(State& state, const simd::Kernels& kernels, float time_step, Schedu
   take_reports(state, workspaces);
   report_contacts(state);
   for (std::size_t i = 1; i < workspaces.size(); ++i) {
-    for (const auto list : {&simd::Reports::stale, &simd::Reports::overloaded}) {
+    for (const auto list :
+         {&simd::Reports::stale, &simd::Reports::hit, &simd::Reports::overloaded}) {
       const std::vector<std::uint32_t>& more = workspaces[i].reports.*list;
       (first.reports.*list).insert((first.reports.*list).end(), more.begin(), more.end());
     }
   }
+  report_hits(state, first.reports.hit);
   review_loads(state, first.reports.overloaded, first.search);
   count_kinematic_turns(state);
 }
@@ -123,7 +125,8 @@ Events events_of(const State& state) {
           .woke = events.woke,
           .moved = events.moved,
           .lost = events.lost,
-          .broken_joints = events.broken_joints};
+          .broken_joints = events.broken_joints,
+          .contact_hits = events.contact_hits};
 }
 
 Statistics statistics_of(const State& state) {
@@ -135,7 +138,7 @@ Statistics statistics_of(const State& state) {
     statistics.awake_bodies += storage.group(index).bodies.size();
   }
   statistics.joints = state.joints.count();
-  statistics.contacts = state.constraints.count() - statistics.joints;
+  statistics.contacts = state.constraints.count() - statistics.joints - state.wheel_count;
   statistics.islands = state.graph.island_count();
   return statistics;
 }

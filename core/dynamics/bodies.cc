@@ -1,6 +1,7 @@
 #include "core/dynamics/bodies.h"
 
 #include <cstddef>
+#include <limits>
 #include <numbers>
 #include <string>
 #include <utility>
@@ -290,6 +291,23 @@ Result<void> apply_impulse(State& state, BodyId body, const Twist& impulse,
   }
   set_velocity(state, body.index, velocity, true);
   return {};
+}
+
+void add_steady_load(State& state, std::uint32_t body, const Twist& load) {
+  const auto old = state.storage.read_body<Twist>(body, offsetof(simd::BodyRow, load));
+  const Twist sum{old.linear + load.linear, old.angular + load.angular};
+  // A load that overflows would lose the body in any case, and so does the largest float.
+  const auto finite = [](Vec3 a) {
+    return is_finite(a) ? a : splat(std::numeric_limits<float>::max());
+  };
+  state.storage.write_body(body, Twist{finite(sum.linear), finite(sum.angular)},
+                           offsetof(simd::BodyRow, load));
+}
+
+Twist response_of(const State& state, std::uint32_t body, const Twist& impulse) {
+  const BodySpec& spec = state.specs[body];
+  return permitted(spec,
+                   {impulse.linear / spec.mass.mass, spin_from(state, body, impulse.angular)});
 }
 
 void refresh_row(State& state, std::uint32_t body) {

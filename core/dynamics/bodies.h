@@ -36,6 +36,8 @@ Result<void> apply_load(State& state, BodyId body, const Twist& load, std::optio
 Result<void> apply_impulse(State& state, BodyId body, const Twist& impulse,
                            std::optional<Vec3> point);
 
+void add_steady_load(State& state, std::uint32_t body, const Twist& load);
+Twist response_of(const State& state, std::uint32_t body, const Twist& impulse);
 // Brings the body's row up to date with its spec and the settings.
 void refresh_row(State& state, std::uint32_t body);
 

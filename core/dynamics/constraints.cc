@@ -101,10 +101,11 @@ void forget_forces(State& state, std::uint32_t body) {
       auto row = storage.read<simd::ContactRow>(link.edge);
       row.friction_force = {};
       row.twist_torque = 0;
+      row.surface.rolling_torque = {};
       row.debt = 0;
       for (simd::PointFields<simd::InRow>& point : row.points) point.force = 0;
       storage.write(row);
-    } else {
+    } else if (is_joint(state.constraints[link.edge].kind)) {
       auto row = storage.read<simd::JointRow>(link.edge);
       row.force = {};
       storage.write(row);

@@ -116,6 +116,7 @@ void overwrite(const State& state, std::uint32_t pair, const Manifold& manifold,
     row.debt = 0;
     row.friction_force = {};
     row.twist_torque = 0;
+    row.surface.rolling_torque = {};
   }
   row.friction = state.pairs[pair].material.friction;
   row.restitution = state.pairs[pair].material.restitution;
@@ -128,8 +129,24 @@ void overwrite(const State& state, std::uint32_t pair, const Manifold& manifold,
   row.points = points;
 }
 
-simd::Kind kind_of(const simd::ContactRow& row) {
-  return simd::contact_kind(static_cast<std::uint32_t>(row.point_count));
+// The radius that a body rolls on is the height of its centre of mass over the contact. Of two
+// dynamic bodies, the smaller counts.
+void set_surface(const State& state, std::uint32_t pair, const SurfaceMaterial& material,
+                 simd::ContactRow& row) {
+  const auto [a, b] = state.pair_links.ends(pair);
+  const float radius_a = std::abs(dot(row.normal, row.offset + row.points[0].arm));
+  const float radius_b = std::abs(dot(row.normal, row.points[0].arm));
+  float radius = state.is_dynamic(b) ? radius_b : radius_a;
+  if (state.is_dynamic(a)) radius = min(radius_a, radius);
+  row.friction = material.basic.friction;
+  row.restitution = material.basic.restitution;
+  row.surface.velocity = material.velocity;
+  row.surface.rolling_arm = material.rolling_resistance * radius;
+}
+
+const SurfaceMaterial* material_of(const Manifold& manifold, std::span<const Manifold> manifolds,
+                                   std::span<const SurfaceMaterial> materials) {
+  return materials.empty() ? nullptr : &materials[&manifold - manifolds.data()];
 }
 
 void unlist_contact(State& state, std::uint32_t constraint) {
@@ -148,7 +165,8 @@ void remove_contact(State& state, std::uint32_t constraint) {
 
 // As `replace_manifolds`, but it sorts the old manifolds in place of comparing each with each.
 void replace_many_manifolds(State& state, std::uint32_t pair, std::span<const Manifold> manifolds,
-                            Vec3 origin, ContactChanges& changes) {
+                            std::span<const SurfaceMaterial> materials, Vec3 origin,
+                            ContactChanges& changes) {
   std::vector<ContactChanges::OldPart>& parts = changes.old_parts;
   parts.clear();
   for (std::uint32_t old = state.pairs[pair].first_contact; old != kNone;
@@ -161,7 +179,7 @@ void replace_many_manifolds(State& state, std::uint32_t pair, std::span<const Ma
         std::ranges::lower_bound(parts, manifold.id, {}, &ContactChanges::OldPart::part);
     const bool is_new = old == parts.end() || old->part != manifold.id;
     replace_manifold(state, pair, is_new ? kNone : std::exchange(old->constraint, kNone), manifold,
-                     origin, changes);
+                     material_of(manifold, manifolds, materials), origin, changes);
   }
   for (const ContactChanges::OldPart& old : parts) {
     if (old.constraint != kNone) changes.removals.push_back(old.constraint);
@@ -171,7 +189,7 @@ void replace_many_manifolds(State& state, std::uint32_t pair, std::span<const Ma
 std::uint32_t add_contact(State& state, const ContactChanges::Addition& addition) {
   const auto [a, b] = state.pair_links.ends(addition.pair);
   simd::ContactRow row = addition.row;
-  const std::uint32_t constraint = link_constraint(state, a, b, kind_of(row), addition.pair);
+  const std::uint32_t constraint = link_constraint(state, a, b, contact_kind(row), addition.pair);
   // A pair that touches goes on touching until the solver says otherwise. Sleepers are not solved,
   // and must not find that they touch only on waking.
   bool touching = state.pairs[addition.pair].reported_touching;
@@ -181,7 +199,7 @@ std::uint32_t add_contact(State& state, const ContactChanges::Addition& addition
     }
   }
   row.touching = touching ? 1 : 0;
-  adopt_contact(state, constraint, addition.part, row);
+  adopt_contact(state, constraint, addition.part, addition.parts, row);
   if (touching) note_touch_change(state, addition.pair);
   return constraint;
 }
@@ -233,9 +251,10 @@ bool remove_spare_contact(State& state, std::uint32_t constraint) {
 }
 
 void replace_manifolds(State& state, std::uint32_t pair, std::span<const Manifold> manifolds,
-                       Vec3 origin, ContactChanges& changes) {
+                       std::span<const SurfaceMaterial> materials, Vec3 origin,
+                       ContactChanges& changes) {
   if (manifolds.size() > kFewManifolds) {
-    return replace_many_manifolds(state, pair, manifolds, origin, changes);
+    return replace_many_manifolds(state, pair, manifolds, materials, origin, changes);
   }
   const Pool<Constraint>& constraints = state.constraints;
   const std::uint32_t first = state.pairs[pair].first_contact;
@@ -247,18 +266,24 @@ void replace_manifolds(State& state, std::uint32_t pair, std::span<const Manifol
   for (const Manifold& manifold : manifolds) {
     std::uint32_t old = first;
     while (old != kNone && constraints[old].part != manifold.id) old = constraints[old].sibling;
-    replace_manifold(state, pair, old, manifold, origin, changes);
+    replace_manifold(state, pair, old, manifold, material_of(manifold, manifolds, materials),
+                     origin, changes);
   }
 }
 
 void replace_manifold(State& state, std::uint32_t pair, std::uint32_t old, const Manifold& manifold,
-                      Vec3 origin, ContactChanges& changes) {
+                      const SurfaceMaterial* material, Vec3 origin, ContactChanges& changes) {
   simd::ContactRow row =
       old == kNone ? simd::ContactRow{} : state.storage.read<simd::ContactRow>(old);
   overwrite(state, pair, manifold, origin, row);
-  if (old == kNone) {
-    changes.additions.push_back({pair, manifold.id, row});
-  } else if (kind_of(row) == state.constraints[old].kind) {
+  if (material != nullptr) set_surface(state, pair, *material, row);
+  if (material == nullptr || (row.surface.rolling_arm == 0 && row.surface.velocity == Vec3{})) {
+    row.surface = {};
+  }
+  if (old == kNone) return changes.additions.push_back({pair, manifold.id, manifold.parts, row});
+  Constraint& entry = state.constraints[old];
+  if (entry.parts != manifold.parts) entry.parts = manifold.parts;
+  if (contact_kind(row) == entry.kind) {
     state.storage.write(row);
   } else {
     changes.resized.push_back(row);
@@ -273,12 +298,12 @@ void apply_changes(State& state, std::span<ContactChanges> changes, GraphSearch&
     for (const simd::ContactRow& row : some.resized) {
       Constraint& entry = state.constraints[row.link.id];
       if (entry.is_direct) {
-        entry.kind = kind_of(row);
+        entry.kind = contact_kind(row);
         state.storage.write(row);
         continue;
       }
       const std::uint32_t group = state.storage.group_of_constraint(row.link.id);
-      state.storage.drop(row.link.id, std::exchange(entry.kind, kind_of(row)));
+      state.storage.drop(row.link.id, std::exchange(entry.kind, contact_kind(row)));
       state.storage.put(row, entry.kind, entry.colour, group);
     }
     for (const ContactChanges::Addition& addition : some.additions) {
@@ -303,10 +328,11 @@ void apply_changes(State& state, std::span<ContactChanges> changes, GraphSearch&
   }
 }
 
-void adopt_contact(State& state, std::uint32_t constraint, std::uint32_t part,
+void adopt_contact(State& state, std::uint32_t constraint, std::uint32_t part, Parts parts,
                    const simd::ContactRow& row) {
   Constraint& entry = state.constraints[constraint];
   entry.part = part;
+  entry.parts = parts;
   entry.touching = row.touching > 0;
   entry.sibling = std::exchange(state.pairs[entry.owner].first_contact, constraint);
   if (entry.sibling != kNone) state.constraints[entry.sibling].newer_sibling = constraint;
@@ -324,12 +350,15 @@ Contact read_contact(const State& state, std::uint32_t constraint) {
   const simd::PoseRecord& b = state.poses[row.link.body_b];
   const BodyPair handles = handles_of_pair(state, state.constraints[constraint].owner);
   const float sign = handles.a == state.id_of(row.link.body_a) ? 1 : -1;
+  const Parts parts = state.constraints[constraint].parts;
   Contact contact{.a = handles.a,
                   .b = handles.b,
                   .normal = sign * row.normal,
                   .friction_impulse = sign * row.friction_impulse,
                   .touching = row.touching > 0,
-                  .point_count = static_cast<std::uint32_t>(row.point_count)};
+                  .point_count = static_cast<std::uint32_t>(row.point_count),
+                  .part_a = sign > 0 ? parts.a : parts.b,
+                  .part_b = sign > 0 ? parts.b : parts.a};
   const std::array<float, kMaxManifoldPoints> separations = present_separations(row, a, b);
   for (std::uint32_t i = 0; i < contact.point_count; ++i) {
     const Point& point = row.points[i];

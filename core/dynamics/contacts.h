@@ -18,6 +18,7 @@ struct ContactChanges {
   struct Addition {
     std::uint32_t pair;
     std::uint32_t part;
+    Parts parts;
     simd::ContactRow row;
   };
   struct Order {
@@ -44,16 +45,18 @@ void clear_pair(State& state, std::uint32_t pair);
 void renumber_parts(State& state, std::uint32_t pair);
 bool remove_spare_contact(State& state, std::uint32_t constraint);
 
+// `materials` has one for each manifold, or is empty if they have the pair's.
 void replace_manifolds(State& state, std::uint32_t pair, std::span<const Manifold> manifolds,
-                       Vec3 origin, ContactChanges& changes);
+                       std::span<const SurfaceMaterial> materials, Vec3 origin,
+                       ContactChanges& changes);
 void replace_manifold(State& state, std::uint32_t pair, std::uint32_t old, const Manifold& manifold,
-                      Vec3 origin, ContactChanges& changes);
+                      const SurfaceMaterial* material, Vec3 origin, ContactChanges& changes);
 
 // Applies and empties all threads' changes, in an order that does not depend on who made which.
 void apply_changes(State& state, std::span<ContactChanges> changes, GraphSearch& search);
 
 // Gives a pair a constraint that is linked, with its row.
-void adopt_contact(State& state, std::uint32_t constraint, std::uint32_t part,
+void adopt_contact(State& state, std::uint32_t constraint, std::uint32_t part, Parts parts,
                    const simd::ContactRow& row);
 void note_touch_change(State& state, std::uint32_t pair);
 

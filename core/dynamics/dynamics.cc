@@ -15,6 +15,7 @@
 #include "core/dynamics/persistence.h"
 #include "core/dynamics/sleep.h"
 #include "core/dynamics/step_constants.h"
+#include "core/dynamics/wheel_links.h"
 #include "core/math/rotation.h"
 
 namespace skerry::internal::dynamics {
@@ -99,6 +100,14 @@ Result<void> Dynamics::apply_impulse(BodyId body, const Twist& impulse, std::opt
   return dynamics::apply_impulse(state_, body, impulse, point);
 }
 
+void Dynamics::add_steady_load(std::uint32_t body, const Twist& load) {
+  dynamics::add_steady_load(state_, body, load);
+}
+
+Twist Dynamics::response(std::uint32_t body, const Twist& impulse) const {
+  return response_of(state_, body, impulse);
+}
+
 void Dynamics::wake(std::uint32_t body) { dynamics::wake(state_, body); }
 
 void Dynamics::wake_around(std::uint32_t body) { dynamics::wake_around(state_, body); }
@@ -158,6 +167,17 @@ Result<void> Dynamics::set_joint_targets(std::span<const JointTarget> targets) {
   return {};
 }
 
+std::uint32_t Dynamics::add_wheel(std::uint32_t ground, std::uint32_t body, std::uint32_t number,
+                                  const simd::WheelRow& row) {
+  return dynamics::add_wheel(state_, ground, body, number, row);
+}
+
+void Dynamics::remove_wheel(std::uint32_t wheel) { dynamics::remove_wheel(state_, wheel); }
+
+CachedWheel Dynamics::save_wheel(std::uint32_t wheel) const {
+  return {ends_of_contact(wheel)[0], state_.constraints[wheel].colour, wheel_row(wheel)};
+}
+
 std::uint32_t Dynamics::add_pair(std::uint32_t a, std::uint32_t b) {
   return dynamics::add_pair(state_, a, b);
 }
@@ -170,7 +190,7 @@ std::vector<std::uint32_t> Dynamics::contacts_by_part(std::uint32_t pair) const 
   return contacts_of_pair(state_, pair);
 }
 
-Material Dynamics::contact_material(std::uint32_t contact) const {
+PairMaterial Dynamics::contact_material(std::uint32_t contact) const {
   const auto row = state_.storage.read<simd::ContactRow>(contact);
   return {row.friction, row.restitution};
 }
@@ -190,13 +210,15 @@ bool Dynamics::remove_spare_contact(std::uint32_t contact) {
 }
 
 void Dynamics::replace_manifolds(std::uint32_t pair, std::span<const Manifold> manifolds,
-                                 Vec3 origin, StepScratch& scratch, std::uint32_t worker) {
-  dynamics::replace_manifolds(state_, pair, manifolds, origin, scratch.changes_[worker]);
+                                 Vec3 origin, StepScratch& scratch, std::uint32_t worker,
+                                 std::span<const SurfaceMaterial> materials) {
+  dynamics::replace_manifolds(state_, pair, manifolds, materials, origin, scratch.changes_[worker]);
 }
 
 void Dynamics::replace_manifold(std::uint32_t pair, std::uint32_t contact, const Manifold& manifold,
                                 Vec3 origin, StepScratch& scratch, std::uint32_t worker) {
-  dynamics::replace_manifold(state_, pair, contact, manifold, origin, scratch.changes_[worker]);
+  dynamics::replace_manifold(state_, pair, contact, manifold, nullptr, origin,
+                             scratch.changes_[worker]);
 }
 
 void Dynamics::remove_contact(std::uint32_t contact, StepScratch& scratch, std::uint32_t worker) {
@@ -221,6 +243,11 @@ Result<void> Dynamics::load_bodies_and_joints(const SavedDynamics& saved,
 
 Result<void> Dynamics::load_contacts(const CachedPair& cached, std::uint32_t pair) {
   return dynamics::load_contacts(cached, pair, state_);
+}
+
+Result<std::uint32_t> Dynamics::load_wheel(const CachedWheel& cached, std::uint32_t body,
+                                           std::uint32_t number) {
+  return dynamics::load_wheel(cached, body, number, state_);
 }
 
 Result<void> Dynamics::load_reports(const SavedDynamics& saved, const CachedDynamics& cached) {

@@ -42,6 +42,9 @@ class Dynamics {
   Result<void> set_settings(const Settings& settings);
   [[nodiscard]] Vec3 gravity() const;
   [[nodiscard]] Events events() const;
+  // The client fills in their materials.
+  [[nodiscard]] std::span<ContactHit> hits() { return state_.events.contact_hits; }
+  [[nodiscard]] std::uint64_t steps() const { return state_.steps; }
   [[nodiscard]] Statistics statistics() const;
   [[nodiscard]] std::uint64_t state_hash() const;
 
@@ -102,12 +105,15 @@ class Dynamics {
   [[nodiscard]] Pose pose(std::uint32_t body) const;
   [[nodiscard]] Twist velocity(std::uint32_t body) const;
   [[nodiscard]] BodyState body_state(std::uint32_t body) const;
-  // Its contacts and joints, in no fixed order. `is_joint` tells which a link is.
+  // Its contacts, joints and wheels, in no fixed order.
   [[nodiscard]] Adjacency::Iterator neighbours(std::uint32_t body) const {
     return state_.graph.edges().links(body);
   }
   [[nodiscard]] bool is_joint(Adjacency::Link link) const {
-    return !is_contact(state_.constraints[link.edge].kind);
+    return simd::is_joint(state_.constraints[link.edge].kind);
+  }
+  [[nodiscard]] bool is_wheel(Adjacency::Link link) const {
+    return state_.constraints[link.edge].kind == simd::Kind::kWheel;
   }
   [[nodiscard]] bool has_joints(std::uint32_t body) const {
     return state_.bodies[body].joint_count > 0;
@@ -130,6 +136,10 @@ class Dynamics {
   // `point` defaults to the centre of mass.
   Result<void> apply_load(BodyId body, const Twist& load, std::optional<Vec3> point);
   Result<void> apply_impulse(BodyId body, const Twist& impulse, std::optional<Vec3> point);
+  // About the centre of mass of an awake dynamic body, which it does not keep awake.
+  void add_steady_load(std::uint32_t body, const Twist& load);
+  // What an impulse about the centre of mass would add to a dynamic body's velocity.
+  [[nodiscard]] Twist response(std::uint32_t body, const Twist& impulse) const;
 
   // Wakes a dynamic body's island, and restarts that body's timer. Does nothing to other bodies.
   void wake(std::uint32_t body);
@@ -154,6 +164,24 @@ class Dynamics {
   Result<void> tune_joint(JointId joint, const JointTuning& tuning);
   Result<void> set_joint_targets(std::span<const JointTarget> targets);
 
+  // ---- Wheels on the ground. The client must remove one before either of its bodies is removed or
+  // changes type. ----
+
+  std::uint32_t add_wheel(std::uint32_t ground, std::uint32_t body, std::uint32_t number,
+                          const simd::WheelRow& row);
+  void remove_wheel(std::uint32_t wheel);
+  [[nodiscard]] simd::WheelRow wheel_row(std::uint32_t wheel) const {
+    return state_.storage.read<simd::WheelRow>(wheel);
+  }
+  [[nodiscard]] bool has_wheel_between(std::uint32_t a, std::uint32_t b) const {
+    return state_.wheel_count > 0 && state_.graph.edges().find(a, b, [&](std::uint32_t edge) {
+      return state_.constraints[edge].kind == simd::Kind::kWheel;
+    }) != kNone;
+  }
+  // Its link must be as it was read.
+  void set_wheel_row(const simd::WheelRow& row) { state_.storage.write(row); }
+  [[nodiscard]] CachedWheel save_wheel(std::uint32_t wheel) const;
+
   // ---- Pairs ----
 
   [[nodiscard]] std::uint32_t pair_count() const { return state_.pairs.count(); }
@@ -177,10 +205,10 @@ class Dynamics {
     state_.pair_links.find_each(bodies, pairs);
   }
   // What the pair's manifolds will have when they are next replaced.
-  [[nodiscard]] Material pair_material(std::uint32_t pair) const {
+  [[nodiscard]] PairMaterial pair_material(std::uint32_t pair) const {
     return state_.pairs[pair].material;
   }
-  void set_pair_material(std::uint32_t pair, Material material) {
+  void set_pair_material(std::uint32_t pair, PairMaterial material) {
     state_.pairs[pair].material = material;
   }
   std::uint32_t add_pair(std::uint32_t a, std::uint32_t b);
@@ -212,7 +240,7 @@ class Dynamics {
   [[nodiscard]] bool is_touching(std::uint32_t contact) const {
     return state_.constraints[contact].touching;
   }
-  [[nodiscard]] Material contact_material(std::uint32_t contact) const;
+  [[nodiscard]] PairMaterial contact_material(std::uint32_t contact) const;
   // With the older body as a, and the points where the present poses put them.
   [[nodiscard]] Contact read_contact(std::uint32_t contact) const;
   void read_contacts(std::uint32_t body, std::vector<Contact>& contacts) const;
@@ -223,9 +251,11 @@ class Dynamics {
   bool remove_spare_contact(std::uint32_t contact);
 
   // Workers may make the next three calls at once, for different contacts. They take full effect at
-  // `commit_contacts`. Manifolds' offsets are measured from `origin`.
+  // `commit_contacts`. Manifolds' offsets are measured from `origin`. With no `materials`, they
+  // have the pair's.
   void replace_manifolds(std::uint32_t pair, std::span<const Manifold> manifolds, Vec3 origin,
-                         StepScratch& scratch, std::uint32_t worker);
+                         StepScratch& scratch, std::uint32_t worker,
+                         std::span<const SurfaceMaterial> materials = {});
   // Leaves the pair's others be. With kNone for `contact`, it adds one.
   void replace_manifold(std::uint32_t pair, std::uint32_t contact, const Manifold& manifold,
                         Vec3 origin, StepScratch& scratch, std::uint32_t worker);
@@ -264,6 +294,8 @@ class Dynamics {
   void load_activated(const std::vector<std::uint32_t>& bodies) { state_.activated = bodies; }
   // Gives a pair, which has none, its contacts.
   Result<void> load_contacts(const CachedPair& cached, std::uint32_t pair);
+  Result<std::uint32_t> load_wheel(const CachedWheel& cached, std::uint32_t body,
+                                   std::uint32_t number);
   // The last step's events, and those that are due.
   Result<void> load_reports(const SavedDynamics& saved, const CachedDynamics& cached);
   // In place of those two, once contacts have been found anew: makes them agree with what has been

@@ -224,7 +224,7 @@ class LoadReview {
         const Constraint& constraint = state_.constraints[link.edge];
         const std::uint64_t mark = state_.is_dynamic(link.other) ? search_.marks[link.other] : 0;
         if (mark == done) continue;
-        if (mark == pile_ || (!is_contact(constraint.kind) && !constraint.is_direct)) return false;
+        if (mark == pile_ || (is_joint(constraint.kind) && !constraint.is_direct)) return false;
         if (is_contact(constraint.kind)) search_.constraints.push_back(link.edge);
         loops += mark == reached ? 1 : 0;
         if (loops > kMaxLoops || search_.constraints.size() > kMaxContacts) return false;

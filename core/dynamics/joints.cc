@@ -239,7 +239,7 @@ std::vector<std::uint32_t> joints_around(const State& state, std::uint32_t body)
   std::vector<std::uint32_t> joints;
   for (const Adjacency::Link link : state.graph.edges().links(body)) {
     const Constraint& constraint = state.constraints[link.edge];
-    if (is_contact(constraint.kind)) continue;
+    if (!is_joint(constraint.kind)) continue;
     joints.push_back(constraint.owner);
     for (const Adjacency::Link coupling : state.couplings.links(constraint.owner))
       joints.push_back(coupling.edge);
@@ -264,7 +264,7 @@ void forget_rotor_speeds(State& state, std::uint32_t body) {
   if (state.bodies[body].joint_count == 0) return;
   for (const Adjacency::Link link : state.graph.edges().links(body)) {
     const Constraint& constraint = state.constraints[link.edge];
-    if (is_contact(constraint.kind) || !state.joints[constraint.owner].has_rotor) continue;
+    if (!is_joint(constraint.kind) || !state.joints[constraint.owner].has_rotor) continue;
     auto row = state.storage.read<simd::JointRow>(link.edge);
     row.knows_speeds = 0;
     state.storage.write(row);

@@ -13,6 +13,7 @@
 #include "core/dynamics/joint_tuning.h"
 #include "core/dynamics/joints.h"
 #include "core/dynamics/persistence.h"
+#include "core/dynamics/wheel_links.h"
 #include "core/math/vector.h"
 #include "core/schema/check_fields.h"
 #include "core/schema/joint_fields.h"
@@ -121,6 +122,8 @@ Result<void> check_manifold(const CachedContact& contact) {
   SKERRY_TRY(check_range("friction", row.friction, 0, 1e6f));
   SKERRY_TRY(check_range("restitution", row.restitution, 0, 1));
   SKERRY_TRY(check_range("tolerance", row.tolerance, 0, kMaxSize));
+  SKERRY_TRY(check_range("rolling_arm", row.surface.rolling_arm, 0, kMaxReach));
+  SKERRY_TRY(check_reach("surface_velocity", row.surface.velocity));
   SKERRY_TRY(check_unit("normal", row.normal));
   SKERRY_TRY(check_unit("rotation_a", row.rotation_a));
   SKERRY_TRY(check_unit("rotation_b", row.rotation_b));
@@ -144,9 +147,9 @@ Result<void> load_contact(const CachedContact& contact, std::uint32_t pair, Stat
   simd::ContactRow row = contact.row;
   row.touching = contact.touching ? 1 : 0;
   row.point_count = contact.point_count;
-  const simd::Kind kind = simd::contact_kind(contact.point_count);
+  const simd::Kind kind = contact_kind(row);
   const std::uint32_t constraint = link_constraint(state, a, b, kind, pair, contact.colour);
-  adopt_contact(state, constraint, contact.part, row);
+  adopt_contact(state, constraint, contact.part, contact.parts, row);
   set_direct(state, constraint, contact.grace > 0);
   state.constraints[constraint].grace = contact.grace;
   return {};
@@ -169,6 +172,18 @@ Result<void> load_joints(const SavedDynamics& saved, const CachedDynamics* cache
     SKERRY_TRY_ENTRY("joints", i, load_joint(saved.joints[i], hints, state));
   }
   return {};
+}
+
+Result<std::uint32_t> load_wheel(const CachedWheel& cached, std::uint32_t body,
+                                 std::uint32_t number, State& state) {
+  if (!state.is_live(cached.ground) || cached.ground == body || !state.is_dynamic(body)) {
+    return invalid("ground", "names no other body, or is of a body that is not dynamic");
+  }
+  SKERRY_TRY(check_link(state, cached.ground, body));
+  SKERRY_TRY(check_colour(state, cached.ground, body, cached.colour));
+  SKERRY_TRY(check_unit("normal", cached.row.normal));
+  SKERRY_TRY(check_unit("heading", cached.row.heading));
+  return add_wheel(state, cached.ground, body, number, cached.row, cached.colour);
 }
 
 Result<void> load_contacts(const CachedPair& cached, std::uint32_t pair, State& state) {

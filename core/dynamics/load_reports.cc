@@ -22,6 +22,9 @@ Result<void> check_events(const State& state, const StepEvents& events) {
   for (const ContactBegin& begin : events.contact_begins) {
     sound &= was_used(state, begin.a) && was_used(state, begin.b);
   }
+  for (const ContactHit& hit : events.contact_hits) {
+    sound &= was_used(state, hit.a) && was_used(state, hit.b);
+  }
   for (const auto* list : {&events.slept, &events.woke, &events.moved, &events.lost}) {
     for (const BodyId body : *list) sound &= was_used(state, body);
   }

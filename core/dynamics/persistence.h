@@ -21,6 +21,8 @@ std::vector<std::uint32_t> contacts_of_pair(const State& state, std::uint32_t pa
 
 Result<void> load_bodies(const SavedDynamics& saved, const CachedDynamics* cached, State& state);
 Result<void> load_joints(const SavedDynamics& saved, const CachedDynamics* cached, State& state);
+Result<std::uint32_t> load_wheel(const CachedWheel& cached, std::uint32_t body,
+                                 std::uint32_t number, State& state);
 Result<void> load_contacts(const CachedPair& cached, std::uint32_t pair, State& state);
 
 Result<void> check_reports(const State& state, std::string_view field,

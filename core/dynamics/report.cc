@@ -26,8 +26,8 @@ std::uint32_t hardest_contact(const State& state, std::uint32_t pair) {
 }
 
 // The point is the centre of pressure or, with no pressure yet, the nearest point.
-ContactBegin describe_begin(const State& state, std::uint32_t constraint) {
-  const auto row = state.storage.read<simd::ContactRow>(constraint);
+ContactBegin describe_begin(const State& state, const simd::ContactRow& row) {
+  const auto constraint = static_cast<std::uint32_t>(row.link.id);
   const simd::PointFields<simd::InRow>* nearest = row.points.data();
   Vec3 moment;
   float impulse = 0;
@@ -45,6 +45,16 @@ ContactBegin describe_begin(const State& state, std::uint32_t constraint) {
           .point = origin + (impulse > 0 ? moment / impulse : nearest->arm),
           .normal = a == state.id_of(row.link.body_a) ? row.normal : -row.normal,
           .approach_speed = row.approach_speed};
+}
+
+ContactHit describe_hit(const State& state, std::uint32_t constraint) {
+  const auto row = state.storage.read<simd::ContactRow>(constraint);
+  const auto [a, b, point, normal, speed] = describe_begin(state, row);
+  Parts parts = state.constraints[constraint].parts;
+  if (a.index != static_cast<std::uint32_t>(row.link.body_a)) std::swap(parts.a, parts.b);
+  float impulse = 0;
+  for (const simd::PointFields<simd::InRow>& each : row.points) impulse += each.impulse;
+  return {a, b, point, normal, speed, impulse, parts.a, parts.b};
 }
 
 // Merges two sorted lists into the first, from the back so that it needs no third.
@@ -90,13 +100,33 @@ void report_contacts(State& state) {
     if (pair.reported_touching == (contact != kNone)) continue;
     pair.reported_touching = contact != kNone;
     if (pair.reported_touching) {
-      events.contact_begins.push_back(describe_begin(state, contact));
+      events.contact_begins.push_back(
+          describe_begin(state, state.storage.read<simd::ContactRow>(contact)));
     } else {
       events.contact_ends.push_back(handles_of_pair(state, index));
     }
   }
   state.touch_changed.clear();
   sort_and_cancel(events.contact_begins, events.contact_ends);
+}
+
+void report_hits(State& state, std::vector<std::uint32_t>& contacts) {
+  std::vector<ContactHit>& hits = state.events.contact_hits;
+  recycle(hits);
+  std::ranges::sort(contacts, {}, [&](std::uint32_t contact) {
+    return std::pair(state.constraints[contact].owner, state.constraints[contact].part);
+  });
+  for (const std::uint32_t contact : contacts) {
+    const ContactHit hit = describe_hit(state, contact);
+    if (hits.empty() || hits.back().a != hit.a || hits.back().b != hit.b) {
+      hits.push_back(hit);
+      continue;
+    }
+    const float sum = hits.back().impulse + hit.impulse;
+    if (hit.speed > hits.back().speed) hits.back() = hit;
+    hits.back().impulse = sum;
+  }
+  std::ranges::sort(hits, {}, [](const ContactHit& hit) { return BodyPair{hit.a, hit.b}; });
 }
 
 void report_sleep(State& state) {

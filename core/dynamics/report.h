@@ -8,6 +8,7 @@ namespace skerry::internal::dynamics {
 // Also brings `state.moving` up to date.
 void report_moved(State& state);
 void report_contacts(State& state);
+void report_hits(State& state, std::vector<std::uint32_t>& contacts);  // It reorders them.
 void report_sleep(State& state);
 
 }  // namespace skerry::internal::dynamics

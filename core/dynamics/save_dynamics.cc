@@ -79,6 +79,7 @@ CachedPair cache_pair(const State& state, std::uint32_t pair) {
     const Constraint& constraint = state.constraints[contact];
     const auto row = state.storage.read<simd::ContactRow>(contact);
     cached.contacts.push_back({.part = constraint.part,
+                               .parts = constraint.parts,
                                .colour = constraint.colour,
                                .grace = constraint.grace,
                                .touching = constraint.touching,

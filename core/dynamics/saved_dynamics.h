@@ -12,6 +12,7 @@
 #include <optional>
 #include <vector>
 
+#include "core/contact/manifold.h"
 #include "core/dynamics/body_spec.h"
 #include "core/dynamics/step_events.h"
 #include "core/dynamics/storage.h"
@@ -97,11 +98,19 @@ struct CachedJoint {
 
 struct CachedContact {
   std::uint32_t part = 0;
+  Parts parts;
   Colour colour = 0;
   std::uint8_t grace = 0;  // Zero unless it is direct.
   bool touching = false;
   std::uint8_t point_count = 0;
   simd::ContactRow row;  // But for its link, and the two above.
+};
+
+// A wheel that is on the ground.
+struct CachedWheel {
+  std::uint32_t ground = 0;
+  Colour colour = 0;
+  simd::WheelRow row;  // But for its link.
 };
 
 struct CachedPair {

@@ -74,7 +74,7 @@ void wake_around(State& state, std::uint32_t body) {
     wake(state, link.other);
     // A joint with no dynamic body can still turn a gear.
     const Constraint& constraint = state.constraints[link.edge];
-    if (is_contact(constraint.kind)) continue;
+    if (!is_joint(constraint.kind)) continue;
     for (const Adjacency::Link coupling : state.couplings.links(constraint.owner)) {
       for (const std::uint32_t end : ends_of_joint(state, coupling.edge)) wake(state, end);
     }

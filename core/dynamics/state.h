@@ -17,6 +17,7 @@
 
 #include "core/base/adjacency.h"
 #include "core/base/pool.h"
+#include "core/contact/manifold.h"
 #include "core/dynamics/body_spec.h"
 #include "core/dynamics/island_graph.h"
 #include "core/dynamics/step_events.h"
@@ -39,10 +40,11 @@ struct BodyEntry {
 
 struct Constraint {
   Colour colour = 0;
-  std::uint32_t owner = kNone;    // A pair or a joint.
+  std::uint32_t owner = kNone;    // A pair, a joint, or the client's number for a wheel.
   std::uint32_t part = 0;         // A manifold's id within its pair.
   std::uint32_t sibling = kNone;  // The pair's next manifold, which is older.
   std::uint32_t newer_sibling = kNone;
+  Parts parts;  // Of the shapes, where its manifold is.
   simd::Kind kind = simd::Kind::kOnePoint;
   bool touching = false;
   bool is_direct = false;  // Whether the direct solver has it. It keeps its colour meanwhile.
@@ -52,18 +54,25 @@ struct Constraint {
   [[nodiscard]] Colour home() const { return is_direct ? kDirect : colour; }
 };
 
-struct Material {
+struct PairMaterial {
   float friction = 0;
   float restitution = 0;
 
-  friend bool operator==(const Material&, const Material&) = default;
+  friend bool operator==(const PairMaterial&, const PairMaterial&) = default;
+};
+
+// What one manifold has in place of its pair's material.
+struct SurfaceMaterial {
+  PairMaterial basic;
+  float rolling_resistance = 0;
+  Vec3 velocity;  // Of b over a, at which friction is content.
 };
 
 // Two bodies that may have manifolds.
 struct PairEntry {
   std::uint32_t first_contact = kNone;
   std::uint32_t contact_count = 0;
-  Material material;  // For the manifolds that it is given from now on.
+  PairMaterial material;  // For the manifolds that it is given from now on.
   bool alive = false;
   bool reported_touching = false;
   bool listed = false;  // In `touch_changed`.
@@ -112,6 +121,7 @@ struct State {
   OptimizerState optimizer;
 
   std::uint32_t born_asleep_count = 0;
+  std::uint32_t wheel_count = 0;
   std::vector<std::uint32_t> contact_counts;  // By body.
 
   std::vector<std::uint32_t> moving;  // What the last step moved, by index.

@@ -17,6 +17,7 @@ namespace {
 constexpr float kGravity = 9.81f;
 constexpr float kMaxPushSpeed = 3;
 constexpr float kRestitutionThreshold = 1;
+constexpr float kHitThreshold = 1;
 constexpr float kSleepSpeed = 0.05f;
 constexpr float kMaxSleepSpin = 0.5f;
 constexpr float kSleepTime = 0.5f;
@@ -118,7 +119,8 @@ simd::StepConstants step_constants(const Settings& settings, float time_step, Pa
           .max_spring_frequency = factor * kJointStiffness.frequency,
           .renewal = min(1, 60 * time_step * max(4 / static_cast<float>(settings.substeps), 1)),
           .max_push_speed = kMaxPushSpeed * settings.length_unit,
-          .restitution_threshold = restitution_threshold_of(settings)};
+          .restitution_threshold = restitution_threshold_of(settings),
+          .hit_threshold = settings.hit_threshold.value_or(kHitThreshold * settings.length_unit)};
 }
 
 SleepLimits sleep_limits(const Settings& settings, const BodySpec& spec) {

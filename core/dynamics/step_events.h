@@ -17,6 +17,7 @@ struct StepEvents {
   std::vector<BodyId> moved;
   std::vector<BodyId> lost;
   std::vector<JointId> broken_joints;
+  std::vector<ContactHit> contact_hits;
 };
 
 // Sorts both lists. An edit can remove a pair that the same step finds again: its end and its

@@ -135,6 +135,7 @@ void Storage::drop(std::uint32_t constraint, simd::Kind kind) {
   const Place place = constraint_places_[constraint];
   if (place.table == kResting) {
     if (is_contact(kind)) return release_row(resting_contacts_, place.index);
+    if (kind == simd::Kind::kWheel) return release_row(resting_wheels_, place.index);
     return release_row(resting_joints_, place.index);
   }
   Batch& batch = batches_[place.table];
@@ -158,6 +159,7 @@ void Storage::move(std::uint32_t constraint, simd::Kind kind, Colour colour, std
     put(row, kind, colour, group);
   };
   if (is_contact(kind)) return carry(read<simd::ContactRow>(constraint));
+  if (kind == simd::Kind::kWheel) return carry(read<simd::WheelRow>(constraint));
   carry(read<simd::JointRow>(constraint));
 }
 

@@ -95,7 +95,7 @@ class Storage {
                 sizeof part);
   }
 
-  // Row is ContactRow or JointRow, to match the kind.
+  // Row is ContactRow, JointRow or WheelRow, to match the kind.
   template <class Row>
   void put(const Row& row, simd::Kind kind, Colour colour, std::uint32_t group) {
     Place& place = reach(constraint_places_, row.link.id);
@@ -176,6 +176,8 @@ class Storage {
   static auto& resting(Self& self) {
     if constexpr (std::is_same_v<Row, simd::JointRow>) {
       return self.resting_joints_;
+    } else if constexpr (std::is_same_v<Row, simd::WheelRow>) {
+      return self.resting_wheels_;
     } else {
       return self.resting_contacts_;
     }
@@ -194,6 +196,7 @@ class Storage {
   Pool<simd::BodyRow> resting_bodies_;
   Pool<simd::ContactRow> resting_contacts_;
   Pool<simd::JointRow> resting_joints_;
+  Pool<simd::WheelRow> resting_wheels_;
   Pool<Group> groups_;
   std::vector<std::uint32_t> live_groups_;
   std::vector<Batch> batches_;

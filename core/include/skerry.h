@@ -181,6 +181,56 @@ typedef struct skerry_contact_point {
   uint32_t feature;
 } skerry_contact_point;
 
+typedef struct skerry_optional_uint32 {
+  skerry_bool is_set;
+  uint32_t value;
+} skerry_optional_uint32;
+
+typedef struct skerry_filter {
+  uint32_t layers, mask;
+  int32_t group;
+} skerry_filter;
+
+typedef struct skerry_optional_filter {
+  skerry_bool is_set;
+  skerry_filter value;
+} skerry_optional_filter;
+
+typedef struct skerry_material {
+  float friction, restitution, rolling_resistance;
+  skerry_vec3 surface_velocity;
+  uint32_t id;
+} skerry_material;
+
+typedef struct skerry_optional_material {
+  skerry_bool is_set;
+  skerry_material value;
+} skerry_optional_material;
+
+enum {
+  SKERRY_MIX_GEOMETRIC_MEAN,
+  SKERRY_MIX_MEAN,
+  SKERRY_MIX_MINIMUM,
+  SKERRY_MIX_MAXIMUM,
+  SKERRY_MIX_PRODUCT
+};
+
+/* One that is not set is the default. */
+typedef struct skerry_optional_mixing {
+  skerry_bool is_set;
+  int32_t value;
+} skerry_optional_mixing;
+
+typedef struct skerry_drawn_line {
+  skerry_vec3 from, to;
+  uint32_t color;
+} skerry_drawn_line;
+
+typedef struct skerry_drawn_triangle {
+  skerry_vec3 a, b, c;
+  uint32_t color;
+} skerry_drawn_triangle;
+
 typedef struct skerry_shape skerry_shape;
 typedef struct skerry_executor skerry_executor;
 typedef struct skerry_snapshot skerry_snapshot;
@@ -200,6 +250,8 @@ typedef struct skerry_settings {
   int32_t reduction;
   skerry_bool optimize_islands;
   skerry_optional_float restitution_threshold;
+  skerry_optional_mixing friction_mixing, restitution_mixing;
+  skerry_optional_float hit_threshold;
 } skerry_settings;
 
 enum { SKERRY_BODY_STATIC, SKERRY_BODY_KINEMATIC, SKERRY_BODY_DYNAMIC };
@@ -226,10 +278,15 @@ typedef struct skerry_body_def {
   int32_t group;
   skerry_bool sensor, bullet, can_sleep, asleep;
   skerry_sleep_rule sleep_when;
-  uint32_t reserved; /* In place of padding. It must be zero, as must the last. */
+  uint32_t reserved; /* In place of padding. It must be zero, as must reserved_2. */
   skerry_optional_vec3 center_of_mass;
   skerry_optional_inertia inertia;
   uint32_t reserved_2;
+  float rolling_resistance;
+  skerry_vec3 surface_velocity;
+  uint32_t material_id;
+  skerry_optional_vec3 one_way;
+  skerry_bool disabled; /* The opposite of C++'s `enabled`. */
 } skerry_body_def;
 
 typedef struct skerry_solver_body_def {
@@ -309,6 +366,7 @@ typedef struct skerry_query_filter {
   size_t ignore_count;
   uint32_t mask;
   skerry_bool sensors;
+  skerry_bool skip_initial_overlaps, every_part;
 } skerry_query_filter;
 
 /* Its defaults are zero, so it has no init call. */
@@ -327,6 +385,81 @@ typedef struct skerry_pair_def {
   float friction, restitution;
 } skerry_pair_def;
 
+typedef struct skerry_child_shape {
+  const skerry_shape* shape;
+  skerry_vec3 position;
+  skerry_quat rotation;
+  skerry_optional_material material;
+  skerry_optional_filter filter;
+  skerry_optional_float density;
+  skerry_bool sensor;
+} skerry_child_shape;
+
+typedef struct skerry_pair_rule {
+  skerry_bool collide;
+  skerry_optional_float friction, restitution, rolling_resistance;
+  skerry_optional_vec3 surface_velocity;
+} skerry_pair_rule;
+
+/* Its defaults are zero, so it has no init call. */
+typedef struct skerry_blast {
+  skerry_vec3 center;
+  float radius, impulse_per_area;
+} skerry_blast;
+
+typedef struct skerry_fluid {
+  skerry_vec3 point, normal;
+  skerry_optional_float density;
+  float linear_drag, angular_drag;
+  skerry_vec3 velocity;
+} skerry_fluid;
+
+typedef struct skerry_character_def {
+  uint64_t user_data;
+  skerry_vec3 position, up;
+  skerry_optional_float radius, height, step_height;
+  float max_slope, mass;
+  skerry_optional_float push_force;
+  skerry_filter filter;
+  uint32_t reserved; /* In place of padding. It must be zero. */
+} skerry_character_def;
+
+/* Its defaults are zero, so it has no init call. */
+typedef struct skerry_character_move {
+  skerry_body_id character;
+  skerry_vec3 velocity;
+  float jump;
+  skerry_bool flying;
+  skerry_optional_float height;
+  skerry_optional_vec3 up;
+} skerry_character_move;
+
+/* Its wheels go beside it. */
+typedef struct skerry_vehicle_def {
+  skerry_vec3 forward, up;
+} skerry_vehicle_def;
+
+typedef struct skerry_wheel_def {
+  skerry_vec3 position;
+  skerry_optional_float radius, travel;
+  float frequency, damping_ratio;
+  skerry_optional_uint32 opposite;
+  float anti_roll;
+  skerry_optional_float inertia;
+  float friction, rolling_resistance, longitudinal_stiffness, cornering_stiffness;
+} skerry_wheel_def;
+
+/* Its defaults are zero, so it has no init call. */
+typedef struct skerry_wheel_control {
+  float steer, drive_torque, brake_torque;
+} skerry_wheel_control;
+
+typedef struct skerry_draw_options {
+  skerry_bool edges, faces, contacts, joints;
+  skerry_bool has_region;
+  skerry_vec3 region_min, region_max;
+} skerry_draw_options;
+
 skerry_status skerry_settings_init(skerry_settings* settings, size_t size);
 skerry_status skerry_body_def_init(skerry_body_def* def, size_t size);
 skerry_status skerry_solver_body_def_init(skerry_solver_body_def* def, size_t size);
@@ -335,6 +468,13 @@ skerry_status skerry_joint_tuning_init(skerry_joint_tuning* tuning, size_t size)
 skerry_status skerry_joint_target_init(skerry_joint_target* target, size_t size);
 skerry_status skerry_query_filter_init(skerry_query_filter* filter, size_t size);
 skerry_status skerry_pair_def_init(skerry_pair_def* def, size_t size);
+skerry_status skerry_child_shape_init(skerry_child_shape* child, size_t size);
+skerry_status skerry_pair_rule_init(skerry_pair_rule* rule, size_t size);
+skerry_status skerry_fluid_init(skerry_fluid* fluid, size_t size);
+skerry_status skerry_character_def_init(skerry_character_def* def, size_t size);
+skerry_status skerry_vehicle_def_init(skerry_vehicle_def* def, size_t size);
+skerry_status skerry_wheel_def_init(skerry_wheel_def* def, size_t size);
+skerry_status skerry_draw_options_init(skerry_draw_options* options, size_t size);
 
 /* ---- Reports, which may grow ---- */
 
@@ -390,6 +530,7 @@ typedef struct skerry_contact {
   skerry_bool touching;
   uint32_t point_count;
   skerry_contact_point points[4];
+  uint32_t part_a, part_b;
 } skerry_contact;
 
 typedef struct skerry_contact_begin {
@@ -397,6 +538,13 @@ typedef struct skerry_contact_begin {
   skerry_vec3 point, normal;
   float approach_speed;
 } skerry_contact_begin;
+
+typedef struct skerry_contact_hit {
+  skerry_body_id a, b;
+  skerry_vec3 point, normal;
+  float speed, impulse;
+  uint32_t part_a, part_b, material_a, material_b;
+} skerry_contact_hit;
 
 typedef struct skerry_body_pair {
   skerry_body_id a, b;
@@ -408,6 +556,47 @@ typedef struct skerry_hit {
   skerry_vec3 point, normal;
   uint32_t part;
 } skerry_hit;
+
+typedef struct skerry_shape_contact {
+  skerry_body_id body;
+  skerry_vec3 point, normal;
+  float depth;
+  uint32_t part, own_part;
+} skerry_shape_contact;
+
+typedef struct skerry_closest_point {
+  skerry_body_id body; /* All zero if none is in range. */
+  skerry_vec3 point, normal;
+  float distance;
+  uint32_t part;
+} skerry_closest_point;
+
+typedef struct skerry_motion {
+  skerry_pose from, to;
+  skerry_bool teleported;
+} skerry_motion;
+
+enum { SKERRY_FOOTING_IN_AIR, SKERRY_FOOTING_ON_STEEP_SLOPE, SKERRY_FOOTING_ON_GROUND };
+
+typedef struct skerry_character_state {
+  skerry_vec3 position, velocity, up;
+  float height;
+  skerry_quat turn;
+  int32_t footing;
+  skerry_body_id ground;
+  uint32_t ground_part, ground_material;
+  skerry_vec3 ground_point, ground_normal, ground_velocity;
+} skerry_character_state;
+
+typedef struct skerry_wheel_state {
+  skerry_pose pose;
+  float radius, extension, spin;
+  float steer, drive_torque, brake_torque;
+  skerry_body_id ground;
+  uint32_t ground_part, ground_material;
+  skerry_vec3 ground_point, ground_normal;
+  float load, longitudinal_force, lateral_force, longitudinal_slip, lateral_slip;
+} skerry_wheel_state;
 
 typedef struct skerry_statistics {
   uint32_t bodies, awake_bodies, contacts, joints, islands;
@@ -428,7 +617,8 @@ enum {
   SKERRY_EVENTS_WOKE,           /* skerry_body_id */
   SKERRY_EVENTS_MOVED,          /* skerry_body_id */
   SKERRY_EVENTS_LOST,           /* skerry_body_id */
-  SKERRY_EVENTS_BROKEN_JOINTS   /* skerry_joint_id */
+  SKERRY_EVENTS_BROKEN_JOINTS,  /* skerry_joint_id */
+  SKERRY_EVENTS_CONTACT_HITS    /* skerry_contact_hit */
 };
 
 /* ---- Shapes. Bodies and compounds keep their own reference, so destroy yours at any time. ---- */
@@ -445,6 +635,18 @@ skerry_status skerry_shape_mesh(const skerry_vec3* vertices, size_t vertex_count
                                 skerry_shape** shape);
 skerry_status skerry_shape_height_field(const float* heights, uint32_t count_x, uint32_t count_z,
                                         float cell, skerry_shape** shape);
+skerry_status skerry_shape_cone(float radius, float half_height, skerry_shape** shape);
+skerry_status skerry_shape_tapered_capsule(float bottom_radius, float top_radius, float half_height,
+                                           skerry_shape** shape);
+/* A compound whose children may have properties of their own. */
+skerry_status skerry_shape_compound_of(const skerry_child_shape* children, size_t size,
+                                       size_t count, skerry_shape** shape);
+skerry_status skerry_shape_scaled(const skerry_shape* original, skerry_vec3 factors,
+                                  skerry_shape** shape);
+skerry_status skerry_shape_with_materials(const skerry_shape* original,
+                                          const skerry_material* materials, size_t material_count,
+                                          const uint16_t* indices, size_t index_count,
+                                          skerry_shape** shape);
 void skerry_shape_destroy(skerry_shape* shape);
 
 skerry_status skerry_shape_describe(const skerry_shape* shape, skerry_shape_info* info,
@@ -455,6 +657,13 @@ skerry_status skerry_shape_triangles(const skerry_shape* shape, skerry_triangle*
                                      size_t capacity, size_t* count);
 skerry_status skerry_shape_children(const skerry_shape* shape, skerry_shape** children,
                                     skerry_pose* poses, size_t capacity, size_t* count);
+/* It leaves each `shape` NULL: skerry_shape_children gives those. */
+skerry_status skerry_shape_child_properties(const skerry_shape* shape, skerry_child_shape* children,
+                                            size_t size, size_t capacity, size_t* count);
+skerry_status skerry_shape_materials(const skerry_shape* shape, skerry_material* materials,
+                                     size_t capacity, size_t* count);
+skerry_status skerry_shape_material_indices(const skerry_shape* shape, uint16_t* indices,
+                                            size_t capacity, size_t* count);
 
 /* ---- Executors. Calls that take one accept NULL, for the calling thread alone. ---- */
 
@@ -587,6 +796,67 @@ skerry_status skerry_world_overlap(const skerry_world* world, const skerry_shape
                                    const skerry_pose* pose, const skerry_query_filter* filter,
                                    size_t filter_size, skerry_body_id* bodies, size_t capacity,
                                    size_t* count);
+skerry_status skerry_world_collide(const skerry_world* world, const skerry_shape* shape,
+                                   const skerry_pose* pose, float margin,
+                                   const skerry_query_filter* filter, size_t filter_size,
+                                   skerry_shape_contact* contacts, size_t contact_size,
+                                   size_t capacity, size_t* count);
+skerry_status skerry_world_closest_point(const skerry_world* world, skerry_vec3 point,
+                                         float max_distance, const skerry_query_filter* filter,
+                                         size_t filter_size, skerry_closest_point* closest,
+                                         size_t closest_size);
+skerry_status skerry_world_apply_blast(skerry_world* world, const skerry_blast* blast,
+                                       size_t blast_size, const skerry_query_filter* filter,
+                                       size_t filter_size);
+
+skerry_status skerry_world_apply_buoyancy(skerry_world* world, skerry_body_id body,
+                                          const skerry_fluid* fluid, size_t size, float time_step);
+skerry_status skerry_world_motions(const skerry_world* world, const skerry_body_id* bodies,
+                                   size_t count, skerry_motion* motions, size_t size);
+skerry_status skerry_interpolate(const skerry_pose* from, const skerry_pose* to, float fraction,
+                                 skerry_pose* pose);
+skerry_status skerry_world_velocity_at(const skerry_world* world, skerry_body_id body,
+                                       skerry_vec3 point, skerry_vec3* velocity);
+skerry_status skerry_world_material(const skerry_world* world, skerry_body_id body, uint32_t part,
+                                    skerry_material* material);
+skerry_status skerry_world_set_enabled(skerry_world* world, skerry_body_id body,
+                                       skerry_bool enabled);
+skerry_status skerry_world_move_kinematic(skerry_world* world, skerry_body_id body,
+                                          const skerry_pose* target, float time_step);
+skerry_status skerry_world_set_pair_rule(skerry_world* world, skerry_body_id a, skerry_body_id b,
+                                         const skerry_pair_rule* rule, size_t size);
+skerry_status skerry_world_get_pair_rule(const skerry_world* world, skerry_body_id a,
+                                         skerry_body_id b, skerry_pair_rule* rule, size_t size);
+/* Two lists. It sets both counts, even if either list does not fit. */
+skerry_status skerry_world_draw(const skerry_world* world, const skerry_draw_options* options,
+                                size_t size, skerry_drawn_line* lines, size_t line_capacity,
+                                size_t* line_count, skerry_drawn_triangle* triangles,
+                                size_t triangle_capacity, size_t* triangle_count);
+
+skerry_status skerry_world_add_character(skerry_world* world, const skerry_character_def* def,
+                                         size_t size, skerry_body_id* character);
+skerry_status skerry_world_character(const skerry_world* world, skerry_body_id character,
+                                     skerry_character_state* state, size_t size);
+skerry_status skerry_world_get_character_def(const skerry_world* world, skerry_body_id character,
+                                             skerry_character_def* def, size_t size);
+skerry_status skerry_world_move_characters(skerry_world* world, const skerry_character_move* moves,
+                                           size_t size, size_t count, float time_step,
+                                           skerry_executor* executor);
+
+skerry_status skerry_world_set_vehicle(skerry_world* world, skerry_body_id body,
+                                       const skerry_vehicle_def* def, size_t def_size,
+                                       const skerry_wheel_def* wheels, size_t wheel_size,
+                                       size_t count);
+skerry_status skerry_world_get_vehicle_def(const skerry_world* world, skerry_body_id body,
+                                           skerry_vehicle_def* def, size_t def_size,
+                                           skerry_wheel_def* wheels, size_t wheel_size,
+                                           size_t capacity, size_t* count);
+skerry_status skerry_world_set_wheel_controls(skerry_world* world, skerry_body_id body,
+                                              const skerry_wheel_control* controls, size_t size,
+                                              size_t count);
+skerry_status skerry_world_wheels(const skerry_world* world, skerry_body_id body,
+                                  skerry_wheel_state* wheels, size_t size, size_t capacity,
+                                  size_t* count);
 
 skerry_status skerry_step_worlds(skerry_world* const* worlds, size_t count, float time_step,
                                  skerry_executor* executor);

@@ -11,6 +11,7 @@ engine_library(
         "//core/collision:__pkg__",
         "//core/contact:__pkg__",
         "//core/dynamics:__pkg__",
+        "//core/gameplay:__pkg__",
         "//core/snapshot:__pkg__",
         "//core/world:__pkg__",
         "//simd:__pkg__",

@@ -7,10 +7,13 @@ engine_library(
         "//core:tests",
         "//core/api:__subpackages__",
         "//core/backend:__pkg__",
+        "//core/collision:__pkg__",
         "//core/dynamics:__pkg__",
+        "//core/gameplay:__pkg__",
         "//core/snapshot:__pkg__",
         "//core/world:__pkg__",
         "//formats:__subpackages__",
+        "//tools/cli:__pkg__",
     ],
     deps = [
         "//core/base",

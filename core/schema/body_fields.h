@@ -1,5 +1,5 @@
 // The fields of BodyDef and SolverBodyDef, in groups by where the engine keeps them. All the groups
-// share one set of tags, below 100. The next free one is 26.
+// share one set of tags, below 100. The next free one is 31.
 #pragma once
 
 #include <skerry/body.h>
@@ -9,12 +9,11 @@
 #include <string_view>
 
 #include "core/schema/field.h"
+#include "core/schema/material_fields.h"
 #include "core/schema/settings_fields.h"
 
 namespace skerry::internal::schema {
 
-inline constexpr Range kFrictions{0, 1e6f};
-inline constexpr Range kRestitutions{0, 1};
 inline constexpr Range kDampings{0, 1e9f};
 
 template <>
@@ -59,7 +58,7 @@ void spec_fields(auto&& row, auto&... body) {
 
 // What a World keeps beside the shape, in a world::Collider.
 void collider_fields(auto&& row, auto&... body) {
-  row({"density", 13, {1e-20f, 1e20f}}, body.density...);
+  row({"density", 13, kDensities}, body.density...);
   row({"mass", 14, {kMinMass, kMaxMass}}, body.mass...);
   row({"friction", 15, kFrictions}, body.friction...);
   row({"restitution", 16, kRestitutions}, body.restitution...);
@@ -70,6 +69,11 @@ void collider_fields(auto&& row, auto&... body) {
   row({"bullet", 21}, body.bullet...);
   row({"center_of_mass", 24, {-kMaxSize, kMaxSize}}, body.center_of_mass...);
   row({"inertia", 25}, body.inertia...);
+  row({"rolling_resistance", 26, kRollingResistances}, body.rolling_resistance...);
+  row({"surface_velocity", 27, kCoordinates}, body.surface_velocity...);
+  row({"material_id", 28}, body.material_id...);
+  row({"one_way", 29, kCoordinates}, body.one_way...);
+  row({"enabled", 30}, body.enabled...);
 }
 
 // What a Solver is given in place of a shape.

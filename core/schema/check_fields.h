@@ -11,6 +11,7 @@
 #include <optional>
 #include <string>
 #include <utility>
+#include <vector>
 
 #include "core/base/check.h"
 #include "core/schema/field.h"
@@ -62,6 +63,14 @@ class FieldChecker {
   template <class Value>
   void check(const Field& field, const std::optional<Value>& value) {
     if (value) check(field, *value);
+  }
+
+  template <class Value>
+  void check(const Field& field, const std::vector<Value>& values) {
+    for (std::size_t i = 0; i < values.size() && result_.ok(); ++i) {
+      Schema<Value>::fields(*this, values[i]);
+      if (!result_.ok()) result_ = inside(indexed(field.name, i), result_.error());
+    }
   }
 
   template <Described Record>

@@ -8,6 +8,7 @@
 
 #include "core/schema/body_fields.h"
 #include "core/schema/check_fields.h"
+#include "core/schema/game_fields.h"
 #include "core/schema/joint_fields.h"
 #include "core/schema/pair_fields.h"
 #include "core/schema/settings_fields.h"
@@ -75,6 +76,15 @@ TEST(Schema, ListsEveryMemberOnceUnderATagOfItsOwn) {
   expect_complete<Inertia>();
   expect_complete<PairDef>(1);  // The points.
   expect_complete<PairPoint>();
+  expect_complete<Material>();
+  expect_complete<Filter>();
+  expect_complete<PairRule>();
+  expect_complete<CharacterDef>(-kExtraRowsOfFilter);
+  expect_complete<CharacterMove>(1);  // The character.
+  expect_complete<WheelDef>();
+  expect_complete<VehicleDef>();
+  expect_complete<WheelControl>();
+  expect_complete<Fluid>();
 }
 
 template <class Record>

@@ -7,6 +7,7 @@
 #include <string_view>
 
 #include "core/schema/field.h"
+#include "core/schema/material_fields.h"
 
 namespace skerry::internal::schema {
 
@@ -37,6 +38,9 @@ struct Schema<Settings> {
     row({"reduction", 5}, settings.reduction...);
     row({"optimize_islands", 6}, settings.optimize_islands...);
     row({"restitution_threshold", 7, {0, kMaxCoordinate}}, settings.restitution_threshold...);
+    row({"friction_mixing", 8}, settings.friction_mixing...);
+    row({"restitution_mixing", 9}, settings.restitution_mixing...);
+    row({"hit_threshold", 10, {0, kMaxCoordinate}}, settings.hit_threshold...);
   }
 };
 

@@ -39,6 +39,7 @@ engine_library(
         "//core/collision:convex",
         "//core/collision:shapes",
         "//core/dynamics",
+        "//core/gameplay",
         "//core/math",
         "//core/schema",
         "//core/world",

@@ -4,6 +4,7 @@
 
 #include <skerry/events.h>
 
+#include <array>
 #include <cstdint>
 #include <optional>
 #include <vector>
@@ -17,10 +18,10 @@ namespace skerry::internal::snapshot {
 
 // Raise this whenever anything below changes, in its order or in its meaning. Caches in another
 // layout are skipped, and rebuilt from the saved content.
-inline constexpr std::uint32_t kCacheLayout = 5;
+inline constexpr std::uint32_t kCacheLayout = 6;
 
-static_assert(sizeof(simd::BodyRow) == 4 * 43 && sizeof(simd::ContactRow) == 4 * 59 &&
-                  sizeof(simd::JointRow) == 4 * 144,
+static_assert(sizeof(simd::BodyRow) == 4 * 43 && sizeof(simd::ContactRow) == 4 * 66 &&
+                  sizeof(simd::WheelRow) == 4 * 38 && sizeof(simd::JointRow) == 4 * 144,
               "A row has changed. Save any new state here, and raise kCacheLayout.");
 
 void fields(auto& archive, simd::PointFields<simd::InRow>& point) {
@@ -30,9 +31,13 @@ void fields(auto& archive, dynamics::Twist& twist) { archive(twist.linear, twist
 void fields(auto& archive, ContactBegin& begin) {
   archive(begin.a, begin.b, begin.point, begin.normal, begin.approach_speed);
 }
+void fields(auto& archive, ContactHit& hit) {
+  archive(hit.a, hit.b, hit.point, hit.normal, hit.speed, hit.impulse, hit.part_a, hit.part_b,
+          hit.material_a, hit.material_b);
+}
 void fields(auto& archive, dynamics::StepEvents& events) {
   archive(events.contact_begins, events.contact_ends, events.slept, events.woke, events.moved,
-          events.lost, events.broken_joints);
+          events.lost, events.broken_joints, events.contact_hits);
 }
 
 void fields(auto& archive, dynamics::CachedBody& body) {
@@ -46,13 +51,24 @@ void fields(auto& archive, dynamics::CachedJoint& joint) {
 
 void fields(auto& archive, dynamics::CachedContact& contact) {
   simd::ContactRow& row = contact.row;
-  archive(contact.part, contact.colour, contact.grace, contact.touching, contact.point_count,
-          row.friction, row.restitution, row.tolerance, row.debt, row.approach_speed,
-          row.friction_force, row.twist_torque, row.friction_impulse, row.normal, row.offset,
-          row.rotation_a, row.rotation_b);
+  archive(contact.part, contact.parts.a, contact.parts.b, contact.colour, contact.grace,
+          contact.touching, contact.point_count, row.friction, row.restitution, row.tolerance,
+          row.debt, row.approach_speed, row.friction_force, row.twist_torque, row.friction_impulse,
+          row.normal, row.offset, row.rotation_a, row.rotation_b, row.surface.velocity,
+          row.surface.rolling_arm, row.surface.rolling_torque);
   for (std::size_t i = 0; i < contact.point_count && i < row.points.size(); ++i) {
     archive(row.points[i]);
   }
+}
+
+void fields(auto& archive, dynamics::CachedWheel& wheel) {
+  simd::WheelRow& row = wheel.row;
+  archive(wheel.ground, wheel.colour, row.arm_a, row.arm_b, row.normal, row.heading,
+          row.surface_velocity, row.gap, row.travel, row.stiffness, row.damping, row.preload,
+          row.radius, row.inertia, row.friction, row.rolling_resistance, row.longitudinal_stiffness,
+          row.cornering_stiffness, row.drive_torque, row.brake_torque, row.spin, row.spring_force,
+          row.stop_force, row.longitudinal_force, row.lateral_force, row.longitudinal_slip,
+          row.lateral_slip);
 }
 
 void fields(auto& archive, dynamics::CachedPair& pair) {
@@ -69,9 +85,14 @@ struct CachedProxy {
   double turned = 0;
   Bounds bounds;
   Bounds committed_bounds;  // Those that its pairs were found with. Empty if it has none yet.
+  Vec3 start_position;
+  Quat start_rotation;
+  std::uint32_t moved_in = 0;
+  std::uint32_t placed_before = 0;
 };
 void fields(auto& archive, CachedProxy& proxy) {
-  archive(proxy.rotation, proxy.slack, proxy.turned, proxy.bounds, proxy.committed_bounds);
+  archive(proxy.rotation, proxy.slack, proxy.turned, proxy.bounds, proxy.committed_bounds,
+          proxy.start_position, proxy.start_rotation, proxy.moved_in, proxy.placed_before);
 }
 
 struct CachedSeparation {
@@ -89,10 +110,24 @@ struct CachedBroadPhasePair {
   bool queued = false;
   bool overlapping = false;
   std::optional<CachedSeparation> separation;
+  std::array<bool, 2> parts_overlapping{};
 };
 void fields(auto& archive, CachedBroadPhasePair& candidate) {
-  archive(candidate.cache.words, candidate.queued, candidate.overlapping, candidate.separation);
+  archive(candidate.cache.words, candidate.queued, candidate.overlapping, candidate.separation,
+          candidate.parts_overlapping);
 }
+
+struct CachedCast {
+  std::optional<dynamics::CachedWheel> link;
+  std::uint32_t ground_part = 0;
+};
+void fields(auto& archive, CachedCast& cast) { archive(cast.link, cast.ground_part); }
+
+struct CachedVehicle {
+  bool is_outdated = false;
+  std::vector<CachedCast> casts;  // One for each wheel.
+};
+void fields(auto& archive, CachedVehicle& vehicle) { archive(vehicle.is_outdated, vehicle.casts); }
 
 struct CachedWorld {
   dynamics::CachedDynamics dynamics;
@@ -102,10 +137,11 @@ struct CachedWorld {
   std::vector<std::uint32_t> edited_statics;
   std::vector<BodyPair> sensor_enters;
   std::vector<BodyPair> sensor_exits;
+  std::vector<CachedVehicle> vehicles;  // Beside the saved ones.
 };
 void fields(auto& archive, CachedWorld& cached) {
   archive(cached.dynamics, cached.proxies, cached.broad_phase_pairs, cached.activated,
-          cached.edited_statics, cached.sensor_enters, cached.sensor_exits);
+          cached.edited_statics, cached.sensor_enters, cached.sensor_exits, cached.vehicles);
 }
 
 struct CachedSolver {

@@ -9,6 +9,7 @@
 #include "core/collision/shapes/recipe.h"
 #include "core/math/rotation.h"
 #include "core/schema/check_fields.h"
+#include "core/snapshot/game_records.h"
 #include "core/snapshot/load.h"
 #include "core/snapshot/saved_fields.h"
 #include "core/world/pairs.h"
@@ -33,6 +34,7 @@ Result<Shape> load_shape(const SavedShape& saved, const std::vector<Shape>& earl
   for (const SavedChild& child : saved.children) {
     if (child.shape >= earlier.size()) return no_such_shape(child.shape);
     recipe.children.push_back({earlier[child.shape], child.position, child.rotation});
+    schema::child_fields(schema::kCopy, recipe.children.back(), child);
   }
   return build(recipe);
 }
@@ -41,6 +43,7 @@ BodyDef def_from(const dynamics::SavedBody& body, const SavedCollider& saved, co
   BodyDef def{.shape = shape};
   schema::spec_fields(schema::kCopy, def, body.spec);
   schema::collider_fields(schema::kCopy, def, saved.collider);
+  if (!def.enabled) copy_parked(saved.collider.parked, def);
   return def;
 }
 
@@ -57,6 +60,7 @@ Result<void> place_body(std::uint32_t body, const Pose& pose, bool exact, WorldS
     state.dynamics.correct_pose(body, pose);
   }
   place_shape(state, body, pose);
+  state.starts[body] = {pose, step_number(state), step_number(state) + 1};
   return {};
 }
 
@@ -92,7 +96,7 @@ Result<void> load_shaped_bodies(SavedWorld& saved, const std::vector<Shape>& sha
 void schedule_sensor_events(const std::vector<BodyPair>& reported, WorldState& state) {
   std::vector<BodyPair> overlaps;
   for (std::uint32_t pair = 0; pair < state.dynamics.pair_extent(); ++pair) {
-    if (state.broad_phase_pairs[pair].overlapping) overlaps.push_back(sensor_first(state, pair));
+    append_overlaps(state, pair, overlaps);
   }
   std::ranges::sort(overlaps);
   state.entered.clear();
@@ -113,6 +117,7 @@ Result<void> load(SavedWorld& saved, const CachedWorld* cached, WorldState& stat
   const dynamics::CachedDynamics* hints = cached ? &cached->dynamics : nullptr;
   SKERRY_TRY(load_shaped_bodies(saved, shapes, hints, state));
   SKERRY_TRY(state.dynamics.check_reports("overlapping", saved.overlapping));
+  SKERRY_TRY(load_game_records(saved, state));
   SKERRY_TRY(cached ? load_caches(saved, *cached, state) : rebuild_caches(saved, state));
   schedule_sensor_events(saved.overlapping, state);
   return {};

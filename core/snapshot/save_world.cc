@@ -10,6 +10,7 @@
 
 #include "core/collision/shapes/recipe.h"
 #include "core/math/vector.h"
+#include "core/snapshot/game_records.h"
 #include "core/snapshot/save.h"
 #include "core/snapshot/saved_fields.h"
 #include "core/snapshot/tagged.h"
@@ -32,7 +33,9 @@ class ShapeNumbering {
     if (const auto known = by_address_.find(data); known != by_address_.end()) return known->second;
     SavedShape saved{collision::recipe_of(shape)};
     for (const ChildShape& child : std::exchange(saved.recipe.children, {})) {
-      saved.children.push_back({number_of(child.shape), child.position, child.rotation});
+      SavedChild own{number_of(child.shape), child.position, child.rotation};
+      schema::child_fields(schema::kCopy, own, child);
+      saved.children.push_back(own);
     }
     const auto [entry, is_new] = by_bytes_.try_emplace(bytes_of(saved), shapes_.size());
     if (is_new) shapes_.push_back(std::move(saved));
@@ -55,6 +58,7 @@ SavedCollider save_collider(const WorldState& state, std::uint32_t body, ShapeNu
   SavedCollider saved{.shape = shapes.number_of(state.colliders[body].shape),
                       .position = state.proxies[body].placed.pose.position};
   schema::collider_fields(schema::kCopy, saved.collider, state.colliders[body]);
+  saved.collider.parked = state.colliders[body].parked;
   return saved;
 }
 
@@ -64,12 +68,17 @@ CachedProxy cache_proxy(const WorldState& state, std::uint32_t body) {
           .slack = proxy.slack,
           .turned = proxy.turned,
           .bounds = state.broad_phase.bounds(body),
-          .committed_bounds = state.broad_phase.committed_bounds(body)};
+          .committed_bounds = state.broad_phase.committed_bounds(body),
+          .start_position = start_of(state, body).position,
+          .start_rotation = start_of(state, body).rotation,
+          .moved_in = state.starts[body].moved_in,
+          .placed_before = state.starts[body].placed_before};
 }
 
 CachedBroadPhasePair cache_broad_phase_pair(const WorldState& state, std::uint32_t pair) {
   const BroadPhasePair& candidate = state.broad_phase_pairs[pair];
-  CachedBroadPhasePair cached{candidate.cache, candidate.queued, candidate.overlapping};
+  CachedBroadPhasePair cached{
+      candidate.cache, candidate.queued, candidate.overlapping, {}, candidate.parts_overlapping};
   if (candidate.separation == kNone) return cached;
   const SeparationCache& separation = state.separations[candidate.separation];
   cached.separation = {min(separation.allowance, std::numeric_limits<float>::max()),
@@ -81,9 +90,7 @@ CachedBroadPhasePair cache_broad_phase_pair(const WorldState& state, std::uint32
 std::vector<BodyPair> reported_overlaps(const WorldState& state,
                                         const std::vector<std::uint32_t>& pairs) {
   std::vector<BodyPair> overlaps = state.exited;
-  for (const std::uint32_t pair : pairs) {
-    if (state.broad_phase_pairs[pair].overlapping) overlaps.push_back(sensor_first(state, pair));
-  }
+  for (const std::uint32_t pair : pairs) append_overlaps(state, pair, overlaps);
   std::vector<BodyPair> entered = state.entered;
   std::ranges::sort(overlaps);
   std::ranges::sort(entered);
@@ -115,6 +122,7 @@ void save(const WorldState& state, SavedWorld& saved, CachedWorld& cached) {
   cached.edited_statics = as_set(state.edited_statics);
   cached.sensor_enters = state.sensor_enters;
   cached.sensor_exits = state.sensor_exits;
+  save_game_records(state, saved, cached);
 }
 
 }  // namespace skerry::internal::snapshot

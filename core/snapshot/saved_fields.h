@@ -9,6 +9,7 @@
 #include <string_view>
 
 #include "core/schema/body_fields.h"
+#include "core/schema/game_fields.h"
 #include "core/schema/joint_fields.h"
 #include "core/schema/pair_fields.h"
 #include "core/schema/settings_fields.h"
@@ -91,6 +92,7 @@ struct Schema<snapshot::SavedChild> {
     row({.name = "shape", .tag = 1, .required = true}, child.shape...);
     row({"position", 2}, child.position...);
     row({"rotation", 3}, child.rotation...);
+    child_fields(row, child...);
   }
 };
 
@@ -109,6 +111,8 @@ struct Schema<snapshot::SavedShape> {
     row({"count_z", 9}, shape.recipe.count_z...);
     row({"cell", 10}, shape.recipe.cell...);
     row({"children", 11}, shape.children...);
+    row({"materials", 12}, shape.recipe.materials...);
+    row({"material_indices", 13}, shape.recipe.material_indices...);
   }
 };
 
@@ -119,6 +123,64 @@ struct Schema<snapshot::SavedCollider> {
     collider_fields(row, saved.collider...);
     row({.name = "shape", .tag = 100, .required = true}, saved.shape...);
     row({"position", 101}, saved.position...);
+    row({"parked_type", 102}, saved.collider.parked.type...);
+    row({"parked_linear_velocity", 103}, saved.collider.parked.linear_velocity...);
+    row({"parked_angular_velocity", 104}, saved.collider.parked.angular_velocity...);
+  }
+};
+
+template <>
+struct Schema<snapshot::SavedRule> {
+  static constexpr std::string_view kName = "saved rule";
+  static void fields(auto&& row, auto&... saved) {
+    Schema<PairRule>::fields(row, saved.rule...);
+    row({.name = "a", .tag = 100, .required = true}, saved.a...);
+    row({.name = "b", .tag = 101, .required = true}, saved.b...);
+  }
+};
+
+template <>
+struct Schema<snapshot::SavedCharacter> {
+  static constexpr std::string_view kName = "saved character";
+  static constexpr Range kReaches{-kMaxReach, kMaxReach};
+  static void fields(auto&& row, auto&... saved) {
+    walker_fields(row, saved...);
+    row({.name = "body", .tag = 100, .required = true}, saved.body...);
+    row({"center", 101, kCoordinates}, saved.pose.position...);
+    row({"rotation", 102}, saved.pose.rotation...);
+    row({"free_velocity", 103}, saved.free_velocity...);
+    row({"ground_position", 104, kReaches}, saved.ground_pose.position...);
+    row({"ground_rotation", 105}, saved.ground_pose.rotation...);
+    row({"velocity", 106}, saved.report.velocity...);
+    row({"turn", 107}, saved.report.turn...);
+    row({"footing", 108}, saved.report.footing...);
+    row({"ground", 109}, saved.report.ground...);
+    row({"ground_part", 110}, saved.report.ground_part...);
+    row({"ground_material", 111}, saved.report.ground_material...);
+    row({"ground_point", 112, kReaches}, saved.report.ground_point...);
+    row({"ground_normal", 113, {-2, 2}}, saved.report.ground_normal...);
+    row({"ground_velocity", 114}, saved.report.ground_velocity...);
+  }
+};
+
+template <>
+struct Schema<snapshot::SavedWheel> {
+  static constexpr std::string_view kName = "saved wheel";
+  static void fields(auto&& row, auto&... saved) {
+    Schema<WheelControl>::fields(row, saved.control...);
+    row({"spin", 100, {-simd::kMaxWheelSpin, simd::kMaxWheelSpin}}, saved.spin...);
+    row({"angle", 101, {-4, 4}}, saved.angle...);
+    row({.name = "extension", .tag = 102, .range = kLengths, .required = true}, saved.extension...);
+  }
+};
+
+template <>
+struct Schema<snapshot::SavedVehicle> {
+  static constexpr std::string_view kName = "saved vehicle";
+  static void fields(auto&& row, auto&... saved) {
+    Schema<VehicleDef>::fields(row, saved.def...);
+    row({.name = "body", .tag = 100, .required = true}, saved.body...);
+    row({"wheel_states", 101}, saved.wheels...);
   }
 };
 
@@ -130,6 +192,9 @@ struct Schema<snapshot::SavedWorld> {
     row({"shapes", 2}, saved.shapes...);
     row({"colliders", 3}, saved.colliders...);
     row({"overlapping", 4}, saved.overlapping...);
+    row({"rules", 5}, saved.rules...);
+    row({"characters", 6}, saved.characters...);
+    row({"vehicles", 7}, saved.vehicles...);
   }
 };
 

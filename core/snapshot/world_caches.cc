@@ -4,7 +4,9 @@
 #include <array>
 
 #include "core/base/tolerances.h"
+#include "core/collision/shapes/part_materials.h"
 #include "core/math/bounds.h"
+#include "core/snapshot/game_records.h"
 #include "core/snapshot/load_world.h"
 #include "core/world/collisions.h"
 #include "core/world/pairs.h"
@@ -26,6 +28,8 @@ Result<void> check_bounds(std::string_view field, const Bounds& bounds) {
 Result<void> check_proxy(const CachedProxy& cached, const collision::PlacedShape& placed) {
   if (cached.rotation != placed.pose.rotation) return invalid("rotation", "is not the body's");
   if (cached.turned < 0 || cached.turned > 1e30) return invalid("turned", "is out of range");
+  SKERRY_TRY(check_reach("start_position", cached.start_position));
+  SKERRY_TRY(check_unit("start_rotation", cached.start_rotation));
   SKERRY_TRY(check_bounds("bounds", cached.bounds));
   if (cached.committed_bounds != kEmptyBounds) {
     SKERRY_TRY(check_bounds("committed_bounds", cached.committed_bounds));
@@ -57,6 +61,8 @@ Result<void> load_bounds(const std::vector<dynamics::SavedBody>& bodies,
     proxy.placed.pose.rotation = cached.rotation;
     proxy.slack = cached.slack;
     proxy.turned = cached.turned;
+    state.starts[body] = {
+        {cached.start_position, cached.start_rotation}, cached.moved_in, cached.placed_before};
     if (cached.committed_bounds == kEmptyBounds) continue;
     state.broad_phase.insert(body, cached.committed_bounds, is_static(state, body));
   }
@@ -86,6 +92,19 @@ Result<void> load_pair(const dynamics::CachedPair& cached, const CachedBroadPhas
   if (candidate.sensing ? cached.reported_touching : hints.overlapping) {
     return invalid("", "mixes up touching and sensing");
   }
+  for (std::uint32_t side = 0; side < 2; ++side) {
+    const bool can_sense = !candidate.sensing && !candidate.muted &&
+                           state.colliders[side == 0 ? cached.a : cached.b].has_sensor_parts;
+    if (hints.parts_overlapping[side] && !can_sense)
+      return invalid("parts_overlapping", "needs sensor children");
+  }
+  for (const dynamics::CachedContact& contact : cached.contacts) {
+    if (contact.parts.a >= collision::part_count(*state.proxies[cached.a].placed.shape) ||
+        contact.parts.b >= collision::part_count(*state.proxies[cached.b].placed.shape) ||
+        (!state.dynamics.is_dynamic(cached.a) && !state.dynamics.is_dynamic(cached.b))) {
+      return invalid("contacts", "name a part that is not there, or have no dynamic body");
+    }
+  }
   if (hints.separation) {
     const auto& [allowance, axis, offset, turned] = *hints.separation;
     if (candidate.muted) return invalid("separation", "is not for a muted pair");
@@ -97,6 +116,7 @@ Result<void> load_pair(const dynamics::CachedPair& cached, const CachedBroadPhas
   }
   candidate.cache = hints.cache;
   candidate.overlapping = hints.overlapping;
+  candidate.parts_overlapping = hints.parts_overlapping;
   candidate.queued = false;
   if (hints.queued) queue_pair(state, pair);
   return state.dynamics.load_contacts(cached, pair);
@@ -194,6 +214,7 @@ Result<void> load_caches(const SavedWorld& saved, const CachedWorld& cached, Wor
   state.sensor_exits = cached.sensor_exits;
   SKERRY_TRY(load_bounds(saved.dynamics.bodies, cached.proxies, state));
   SKERRY_TRY(load_pairs(cached, state));
+  SKERRY_TRY(load_wheel_caches(saved, cached, state));
   return dynamics.load_reports(saved.dynamics, cached.dynamics);
 }
 
@@ -210,6 +231,9 @@ Result<void> rebuild_caches(const SavedWorld& saved, WorldState& state) {
   });
   collide_queued(state, scratch);
   for (const std::uint32_t pair : deferred) queue_pair(state, pair);
+  // Once it has been cast, a sleeping vehicle notices edits to its ground.
+  for (const SavedVehicle& vehicle : saved.vehicles) outdate_vehicle(state, vehicle.body);
+  cast_outdated_wheels(state, scratch);
   return state.dynamics.reconcile_reports(
       saved.dynamics, [&](std::uint32_t pair) { return !state.broad_phase_pairs[pair].sensing; });
 }

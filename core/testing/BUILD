@@ -134,6 +134,15 @@ skerry_library(
 )
 
 skerry_library(
+    name = "cars",
+    hdrs = ["cars.h"],
+    deps = [
+        ":shape_builders",
+        "//:skerry",
+    ],
+)
+
+skerry_library(
     name = "grounds",
     hdrs = ["grounds.h"],
     deps = [

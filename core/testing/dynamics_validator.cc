@@ -183,7 +183,7 @@ class DynamicsValidator {
     std::uint32_t joints = 0;
     for (const Adjacency::Link link : graph_.edges().links(body)) {
       const Constraint& constraint = dynamics_.constraints[link.edge];
-      if (!is_contact(constraint.kind)) ++joints;
+      if (is_joint(constraint.kind)) ++joints;
       if (!dynamics_.is_dynamic(body)) continue;
       verdict_.require(!holds_bodies_together(constraint.kind) ||
                            !dynamics_.changed_links.empty() ||
@@ -214,8 +214,11 @@ class DynamicsValidator {
                          constraint_lanes_[id] == (group == kResting ? 0 : 1),
                      "a constraint has one lane beside its bodies, and none if they sleep", id);
     if (!verdict_.ok()) return;
-    const Link<InRow> link =
-        is_contact(dynamics_.constraints[id].kind) ? check_contact(id) : check_joint(id);
+    const simd::Kind kind = dynamics_.constraints[id].kind;
+    Link<InRow> link;
+    if (is_contact(kind)) link = check_contact(id);
+    if (is_joint(kind)) link = check_joint(id);
+    if (kind == simd::Kind::kWheel) link = storage_.read<simd::WheelRow>(id).link;
     verdict_.require(std::array<std::int64_t, 3>{link.id, link.body_a, link.body_b} ==
                          std::array<std::int64_t, 3>{id, a, b},
                      "a row names its constraint and bodies", id);
@@ -224,8 +227,7 @@ class DynamicsValidator {
   Link<InRow> check_contact(std::uint32_t id) {
     const Constraint& contact = dynamics_.constraints[id];
     const auto row = storage_.read<ContactRow>(id);
-    verdict_.require(row.point_count >= 1 &&
-                         contact_kind(static_cast<std::uint32_t>(row.point_count)) == contact.kind,
+    verdict_.require(row.point_count >= 1 && contact_kind(row) == contact.kind,
                      "a contact's kind fits its points", id);
     verdict_.require(contact.touching == (row.touching > 0),
                      "a contact agrees with its row on touching", id);

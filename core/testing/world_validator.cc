@@ -6,6 +6,7 @@
 #include "core/base/tolerances.h"
 #include "core/collision/narrowphase/collide.h"
 #include "core/math/bounds.h"
+#include "core/world/shape_views.h"
 
 namespace skerry::internal {
 namespace {
@@ -75,12 +76,15 @@ class WorldValidator {
   [[nodiscard]] bool should_pair(std::uint32_t a, std::uint32_t b) const {
     const Collider& first = state_.colliders[a];
     const Collider& second = state_.colliders[b];
-    if (!filters_agree(first.filter, second.filter) || (is_static(a) && is_static(b))) return false;
+    if (!first.enabled || !second.enabled || (is_static(a) && is_static(b)) ||
+        !filters_agree(first.outer_filter, second.outer_filter))
+      return false;
     if (is_surface(state_.proxies[a].placed.shape->type) &&
         is_surface(state_.proxies[b].placed.shape->type))
       return false;
     if (first.sensor || second.sensor) return first.sensor != second.sensor;
-    return dynamics_.is_dynamic(a) || dynamics_.is_dynamic(b);
+    return dynamics_.is_dynamic(a) || dynamics_.is_dynamic(b) || first.has_sensor_parts ||
+           second.has_sensor_parts;
   }
 
   void check_against_brute_force() {
@@ -114,8 +118,9 @@ class WorldValidator {
     verdict_.require(
         candidate.sensing == (state_.colliders[a].sensor || state_.colliders[b].sensor),
         "a pair senses if it has a sensor", pair);
-    verdict_.require(candidate.muted == (!candidate.sensing && joint_mutes(a, b)),
-                     "a pair is muted if a joint says so", pair);
+    verdict_.require(candidate.muted == (!candidate.sensing &&
+                                         (joint_mutes(a, b) || !state_.rules.find(a, b).collide)),
+                     "a pair is muted if a joint or a rule says so", pair);
     verdict_.require(
         !has_manifold || (!candidate.sensing && !candidate.muted && candidate.separation == kNone),
         "a pair with a manifold is solid, and has no separation cache", pair);
@@ -158,8 +163,16 @@ class WorldValidator {
   // Collides afresh a pair that has no manifold.
   void check_geometry(std::uint32_t pair, std::uint32_t a, std::uint32_t b) {
     const BroadPhasePair& candidate = state_.broad_phase_pairs[pair];
-    const PlacedShape& first = state_.proxies[a].placed;
-    const PlacedShape& second = state_.proxies[b].placed;
+    const auto role_of = [&](std::uint32_t body) {
+      return state_.colliders[body].sensor ? Role::kSensor : Role::kSolid;
+    };
+    const ShapeView view_a = view_of(state_, a, b, role_of(a), role_of(b));
+    const ShapeView view_b = view_of(state_, b, a, role_of(b), role_of(a));
+    const bool may_pass = state_.colliders[a].one_way || state_.colliders[b].one_way ||
+                          (!dynamics_.is_dynamic(a) && !dynamics_.is_dynamic(b));
+    if (view_a.empty() || view_b.empty() || (may_pass && !candidate.sensing)) return;
+    const PlacedShape first = view_a.placed();
+    const PlacedShape second = view_b.placed();
     PairCache cache;
     Gap gap;
     const bool overlapping = NarrowPhase::overlap(first, second, cache, gap);

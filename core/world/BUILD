@@ -7,6 +7,7 @@ engine_library(
     visibility = [
         "//core:tests",
         "//core/api:__pkg__",
+        "//core/gameplay:__pkg__",
         "//core/snapshot:__pkg__",
     ],
     deps = [
@@ -14,6 +15,7 @@ engine_library(
         "//core/collision:broadphase",
         "//core/collision:cast",
         "//core/collision:convex",
+        "//core/collision:distance",
         "//core/collision:narrowphase",
         "//core/collision:shapes",
         "//core/dynamics",

@@ -7,6 +7,7 @@
 
 #include "core/base/tolerances.h"
 #include "core/math/vector.h"
+#include "core/world/materials.h"
 #include "core/world/near_miss.h"
 #include "core/world/overlaps.h"
 #include "core/world/pairs.h"
@@ -99,6 +100,7 @@ class PairWorker {
   void collide(std::span<const std::uint32_t> pairs) {
     collision::NarrowPhase& narrow_phase = *output_.narrow_phase;
     narrow_phase.begin(*scratch_.kernels);
+    output_.views.clear();
     Run solid;
     for (const std::uint32_t pair : pairs) {
       const BroadPhasePair& candidate = state_.broad_phase_pairs[pair];
@@ -118,8 +120,13 @@ class PairWorker {
 
   void collect(std::uint32_t pair) {
     const auto [a, b] = dynamics_.ends_of_pair(pair);
-    const collision::PlacedShape& first = state_.proxies[a].placed;
+    collision::PlacedShape first = state_.proxies[a].placed;
     collision::PlacedShape second = state_.proxies[b].placed;
+    if (!state_.broad_phase_pairs[pair].is_plain) {
+      output_.views.reserve(2 * kRunLength);
+      first = output_.views.emplace_back(view_of(state_, a, b)).placed();
+      second = output_.views.emplace_back(view_of(state_, b, a)).placed();
+    }
     if (state_.proxies[a].center == state_.proxies[b].center && dynamics_.is_dynamic(a) &&
         collision::is_convex(first.shape->type) && collision::is_convex(second.shape->type)) {
       second.pose.position += tie_breaking_shift(state_, a, b);
@@ -226,9 +233,12 @@ class PairWorker {
       state_.broad_phase.query(
           bounds, collision::BroadPhase::Among::kStatic, [&](std::uint32_t other) {
             if (other == separation.a) return;
-            if (!are_solid_to_each_other(state_.colliders[other], state_.colliders[separation.b]))
-              return;
-            visit(state_.proxies[other].placed);
+            const Collider& collider = state_.colliders[other];
+            if (!are_solid_to_each_other(collider, state_.colliders[separation.b])) return;
+            if (!state_.rules.empty() && !state_.rules.find(other, separation.b).collide) return;
+            if (collider.is_plain && candidate.is_plain) return visit(state_.proxies[other].placed);
+            const ShapeView view = view_of(state_, other, separation.b);
+            if (!view.empty()) visit(view.placed());
           });
     };
     const collision::Gap gap = output_.narrow_phase->collide(
@@ -236,6 +246,7 @@ class PairWorker {
         candidate.against_static ? collision::NeighbourSearch(neighbours)
                                  : collision::NeighbourSearch(),
         candidate.cache, output_.manifolds);
+    if (!candidate.is_plain) drop_forbidden_manifolds(separation);
     if (output_.manifolds.size() > 1 && dynamics_.is_dynamic(separation.a)) {
       untangle(state_, separation.a, separation.b, output_.manifolds);
     }
@@ -244,15 +255,46 @@ class PairWorker {
         is_near_miss(state_, scratch_, separation.a, separation.b, output_.manifolds)) {
       output_.manifolds.clear();
     }
+    output_.materials.clear();
+    for (std::size_t i = 0; !candidate.is_plain && i < output_.manifolds.size(); ++i) {
+      output_.materials.push_back(
+          material_between(state_, separation.a, separation.b, output_.manifolds[i].parts));
+    }
     dynamics_.replace_manifolds(separation.pair, output_.manifolds, collected.b.pose.position,
-                                scratch_.solver, worker_);
+                                scratch_.solver, worker_, output_.materials);
     // With gap ≤ margin, as when two boxes graze, sliding in any direction may bring a contact, so
     // there is no axis. The allowance is never below the shift that a manifold is allowed.
     // A margin that is not full grows with the speed, so then only half the gap is allowed.
     separation.axis = gap.distance > settings.margin ? gap.axis : Vec3{};
     const float unseen = min(full_margin(), max(settings.margin, 0.5f * gap.distance));
     separation.allowance = max(gap.distance - unseen, settings.slop);
+    if (!candidate.is_plain) sense_with_parts(candidate, separation, settings.slop);
     return !output_.manifolds.empty();
+  }
+
+  // Two bodies that are not dynamic have a pair only for their sensor children.
+  void drop_forbidden_manifolds(const SeparationCache& separation) {
+    const std::uint32_t a = separation.a;
+    const std::uint32_t b = separation.b;
+    if (!dynamics_.is_dynamic(a) && !dynamics_.is_dynamic(b)) output_.manifolds.clear();
+    const Vec3 travel =
+        scratch_.travel_time > 0 ? scratch_.travels[b] - scratch_.travels[a] : Vec3{};
+    drop_forbidden(state_, separation.pair, travel, output_.manifolds);
+  }
+
+  // A pair with contacts is tested whenever they are stale. One without must come back in time.
+  void sense_with_parts(const BroadPhasePair& candidate, SeparationCache& separation, float slop) {
+    const dynamics::Ends ends{separation.a, separation.b};
+    for (std::uint32_t side = 0; side < 2; ++side) {
+      if (!state_.colliders[ends[side]].has_sensor_parts) continue;
+      collision::PairCache cache;
+      collision::Gap gap;
+      const bool overlapping = sensor_overlaps(state_, ends[side], ends[1 - side], cache, gap);
+      if (overlapping != candidate.parts_overlapping[side])
+        output_.part_changes.push_back({separation.pair, side});
+      separation.axis = {};
+      separation.allowance = min(max(gap.distance, slop), separation.allowance);
+    }
   }
 
   // Returns whether the pair needs no separation cache.
@@ -290,6 +332,8 @@ void apply_output(WorldState& state, WorkerOutput& output) {
     overlapping = !overlapping;
     (overlapping ? state.entered : state.exited).push_back(sensor_first(state, pair));
   }
+  for (const auto [pair, side] : output.part_changes) toggle_part_overlap(state, pair, side);
+  output.part_changes.clear();
   output.dropped_separations.clear();
   output.new_separations.clear();
   output.sensor_changes.clear();
@@ -314,7 +358,7 @@ void wake_around_edited_statics(WorldState& state) {
 }  // namespace
 
 void collide_moved(WorldState& state, Scratch& scratch) {
-  follow_moved_sensors(state, scratch);
+  follow_moved_sensors(state);
   work_through(state, scratch, scratch.solver.stale_contacts(), kPairsPerItem,
                &PairWorker::refresh_stale);
   work_through(state, scratch, state.separations, kSeparationsPerItem,

@@ -9,6 +9,7 @@
 #include "core/collision/cast/time_of_impact.h"
 #include "core/math/bounds.h"
 #include "core/world/continuous_statics.h"
+#include "core/world/shape_views.h"
 
 namespace skerry::internal::world {
 namespace {
@@ -65,7 +66,8 @@ class BulletSweep {
     const auto visit_slow = [&](std::uint32_t body) {
       if (is_target(bullet, body) && !is_listed(body)) {
         const auto& [shape, pose] = state_.proxies[body].placed;
-        consider(impact(sweep, {*shape, pose, pose}, bullet.impact_time), body, nullptr);
+        consider(impact(bullet.body, sweep, body, {*shape, pose, pose}, bullet.impact_time), body,
+                 nullptr);
       }
       return bullet.impact_time;
     };
@@ -127,21 +129,28 @@ class BulletSweep {
     return found;
   }
 
-  [[nodiscard]] std::optional<float> impact(const collision::Sweep& mover,
-                                            const collision::Sweep& target, float limit) const {
-    return time_of_impact(mover, target, state_.dynamics.settings().length_unit, limit);
+  [[nodiscard]] std::optional<float> impact(std::uint32_t body, const collision::Sweep& mover,
+                                            std::uint32_t other, const collision::Sweep& target,
+                                            float limit) const {
+    const ShapeView own = view_of(state_, body, other);
+    const ShapeView theirs = view_of(state_, other, body);
+    return time_of_impact(mover.with_shape(own.shape()), target.with_shape(theirs.shape()),
+                          state_.dynamics.settings().length_unit, limit);
+  }
+  [[nodiscard]] std::optional<float> impact(const FastBody& mover, const FastBody& target,
+                                            float limit) const {
+    return impact(mover.body, sweep_of(mover), target.body, sweep_of(target), limit);
   }
 
   // Two flying bullets must agree on the time, so both ask the same question.
   [[nodiscard]] std::optional<float> impact_between(const FastBody& bullet,
                                                     const FastBody& other) const {
-    if (!other.is_flying) return impact(sweep_of(bullet), sweep_of(other), bullet.impact_time);
+    if (!other.is_flying) return impact(bullet, other, bullet.impact_time);
     const auto rank = [&](const FastBody& fast) {
       return std::tuple(shape_of(fast.body).inner_radius, creation_index_of(fast.body));
     };
     const float limit = min(bullet.impact_time, other.static_time);
-    return rank(bullet) < rank(other) ? impact(sweep_of(bullet), sweep_of(other), limit)
-                                      : impact(sweep_of(other), sweep_of(bullet), limit);
+    return rank(bullet) < rank(other) ? impact(bullet, other, limit) : impact(other, bullet, limit);
   }
 
   // Where the body that it struck takes it, so that they still touch when the step ends.

@@ -8,6 +8,8 @@
 #include "core/collision/cast/cast.h"
 #include "core/collision/cast/center_guard.h"
 #include "core/collision/cast/time_of_impact.h"
+#include "core/world/materials.h"
+#include "core/world/shape_views.h"
 
 namespace skerry::internal::world {
 namespace {
@@ -16,13 +18,19 @@ constexpr int kMaxCorrections = 3;  // One for each wall of a corner.
 // In outer radii: half the widest box in which a body's statics are found all at once.
 constexpr float kMostWayRadii = 4;
 
-// Calls visit(other), which returns the time beyond which nothing more is wanted.
+// Calls visit(other, the sweep, the other's shape) with the parts that they meet. It returns the
+// time beyond which nothing more is wanted.
 template <class Visit>
 void visit_statics_along(const WorldState& state, std::uint32_t body, const collision::Sweep& sweep,
                          const Visit& visit) {
   state.broad_phase.cast(
       sweep.moving_box(), sweep.travel(),
-      [&](std::uint32_t other) { return is_blocked_by(state, body, other) ? visit(other) : 1.0f; },
+      [&](std::uint32_t other) {
+        if (!is_blocked_by(state, body, other)) return 1.0f;
+        const ShapeView own = view_of(state, body, other);
+        const ShapeView theirs = view_of(state, other, body);
+        return visit(other, sweep.with_shape(own.shape()), theirs.placed());
+      },
       collision::BroadPhase::Among::kStatic);
 }
 
@@ -31,16 +39,18 @@ Vec3 longest_correction(const WorldState& state, std::uint32_t body,
                         const collision::Sweep& sweep) {
   Vec3 longest;
   std::uint64_t longest_index = 0;
-  visit_statics_along(state, body, sweep, [&](std::uint32_t other) {
-    const Vec3 correction = center_correction(sweep, state.proxies[other].placed);
-    const std::uint64_t creation_index = state.dynamics.creation_index(other);
-    if (std::tuple(length_squared(correction), longest_index) >
-        std::tuple(length_squared(longest), creation_index)) {
-      longest = correction;
-      longest_index = creation_index;
-    }
-    return 1.0f;
-  });
+  visit_statics_along(state, body, sweep,
+                      [&](std::uint32_t other, const collision::Sweep& mover,
+                          const collision::PlacedShape& target) {
+                        const Vec3 correction = center_correction(mover, target);
+                        const std::uint64_t creation_index = state.dynamics.creation_index(other);
+                        if (std::tuple(length_squared(correction), longest_index) >
+                            std::tuple(length_squared(longest), creation_index)) {
+                          longest = correction;
+                          longest_index = creation_index;
+                        }
+                        return 1.0f;
+                      });
   return longest;
 }
 
@@ -59,13 +69,16 @@ Pose keep_center_outside(const WorldState& state, std::uint32_t body, const Pose
 std::optional<float> first_impact(const WorldState& state, std::uint32_t body,
                                   const collision::Sweep& sweep) {
   std::optional<float> first;
-  visit_statics_along(state, body, sweep, [&](std::uint32_t other) {
-    const auto& [shape, pose] = state.proxies[other].placed;
-    const float length_unit = state.dynamics.settings().length_unit;
-    const float limit = first.value_or(1);
-    first = time_of_impact(sweep, {*shape, pose, pose}, length_unit, limit).value_or(limit);
-    return *first;
-  });
+  visit_statics_along(
+      state, body, sweep,
+      [&](std::uint32_t /*other*/, const collision::Sweep& mover,
+          const collision::PlacedShape& target) {
+        const auto& [shape, pose] = target;
+        const float length_unit = state.dynamics.settings().length_unit;
+        const float limit = first.value_or(1);
+        first = time_of_impact(mover, {*shape, pose, pose}, length_unit, limit).value_or(limit);
+        return *first;
+      });
   return first;
 }
 
@@ -150,8 +163,17 @@ std::optional<Pose> midway_the_long_way(const WorldState& state, std::uint32_t b
 }  // namespace
 
 bool is_blocked_by(const WorldState& state, std::uint32_t body, std::uint32_t other) {
-  return other != body && are_solid_to_each_other(state.colliders[body], state.colliders[other]) &&
-         !state.dynamics.joint_forbids_contact(body, other);
+  const Collider& own = state.colliders[body];
+  const Collider& theirs = state.colliders[other];
+  if (other == body || !are_solid_to_each_other(own, theirs) || !may_collide(state, body, other))
+    return false;
+  if (own.is_plain && theirs.is_plain) return true;
+  const auto may_land = [&](std::uint32_t faller, std::uint32_t platform) {
+    return !state.colliders[platform].one_way ||
+           is_above(state, {state.proxies[faller].placed.shape, start_of(state, faller)}, platform,
+                    start_of(state, platform));
+  };
+  return may_land(body, other) && may_land(other, body) && !view_of(state, body, other).empty();
 }
 
 StaticStop stop_at_statics(const WorldState& state, std::uint32_t body, const Pose& from,
@@ -170,6 +192,7 @@ void stop_at_statics(const WorldState& state, std::span<FastBody> bodies,
     FastBody* fast;
     collision::Sweep sweep;
     collision::StaticImpact impact;
+    bool is_abandoned = false;
   };
   const auto finish = [](FastBody& fast, const StaticStop& stop) {
     fast.static_time = stop.time;
@@ -192,6 +215,12 @@ void stop_at_statics(const WorldState& state, std::span<FastBody> bodies,
     bool is_plain = true;
     const auto add = [&](std::uint32_t other) {
       if (!is_plain || !is_blocked_by(state, fast.body, other)) return;
+      if (ShapeView::has_classes(shape) ||
+          ShapeView::has_classes(*state.proxies[other].placed.shape)) {
+        is_plain = false;
+        if (leg != nullptr) leg->is_abandoned = true;
+        return;
+      }
       if (leg == nullptr) {
         is_plain = !midway_the_long_way(state, fast.body, fast.from, fast.to);
         if (!is_plain) return;
@@ -209,7 +238,7 @@ void stop_at_statics(const WorldState& state, std::span<FastBody> bodies,
   }
   impacts.finish(kernels);
   for (const Leg& leg : std::span(legs).first(count)) {
-    if (leg.impact.time == 1 && !leg.impact.may_need_correction) continue;
+    if (leg.is_abandoned || (leg.impact.time == 1 && !leg.impact.may_need_correction)) continue;
     finish(*leg.fast, end_of_leg(state, leg.fast->body, leg.sweep, leg.impact.time));
   }
 }

@@ -70,7 +70,8 @@ void untangle(const WorldState& state, std::uint32_t a, std::uint32_t b,
   Manifold& only = manifolds[0];
   only = {.normal = length(way) > kLeastWay * slop ? normalized(way) : deepest.normal,
           .id = deepest.id,
-          .point_count = 1};
+          .point_count = 1,
+          .parts = deepest.parts};
   only.points[0] = {.offset = second.center - second.placed.pose.position - 0.5f * apart,
                     .separation = least_separation(deepest)};
   manifolds.resize(1);

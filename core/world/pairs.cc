@@ -1,12 +1,12 @@
 #include "core/world/pairs.h"
 
 #include <algorithm>
-#include <cmath>
 #include <cstddef>
 #include <span>
 #include <utility>
 
 #include "core/math/vector.h"
+#include "core/world/materials.h"
 
 namespace skerry::internal::world {
 namespace {
@@ -19,9 +19,10 @@ constexpr std::size_t kPrefetchAhead = 8;
 bool can_meet(const WorldState& state, std::uint32_t a, std::uint32_t b) {
   const Collider& first = state.colliders[a];
   const Collider& second = state.colliders[b];
-  if (!filters_agree(first.filter, second.filter)) return false;
+  if (!filters_agree(first.outer_filter, second.outer_filter)) return false;
   if (!first.sensor && !second.sensor) {
-    return state.dynamics.is_dynamic(a) || state.dynamics.is_dynamic(b);
+    return state.dynamics.is_dynamic(a) || state.dynamics.is_dynamic(b) || first.has_sensor_parts ||
+           second.has_sensor_parts;
   }
   return first.sensor != second.sensor &&
          !(collision::is_surface(ShapeAccess::data(first.shape).type) &&
@@ -32,9 +33,20 @@ void mix_materials(WorldState& state, std::uint32_t pair) {
   const auto [a, b] = state.dynamics.ends_of_pair(pair);
   const Collider& first = state.colliders[a];
   const Collider& second = state.colliders[b];
-  state.dynamics.set_pair_material(pair,
-                                   {.friction = std::sqrt(first.friction * second.friction),
-                                    .restitution = max(first.restitution, second.restitution)});
+  const Settings& settings = state.dynamics.settings();
+  state.dynamics.set_pair_material(
+      pair,
+      {.friction = mix(settings.friction_mixing, first.friction, second.friction),
+       .restitution = mix(settings.restitution_mixing, first.restitution, second.restitution)});
+  state.broad_phase_pairs[pair].is_plain =
+      first.is_plain && second.is_plain && (state.rules.empty() || !state.rules.has(a, b));
+}
+
+void leave_sensor_parts(WorldState& state, std::uint32_t pair) {
+  for (std::uint32_t side = 0; side < 2; ++side) {
+    if (state.broad_phase_pairs[pair].parts_overlapping[side])
+      toggle_part_overlap(state, pair, side);
+  }
 }
 
 void open_pair(WorldState& state, std::uint32_t a, std::uint32_t b) {
@@ -46,14 +58,14 @@ void open_pair(WorldState& state, std::uint32_t a, std::uint32_t b) {
   };
   if (rank(b) < rank(a)) std::swap(a, b);
   const std::uint32_t pair = dynamics.add_pair(a, b);
-  mix_materials(state, pair);
   BroadPhasePair& candidate = reach(state.broad_phase_pairs, pair);
   const bool sensing = state.colliders[a].sensor || state.colliders[b].sensor;
   candidate = {
       .queued = candidate.queued,
-      .muted = !sensing && dynamics.joint_forbids_contact(a, b),
+      .muted = !sensing && !may_collide(state, a, b),
       .against_static = !dynamics.is_dynamic(a) && dynamics.spec(a).type == BodyType::kStatic,
       .sensing = sensing};
+  mix_materials(state, pair);
   if (sensing) state.sensing_pairs.insert(sensing_key(a, b), pair);
   queue_pair(state, pair);
 }
@@ -65,6 +77,7 @@ void close_pair(WorldState& state, std::uint32_t pair) {
     state.sensing_pairs.erase(sensing_key(a, b));
     if (candidate.overlapping) state.exited.push_back(sensor_first(state, pair));
   }
+  if (!candidate.is_plain) leave_sensor_parts(state, pair);
   remove_separation(state, pair);
   state.dynamics.remove_pair(pair);
 }
@@ -73,7 +86,7 @@ void open_pairs(WorldState& state, std::span<const collision::ProxyPair> began) 
   for (std::size_t i = 0; i < began.size(); ++i) {
     const auto [low, high] = began[std::min(i + kPrefetchAhead, began.size() - 1)];
     for (const std::uint32_t body : {low, high}) {
-      __builtin_prefetch(&state.colliders[body].filter);
+      __builtin_prefetch(&state.colliders[body].outer_filter);
       __builtin_prefetch(&state.proxies[body]);
       state.dynamics.prefetch_body(body);
     }
@@ -148,19 +161,22 @@ void remove_pairs_of(WorldState& state, std::uint32_t body) {
   }
 }
 
+void remix_pair(WorldState& state, std::uint32_t pair) {
+  mix_materials(state, pair);
+  queue_pair(state, pair);
+}
+
 void remix_pairs_of(WorldState& state, std::uint32_t body) {
-  for (const Adjacency::Link link : state.dynamics.pairs_of(body)) {
-    mix_materials(state, link.edge);
-    queue_pair(state, link.edge);
-  }
+  for (const Adjacency::Link link : state.dynamics.pairs_of(body)) remix_pair(state, link.edge);
 }
 
 void refilter_pair(WorldState& state, std::uint32_t a, std::uint32_t b) {
   const std::uint32_t pair = state.dynamics.find_pair(a, b);
   if (pair == kNone || state.broad_phase_pairs[pair].sensing) return;
-  const bool muted = state.dynamics.joint_forbids_contact(a, b);
+  const bool muted = !may_collide(state, a, b);
   if (std::exchange(state.broad_phase_pairs[pair].muted, muted) == muted) return;
   state.dynamics.clear_pair(pair);
+  leave_sensor_parts(state, pair);
   remove_separation(state, pair);
   queue_pair(state, pair);
 }
@@ -199,6 +215,26 @@ BodyPair sensor_first(const WorldState& state, std::uint32_t pair) {
   auto [a, b] = state.dynamics.ends_of_pair(pair);
   if (!state.colliders[a].sensor) std::swap(a, b);
   return {state.dynamics.id_of(a), state.dynamics.id_of(b)};
+}
+
+BodyPair sensing_side_first(const WorldState& state, std::uint32_t pair, std::uint32_t side) {
+  const dynamics::Ends ends = state.dynamics.ends_of_pair(pair);
+  return {state.dynamics.id_of(ends[side]), state.dynamics.id_of(ends[1 - side])};
+}
+
+void toggle_part_overlap(WorldState& state, std::uint32_t pair, std::uint32_t side) {
+  bool& overlapping = state.broad_phase_pairs[pair].parts_overlapping[side];
+  overlapping = !overlapping;
+  (overlapping ? state.entered : state.exited).push_back(sensing_side_first(state, pair, side));
+}
+
+void append_overlaps(const WorldState& state, std::uint32_t pair, std::vector<BodyPair>& overlaps) {
+  const BroadPhasePair& candidate = state.broad_phase_pairs[pair];
+  if (candidate.overlapping) overlaps.push_back(sensor_first(state, pair));
+  for (std::uint32_t side = 0; side < 2; ++side) {
+    if (candidate.parts_overlapping[side])
+      overlaps.push_back(sensing_side_first(state, pair, side));
+  }
 }
 
 }  // namespace skerry::internal::world

@@ -4,6 +4,7 @@
 #include <skerry/events.h>
 
 #include <cstdint>
+#include <vector>
 
 #include "core/world/scratch.h"
 #include "core/world/world_state.h"
@@ -17,6 +18,7 @@ void queue_pair(WorldState& state, std::uint32_t pair);
 void queue_pairs_of(WorldState& state, std::uint32_t body);
 void remove_pairs_of(WorldState& state, std::uint32_t body);
 // After a change of material.
+void remix_pair(WorldState& state, std::uint32_t pair);
 void remix_pairs_of(WorldState& state, std::uint32_t body);
 // After a change to the joints between two bodies.
 void refilter_pair(WorldState& state, std::uint32_t a, std::uint32_t b);
@@ -29,5 +31,11 @@ void track_activated(WorldState& state);
 
 // A sensing pair's bodies, the sensor first.
 BodyPair sensor_first(const WorldState& state, std::uint32_t pair);
+
+// For a pair of solid bodies, of which the one on `side` (0 for a) has sensor children.
+BodyPair sensing_side_first(const WorldState& state, std::uint32_t pair, std::uint32_t side);
+void toggle_part_overlap(WorldState& state, std::uint32_t pair, std::uint32_t side);
+// With sensors and sensor children, as events name them.
+void append_overlaps(const WorldState& state, std::uint32_t pair, std::vector<BodyPair>& overlaps);
 
 }  // namespace skerry::internal::world

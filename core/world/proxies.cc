@@ -71,7 +71,8 @@ simd::Outline outline_of(const WorldState& state, std::uint32_t body) {
 void follow(WorldState& state, std::uint32_t body, Scratch& scratch, WorkerOutput& output) {
   Proxy& proxy = state.proxies[body];
   const simd::PoseRecord& now = state.dynamics.center_pose(body);
-  const Pose from = scratch.starts[body] = proxy.placed.pose;
+  const Pose from = state.starts[body].pose = proxy.placed.pose;
+  state.starts[body].moved_in = step_number(state);
   if (now.center == proxy.center && now.rotation == from.rotation) return;
 
   const ShapeData& shape = *proxy.placed.shape;
@@ -100,6 +101,7 @@ void follow(WorldState& state, std::uint32_t body, Scratch& scratch, WorkerOutpu
 void place_shape(WorldState& state, std::uint32_t body, const Pose& pose) {
   Proxy& proxy = reach(state.proxies, body);
   reach(state.queued_rounds, body);
+  reach(state.starts, body);
   proxy.placed = {&ShapeAccess::data(state.colliders[body].shape), pose};
   proxy.center = state.dynamics.center_pose(body).center;
   state.dynamics.set_outline(body, outline_of(state, body));
@@ -119,7 +121,6 @@ void update_bounds(WorldState& state, std::uint32_t body) {
 
 void follow_bodies(WorldState& state, float time_step, Scratch& scratch) {
   const std::span<const std::uint32_t> moving = state.dynamics.moved_bodies();
-  reach(scratch.starts, state.dynamics.body_extent());
   reach(scratch.travels, state.dynamics.body_extent());
   scratch.travel_time = time_step;
   Scheduler& scheduler = scratch.solver.scheduler();

@@ -2,47 +2,30 @@
 
 #include <algorithm>
 #include <optional>
+#include <ranges>
 #include <tuple>
+#include <utility>
 
 #include "core/base/check.h"
 #include "core/base/float_mode.h"
 #include "core/base/scheduler.h"
 #include "core/collision/cast/cast.h"
 #include "core/math/bounds.h"
+#include "core/world/query_input.h"
 
 namespace skerry::internal::world {
 namespace {
 
 constexpr std::uint32_t kRaysPerItem = 64;
 
-Result<void> check_filter(const world::WorldState& state, const QueryFilter& filter) {
-  for (std::size_t i = 0; i < filter.ignore.size(); ++i) {
-    if (state.dynamics.check_body(filter.ignore[i]).ok()) continue;
-    return state.dynamics.check_body(filter.ignore[i], indexed("filter.ignore", i));
-  }
-  return {};
-}
-
 Result<void> check_path(const Ray& ray) {
   SKERRY_TRY(check_coordinates("origin", ray.origin));
   return check_coordinates("translation", ray.translation);
 }
 
-Result<void> check_probe(const Shape& shape, const Pose& pose) {
-  if (!shape) return invalid("shape", "must be given");
-  if (collision::is_surface(ShapeAccess::data(shape).type)) {
-    return invalid("shape", "must be convex or a compound, not a mesh or height field");
-  }
-  return check_pose(pose);
-}
-
 Result<void> check_path(const ShapeCast& cast) {
   SKERRY_TRY(check_probe(cast.shape, cast.pose));
   return check_coordinates("translation", cast.translation);
-}
-
-collision::PlacedShape place_probe(const Shape& shape, const Pose& pose) {
-  return {&ShapeAccess::data(shape), {pose.position, unit_rotation(pose.rotation)}};
 }
 
 // A ray or a shape on its way.
@@ -59,11 +42,12 @@ class Probe {
     return inflate(world_bounds(placed_), collision::cast_tolerance(*placed_.shape));
   }
 
-  [[nodiscard]] std::optional<collision::ShapeHit> cast(const collision::PlacedShape& target,
-                                                        float limit) const {
+  [[nodiscard]] std::optional<collision::ShapeHit> cast(
+      const collision::PlacedShape& target, float limit,
+      const collision::CastOptions& options) const {
     if (placed_.shape != nullptr)
-      return collision::cast_shape(placed_, translation_, target, limit);
-    return collision::cast_ray({placed_.pose.position, translation_}, target, limit);
+      return collision::cast_shape(placed_, translation_, target, limit, options);
+    return collision::cast_ray({placed_.pose.position, translation_}, target, limit, options);
   }
 
  private:
@@ -90,7 +74,11 @@ class FilteredWorld {
   void all_hits(const Probe& probe, std::vector<Hit>& hits) const {
     hits.clear();
     state_.broad_phase.cast(probe.bounds(), probe.translation(), [&](std::uint32_t body) {
-      if (const Hit hit = hit_on(body, probe, 1)) hits.push_back(hit);
+      if (filter_.every_part) {
+        add_each_part(body, probe, hits);
+      } else if (const Hit hit = hit_on(body, probe, 1)) {
+        hits.push_back(hit);
+      }
       return 1.0f;
     });
     std::ranges::sort(hits, {}, [&](const Hit& hit) { return rank(hit); });
@@ -98,12 +86,12 @@ class FilteredWorld {
 
   void all_overlaps(const collision::PlacedShape& probe, std::vector<BodyId>& bodies) const {
     bodies.clear();
-    state_.broad_phase.query(world_bounds(probe), collision::BroadPhase::Among::kAll,
-                             [&](std::uint32_t body) {
-                               if (admits(body) && overlaps(probe, state_.proxies[body].placed)) {
-                                 bodies.push_back(state_.dynamics.id_of(body));
-                               }
-                             });
+    state_.broad_phase.query(
+        world_bounds(probe), collision::BroadPhase::Among::kAll, [&](std::uint32_t body) {
+          visit_admitted(state_, body, filter_, [&](const collision::PlacedShape& shape) {
+            if (overlaps(probe, shape)) bodies.push_back(state_.dynamics.id_of(body));
+          });
+        });
     std::ranges::sort(bodies, {}, [&](BodyId body) { return creation_index(body); });
   }
 
@@ -111,21 +99,32 @@ class FilteredWorld {
   [[nodiscard]] std::uint64_t creation_index(BodyId body) const {
     return state_.dynamics.creation_index(body.index);
   }
-  [[nodiscard]] std::tuple<float, std::uint64_t> rank(const Hit& hit) const {
-    return {hit.fraction, creation_index(hit.body)};
+  [[nodiscard]] std::tuple<float, std::uint64_t, std::uint32_t> rank(const Hit& hit) const {
+    return {hit.fraction, creation_index(hit.body), hit.part};
   }
-
-  [[nodiscard]] bool admits(std::uint32_t body) const {
-    const world::Collider& collider = state_.colliders[body];
-    return (collider.filter.layers & filter_.mask) != 0 && (filter_.sensors || !collider.sensor) &&
-           std::ranges::find(filter_.ignore, body, &BodyId::index) == filter_.ignore.end();
+  [[nodiscard]] Hit named(std::uint32_t body, const collision::ShapeHit& hit) const {
+    return {state_.dynamics.id_of(body), hit.fraction, hit.point, hit.normal, hit.part};
   }
 
   [[nodiscard]] Hit hit_on(std::uint32_t body, const Probe& probe, float limit) const {
-    if (!admits(body)) return {};
-    const std::optional<collision::ShapeHit> hit = probe.cast(state_.proxies[body].placed, limit);
-    if (!hit) return {};
-    return {state_.dynamics.id_of(body), hit->fraction, hit->point, hit->normal, hit->part};
+    std::optional<collision::ShapeHit> hit;
+    visit_admitted(state_, body, filter_, [&](const collision::PlacedShape& shape) {
+      hit = probe.cast(shape, limit, {filter_.skip_initial_overlaps});
+    });
+    return hit ? named(body, *hit) : Hit{};
+  }
+
+  // Several children of a compound that is cast may hit one part. The first counts.
+  void add_each_part(std::uint32_t body, const Probe& probe, std::vector<Hit>& hits) const {
+    const auto first = std::ssize(hits);
+    const auto add = [&](const collision::ShapeHit& hit) { hits.push_back(named(body, hit)); };
+    visit_admitted(state_, body, filter_, [&](const collision::PlacedShape& shape) {
+      std::ignore = probe.cast(shape, 1, {filter_.skip_initial_overlaps, add});
+    });
+    const std::ranges::subrange own(hits.begin() + first, hits.end());
+    std::ranges::stable_sort(own, {},
+                             [](const Hit& hit) { return std::pair(hit.part, hit.fraction); });
+    hits.erase(std::ranges::unique(own, {}, &Hit::part).begin(), hits.end());
   }
 
   const world::WorldState& state_;

@@ -2,6 +2,7 @@
 // not state: nothing in it outlasts a call.
 #pragma once
 
+#include <array>
 #include <cstdint>
 #include <memory>
 #include <vector>
@@ -12,6 +13,8 @@
 #include "core/contact/manifold.h"
 #include "core/dynamics/step_scratch.h"
 #include "core/world/continuous.h"
+#include "core/world/shape_views.h"
+#include "core/world/wheels.h"
 #include "core/world/world_state.h"
 #include "simd/kernels.h"
 
@@ -37,6 +40,10 @@ struct alignas(64) WorkerOutput {
   collision::StaticImpacts static_impacts;
   std::unique_ptr<collision::NarrowPhase> narrow_phase;  // Large, so made when first needed.
   std::vector<Manifold> manifolds;
+  // For pairs that are not plain.
+  std::vector<ShapeView> views;  // Two for each of a run's. It never grows within a run.
+  std::vector<dynamics::SurfaceMaterial> materials;
+  std::vector<std::array<std::uint32_t, 2>> part_changes;  // A pair, and the side whose sensors.
 };
 
 struct Scratch {
@@ -44,9 +51,9 @@ struct Scratch {
   dynamics::StepScratch solver;
   std::vector<WorkerOutput> outputs;  // One for each worker.
 
-  std::vector<Pose> starts;   // By body: where the step began, if it moved.
   std::vector<Vec3> travels;  // By body: how far this step has taken it. Zero between steps.
   float travel_time = 0;      // This step's length, once those are known.
+  WheelScratch wheels;
   std::vector<std::uint32_t> mechanism;
   std::vector<bool> held_back;      // By body. All false between steps.
   std::vector<BodyPair> crossings;  // Sensors, and the bullets whose paths met them in this step.

@@ -7,6 +7,7 @@
 #include "core/math/rotation.h"
 #include "core/world/pairs.h"
 #include "core/world/sensor_border.h"
+#include "core/world/shape_views.h"
 
 namespace skerry::internal::world {
 namespace {
@@ -54,7 +55,7 @@ void follow_placed_sensor(WorldState& state, std::uint32_t sensor, const Pose& f
   queue_at_border(state, sensor, from, Pairs::kAll);
 }
 
-void follow_moved_sensors(WorldState& state, const Scratch& scratch) {
+void follow_moved_sensors(WorldState& state) {
   if (state.sensing_pairs.size() == 0) return;
   const Dynamics& dynamics = state.dynamics;
   // These are the last step's. Their caches would be checked for as long as a sensor moved.
@@ -66,7 +67,7 @@ void follow_moved_sensors(WorldState& state, const Scratch& scratch) {
   }
   for (const std::uint32_t body : dynamics.moved_bodies()) {
     if (!state.colliders[body].sensor) continue;
-    queue_at_border(state, body, scratch.starts[body], Pairs::kWithoutCache);
+    queue_at_border(state, body, start_of(state, body), Pairs::kWithoutCache);
   }
 }
 
@@ -77,11 +78,31 @@ bool is_left_to_border(const WorldState& state, std::uint32_t pair) {
          state.proxies[sensor.index].placed.shape->outer_radius;
 }
 
+bool sensor_overlaps(const WorldState& state, std::uint32_t sensor, std::uint32_t body,
+                     collision::PairCache& cache, collision::Gap& gap) {
+  const ShapeView senses = view_of(state, sensor, body, Role::kSensor, Role::kSolid);
+  const ShapeView sensed = view_of(state, body, sensor, Role::kSolid, Role::kSensor);
+  if (senses.empty() || sensed.empty()) {
+    gap = {{}, senses.shape().outer_radius};
+    return false;
+  }
+  return collision::is_surface(sensed.shape().type)
+             ? collision::NarrowPhase::overlap(sensed.placed(), senses.placed(), cache, gap)
+             : collision::NarrowPhase::overlap(senses.placed(), sensed.placed(), cache, gap);
+}
+
 bool test_sensing_pair(const WorldState& state, collision::PairCache& cache,
                        SeparationCache& separation) {
   const collision::PlacedShape& a = state.proxies[separation.a].placed;
   const collision::PlacedShape& b = state.proxies[separation.b].placed;
   collision::Gap gap;
+  if (ShapeView::has_classes(*a.shape) || ShapeView::has_classes(*b.shape)) {
+    const auto [sensor, body] = sensor_first(state, separation.pair);
+    const bool overlapping = sensor_overlaps(state, sensor.index, body.index, cache, gap);
+    separation.axis = {};
+    separation.allowance = gap.distance;
+    return overlapping;
+  }
   if (!collision::NarrowPhase::overlap(a, b, cache, gap)) {
     separation.axis = gap.axis;
     separation.allowance = gap.distance;
@@ -100,12 +121,15 @@ void find_sensor_crossings(const WorldState& state, const FastBody& fast, Scratc
   const Vec3 travel = state.proxies[fast.body].placed.pose.position - fast.from.position;
   state.broad_phase.cast(world_bounds(start), travel, [&](std::uint32_t other) {
     const Collider& sensor = state.colliders[other];
-    if (!sensor.sensor || !filters_agree(sensor.filter, collider.filter)) return 1.0f;
+    if (!sensor.sensor || !filters_agree(sensor.outer_filter, collider.outer_filter)) return 1.0f;
+    const ShapeView senses = view_of(state, other, fast.body, Role::kSensor, Role::kSolid);
+    const ShapeView sensed = view_of(state, fast.body, other, Role::kSolid, Role::kSensor);
+    if (senses.empty() || sensed.empty()) return 1.0f;
     // As the sensor sees it, from where that ends up.
     const Vec3 shift = scratch.travels[other];
     const std::optional<collision::ShapeHit> hit =
-        cast_shape({start.shape, {fast.from.position + shift, fast.from.rotation}}, travel - shift,
-                   state.proxies[other].placed);
+        cast_shape({&sensed.shape(), {fast.from.position + shift, fast.from.rotation}},
+                   travel - shift, senses.placed());
     if (hit && hit->fraction > 0) {
       scratch.crossings.push_back({state.dynamics.id_of(other), state.dynamics.id_of(fast.body)});
     }

@@ -16,7 +16,7 @@ namespace skerry::internal::world {
 void follow_placed_sensor(WorldState& state, std::uint32_t sensor, const Pose& from);
 
 // The same for the sensors that this step has moved, and their pairs that have no separation cache.
-void follow_moved_sensors(WorldState& state, const Scratch& scratch);
+void follow_moved_sensors(WorldState& state);
 
 // Whether a pair is better without a separation cache, which each step would check: it senses a
 // resting body that is smaller than the sensor. A larger one, such as the ground, is always at the
@@ -34,5 +34,10 @@ void find_sensor_crossings(const WorldState& state, const FastBody& fast, Scratc
 // Makes the step's events, and empties `crossings`. A bullet that went in and out again enters in
 // this step and exits in the next, since within a step an exit comes first.
 void report_sensors(WorldState& state, std::vector<BodyPair>& crossings);
+
+// Whether a sensor, or a body's sensor children, overlap the solid parts of another body whose
+// filters agree with theirs. If not, it sets `gap`.
+bool sensor_overlaps(const WorldState& state, std::uint32_t sensor, std::uint32_t body,
+                     collision::PairCache& cache, collision::Gap& gap);
 
 }  // namespace skerry::internal::world

@@ -2,9 +2,11 @@
 
 #include "core/base/stopwatch.h"
 #include "core/world/collisions.h"
+#include "core/world/materials.h"
 #include "core/world/pairs.h"
 #include "core/world/proxies.h"
 #include "core/world/sensors.h"
+#include "core/world/wheels.h"
 #include "core/world/world_edits.h"
 
 namespace skerry::internal::world {
@@ -46,9 +48,11 @@ void release_lists_after_burst(WorldState& state, Scratch& scratch, std::uint32_
 }  // namespace
 
 void absorb_edits(WorldState& state, Scratch& scratch) {
-  if (!has_edits(state)) return;
-  find_pairs(state, scratch);
-  collide_queued(state, scratch);
+  if (has_edits(state)) {
+    find_pairs(state, scratch);
+    collide_queued(state, scratch);
+  }
+  cast_outdated_wheels(state, scratch);
 }
 
 StepTimes step(WorldState& state, const simd::Kernels& kernels, float time_step, Scratch& scratch) {
@@ -63,8 +67,10 @@ StepTimes step(WorldState& state, const simd::Kernels& kernels, float time_step,
     collide_queued(state, scratch);
     watch.lap(narrow_phase);
   }
+  cast_outdated_wheels(state, scratch);
 
   state.dynamics.advance(kernels, time_step, scratch.solver);
+  name_hit_materials(state);
   remove_lost_and_broken(state);
   watch.lap(solver);
 
@@ -77,6 +83,7 @@ StepTimes step(WorldState& state, const simd::Kernels& kernels, float time_step,
   track_activated(state);
   collide_moved(state, scratch);
   collide_queued(state, scratch);
+  follow_wheels(state, time_step, scratch);
   forget_travels(state, scratch);
   report_sensors(state, scratch.crossings);
   watch.lap(narrow_phase);

@@ -105,7 +105,7 @@ void stop(WorldState& state, const FastBody& fast, Scratch& scratch) {
       const auto& [shape, end] = state.proxies[body].placed;
       pose = fast.is_slow
                  ? end
-                 : collision::Sweep(*shape, scratch.starts[body], end).at(fast.stop_time());
+                 : collision::Sweep(*shape, start_of(state, body), end).at(fast.stop_time());
       shift += fast.carriage;
     }
     if (shift != Vec3{}) pose.position += along_free_axes(dynamics.spec(body).lock, shift);

@@ -9,9 +9,11 @@
 #include "core/collision/shapes/recipe.h"
 #include "core/math/rotation.h"
 #include "core/schema/check_fields.h"
+#include "core/world/materials.h"
 #include "core/world/pairs.h"
 #include "core/world/proxies.h"
 #include "core/world/sensors.h"
+#include "core/world/wheels.h"
 
 namespace skerry::internal::world {
 namespace {
@@ -40,13 +42,17 @@ Result<void> check_inertia(const Inertia& inertia) {
 }
 
 Result<MassProperties> mass_from(const BodyDef& def, float length_unit) {
-  MassProperties mass = ShapeAccess::data(def.shape).mass;
+  const ShapeData& shape = ShapeAccess::data(def.shape);
+  const float density =
+      def.density.value_or(kWaterDensity / (length_unit * length_unit * length_unit));
+  MassProperties mass = shape.is_mixed && shape.compound
+                            ? collision::compound_mass(*shape.compound, density)
+                            : shape.mass;
   mass.center = def.center_of_mass.value_or(mass.center);
   if (def.inertia) SKERRY_TRY(check_inertia(*def.inertia));
   if (def.type != BodyType::kDynamic) return mass;
   const float volume = mass.mass;
-  const float usual = kWaterDensity / (length_unit * length_unit * length_unit);
-  mass.mass = def.mass.value_or(volume * def.density.value_or(usual));
+  mass.mass = def.mass.value_or(volume * density);
   if (const Result<void> sound = check_range("mass", mass.mass, kMinMass, kMaxMass); !sound) {
     return invalid("density", "gives this shape a mass that " + sound.error().cause);
   }
@@ -62,9 +68,11 @@ void note_edited_static(WorldState& state, std::uint32_t body) {
 
 // Whether a change can alter which pairs a body has, or what their caches mean.
 bool needs_new_pairs(const BodyDef& old, const BodyDef& def) {
+  const bool shifts_center = def.density != old.density && ShapeAccess::data(def.shape).is_mixed;
   return def.type != old.type || !collision::same_geometry(def.shape, old.shape) ||
          def.center_of_mass != old.center_of_mass || def.filter != old.filter ||
-         def.sensor != old.sensor;
+         def.sensor != old.sensor || def.enabled != old.enabled || def.one_way != old.one_way ||
+         shifts_center;
 }
 
 // A body that was only just added asleep may have no contacts yet with what it rests on.
@@ -91,10 +99,16 @@ void wake_born_asleep_around(WorldState& state, std::uint32_t body) {
 void leave_contacts(WorldState& state, std::uint32_t body) {
   state.dynamics.wake_around(body);
   wake_born_asleep_around(state, body);
+  outdate_wheels_around(state, body);
   if (state.dynamics.spec(body).type != BodyType::kStatic) return;
   for (const Adjacency::Link link : state.dynamics.neighbours(body)) {
     if (state.dynamics.is_dynamic(link.other)) queue_pairs_of(state, link.other);
   }
+}
+
+void note_placed(WorldState& state, std::uint32_t body) {
+  state.starts[body] = {state.proxies[body].placed.pose, step_number(state),
+                        step_number(state) + 1};
 }
 
 void introduce(WorldState& state, std::uint32_t body) {
@@ -105,6 +119,7 @@ void introduce(WorldState& state, std::uint32_t body) {
 void withdraw(WorldState& state, std::uint32_t body) {
   leave_contacts(state, body);
   remove_pairs_of(state, body);
+  lift_wheels_around(state, body);
   state.broad_phase.remove(body);
   if (is_solid_kinematic(state, body)) unlist_solid_kinematic(state, body);
 }
@@ -120,6 +135,18 @@ Result<BodySpec> spec_from(const BodyDef& def, const Settings& settings) {
                    "static or kinematic, or use a hull or a compound of hulls");
   }
   SKERRY_TRY(schema::check_fields(def));
+  if (def.sensor && shape.hidden != 0) {
+    return invalid("sensor",
+                   "is not for a compound that has sensor children: choose one or the other");
+  }
+  if (def.one_way) {
+    SKERRY_TRY(check_direction("one_way", *def.one_way));
+    if (!collision::is_convex(shape.type)) {
+      return invalid(
+          "one_way",
+          "needs a convex shape: use a body for each platform. Meshes are one-sided already");
+    }
+  }
   const Result<MassProperties> mass = mass_from(def, settings.length_unit);
   SKERRY_TRY(mass);
   BodySpec spec = dynamics::copy_spec(def);
@@ -128,6 +155,7 @@ Result<BodySpec> spec_from(const BodyDef& def, const Settings& settings) {
   spec.outer_radius = shape.outer_radius + off_center;
   spec.turning_radius = shape.turning_radius + off_center;
   SKERRY_TRY(check_mass(spec));
+  if (!def.enabled) spec.type = BodyType::kStatic;
   return spec;
 }
 
@@ -135,6 +163,7 @@ void attach_body(WorldState& state, std::uint32_t body, const BodyDef& def, cons
   reach(state.colliders, body) = collider_of(def);
   reach(state.proxies, body) = {};
   place_shape(state, body, pose);
+  note_placed(state, body);
   introduce(state, body);
   if (!def.asleep) note_edited_static(state, body);
 }
@@ -142,6 +171,9 @@ void attach_body(WorldState& state, std::uint32_t body, const BodyDef& def, cons
 void destroy_body(WorldState& state, std::uint32_t body) {
   withdraw(state, body);
   state.dynamics.remove_body(body);
+  state.rules.remove_all_of(body);
+  state.characters.remove(body);
+  state.vehicles.remove(body);
   state.colliders[body] = {};
   state.proxies[body].placed.shape = nullptr;
 }
@@ -150,6 +182,7 @@ void redefine_body(WorldState& state, std::uint32_t body, const BodyDef& old, co
                    const BodySpec& spec) {
   Dynamics& dynamics = state.dynamics;
   const Pose old_pose{old.position, old.rotation};
+  const MassProperties old_mass = dynamics.spec(body).mass;
   const bool new_pairs = needs_new_pairs(old, def);
   if (new_pairs) withdraw(state, body);
   state.colliders[body] = collider_of(def);
@@ -159,8 +192,13 @@ void redefine_body(WorldState& state, std::uint32_t body, const BodyDef& old, co
     introduce(state, body);
     note_edited_static(state, body);
   }
-  if (def.friction != old.friction || def.restitution != old.restitution) {
+  if (def.enabled && !old.enabled) note_placed(state, body);
+  if (spec.mass != old_mass) outdate_wheels_around(state, body);
+  if (def.friction != old.friction || def.restitution != old.restitution ||
+      def.rolling_resistance != old.rolling_resistance ||
+      def.surface_velocity != old.surface_velocity) {
     dynamics.wake_around(body);
+    outdate_wheels_around(state, body);
     remix_pairs_of(state, body);
   }
   teleport_body(state, body, {def.position, def.rotation});
@@ -168,6 +206,32 @@ void redefine_body(WorldState& state, std::uint32_t body, const BodyDef& old, co
 
 void teleport_body(WorldState& state, std::uint32_t body, Pose pose) {
   pose.rotation = unit_rotation(pose.rotation);
+  if (is_same_pose(pose, state.proxies[body].placed.pose)) return;
+  shift_body(state, body, pose);
+  note_placed(state, body);
+  if (Character* const character = state.characters.find(body)) {
+    character->pose = pose;
+    character->free_velocity = {};
+    character->report = {};
+  }
+}
+
+void replace_shape(WorldState& state, std::uint32_t body, const Shape& shape) {
+  const ShapeData& data = ShapeAccess::data(shape);
+  const Pose pose = state.proxies[body].placed.pose;
+  BodySpec spec = state.dynamics.spec(body);
+  spec.mass = data.mass;
+  spec.outer_radius = data.outer_radius;
+  spec.turning_radius = data.turning_radius;
+  withdraw(state, body);
+  state.colliders[body].shape = shape;
+  state.dynamics.set_spec(body, spec, pose);
+  place_shape(state, body, pose);
+  introduce(state, body);
+  note_edited_static(state, body);
+}
+
+void shift_body(WorldState& state, std::uint32_t body, const Pose& pose) {
   const Pose from = state.proxies[body].placed.pose;
   if (is_same_pose(pose, from)) return;
   leave_contacts(state, body);
@@ -185,6 +249,58 @@ void teleport_body(WorldState& state, std::uint32_t body, Pose pose) {
 void describe_body(const WorldState& state, std::uint32_t body, BodyDef& def) {
   def.shape = state.colliders[body].shape;
   schema::collider_fields(schema::kCopy, def, state.colliders[body]);
+  if (!def.enabled) copy_parked(state.colliders[body].parked, def);
+}
+
+Result<void> check_redefinition(const WorldState& state, std::uint32_t body, const BodyDef& def) {
+  if (state.characters.find(body) == nullptr) return {};
+  const auto refuse = [](const char* field) {
+    return invalid(field, "cannot be changed on a character");
+  };
+  if (def.type != BodyType::kKinematic) return refuse("type");
+  if (!collision::same_geometry(def.shape, state.colliders[body].shape)) return refuse("shape");
+  if (def.sensor) return refuse("sensor");
+  return def.center_of_mass ? refuse("center_of_mass") : Result<void>();
+}
+
+void follow_settings(WorldState& state, const Settings& old) {
+  Dynamics& dynamics = state.dynamics;
+  const Settings& now = dynamics.settings();
+  if (now.friction_mixing == old.friction_mixing &&
+      now.restitution_mixing == old.restitution_mixing)
+    return;
+  for (std::uint32_t body = 1; body < dynamics.body_extent(); ++body) {
+    if (!dynamics.is_dynamic(body)) continue;
+    if (now.friction_mixing != old.friction_mixing) dynamics.wake(body);
+    remix_pairs_of(state, body);
+    outdate_wheels_around(state, body);
+  }
+}
+
+void set_pair_rule(WorldState& state, std::uint32_t a, std::uint32_t b, const PairRule& rule) {
+  Dynamics& dynamics = state.dynamics;
+  if (state.rules.find(a, b) == rule) return;
+  state.rules.set(a, b, rule);
+  const std::uint32_t pair = dynamics.find_pair(a, b);
+  bool is_felt = dynamics.has_wheel_between(a, b);
+  if (pair != kNone && !state.broad_phase_pairs[pair].sensing) {
+    collision::PairCache cache;
+    collision::Gap gap;
+    const auto [first, second] = dynamics.ends_of_pair(pair);
+    is_felt |= dynamics.has_contacts(pair) ||
+               (state.broad_phase_pairs[pair].muted && may_collide(state, a, b) &&
+                collision::NarrowPhase::overlap(state.proxies[first].placed,
+                                                state.proxies[second].placed, cache, gap));
+    refilter_pair(state, a, b);
+    remix_pair(state, pair);
+  }
+  if (!is_felt) return;
+  for (const std::uint32_t body : {a, b}) {
+    dynamics.wake(body);
+    outdate_vehicle(state, body);
+    // A static that it no longer meets may have hidden the edges of others.
+    if (dynamics.is_dynamic(body)) queue_pairs_of(state, body);
+  }
 }
 
 }  // namespace skerry::internal::world

@@ -21,6 +21,26 @@ void redefine_body(WorldState& state, std::uint32_t body, const BodyDef& old, co
                    const BodySpec& spec);
 // Does nothing if the body is there already.
 void teleport_body(WorldState& state, std::uint32_t body, Pose pose);
+// Of a body that is not dynamic, for a shape that is centred as its old one is.
+void replace_shape(WorldState& state, std::uint32_t body, const Shape& shape);
+// As `teleport_body`, for a motion that is no teleport, with a unit rotation.
+void shift_body(WorldState& state, std::uint32_t body, const Pose& pose);
+// What a body's new definition must be, beyond sound.
+Result<void> check_redefinition(const WorldState& state, std::uint32_t body, const BodyDef& def);
+// After the solver has taken new ones.
+void follow_settings(WorldState& state, const Settings& old);
+void set_pair_rule(WorldState& state, std::uint32_t a, std::uint32_t b, const PairRule& rule);
+
+inline bool is_enabled(const WorldState& state, std::uint32_t body) {
+  return state.colliders[body].enabled;
+}
+
+// Into a definition or a state.
+void copy_parked(const Parked& parked, auto& body) {
+  body.type = parked.type;
+  body.linear_velocity = parked.linear_velocity;
+  body.angular_velocity = parked.angular_velocity;
+}
 
 // Fills in the fields that the solver does not keep.
 void describe_body(const WorldState& state, std::uint32_t body, BodyDef& def);
@@ -33,6 +53,10 @@ inline Pose pose_of(const WorldState& state, std::uint32_t body) {
 inline BodyState state_of(const WorldState& state, std::uint32_t body) {
   BodyState result = state.dynamics.body_state(body);
   result.position = pose_of(state, body).position;
+  if (!is_enabled(state, body)) {
+    copy_parked(state.colliders[body].parked, result);
+    if (result.type == BodyType::kDynamic) result.mass = state.dynamics.spec(body).mass.mass;
+  }
   return result;
 }
 

@@ -7,6 +7,7 @@
 #include <skerry/shape.h>
 
 #include <algorithm>
+#include <array>
 #include <cstdint>
 #include <optional>
 #include <vector>
@@ -14,9 +15,12 @@
 #include "core/base/key_table.h"
 #include "core/collision/broadphase/broad_phase.h"
 #include "core/collision/convex/pair.h"
+#include "core/collision/shapes/compound.h"
 #include "core/collision/shapes/shape_data.h"
 #include "core/dynamics/dynamics.h"
 #include "core/schema/body_fields.h"
+#include "core/world/body_table.h"
+#include "core/world/game_state.h"
 
 namespace skerry::internal::world {
 
@@ -32,23 +36,66 @@ struct alignas(64) Proxy {
   double turned = 0;
 };
 
-// The parts of a body's definition that the solver does not keep.
+// Where a body was before it last moved. Steps are known by their counts' low bits.
+struct Start {
+  Pose pose;
+  std::uint32_t moved_in = 0;
+  std::uint32_t placed_before = 0;  // The first step after it was added or teleported.
+};
+
+// What a body that is switched off has again when it is switched on. Meanwhile it is static.
+struct Parked {
+  BodyType type = BodyType::kStatic;
+  Vec3 linear_velocity;
+  Vec3 angular_velocity;
+};
+
+// The parts of a body's definition that the solver does not keep. Pairs read only the first few.
 struct Collider {
+  // It agrees with every filter that some part's does, and with none if the body is switched off.
+  Filter outer_filter;
+  float friction = 0;
+  float restitution = 0;
+  bool sensor = false;
+  bool bullet = false;
+  bool is_plain = true;  // Its contacts need nothing but the friction and the restitution.
+  bool has_sensor_parts = false;
+
   Shape shape;
   std::optional<float> density;
   std::optional<float> mass;
-  float friction = 0;
-  float restitution = 0;
   Filter filter;
-  bool sensor = false;
-  bool bullet = false;
   std::optional<Vec3> center_of_mass;
   std::optional<Inertia> inertia;
+  float rolling_resistance = 0;
+  Vec3 surface_velocity;
+  std::uint32_t material_id = 0;
+  std::optional<Vec3> one_way;
+  bool enabled = true;
+  Parked parked;
 };
 
 inline Collider collider_of(const BodyDef& def) {
-  Collider collider{.shape = def.shape};
+  Collider collider{.outer_filter = def.filter, .shape = def.shape};
   schema::collider_fields(schema::kCopy, collider, def);
+  collider.is_plain = def.rolling_resistance == 0 && def.surface_velocity == Vec3{} && !def.one_way;
+  if (def.shape && ShapeAccess::data(def.shape).is_mixed) {
+    const ShapeData& shape = ShapeAccess::data(def.shape);
+    collider.is_plain = false;
+    collider.has_sensor_parts = shape.hidden != 0;
+    for (std::size_t i = 0; shape.compound && i < shape.compound->classes.size(); ++i) {
+      const Filter own = shape.compound->classes[i].filter.value_or(def.filter);
+      Filter& outer = collider.outer_filter;
+      outer = {outer.layers | own.layers, outer.mask | own.mask,
+               own.group == outer.group ? own.group : 0};
+    }
+  }
+  if (!def.enabled) {
+    collider.outer_filter = {0, 0, 0};
+    collider.parked = {def.type};
+    if (def.type != BodyType::kStatic)
+      collider.parked = {def.type, def.linear_velocity, def.angular_velocity};
+  }
   return collider;
 }
 
@@ -58,10 +105,13 @@ struct BroadPhasePair {
   collision::PairCache cache;
   std::uint32_t separation = kNone;  // Its index in `separations`, if it has one.
   bool queued = false;
-  bool muted = false;  // By a joint.
+  bool muted = false;  // By a joint or a rule.
   bool against_static = false;
   bool sensing = false;      // One of its bodies is a sensor.
   bool overlapping = false;  // If sensing.
+  bool is_plain = true;      // Both its colliders are, and it has no rule.
+  // If not sensing: whether a's sensor children overlap b, and whether b's overlap a.
+  std::array<bool, 2> parts_overlapping{};
 };
 
 // The solver says when a manifold is out of date. A moving pair with none keeps the gap that was
@@ -83,6 +133,7 @@ struct WorldState {
   Dynamics dynamics;
   std::vector<Proxy> proxies;       // By body.
   std::vector<Collider> colliders;  // By body.
+  std::vector<Start> starts;        // By body.
   collision::BroadPhase broad_phase;
   std::vector<BroadPhasePair> broad_phase_pairs;  // By pair.
   std::vector<SeparationCache> separations;
@@ -92,9 +143,14 @@ struct WorldState {
       solid_kinematics;  // Those that pass `is_solid_kinematic`, in no order.
   std::vector<std::uint32_t> kinematic_places;  // By body: where it is in that list.
 
+  PairRules rules;
+  BodyTable<Character> characters;
+  BodyTable<Vehicle> vehicles;
+
   // What edits have left for the next update of contacts.
-  std::vector<std::uint32_t> queue;           // Pairs to collide.
-  std::vector<std::uint32_t> edited_statics;  // Statics and kinematics, added or changed.
+  std::vector<std::uint32_t> queue;              // Pairs to collide.
+  std::vector<std::uint32_t> edited_statics;     // Statics and kinematics, added or changed.
+  std::vector<std::uint32_t> outdated_vehicles;  // Bodies, of which some may be vehicles no more.
   // A body whose entry equals the round has all its pairs in the queue. That only saves time, so
   // it is not saved.
   std::vector<std::uint64_t> queued_rounds;
@@ -106,6 +162,16 @@ struct WorldState {
   std::vector<BodyPair> sensor_enters;
   std::vector<BodyPair> sensor_exits;
 };
+
+inline std::uint32_t step_number(const WorldState& state) {
+  return static_cast<std::uint32_t>(state.dynamics.steps());
+}
+
+// Where a body's shape was as the last step began, or the one that is under way.
+inline const Pose& start_of(const WorldState& state, std::uint32_t body) {
+  const Start& start = state.starts[body];
+  return start.moved_in == step_number(state) ? start.pose : state.proxies[body].placed.pose;
+}
 
 inline std::uint64_t sensing_key(std::uint32_t a, std::uint32_t b) {
   return std::uint64_t{std::min(a, b)} << 32 | std::max(a, b);
@@ -141,7 +207,7 @@ inline bool filters_agree(const Filter& a, const Filter& b) {
 
 // Whether two bodies stand in each other's way, whatever their types.
 inline bool are_solid_to_each_other(const Collider& a, const Collider& b) {
-  return !a.sensor && !b.sensor && filters_agree(a.filter, b.filter);
+  return !a.sensor && !b.sensor && filters_agree(a.outer_filter, b.outer_filter);
 }
 
 }  // namespace skerry::internal::world

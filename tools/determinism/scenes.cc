@@ -501,14 +501,54 @@ std::uint64_t solver_alone(Solver& solver, Executor* executor) {
   return recorder.finish();
 }
 
-constexpr std::array<Scenario<World>, 8> kWorldScenes{{{"one_island", one_island},
+// Characters and cars among loose bodies, on a belt of two materials that is partly under water.
+std::uint64_t games(World& world, Executor* executor) {
+  ExactRandomSource random;
+  const std::array halves{
+      ChildShape{box({20, 1, 40}), {-20, 0, 0}, {}, Material{.friction = 0.125f, .id = 1}},
+      ChildShape{
+          box({20, 1, 40}), {20, 0, 0}, {}, Material{.surface_velocity = {0, 0, 1}, .id = 2}}};
+  add(world, {.shape = Shape::compound(halves).value(),
+              .type = BodyType::kStatic,
+              .position = {0, -1, 0}});
+  const VehicleDef wheels{.wheels = {{{1, 0, 1}}, {{-1, 0, 1}}, {{1, 0, -1}}, {{-1, 0, -1}}}};
+  const std::array shapes{ball(0.25f), Shape::cone(0.5f, 0.25f).value(),
+                          Shape::tapered_capsule(0.25f, 0.125f, 0.25f).value()};
+  std::vector<CharacterMove> moves;
+  std::vector<BodyId> loose;
+  for (int i = 0; i < 36; ++i) {
+    const Vec3 place = cell(i % 6 - 3, 0, i / 6, 4, {0, 0.5f, 0});
+    const BodyId car = add(world, {.shape = box({0.75f, 0.25f, 1}), .position = place});
+    world.set_vehicle(car, wheels).value();
+    const WheelControl front{0.5f * random.number(), 512 * random.number()};
+    world.set_wheel_controls(car, std::array{front, front, WheelControl{}, WheelControl{}}).value();
+    moves.push_back(
+        {world.add_character({.position = cell(1, 0, 0, 2, place)}).value(), random.vector(4)});
+    loose.push_back(add(world, {.shape = shapes[i % 3],
+                                .position = cell(1, 0, 1, 2, place),
+                                .rolling_resistance = 0.125f}));
+  }
+  Recorder recorder(world, executor);
+  for (int i = 0; i < 50; ++i) {
+    if (i == 25) world.apply_blast({{0, 0, 8}, 8, 2048}).value();
+    for (const BodyId body : loose)
+      world.apply_buoyancy(body, {.point = {0, 0.125f, 0}}, 1.0f / 60).value();
+    recorder.step(1);
+    world.move_characters(moves, 1.0f / 60, executor).value();
+    recorder.add_list(world.events().contact_hits);
+  }
+  return recorder.finish();
+}
+
+constexpr std::array<Scenario<World>, 9> kWorldScenes{{{"one_island", one_island},
                                                        {"many_islands", many_islands},
                                                        {"all_shapes", all_shapes},
                                                        {"all_joints", all_joints},
                                                        {"edits_and_rollback", edits_and_rollback},
                                                        {"all_queries", all_queries},
                                                        {"dice_on_a_tray", dice_on_a_tray},
-                                                       {"machines", machines}}};
+                                                       {"machines", machines},
+                                                       {"games", games}}};
 constexpr std::array<Scenario<Solver>, 1> kSolverScenes{{{"solver_alone", solver_alone}}};
 
 }  // namespace

@@ -32,6 +32,7 @@ skerry_library(
         ],
     )
     for name in [
+        "c_games_test",
         "c_solver_test",
         "c_world_test",
     ]

@@ -99,6 +99,9 @@ void write_events(const Events& events, std::int32_t kind, void* items, std::siz
     case SKERRY_EVENTS_BROKEN_JOINTS:
       return write_fixed_events<skerry_joint_id>(events.broken_joints, items, size, capacity,
                                                  count);
+    case SKERRY_EVENTS_CONTACT_HITS:
+      return write_list(events.contact_hits, static_cast<skerry_contact_hit*>(items), size,
+                        capacity, count, "items");
     default:
       refuse(SKERRY_INVALID_ARGUMENT, "kind", std::to_string(kind) + " is not one of its values");
   }

@@ -87,6 +87,20 @@ Definition read_or(const T* item, std::size_t size, std::string_view field,
   return item == nullptr ? fallback : read_one(item, size, field, fallback);
 }
 
+// An array of them, whose missing fields take their defaults.
+template <class Definition, class T>
+std::vector<Definition> read_all(const T* items, std::size_t size, std::size_t count,
+                                 std::string_view field) {
+  const Input input(items, size, count, field);
+  const T defaults = to_c(Definition{});
+  std::vector<Definition> all(count);
+  for (std::size_t i = 0; i < count; ++i) {
+    const T item = input.read(i, defaults);
+    all[i] = for_item(field, i, [&] { return from_c(item); });
+  }
+  return all;
+}
+
 template <class T>
 void write_one(T* item, std::size_t size, std::string_view field, const T& value) {
   Output(item, size, 1, field).write(0, value);

@@ -5,6 +5,7 @@
 #include "core/api/c/convert_fields.h"
 #include "core/api/c/handles.h"
 #include "core/schema/body_fields.h"
+#include "core/schema/game_fields.h"
 #include "core/schema/joint_fields.h"
 #include "core/schema/pair_fields.h"
 #include "core/schema/settings_fields.h"
@@ -16,6 +17,8 @@ static_assert(static_cast<int>(BodyType::kDynamic) == SKERRY_BODY_DYNAMIC &&
               static_cast<int>(JointType::kCoupling) == SKERRY_JOINT_COUPLING &&
               static_cast<int>(RotationOrder::kZyx) == SKERRY_ORDER_ZYX &&
               static_cast<int>(Axis::kRz) == SKERRY_AXIS_RZ &&
+              static_cast<int>(Mixing::kProduct) == SKERRY_MIX_PRODUCT &&
+              static_cast<int>(Footing::kOnGround) == SKERRY_FOOTING_ON_GROUND &&
               static_cast<int>(Reduction::kScored) == SKERRY_REDUCTION_SCORED);
 
 template <class T>
@@ -27,13 +30,26 @@ void check_reserved(std::string_view field, std::uint32_t value) {
   if (value != 0) refuse(SKERRY_UNSUPPORTED, field, "must be 0, not " + std::to_string(value));
 }
 
+// A default is all zero in C, so that a library which lacks the field takes it.
+std::int32_t mixing_or(skerry_optional_mixing mixing, Mixing usual) {
+  return mixing.is_set != 0 ? mixing.value : static_cast<std::int32_t>(usual);
+}
+
+skerry_optional_mixing unless_usual(Mixing mixing, Mixing usual) {
+  return mixing == usual ? skerry_optional_mixing{}
+                         : skerry_optional_mixing{1, static_cast<std::int32_t>(mixing)};
+}
+
 // The C ABI spells a few members otherwise than C++, as a flag and loose numbers. Each of these is
 // a C struct with those members beside it in C++'s form, so that the table fits it.
 struct RegularSettings : skerry_settings {
   std::optional<Vec3> gravity;
+  std::int32_t friction_mixing;
+  std::int32_t restitution_mixing;
 };
 struct RegularBodyDef : skerry_body_def {
   Filter filter;
+  bool enabled;
 };
 struct RegularJointDef : skerry_joint_def {
   std::optional<Vec3> anchor_b;
@@ -69,20 +85,25 @@ skerry_mass_properties to_c(const MassProperties& mass) {
 
 Settings from_c(const skerry_settings& settings) {
   return record_from_c<Settings>(
-      RegularSettings{settings, when(settings.has_gravity, from_c(settings.gravity))});
+      RegularSettings{settings, when(settings.has_gravity, from_c(settings.gravity)),
+                      mixing_or(settings.friction_mixing, Settings{}.friction_mixing),
+                      mixing_or(settings.restitution_mixing, Settings{}.restitution_mixing)});
 }
 
 skerry_settings to_c(const Settings& settings) {
   skerry_settings out = record_to_c<RegularSettings>(settings);
   out.has_gravity = settings.gravity.has_value();
   out.gravity = to_c(settings.gravity.value_or(Vec3{}));
+  out.friction_mixing = unless_usual(settings.friction_mixing, Settings{}.friction_mixing);
+  out.restitution_mixing = unless_usual(settings.restitution_mixing, Settings{}.restitution_mixing);
   return out;
 }
 
 BodyDef from_c(const skerry_body_def& def) {
   check_reserved("reserved", def.reserved);
   check_reserved("reserved_2", def.reserved_2);
-  auto out = record_from_c<BodyDef>(RegularBodyDef{def, {def.layers, def.mask, def.group}});
+  auto out = record_from_c<BodyDef>(
+      RegularBodyDef{def, {def.layers, def.mask, def.group}, def.disabled == 0});
   if (def.shape != nullptr) out.shape = def.shape->shape;
   return out;
 }
@@ -92,6 +113,7 @@ skerry_body_def to_c(const BodyDef& def) {
   out.layers = def.filter.layers;
   out.mask = def.filter.mask;
   out.group = def.filter.group;
+  out.disabled = !def.enabled;
   return out;
 }
 
@@ -150,7 +172,10 @@ skerry_joint_target to_c(const JointTarget& target) {
 }
 
 skerry_query_filter to_c(const QueryFilter& filter) {
-  return {.mask = filter.mask, .sensors = filter.sensors};
+  return {.mask = filter.mask,
+          .sensors = filter.sensors,
+          .skip_initial_overlaps = filter.skip_initial_overlaps,
+          .every_part = filter.every_part};
 }
 
 PairDef from_c(const skerry_pair_def& def) { return record_from_c<PairDef>(def); }
@@ -158,6 +183,83 @@ PairDef from_c(const skerry_pair_def& def) { return record_from_c<PairDef>(def);
 skerry_pair_def to_c(const PairDef& def) { return record_to_c<skerry_pair_def>(def); }
 
 PairPoint from_c(const skerry_pair_point& point) { return record_from_c<PairPoint>(point); }
+
+skerry_material to_c(const Material& material) { return record_to_c<skerry_material>(material); }
+
+ChildShape from_c(const skerry_child_shape& child) {
+  ChildShape out{need(child.shape, "shape").shape, from_c(child.position), from_c(child.rotation)};
+  schema::child_fields(kFromC, out, child);
+  return out;
+}
+
+skerry_child_shape to_c(const ChildShape& child) {
+  skerry_child_shape out{.position = to_c(child.position), .rotation = to_c(child.rotation)};
+  schema::child_fields(kToC, out, child);
+  return out;
+}
+
+PairRule from_c(const skerry_pair_rule& rule) { return record_from_c<PairRule>(rule); }
+
+skerry_pair_rule to_c(const PairRule& rule) { return record_to_c<skerry_pair_rule>(rule); }
+
+Blast from_c(const skerry_blast& blast) { return record_from_c<Blast>(blast); }
+
+skerry_blast to_c(const Blast& blast) { return record_to_c<skerry_blast>(blast); }
+
+Fluid from_c(const skerry_fluid& fluid) { return record_from_c<Fluid>(fluid); }
+
+skerry_fluid to_c(const Fluid& fluid) { return record_to_c<skerry_fluid>(fluid); }
+
+CharacterDef from_c(const skerry_character_def& def) {
+  check_reserved("reserved", def.reserved);
+  return record_from_c<CharacterDef>(def);
+}
+
+skerry_character_def to_c(const CharacterDef& def) {
+  return record_to_c<skerry_character_def>(def);
+}
+
+CharacterMove from_c(const skerry_character_move& move) {
+  auto out = record_from_c<CharacterMove>(move);
+  out.character = from_c(move.character);
+  return out;
+}
+
+skerry_character_move to_c(const CharacterMove& move) {
+  auto out = record_to_c<skerry_character_move>(move);
+  out.character = to_c(move.character);
+  return out;
+}
+
+VehicleDef from_c(const skerry_vehicle_def& def) {
+  return {.forward = from_c(def.forward), .up = from_c(def.up)};
+}
+
+skerry_vehicle_def to_c(const VehicleDef& def) { return {to_c(def.forward), to_c(def.up)}; }
+
+WheelDef from_c(const skerry_wheel_def& def) { return record_from_c<WheelDef>(def); }
+
+skerry_wheel_def to_c(const WheelDef& def) { return record_to_c<skerry_wheel_def>(def); }
+
+WheelControl from_c(const skerry_wheel_control& control) {
+  return record_from_c<WheelControl>(control);
+}
+
+skerry_wheel_control to_c(const WheelControl& control) {
+  return record_to_c<skerry_wheel_control>(control);
+}
+
+DrawOptions from_c(const skerry_draw_options& options) {
+  return {options.edges != 0, options.faces != 0, options.contacts != 0, options.joints != 0,
+          when(options.has_region, Bounds{from_c(options.region_min), from_c(options.region_max)})};
+}
+
+skerry_draw_options to_c(const DrawOptions& options) {
+  return {.edges = options.edges,
+          .faces = options.faces,
+          .contacts = options.contacts,
+          .joints = options.joints};
+}
 
 }  // namespace skerry::internal::c_api
 
@@ -193,4 +295,32 @@ skerry_status skerry_query_filter_init(skerry_query_filter* filter, size_t size)
 
 skerry_status skerry_pair_def_init(skerry_pair_def* def, size_t size) {
   return call([&] { write_one(def, size, "def", to_c(skerry::PairDef{})); });
+}
+
+skerry_status skerry_child_shape_init(skerry_child_shape* child, size_t size) {
+  return call([&] { write_one(child, size, "child", to_c(skerry::ChildShape{})); });
+}
+
+skerry_status skerry_pair_rule_init(skerry_pair_rule* rule, size_t size) {
+  return call([&] { write_one(rule, size, "rule", to_c(skerry::PairRule{})); });
+}
+
+skerry_status skerry_fluid_init(skerry_fluid* fluid, size_t size) {
+  return call([&] { write_one(fluid, size, "fluid", to_c(skerry::Fluid{})); });
+}
+
+skerry_status skerry_character_def_init(skerry_character_def* def, size_t size) {
+  return call([&] { write_one(def, size, "def", to_c(skerry::CharacterDef{})); });
+}
+
+skerry_status skerry_vehicle_def_init(skerry_vehicle_def* def, size_t size) {
+  return call([&] { write_one(def, size, "def", to_c(skerry::VehicleDef{})); });
+}
+
+skerry_status skerry_wheel_def_init(skerry_wheel_def* def, size_t size) {
+  return call([&] { write_one(def, size, "def", to_c(skerry::WheelDef{})); });
+}
+
+skerry_status skerry_draw_options_init(skerry_draw_options* options, size_t size) {
+  return call([&] { write_one(options, size, "options", to_c(skerry::DrawOptions{})); });
 }

@@ -56,6 +56,8 @@ skerry_contact to_c(const Contact& contact) {
       .point_count = contact.point_count,
       .points = {to_c(contact.points[0]), to_c(contact.points[1]), to_c(contact.points[2]),
                  to_c(contact.points[3])},
+      .part_a = contact.part_a,
+      .part_b = contact.part_b,
   };
 }
 
@@ -76,6 +78,85 @@ skerry_hit to_c(const Hit& hit) {
       .point = to_c(hit.point),
       .normal = to_c(hit.normal),
       .part = hit.part,
+  };
+}
+
+skerry_contact_hit to_c(const ContactHit& hit) {
+  return {
+      .a = to_c(hit.a),
+      .b = to_c(hit.b),
+      .point = to_c(hit.point),
+      .normal = to_c(hit.normal),
+      .speed = hit.speed,
+      .impulse = hit.impulse,
+      .part_a = hit.part_a,
+      .part_b = hit.part_b,
+      .material_a = hit.material_a,
+      .material_b = hit.material_b,
+  };
+}
+
+skerry_shape_contact to_c(const ShapeContact& contact) {
+  return {
+      .body = to_c(contact.body),
+      .point = to_c(contact.point),
+      .normal = to_c(contact.normal),
+      .depth = contact.depth,
+      .part = contact.part,
+      .own_part = contact.own_part,
+  };
+}
+
+skerry_closest_point to_c(const ClosestPoint& closest) {
+  return {
+      .body = to_c(closest.body),
+      .point = to_c(closest.point),
+      .normal = to_c(closest.normal),
+      .distance = closest.distance,
+      .part = closest.part,
+  };
+}
+
+skerry_motion to_c(const Motion& motion) {
+  return {to_c(motion.from), to_c(motion.to), motion.teleported};
+}
+
+skerry_character_state to_c(const CharacterState& state) {
+  return {
+      .position = to_c(state.position),
+      .velocity = to_c(state.velocity),
+      .up = to_c(state.up),
+      .height = state.height,
+      .turn = to_c(state.turn),
+      .footing = static_cast<std::int32_t>(state.footing),
+      .ground = to_c(state.ground),
+      .ground_part = state.ground_part,
+      .ground_material = state.ground_material,
+      .ground_point = to_c(state.ground_point),
+      .ground_normal = to_c(state.ground_normal),
+      .ground_velocity = to_c(state.ground_velocity),
+  };
+}
+
+skerry_wheel_state to_c(const WheelState& state) {
+  return {
+      .pose = to_c(state.pose),
+      .radius = state.radius,
+      .extension = state.extension,
+      .spin = state.spin,
+      .steer = state.control.steer,
+      .drive_torque = state.control.drive_torque,
+      .brake_torque = state.control.brake_torque,
+      .ground = to_c(state.ground),
+      .ground_part = state.ground_part,
+      .ground_material = state.ground_material,
+      .ground_point = to_c(state.ground_point),
+      .ground_normal = to_c(state.ground_normal),
+      .load = state.load,
+      .longitudinal_force = state.longitudinal_force,
+      .lateral_force = state.lateral_force,
+      .longitudinal_slip = state.longitudinal_slip,
+      .lateral_slip = state.lateral_slip,
   };
 }
 

@@ -68,6 +68,39 @@ skerry_status skerry_shape_height_field(const float* heights, uint32_t count_x, 
   });
 }
 
+skerry_status skerry_shape_cone(float radius, float half_height, skerry_shape** shape) {
+  return make(shape, [&] { return Shape::cone(radius, half_height); });
+}
+
+skerry_status skerry_shape_tapered_capsule(float bottom_radius, float top_radius, float half_height,
+                                           skerry_shape** shape) {
+  return make(shape,
+              [&] { return Shape::tapered_capsule(bottom_radius, top_radius, half_height); });
+}
+
+skerry_status skerry_shape_compound_of(const skerry_child_shape* children, size_t size,
+                                       size_t count, skerry_shape** shape) {
+  return make(shape, [&] {
+    return Shape::compound(read_all<ChildShape>(children, size, count, "children"));
+  });
+}
+
+skerry_status skerry_shape_scaled(const skerry_shape* original, skerry_vec3 factors,
+                                  skerry_shape** shape) {
+  return make(shape, [&] { return need(original, "original").shape.scaled(from_c(factors)); });
+}
+
+skerry_status skerry_shape_with_materials(const skerry_shape* original,
+                                          const skerry_material* materials, size_t material_count,
+                                          const uint16_t* indices, size_t index_count,
+                                          skerry_shape** shape) {
+  return make(shape, [&] {
+    const Shape& surface = need(original, "original").shape;
+    const std::vector<Material> all = read_plain<Material>(materials, material_count, "materials");
+    return surface.with_materials(all, plain_span(indices, index_count, "indices"));
+  });
+}
+
 void skerry_shape_destroy(skerry_shape* shape) { delete shape; }
 
 skerry_status skerry_shape_describe(const skerry_shape* shape, skerry_shape_info* info,
@@ -122,5 +155,29 @@ skerry_status skerry_shape_children(const skerry_shape* shape, skerry_shape** ch
       children[i] = made[i].release();
       poses[i] = {to_c(all[i].position), to_c(all[i].rotation)};
     }
+  });
+}
+
+skerry_status skerry_shape_child_properties(const skerry_shape* shape, skerry_child_shape* children,
+                                            size_t size, size_t capacity, size_t* count) {
+  return call([&] {
+    write_list(need(shape, "shape").shape.geometry().children, children, size, capacity, count,
+               "children");
+  });
+}
+
+skerry_status skerry_shape_materials(const skerry_shape* shape, skerry_material* materials,
+                                     size_t capacity, size_t* count) {
+  return call([&] {
+    write_plain_list(need(shape, "shape").shape.geometry().materials, materials, capacity, count,
+                     "materials");
+  });
+}
+
+skerry_status skerry_shape_material_indices(const skerry_shape* shape, uint16_t* indices,
+                                            size_t capacity, size_t* count) {
+  return call([&] {
+    write_plain_list(need(shape, "shape").shape.geometry().material_indices, indices, capacity,
+                     count, "indices");
   });
 }

@@ -138,14 +138,7 @@ skerry_status SKERRY_CALL(joint_states)(const Handle* handle, const skerry_joint
 skerry_status SKERRY_CALL(set_joint_targets)(Handle* handle, const skerry_joint_target* targets,
                                              size_t size, size_t count) {
   return edit(handle, [&](Engine& engine) {
-    const Input input(targets, size, count, "targets");
-    const skerry_joint_target defaults = to_c(JointTarget{});
-    std::vector<JointTarget> all(count);
-    for (std::size_t i = 0; i < count; ++i) {
-      const skerry_joint_target target = input.read(i, defaults);
-      all[i] = for_item("targets", i, [&] { return from_c(target); });
-    }
-    take(engine.set_joint_targets(all));
+    take(engine.set_joint_targets(read_all<JointTarget>(targets, size, count, "targets")));
   });
 }
 
@@ -168,13 +161,7 @@ skerry_status SKERRY_CALL(add_bodies)(Handle* handle, const CDefinition* defs, s
                                       size_t count, skerry_body_id* bodies) {
   return edit(handle, [&](Engine& engine) {
     check_array(bodies, sizeof *bodies, count, "bodies");
-    const Input input(defs, size, count, "defs");
-    const CDefinition defaults = to_c(Definition{});
-    std::vector<Definition> all(count);
-    for (std::size_t i = 0; i < count; ++i) {
-      const CDefinition def = input.read(i, defaults);
-      all[i] = for_item("defs", i, [&] { return from_c(def); });
-    }
+    const std::vector<Definition> all = read_all<Definition>(defs, size, count, "defs");
     std::vector<BodyId> added(count);
     take(engine.add_bodies(all, added));
     write_plain(added, bodies);

@@ -396,8 +396,8 @@ static void bad_input_is_named_and_changes_nothing(const Scene* scene) {
         "body: is null");
   FAILS(skerry_world_set_type(scene->world, scene->ball, -1), SKERRY_INVALID_ARGUMENT, "type: -1");
   FAILS(skerry_world_step(scene->world, NAN, NULL), SKERRY_INVALID_ARGUMENT, "time_step");
-  FAILS(skerry_world_events(scene->world, 9, NULL, 0, 0, &count), SKERRY_INVALID_ARGUMENT,
-        "kind: 9");
+  FAILS(skerry_world_events(scene->world, 99, NULL, 0, 0, &count), SKERRY_INVALID_ARGUMENT,
+        "kind: 99");
   FAILS(skerry_world_events(scene->world, SKERRY_EVENTS_CONTACT_ENDS, ids, sizeof *ids, 2, &count),
         SKERRY_INVALID_ARGUMENT, "size");
   FAILS(skerry_world_wake(scene->world, ids, (size_t)-1), SKERRY_LIMIT_EXCEEDED, "bodies");

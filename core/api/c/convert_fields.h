@@ -70,23 +70,25 @@ void member_to_c(Theirs& theirs, const Ours& ours) {
   }
 }
 
+// Each is a `row` that converts the second struct's member into the first's.
+inline constexpr auto kFromC = [](const schema::Field& field, auto& to, const auto& from) {
+  member_from_c(field.name, to, from);
+};
+inline constexpr auto kToC = [](const schema::Field& /*field*/, auto& to, const auto& from) {
+  member_to_c(to, from);
+};
+
 template <class Ours, class Theirs>
 Ours record_from_c(const Theirs& theirs) {
   Ours ours{};
-  const auto convert = [](const schema::Field& field, auto& to, const auto& from) {
-    member_from_c(field.name, to, from);
-  };
-  schema::Schema<Ours>::fields(convert, ours, theirs);
+  schema::Schema<Ours>::fields(kFromC, ours, theirs);
   return ours;
 }
 
 template <class Theirs, class Ours>
 Theirs record_to_c(const Ours& ours) {
   Theirs theirs{};
-  const auto convert = [](const schema::Field& /*field*/, auto& to, const auto& from) {
-    member_to_c(to, from);
-  };
-  schema::Schema<Ours>::fields(convert, theirs, ours);
+  schema::Schema<Ours>::fields(kToC, theirs, ours);
   return theirs;
 }
 

@@ -44,6 +44,25 @@ skerry_test(
 )
 
 skerry_test(
+    name = "games_test",
+    srcs = [
+        "character_test.cc",
+        "game_helpers_test.cc",
+        "game_state_test.cc",
+        "material_test.cc",
+        "vehicle_test.cc",
+    ],
+    deps = [
+        "//core/api",
+        "//core/testing:cars",
+        "//core/testing:grounds",
+        "//core/testing:random_source",
+        "//core/testing:test_world",
+        "//core/testing:world_validator",
+    ],
+)
+
+skerry_test(
     name = "sleep_and_events_test",
     srcs = [
         "events_test.cc",

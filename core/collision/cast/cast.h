@@ -7,6 +7,7 @@
 #include <cstdint>
 #include <optional>
 
+#include "core/base/function_ref.h"
 #include "core/collision/shapes/shape_data.h"
 
 namespace skerry::internal::collision {
@@ -18,11 +19,19 @@ struct ShapeHit {
   std::uint32_t part = 0;
 };
 
+struct CastOptions {
+  bool skips_initial_overlaps = false;
+  // If set, it is given every hit, in no fixed order. A compound may hit one part several times.
+  FunctionRef<void(const ShapeHit&)> visit;
+};
+
 // Both find the first hit, if it is no later than `limit`. Of equal ones, the lowest part's wins.
-std::optional<ShapeHit> cast_ray(const Ray& ray, const PlacedShape& target, float limit = 1);
+std::optional<ShapeHit> cast_ray(const Ray& ray, const PlacedShape& target, float limit = 1,
+                                 const CastOptions& options = {});
 // `mover` is convex or a compound.
 std::optional<ShapeHit> cast_shape(const PlacedShape& mover, Vec3 translation,
-                                   const PlacedShape& target, float limit = 1);
+                                   const PlacedShape& target, float limit = 1,
+                                   const CastOptions& options = {});
 
 // As a share of the outer radius: too little to see, and well above the rounding of GJK.
 inline constexpr float kCastToleranceOfSize = 1e-4f;

@@ -28,12 +28,35 @@ std::optional<ClippedRay> clip_ray(const Ray& path, float radius, const PlacedSh
 std::optional<ShapeHit> on_whole_path(const std::optional<ShapeHit>& hit, const ClippedRay& clipped,
                                       const Pose& frame, float limit);
 
-// Keeps the earlier of two hits on one shape.
-inline void keep_first(std::optional<ShapeHit>& best, const ShapeHit& hit) {
-  if (!best || hit.fraction < best->fraction ||
-      (hit.fraction == best->fraction && hit.part < best->part)) {
-    best = hit;
+// Takes the hits on a clipped ray as they are found.
+class HitCollector {
+ public:
+  HitCollector(const ClippedRay& clipped, const Pose& frame, float limit,
+               const CastOptions& options)
+      : clipped_(clipped), frame_(frame), limit_(limit), options_(options) {}
+
+  // The fraction of the clipped ray beyond which nothing is wanted.
+  [[nodiscard]] float limit() const {
+    return first_ && !options_.visit ? first_->fraction : clipped_.limit;
   }
-}
+  void offer(const ShapeHit& hit) {
+    if (!first_ || hit.fraction < first_->fraction ||
+        (hit.fraction == first_->fraction && hit.part < first_->part)) {
+      first_ = hit;
+    }
+    if (!options_.visit) return;
+    if (const auto whole = on_whole_path(hit, clipped_, frame_, limit_)) options_.visit(*whole);
+  }
+  [[nodiscard]] std::optional<ShapeHit> first() const {
+    return on_whole_path(first_, clipped_, frame_, limit_);
+  }
+
+ private:
+  const ClippedRay& clipped_;
+  const Pose& frame_;
+  float limit_;
+  const CastOptions& options_;
+  std::optional<ShapeHit> first_;
+};
 
 }  // namespace skerry::internal::collision

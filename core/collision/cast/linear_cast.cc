@@ -19,6 +19,7 @@ struct MovingConvex {
   Pose pose;
   Vec3 translation;
   float tolerance = 0;
+  bool skips_initial_overlaps = false;
 };
 
 // Whether it comes from behind the triangle, or stays on its plane or above.
@@ -40,6 +41,7 @@ std::optional<ShapeHit> cast_at_part(const MovingConvex& mover, const Part& part
     const Pose pose{start.position + fraction * translation, start.rotation};
     const Separation gap = signed_distance(part.convex, mover.convex, pose, cache);
     const float tolerance = mover.tolerance + kRounding * largest(abs(pose.position));
+    if (iteration == 1 && mover.skips_initial_overlaps && gap.distance < -tolerance) return {};
     const float closing = -dot(gap.normal, translation);
     // One that only touches at the start is free to slide or to leave.
     const float room = iteration == 1 && gap.distance <= tolerance ? tolerance : gap.distance;
@@ -56,25 +58,25 @@ std::optional<ShapeHit> cast_at_part(const MovingConvex& mover, const Part& part
 }  // namespace
 
 std::optional<ShapeHit> cast_shape(const PlacedShape& mover, Vec3 translation,
-                                   const PlacedShape& target, float limit) {
+                                   const PlacedShape& target, float limit,
+                                   const CastOptions& options) {
   const ShapeData& shape = *mover.shape;
   const std::optional<ClippedRay> clipped =
       clip_ray({mover.pose.position, translation}, shape.outer_radius + length(shape.mass.center),
                target, limit);
   if (!clipped) return {};
   const Pose start{clipped->local.origin, conjugate(target.pose.rotation) * mover.pose.rotation};
-  std::optional<ShapeHit> best;
-  const auto local_limit = [&] { return best ? best->fraction : clipped->limit; };
+  HitCollector hits(*clipped, target.pose, limit, options);
   visit_all_parts(shape, [&](const Part& own) {
     const MovingConvex local{own.convex, to_world(start, own.pose), clipped->local.translation,
-                             cast_tolerance(shape)};
+                             cast_tolerance(shape), options.skips_initial_overlaps};
     const Bounds box = inflate(world_bounds({own.solid, local.pose}), local.tolerance);
-    visit_parts_along(*target.shape, box, local.translation, local_limit(), [&](const Part& part) {
-      if (const auto hit = cast_at_part(local, part, local_limit())) keep_first(best, *hit);
-      return local_limit();
+    visit_parts_along(*target.shape, box, local.translation, hits.limit(), [&](const Part& part) {
+      if (const auto hit = cast_at_part(local, part, hits.limit())) hits.offer(*hit);
+      return hits.limit();
     });
   });
-  return on_whole_path(best, *clipped, target.pose, limit);
+  return hits.first();
 }
 
 }  // namespace skerry::internal::collision

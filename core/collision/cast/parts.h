@@ -38,7 +38,9 @@ auto visit_part(const ShapeData& shape, std::uint32_t index, const Visit& visit)
 template <class Visit>
 void visit_all_parts(const ShapeData& shape, const Visit& visit) {
   const std::size_t count = is_convex(shape.type) ? 1 : shape.compound->children.size();
-  for (std::uint32_t index = 0; index < count; ++index) visit_part(shape, index, visit);
+  for (std::uint32_t index = 0; index < count; ++index) {
+    if (is_shown(shape, index)) visit_part(shape, index, visit);
+  }
 }
 
 // Visits the parts that a box may meet on its way, all in the shape's frame. `visit` returns the
@@ -46,7 +48,10 @@ void visit_all_parts(const ShapeData& shape, const Visit& visit) {
 template <class Visit>
 void visit_parts_along(const ShapeData& shape, const Bounds& box, Vec3 translation, float limit,
                        const Visit& visit) {
-  const auto visit_index = [&](std::uint32_t index) { return visit_part(shape, index, visit); };
+  const auto visit_index = [&](std::uint32_t index) {
+    if (is_shown(shape, index)) limit = visit_part(shape, index, visit);
+    return limit;
+  };
   if (is_convex(shape.type)) {
     visit_index(0);
   } else {

@@ -58,50 +58,56 @@ class ShearedRay {
   float shear_up_;
 };
 
-std::optional<ShapeHit> cast_at_mesh(const Ray& ray, const Mesh& mesh, float limit) {
-  std::optional<ShapeHit> best;
-  if (ray.translation == Vec3{}) return best;
+void cast_at_mesh(const Ray& ray, const Mesh& mesh, HitCollector& hits) {
+  if (ray.translation == Vec3{}) return;
   const ShearedRay sheared(ray);
-  visit_along(mesh.bvh, {ray.origin, ray.origin}, ray.translation, limit, [&](std::uint32_t index) {
-    const auto [a, b, c] = mesh.corners(index);
-    const float fraction = sheared.crossing({a, b, c}).value_or(-1);
-    if (fraction >= 0 && fraction <= limit) {
-      // A long ray's rounding would leave the point off the plane.
-      const Vec3 normal = mesh.triangles[index].normal;
-      const Vec3 point = ray.origin + fraction * ray.translation;
-      keep_first(best, {fraction, point - dot(normal, point - a) * normal, normal, index});
-    }
-    return best ? best->fraction : limit;
-  });
-  return best;
+  visit_along(mesh.bvh, {ray.origin, ray.origin}, ray.translation, hits.limit(),
+              [&](std::uint32_t index) {
+                const auto [a, b, c] = mesh.corners(index);
+                const float fraction = sheared.crossing({a, b, c}).value_or(-1);
+                if (fraction >= 0 && fraction <= hits.limit()) {
+                  // A long ray's rounding would leave the point off the plane.
+                  const Vec3 normal = mesh.triangles[index].normal;
+                  const Vec3 point = ray.origin + fraction * ray.translation;
+                  hits.offer({fraction, point - dot(normal, point - a) * normal, normal, index});
+                }
+                return hits.limit();
+              });
 }
 
-std::optional<ShapeHit> cast_at_compound(const Ray& ray, const Compound& compound, float limit) {
-  std::optional<ShapeHit> best;
+void cast_at_compound(const Ray& ray, const ShapeData& shape, bool skips_initial_overlaps,
+                      HitCollector& hits) {
+  const Compound& compound = *shape.compound;
+  const float limit = hits.limit();
   visit_along(compound.bvh, {ray.origin, ray.origin}, ray.translation, limit,
               [&](std::uint32_t index) {
-                if (auto hit = cast_ray(ray, place_child({}, compound.children[index]), limit)) {
+                if (!is_shown(shape, index)) return hits.limit();
+                if (auto hit = cast_ray(ray, place_child({}, compound.children[index]), limit,
+                                        {skips_initial_overlaps})) {
                   hit->part = index;
-                  keep_first(best, *hit);
+                  hits.offer(*hit);
                 }
-                return best ? best->fraction : limit;
+                return hits.limit();
               });
-  return best;
-}
-
-std::optional<ShapeHit> cast_in_frame(const Ray& ray, const ShapeData& shape, float limit) {
-  if (is_convex(shape.type)) return cast_ray_at_convex(ray, shape);
-  if (is_surface(shape.type)) return cast_at_mesh(ray, *shape.mesh, limit);
-  return cast_at_compound(ray, *shape.compound, limit);
 }
 
 }  // namespace
 
-std::optional<ShapeHit> cast_ray(const Ray& ray, const PlacedShape& target, float limit) {
+std::optional<ShapeHit> cast_ray(const Ray& ray, const PlacedShape& target, float limit,
+                                 const CastOptions& options) {
   const std::optional<ClippedRay> clipped = clip_ray(ray, 0, target, limit);
   if (!clipped) return {};
-  return on_whole_path(cast_in_frame(clipped->local, *target.shape, clipped->limit), *clipped,
-                       target.pose, limit);
+  const ShapeData& shape = *target.shape;
+  HitCollector hits(*clipped, target.pose, limit, options);
+  if (is_surface(shape.type)) {
+    cast_at_mesh(clipped->local, *shape.mesh, hits);
+  } else if (!is_convex(shape.type)) {
+    cast_at_compound(clipped->local, shape, options.skips_initial_overlaps, hits);
+  } else if (const auto hit = cast_ray_at_convex(clipped->local, shape);
+             hit && (hit->fraction > 0 || !options.skips_initial_overlaps)) {
+    hits.offer(*hit);
+  }
+  return hits.first();
 }
 
 }  // namespace skerry::internal::collision

@@ -22,6 +22,13 @@ class Sweep {
         travel_(to_world(end, shape.mass.center) - center_),
         turn_rate_(start.rotation == end.rotation ? 0 : peak_rate(start.rotation, end.rotation)) {}
 
+  // The same motion, for a copy of its shape.
+  [[nodiscard]] Sweep with_shape(const ShapeData& shape) const {
+    Sweep sweep = *this;
+    sweep.shape_ = &shape;
+    return sweep;
+  }
+
   [[nodiscard]] const ShapeData& shape() const { return *shape_; }
   [[nodiscard]] const Pose& start() const { return start_; }
   [[nodiscard]] const Pose& end() const { return end_; }

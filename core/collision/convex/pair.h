@@ -13,6 +13,7 @@ struct CollideSettings {
   float margin = 0;  // Points farther apart than this are left out.
   float slop = 0;
   Reduction reduction = Reduction::kSimple;
+  bool keeps_parts_apart = false;  // Gives each triangle or child manifolds of its own.
 };
 
 // Hints from a pair's last collision, all zero at first. They are saved with the world, so any bits

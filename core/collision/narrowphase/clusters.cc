@@ -131,7 +131,8 @@ std::uint32_t id_from_features(const Manifold& manifold, std::span<const Manifol
 
 }  // namespace
 
-void Clusters::make_manifolds(const CollideSettings& settings, std::vector<Manifold>& manifolds) {
+void Clusters::make_manifolds(const CollideSettings& settings, MayShare may_share,
+                              std::vector<Manifold>& manifolds) {
   while (!contacts_.empty()) {
     const PieceContact seed = std::ranges::min(
         contacts_, {}, [](const PieceContact& contact) { return contact.deepest.separation; });
@@ -140,7 +141,8 @@ void Clusters::make_manifolds(const CollideSettings& settings, std::vector<Manif
       const Vec3 apart = contact.deepest.offset - seed.deepest.offset;
       const float step = max(std::abs(dot(apart, seed.normal)) - settings.margin, 0);
       const bool joins = dot(contact.normal, seed.normal) >= kClusterCosine &&
-                         square(step) <= square(kClusterSine) * length_squared(apart);
+                         square(step) <= square(kClusterSine) * length_squared(apart) &&
+                         (!may_share || may_share(seed.parts, contact.parts));
       if (!joins && contact.begin != seed.begin) return false;
       for (std::uint32_t i = contact.begin; i < contact.end; ++i) cluster_.push_back(points_[i]);
       return true;

@@ -7,6 +7,7 @@
 #include <span>
 #include <vector>
 
+#include "core/base/function_ref.h"
 #include "core/collision/convex/pair.h"
 #include "core/contact/manifold.h"
 
@@ -46,8 +47,11 @@ class Clusters {
     points_.push_back(point);
   }
 
+  // Whether the contacts of two pairs of parts may be in one manifold. An empty one allows all.
+  using MayShare = FunctionRef<bool(Parts, Parts)>;
   // Appends the manifolds, deepest first, with no ids yet.
-  void make_manifolds(const CollideSettings& settings, std::vector<Manifold>& manifolds);
+  void make_manifolds(const CollideSettings& settings, MayShare may_share,
+                      std::vector<Manifold>& manifolds);
 
  private:
   struct PieceContact {

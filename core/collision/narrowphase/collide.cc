@@ -5,6 +5,7 @@
 #include "core/collision/convex/collide_convex.h"
 #include "core/collision/narrowphase/internal_edges.h"
 #include "core/collision/narrowphase/pieces.h"
+#include "core/collision/shapes/part_materials.h"
 #include "core/math/bounds.h"
 
 namespace skerry::internal::collision {
@@ -99,7 +100,7 @@ std::uint32_t NarrowPhase::collect(const PlacedShape& a, const PlacedShape& b,
     const Compound* const compound = b.shape->compound.get();
     if (compound != nullptr && compound->children.size() <= kFewChildren) {
       for (std::uint32_t child = 0; child < compound->children.size(); ++child) {
-        add(place_child(b.pose, compound->children[child]), child);
+        if (is_shown(*b.shape, child)) add(place_child(b.pose, compound->children[child]), child);
       }
     } else {
       visit_pieces_near(b, a, pair.reach, add);
@@ -159,7 +160,14 @@ Gap NarrowPhase::collide_pieces(const Pair& pair, PairCache& cache,
     if (pieces.manifold.point_count > 0) add_corrected(pair, pieces);
   }
   manifolds.clear();
-  clusters_.make_manifolds(pair.settings, manifolds);
+  const auto may_share = [&](Parts first, Parts second) {
+    if (pair.settings.keeps_parts_apart) return first == second;
+    return are_alike(*pair.a.shape, first.a, second.a) &&
+           are_alike(*pair.b.shape, first.b, second.b);
+  };
+  const bool is_plain =
+      !pair.settings.keeps_parts_apart && !pair.a.shape->is_mixed && !pair.b.shape->is_mixed;
+  clusters_.make_manifolds(pair.settings, is_plain ? Clusters::MayShare() : may_share, manifolds);
   assign_ids(manifolds, pair.b.shape->outer_radius + length(pair.b.shape->mass.center), cache);
   return {{}, manifolds.empty() ? gap : 0};
 }
@@ -314,7 +322,7 @@ void NarrowPhase::visit_contact_planes(const PlacedShape& owner, std::uint32_t e
   const Bounds local = to_world(to_local(owner.pose, Pose{}), bounds);
   const Compound& compound = *owner.shape->compound;
   visit_overlaps(compound.bvh, local, [&](std::uint32_t child) {
-    if (child == except) return;
+    if (child == except || !is_shown(*owner.shape, child)) return;
     visit_convex_plane(place_child(owner.pose, compound.children[child]), body, wide, visit);
   });
 }

@@ -242,7 +242,7 @@ bool faces_sibling(const PlacedShape& compound, std::uint32_t child,
                        unrotate(compound.pose.rotation, rotate(to_world, outside));
     bool covered = false;
     visit_overlaps(parts.bvh, inflate({probe, probe}, tolerance), [&](std::uint32_t other) {
-      if (other == child || covered) return;
+      if (other == child || covered || !is_shown(*compound.shape, other)) return;
       const PlacedShape sibling = place_child({}, parts.children[other]);
       DistanceCache cache;
       const Pose probe_pose{to_local(sibling.pose, probe)};

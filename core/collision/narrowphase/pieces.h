@@ -89,8 +89,8 @@ void visit_pieces_near(const PlacedShape& placed, const PlacedShape& other, floa
       }
       if (child > 0) {
         stack[size++] = child;
-      } else {
-        const auto index = static_cast<std::uint32_t>(~child);
+      } else if (const auto index = static_cast<std::uint32_t>(~child);
+                 is_shown(*placed.shape, index)) {
         visit(place_child(placed.pose, compound.children[index]), index);
       }
     }

@@ -12,6 +12,8 @@ namespace skerry::internal::collision {
 
 inline constexpr std::size_t kMaxHullPoints = 1 << 24;
 inline constexpr std::size_t kMaxChildren = 1 << 16;
+inline constexpr std::ptrdiff_t kMaxChildClasses = 64;
+inline constexpr std::size_t kMaxMaterials = 1 << 16;
 inline constexpr std::size_t kMaxTriangles = 1 << 24;
 inline constexpr std::size_t kMaxMeshVertices = 3 * kMaxTriangles;
 inline constexpr std::size_t kMaxHeights = kMaxTriangles / 2;

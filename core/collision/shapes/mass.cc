@@ -141,27 +141,35 @@ void set_inertia(const Inertia& inertia, MassProperties& mass) {
   mass = diagonalize(mass.mass, widen(mass.center), tensor, std::numeric_limits<double>::lowest());
 }
 
-MassProperties compound_mass(std::span<const CompoundChild> children) {
+MassProperties compound_mass(const Compound& compound, std::optional<float> density) {
+  const auto weight_of = [&](const CompoundChild& child) -> double {
+    if (compound.classes[child.kind].sensor) return 0;
+    if (!density || compound.substances.empty()) return 1;
+    return double{
+               compound.substances[&child - compound.children.data()].density.value_or(*density)} /
+           *density;
+  };
   double mass = 0;
   Double3 moment;
-  for (const CompoundChild& child : children) {
-    const double own = ShapeAccess::data(child.shape).mass.mass;
+  for (const CompoundChild& child : compound.children) {
+    const double own = weight_of(child) * ShapeAccess::data(child.shape).mass.mass;
     mass += own;
     moment += own * child_center(child);
   }
   const Double3 center{moment.x / mass, moment.y / mass, moment.z / mass};
   Tensor tensor;
   double least_moment = 0;
-  for (const CompoundChild& child : children) {
+  for (const CompoundChild& child : compound.children) {
+    const double weight = weight_of(child);
     const MassProperties& own = ShapeAccess::data(child.shape).mass;
     const auto axis = [&](Double3 principal) {
       return turn(child.pose.rotation, turn(own.principal_axes, principal));
     };
-    tensor.add_point_mass(own.mass, child_center(child) - center);
-    tensor.add_moment(own.moments.x, axis({1, 0, 0}));
-    tensor.add_moment(own.moments.y, axis({0, 1, 0}));
-    tensor.add_moment(own.moments.z, axis({0, 0, 1}));
-    least_moment += smallest(own.moments);
+    tensor.add_point_mass(weight * own.mass, child_center(child) - center);
+    tensor.add_moment(weight * own.moments.x, axis({1, 0, 0}));
+    tensor.add_moment(weight * own.moments.y, axis({0, 1, 0}));
+    tensor.add_moment(weight * own.moments.z, axis({0, 0, 1}));
+    least_moment += weight * smallest(own.moments);
   }
   return diagonalize(mass, center, tensor, least_moment);
 }

@@ -4,7 +4,7 @@
 #include <skerry/body.h>
 #include <skerry/math.h>
 
-#include <span>
+#include <optional>
 
 #include "core/collision/shapes/compound.h"
 #include "core/collision/shapes/hull.h"
@@ -16,7 +16,8 @@ MassProperties hull_mass(const Hull& hull);
 // Sets the moments and the principal axes to those of a tensor, whatever their signs.
 void set_inertia(const Inertia& inertia, MassProperties& mass);
 
-// Where children overlap, each counts in full.
-MassProperties compound_mass(std::span<const CompoundChild> children);
+// Where children overlap, each counts in full, and sensors count for nothing. Given the body's
+// density, a child that has its own counts by their ratio.
+MassProperties compound_mass(const Compound& compound, std::optional<float> density);
 
 }  // namespace skerry::internal::collision

@@ -8,6 +8,7 @@
 #include "core/base/check.h"
 #include "core/collision/shapes/hull_shape.h"
 #include "core/collision/shapes/mesh.h"
+#include "core/collision/shapes/part_materials.h"
 #include "core/collision/shapes/shape_data.h"
 
 namespace skerry::internal::collision {
@@ -23,9 +24,7 @@ ShapeRecipe height_field_recipe(const Mesh& mesh) {
   return recipe;
 }
 
-}  // namespace
-
-ShapeRecipe recipe_of(const Shape& shape) {
+ShapeRecipe geometry_recipe(const Shape& shape) {
   const ShapeData& data = ShapeAccess::data(shape);
   if (data.type == ShapeType::kHeightField) return height_field_recipe(*data.mesh);
   ShapeGeometry geometry = shape.geometry();
@@ -39,23 +38,7 @@ ShapeRecipe recipe_of(const Shape& shape) {
           .children = std::move(geometry.children)};
 }
 
-bool same_geometry(const Shape& a, const Shape& b) {
-  if (a == b) return true;
-  if (a.bounds() != b.bounds()) return false;
-  const auto own_parts = [](const ShapeRecipe& r) {
-    return std::tie(r.type, r.radius, r.half_height, r.half_extents, r.points, r.triangles,
-                    r.heights, r.count_x, r.count_z, r.cell);
-  };
-  const auto same_child = [](const ChildShape& x, const ChildShape& y) {
-    return x.position == y.position && x.rotation == y.rotation && same_geometry(x.shape, y.shape);
-  };
-  const ShapeRecipe first = recipe_of(a);
-  const ShapeRecipe second = recipe_of(b);
-  return own_parts(first) == own_parts(second) &&
-         std::ranges::equal(first.children, second.children, same_child);
-}
-
-Result<Shape> build(const ShapeRecipe& recipe) {
+Result<Shape> build_geometry(const ShapeRecipe& recipe) {
   switch (recipe.type) {
     case ShapeType::kSphere:
       return Shape::sphere(recipe.radius);
@@ -76,6 +59,42 @@ Result<Shape> build(const ShapeRecipe& recipe) {
   }
   return invalid("type",
                  "must be a type of shape, not " + std::to_string(static_cast<int>(recipe.type)));
+}
+
+}  // namespace
+
+ShapeRecipe recipe_of(const Shape& shape) {
+  ShapeRecipe recipe = geometry_recipe(shape);
+  if (const SurfaceMaterials* const own = ShapeAccess::data(shape).materials.get()) {
+    recipe.materials = own->materials;
+    recipe.material_indices = own->indices;
+  }
+  return recipe;
+}
+
+bool same_geometry(const Shape& a, const Shape& b) {
+  if (a == b) return true;
+  if (a.bounds() != b.bounds()) return false;
+  const auto own_parts = [](const ShapeRecipe& r) {
+    return std::tie(r.type, r.radius, r.half_height, r.half_extents, r.points, r.triangles,
+                    r.heights, r.count_x, r.count_z, r.cell, r.materials, r.material_indices);
+  };
+  const auto same_child = [](const ChildShape& x, const ChildShape& y) {
+    const auto own = [](const ChildShape& c) {
+      return std::tie(c.position, c.rotation, c.material, c.filter, c.density, c.sensor);
+    };
+    return own(x) == own(y) && same_geometry(x.shape, y.shape);
+  };
+  const ShapeRecipe first = recipe_of(a);
+  const ShapeRecipe second = recipe_of(b);
+  return own_parts(first) == own_parts(second) &&
+         std::ranges::equal(first.children, second.children, same_child);
+}
+
+Result<Shape> build(const ShapeRecipe& recipe) {
+  Result<Shape> shape = build_geometry(recipe);
+  if (!shape || (recipe.materials.empty() && recipe.material_indices.empty())) return shape;
+  return shape.value().with_materials(recipe.materials, recipe.material_indices);
 }
 
 }  // namespace skerry::internal::collision

@@ -25,6 +25,8 @@ struct ShapeRecipe {
   // Children are shapes and not recipes, so that one that is shared can be stored once. They are
   // convex: build them first.
   std::vector<ChildShape> children{};
+  std::vector<Material> materials{};
+  std::vector<std::uint16_t> material_indices{};
 };
 
 ShapeRecipe recipe_of(const Shape& shape);

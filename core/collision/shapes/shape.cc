@@ -5,6 +5,7 @@
 #include "core/collision/shapes/compound.h"
 #include "core/collision/shapes/hull.h"
 #include "core/collision/shapes/mesh.h"
+#include "core/collision/shapes/part_materials.h"
 #include "core/collision/shapes/shape_data.h"
 
 namespace skerry {
@@ -39,7 +40,12 @@ void describe(const Mesh& mesh, ShapeGeometry& geometry) {
 
 void describe(const Compound& compound, ShapeGeometry& geometry) {
   for (const CompoundChild& child : compound.children) {
-    geometry.children.push_back({child.shape, child.pose.position, child.pose.rotation});
+    const auto [material, density] = compound.substances.empty()
+                                         ? ChildSubstance{}
+                                         : compound.substances[geometry.children.size()];
+    const auto [filter, sensor] = compound.classes[child.kind];
+    geometry.children.push_back(
+        {child.shape, child.pose.position, child.pose.rotation, material, filter, density, sensor});
   }
 }
 
@@ -55,6 +61,10 @@ ShapeGeometry Shape::geometry() const {
   if (data.type == ShapeType::kHull) describe(*data.hull, geometry);
   if (data.mesh) describe(*data.mesh, geometry);
   if (data.compound) describe(*data.compound, geometry);
+  if (data.materials) {
+    geometry.materials = data.materials->materials;
+    geometry.material_indices = data.materials->indices;
+  }
   return geometry;
 }
 

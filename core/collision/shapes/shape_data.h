@@ -4,6 +4,7 @@
 #include <skerry/math.h>
 #include <skerry/shape.h>
 
+#include <cstdint>
 #include <memory>
 
 #include "core/collision/shapes/shape_traits.h"
@@ -13,6 +14,7 @@ namespace skerry::internal::collision {
 struct Hull;
 struct Compound;
 struct Mesh;
+struct SurfaceMaterials;
 
 }  // namespace skerry::internal::collision
 
@@ -21,6 +23,8 @@ namespace skerry::internal {
 
 struct ShapeData {
   ShapeType type = ShapeType::kSphere;
+  // Whether some part has its own material, filter or density, or is a sensor.
+  bool is_mixed = false;
   float radius = 0;       // Sphere, capsule, cylinder.
   float half_height = 0;  // Capsule, cylinder.
   Vec3 half_extents;      // Box.
@@ -37,7 +41,11 @@ struct ShapeData {
 
   std::shared_ptr<const collision::Hull> hull;  // Hull and box.
   std::shared_ptr<const collision::Compound> compound;
-  std::shared_ptr<const collision::Mesh> mesh;  // Mesh and height field.
+  std::shared_ptr<const collision::Mesh> mesh;                   // Mesh and height field.
+  std::shared_ptr<const collision::SurfaceMaterials> materials;  // Likewise, if it has any.
+  // Of a compound: the classes of children that are left out, one bit for each. In a Shape they are
+  // its sensors. A copy may hide others.
+  std::uint64_t hidden = 0;
 };
 
 struct ShapeAccess {

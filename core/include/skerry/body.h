@@ -1,6 +1,7 @@
 // Rigid bodies: their handles, definitions and state.
 #pragma once
 
+#include <skerry/filter.h>
 #include <skerry/math.h>
 #include <skerry/settings.h>
 #include <skerry/shape.h>
@@ -38,15 +39,6 @@ struct AxisLocks {
   friend bool operator==(const AxisLocks&, const AxisLocks&) = default;
 };
 
-// Two bodies collide if each is on a layer in the other's mask, unless they share a non-zero group.
-struct Filter {
-  std::uint32_t layers = 1;
-  std::uint32_t mask = 0xffffffff;
-  std::int32_t group = 0;
-
-  friend bool operator==(const Filter&, const Filter&) = default;
-};
-
 // An inertia tensor about the centre of mass, in the body's frame. The last three are its entries
 // off the diagonal, as URDF and MuJoCo give them.
 struct Inertia {
@@ -69,8 +61,8 @@ struct BodyDef {
   Vec3 angular_velocity{};
   std::optional<float> density{};  // Default: 1000 kg/m³.
   std::optional<float> mass{};     // Wins over the density.
-  float friction = 0.6f;           // A pair takes the geometric mean.
-  float restitution = 0;           // From 0 to 1. A pair takes the larger.
+  float friction = 0.6f;           // See Material, and Settings for how a pair mixes two.
+  float restitution = 0;           // From 0 to 1.
   float linear_damping = 0;        // Per second.
   float angular_damping = 0;
   float gravity_scale = 1;
@@ -85,6 +77,14 @@ struct BodyDef {
   // Each defaults to that of the shape, filled evenly with the body's mass.
   std::optional<Vec3> center_of_mass{};  // In the shape's frame.
   std::optional<Inertia> inertia{};
+  // With `friction` and `restitution`, these are the Material of each part that has none.
+  float rolling_resistance = 0;
+  Vec3 surface_velocity{};
+  std::uint32_t material_id = 0;
+  // Makes a convex body solid only to what arrives from this side, given in the shape's frame.
+  std::optional<Vec3> one_way{};
+  // A body that is switched off keeps its pose and velocity, and takes no part in steps or queries.
+  bool enabled = true;
 };
 
 struct BodyState {
@@ -102,5 +102,15 @@ struct BodyState {
   std::uint32_t island = 0;
   std::uint64_t user_data = 0;
 };
+
+// Where a body began and ended the last step, to draw it between the two.
+struct Motion {
+  Pose from{};
+  Pose to{};
+  bool teleported = false;  // It was added or placed, so `from` is not where it was last seen.
+};
+
+// The pose at a fraction of a motion, from 0 to 1.
+Pose interpolate(const Motion& motion, float fraction);
 
 }  // namespace skerry

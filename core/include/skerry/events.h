@@ -28,6 +28,23 @@ struct ContactBegin {
   friend bool operator==(const ContactBegin&, const ContactBegin&) = default;
 };
 
+// An impact faster than Settings::hit_threshold, whether or not the two were touching already. A
+// pair has at most one in a step: its fastest.
+struct ContactHit {
+  BodyId a{};
+  BodyId b{};
+  Vec3 point{};
+  Vec3 normal{};             // From a to b.
+  float speed = 0;           // Of approach, along the normal.
+  float impulse = 0;         // Along the normals, of all the pair's impacts in the step.
+  std::uint32_t part_a = 0;  // The child or triangle, as numbered by Shape::geometry().
+  std::uint32_t part_b = 0;
+  std::uint32_t material_a = 0;  // Material::id.
+  std::uint32_t material_b = 0;
+
+  friend bool operator==(const ContactHit&, const ContactHit&) = default;
+};
+
 // The last step's events, with those of the edits before it. The spans last until the next step or
 // restore, and may name bodies that are gone. For one pair, begins and ends alternate; where a step
 // has both, the end came first.
@@ -42,6 +59,7 @@ struct Events {
   std::span<const BodyId> moved{};
   std::span<const BodyId> lost{};  // Removed, because their state left the range of the numbers.
   std::span<const JointId> broken_joints{};
+  std::span<const ContactHit> contact_hits{};
 };
 
 struct ContactPoint {
@@ -61,6 +79,8 @@ struct Contact {
   bool touching = false;    // Otherwise the bodies are only near.
   std::uint32_t point_count = 0;
   std::array<ContactPoint, 4> points{};
+  std::uint32_t part_a = 0;  // The child or triangle at its deepest point.
+  std::uint32_t part_b = 0;
 };
 
 // Counts as they are now.

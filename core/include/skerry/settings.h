@@ -1,6 +1,7 @@
 // What holds for a whole simulation.
 #pragma once
 
+#include <skerry/material.h>
 #include <skerry/math.h>
 
 #include <cstdint>
@@ -32,6 +33,9 @@ struct Settings {
   Reduction reduction = Reduction::kSimple;
   bool optimize_islands = true;                  // Changes the speed of a step, never its result.
   std::optional<float> restitution_threshold{};  // Slower impacts do not bounce. Default: 1 m/s.
+  Mixing friction_mixing = Mixing::kGeometricMean;
+  Mixing restitution_mixing = Mixing::kMaximum;
+  std::optional<float> hit_threshold{};  // Slower impacts make no hit event. Default: 1 m/s.
 
   friend bool operator==(const Settings&, const Settings&) = default;
 };

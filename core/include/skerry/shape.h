@@ -1,12 +1,15 @@
 // Collision shapes. See docs/shapes.md.
 #pragma once
 
+#include <skerry/filter.h>
+#include <skerry/material.h>
 #include <skerry/math.h>
 #include <skerry/result.h>
 
 #include <array>
 #include <cstdint>
 #include <memory>
+#include <optional>
 #include <span>
 #include <vector>
 
@@ -47,6 +50,10 @@ class Shape {
   static Result<Shape> cylinder(float radius, float half_height);
   // The convex hull of any cloud of points that has a volume.
   static Result<Shape> hull(std::span<const Vec3> points);
+  // Both are hulls that lie along Y. The cone's tip is at the top, and the capsule's ends are
+  // centred at ±half_height.
+  static Result<Shape> cone(float radius, float half_height);
+  static Result<Shape> tapered_capsule(float bottom_radius, float top_radius, float half_height);
   // Convex children, fixed together.
   static Result<Shape> compound(std::span<const ChildShape> children);
   // Meshes and height fields are surfaces, for static and kinematic bodies.
@@ -54,6 +61,14 @@ class Shape {
   // `heights[i * count_z + k]` stands i cells along X and k along Z. The grid is centred.
   static Result<Shape> height_field(std::span<const float> heights, std::uint32_t count_x,
                                     std::uint32_t count_z, float cell);
+
+  // A copy that is stretched along its own axes. A negative factor mirrors it. A round shape that
+  // does not stay round becomes a hull.
+  Result<Shape> scaled(Vec3 factors) const;
+  // A copy of a mesh or height field, with an index into `materials` for each triangle or cell.
+  // Cell (i, k) is number i * (count_z - 1) + k.
+  Result<Shape> with_materials(std::span<const Material> materials,
+                               std::span<const std::uint16_t> indices) const;
 
   explicit operator bool() const { return data_ != nullptr; }
   // Whether both are copies of one shape.
@@ -74,6 +89,11 @@ struct ChildShape {
   Shape shape{};
   Vec3 position{};
   Quat rotation{};
+  // Each of these three defaults to the body's.
+  std::optional<Material> material{};
+  std::optional<Filter> filter{};
+  std::optional<float> density{};
+  bool sensor = false;  // Reports overlaps, pushes nothing, and has no mass.
 };
 
 // What a shape was built into, for drawing. Fields that its type lacks are zero or empty.
@@ -85,6 +105,8 @@ struct ShapeGeometry {
   std::vector<Vec3> vertices{};  // Of a hull, mesh or height field.
   std::vector<Triangle> triangles{};
   std::vector<ChildShape> children{};
+  std::vector<Material> materials{};  // As given to `with_materials`.
+  std::vector<std::uint16_t> material_indices{};
 };
 
 }  // namespace skerry

@@ -2,15 +2,20 @@
 #pragma once
 
 #include <skerry/body.h>
+#include <skerry/character.h>
+#include <skerry/drawing.h>
 #include <skerry/events.h>
 #include <skerry/executor.h>
+#include <skerry/forces.h>
 #include <skerry/joint.h>
+#include <skerry/material.h>
 #include <skerry/math.h>
 #include <skerry/query.h>
 #include <skerry/result.h>
 #include <skerry/settings.h>
 #include <skerry/shape.h>
 #include <skerry/snapshot.h>
+#include <skerry/vehicle.h>
 
 #include <cstdint>
 #include <memory>
@@ -54,6 +59,9 @@ class World {
   Result<BodyState> body(BodyId body) const;
   Result<void> states(std::span<const BodyId> bodies, std::span<BodyState> states) const;
   Result<void> poses(std::span<const BodyId> bodies, std::span<Pose> poses) const;
+  Result<void> motions(std::span<const BodyId> bodies, std::span<Motion> motions) const;
+  Result<Vec3> velocity_at(BodyId body, Vec3 point) const;  // Both are in the world frame.
+  Result<Material> material(BodyId body, std::uint32_t part = 0) const;
   // Replaces the content of `contacts` with the body's, whether it is awake or asleep.
   Result<void> contacts(BodyId body, std::vector<Contact>& contacts) const;
 
@@ -64,6 +72,13 @@ class World {
   Result<void> set_velocity(BodyId body, Vec3 linear, Vec3 angular);
   Result<void> set_shape(BodyId body, const Shape& shape);  // Keeps a given mass, else the density.
   Result<void> set_type(BodyId body, BodyType type);
+  Result<void> set_enabled(BodyId body, bool enabled);
+  // Gives a kinematic body the velocity that takes it to the target in that time. It keeps it.
+  Result<void> move_kinematic(BodyId body, const Pose& target, float time_step);
+
+  // A rule lasts until either body is removed. The default one removes it.
+  Result<void> set_pair_rule(BodyId a, BodyId b, const PairRule& rule);
+  Result<PairRule> pair_rule(BodyId a, BodyId b) const;
 
   // For dynamic bodies. `point` is in the world frame, and defaults to the centre of mass. Forces
   // and torques add up, and act through the next step only.
@@ -71,6 +86,9 @@ class World {
   Result<void> apply_torque(BodyId body, Vec3 torque);
   Result<void> apply_impulse(BodyId body, Vec3 impulse, std::optional<Vec3> point = {});
   Result<void> apply_angular_impulse(BodyId body, Vec3 impulse);
+  Result<void> apply_blast(const Blast& blast, const QueryFilter& filter = {});
+  // Lift and drag, through the next step, which has that length. It lets a floating body sleep.
+  Result<void> apply_buoyancy(BodyId body, const Fluid& fluid, float time_step);
 
   // Each takes along every body that is linked to the ones named.
   Result<void> wake(BodyId body);
@@ -88,6 +106,21 @@ class World {
   Result<void> joint_states(std::span<const JointId> joints, std::span<JointState> states) const;
   Result<void> set_joint_targets(std::span<const JointTarget> targets);  // All or none.
 
+  // A character is a kinematic body, which these calls move. Move them after each step.
+  Result<BodyId> add_character(const CharacterDef& def);
+  Result<CharacterState> character(BodyId character) const;
+  Result<CharacterDef> character_def(BodyId character) const;  // As it is now.
+  // All or none. The result does not depend on their order.
+  Result<void> move_characters(std::span<const CharacterMove> moves, float time_step,
+                               Executor* executor = nullptr);
+
+  // Puts a body on wheels, in place of any that it has. With none, it is no longer a vehicle.
+  Result<void> set_vehicle(BodyId body, const VehicleDef& def);
+  Result<VehicleDef> vehicle_def(BodyId body) const;
+  // One for each wheel.
+  Result<void> set_wheel_controls(BodyId body, std::span<const WheelControl> controls);
+  Result<void> wheels(BodyId body, std::vector<WheelState>& wheels) const;
+
   // Queries see sleepers and every edit so far, and wake nothing. Those that take a vector replace
   // its content: one hit for each body, nearest first; overlaps oldest first.
   Result<Hit> cast_ray(const Ray& ray, const QueryFilter& filter = {}) const;
@@ -100,6 +133,12 @@ class World {
                               const QueryFilter& filter = {}) const;
   Result<void> overlap(const Shape& shape, const Pose& pose, std::vector<BodyId>& bodies,
                        const QueryFilter& filter = {}) const;
+  // Every contact of a shape, and those across a gap up to `margin`. The deepest comes first.
+  Result<void> collide(const Shape& shape, const Pose& pose, float margin,
+                       std::vector<ShapeContact>& contacts, const QueryFilter& filter = {}) const;
+  Result<ClosestPoint> closest_point(Vec3 point, float max_distance,
+                                     const QueryFilter& filter = {}) const;
+  Result<void> draw(const DrawOptions& options, Drawing& drawing) const;
 
   // After a restore, the same calls give the same bits, handles and events.
   [[nodiscard]] Snapshot snapshot() const;
