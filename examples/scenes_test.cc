@@ -59,6 +59,7 @@ class Example {
     return state.angle + 2 * kPi * static_cast<float>(state.turns);
   }
 
+  [[nodiscard]] const Player& player() const { return player_; }
   [[nodiscard]] std::size_t joints() const { return player_.world().joints().size(); }
 
  private:
@@ -85,6 +86,29 @@ TEST(Examples, KickedStackSleepsTopplesAndSleepsAgain) {
   example.finish();
   EXPECT_LT(example.top("cube"), 3);
   EXPECT_EQ(example.awake("cube"), 0u);
+}
+
+TEST(Examples, GameLevelTakesItsHeroOverStairsALiftAndIce) {
+  Example example("game_level");
+  const Player& player = example.player();
+  const auto hero = [&] { return player.world().character(player.body("hero")).value(); };
+  example.run_to(110);
+  EXPECT_NEAR(hero().position.y, 2, 0.01f);
+  example.run_to(172);
+  EXPECT_EQ(hero().ground, player.body("lift"));
+  EXPECT_NEAR(hero().position.y, 0.1f, 0.01f);
+  example.run_to(260);
+  EXPECT_GT(example.angle("door hinge"), 0.8f);
+  example.run_to(430);
+  EXPECT_GT(hero().position.x, 20);
+  EXPECT_NEAR(example.body("crate").linear_velocity.z, 1, 0.05f);  // On the belt.
+  example.run_to(670);
+  const float speed = example.body("car").linear_velocity.x;
+  example.run_to(730);
+  EXPECT_NEAR(speed - example.body("car").linear_velocity.x, std::sqrt(0.005f * 1.5f) * kG, 0.02f);
+  example.finish();
+  EXPECT_GT(example.body("car").position.x, 68);
+  EXPECT_TRUE(example.body("car").asleep);
 }
 
 TEST(Examples, PulledFloorDropsItsSleepersAndWakesNoOthers) {

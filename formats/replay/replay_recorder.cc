@@ -6,6 +6,7 @@
 #include <bit>
 #include <cmath>
 
+#include "core/schema/field.h"
 #include "formats/scene/text.h"
 
 namespace skerry::replay {
@@ -22,9 +23,17 @@ constexpr double kSpeedFactor = 10;
 double choose_length_quantum(const scene::Scene& scene) {
   double quantum = 1e-4 * scene.settings.length_unit;
   for (const scene::Body& body : scene.bodies) {
-    quantum = std::min(quantum, bounding_radius_of(body.def.shape) / 200.0);
+    if (!body.character) quantum = std::min(quantum, bounding_radius_of(body.def.shape) / 200.0);
   }
   return quantum;
+}
+
+// The page draws each wheel as a body. They are numbered after the scene's own.
+std::size_t count_with_wheels(const scene::Scene& scene) {
+  std::size_t count = scene.bodies.size();
+  for (const scene::Body& body : scene.bodies)
+    count += body.vehicle ? body.vehicle->wheels.size() : 0;
+  return count;
 }
 
 // The page sums differences in doubles, which is exact below 2^53. With |result| <= 2^50, a zigzag
@@ -37,6 +46,13 @@ void put(Channels& channels, Channel first, Vec3 v, double quantum) {
   channels[first] = quantize(v.x, quantum);
   channels[first + 1] = quantize(v.y, quantum);
   channels[first + 2] = quantize(v.z, quantum);
+}
+
+void put(Channels& channels, const Pose& pose, double length_quantum) {
+  const Quat q = pose.rotation;
+  put(channels, kPosition, pose.position, length_quantum);
+  put(channels, kRotation, {q.x, q.y, q.z}, kRotationQuantum);
+  channels[kRotation + 3] = quantize(q.w, kRotationQuantum);
 }
 
 Vec3 cross(Vec3 a, Vec3 b) {
@@ -65,7 +81,7 @@ ReplayRecorder::ReplayRecorder(const scene::Player& player)
     : player_(player),
       first_step_(player.steps_done()),
       length_quantum_(choose_length_quantum(player.scene())),
-      encoder_(player.scene().bodies.size()),
+      encoder_(count_with_wheels(player.scene())),
       joints_(player.scene().joints.size()) {
   awake_counts_.begin_array();
   step_times_.begin_array();
@@ -77,8 +93,10 @@ void ReplayRecorder::add_frame(float step_ms) {
   actions_left_ = player_.actions_left();
   first_of_island_.clear();
   for (scene::BodyNumber body = 0; body < player_.stage().bodies.size(); ++body) {
-    record_body(body, edited);
+    // A character's shape changes when it finds room to stand.
+    record_body(body, edited || player_.scene().bodies[body].character);
   }
+  record_wheels();
   encoder_.end_frame();
   for (scene::JointNumber joint = 0; joint < joints_.size(); ++joint) record_joint(joint);
   awake_counts_.value(player_.world().statistics().awake_bodies);
@@ -91,16 +109,13 @@ void ReplayRecorder::record_body(scene::BodyNumber body, bool edited) {
   Channels channels = encoder_.channels(body);
   if (id == BodyId{} || (channels[kStatus] == 0 && !edited)) return;
   const Result<BodyState> found = player_.world().body(id);
-  if (!found) {
+  if (!found || (edited && !player_.world().body_def(id).value().enabled)) {
     channels[kStatus] = 0;
     encoder_.add(body, channels, {});
     return;
   }
   const BodyState& state = found.value();
-  const Quat q = state.rotation;
-  put(channels, kPosition, state.position, length_quantum_);
-  put(channels, kRotation, {q.x, q.y, q.z}, kRotationQuantum);
-  channels[kRotation + 3] = quantize(q.w, kRotationQuantum);
+  put(channels, {state.position, state.rotation}, length_quantum_);
   put(channels, kLinearVelocity, state.linear_velocity, kSpeedFactor * length_quantum_);
   put(channels, kAngularVelocity, state.angular_velocity, kAngularQuantum);
   channels[kSleepTimer] = quantize(state.sleep_timer, kTimerQuantum);
@@ -118,6 +133,32 @@ void ReplayRecorder::record_body(scene::BodyNumber body, bool edited) {
   marks_.clear();
   if (dynamic) find_marks(body, state, shapes_.bounding_radius(channels[kShape]));
   encoder_.add(body, channels, marks_);
+}
+
+// A wheel takes all but its pose and its shape from its vehicle.
+void ReplayRecorder::record_wheels() {
+  constexpr float kWidthShare = 0.35f;  // Half of a wheel's width, in radii.
+  const std::vector<scene::Body>& bodies = player_.scene().bodies;
+  auto number = static_cast<std::uint32_t>(bodies.size());
+  for (scene::BodyNumber body = 0; body < bodies.size(); ++body) {
+    if (!bodies[body].vehicle) continue;
+    Channels channels = encoder_.channels(body);
+    const bool is_there =
+        channels[kStatus] != 0 && player_.world().wheels(player_.stage().bodies[body], wheels_);
+    if (!is_there) channels[kStatus] = 0;
+    for (std::size_t i = 0; i < bodies[body].vehicle->wheels.size(); ++i) {
+      if (is_there) {
+        const float radius = wheels_[i].radius;
+        Shape& tyre = tyres_[radius];
+        if (!tyre)
+          tyre =
+              Shape::cylinder(radius, std::max(kWidthShare * radius, internal::kMinSize)).value();
+        put(channels, wheels_[i].pose, length_quantum_);
+        channels[kShape] = shapes_.index_of(tyre);
+      }
+      encoder_.add(number++, channels, {});
+    }
+  }
 }
 
 // A contact between two dynamic bodies is marked on the later one.
@@ -200,6 +241,10 @@ Replay ReplayRecorder::finish(std::string_view title) {
   out.key("speedQuantum").value(kSpeedFactor * length_quantum_);
   out.key("names").begin_array();
   for (const scene::Body& body : scene.bodies) out.value(body.name);
+  for (const scene::Body& body : scene.bodies) {
+    for (std::size_t i = 0; body.vehicle && i < body.vehicle->wheels.size(); ++i)
+      out.value(body.name + ", wheel " + std::to_string(i));
+  }
   out.end_array();
   out.key("shapes").raw(shapes_.finish());
   write_joints(out.key("joints"));

@@ -6,6 +6,7 @@
 #include <array>
 #include <cstddef>
 #include <cstdint>
+#include <map>
 #include <optional>
 #include <string>
 #include <string_view>
@@ -53,6 +54,7 @@ class ReplayRecorder {
   };
 
   void record_body(scene::BodyNumber body, bool edited);
+  void record_wheels();
   void find_marks(scene::BodyNumber body, const BodyState& state, float bounding_radius);
   void record_joint(scene::JointNumber joint);
   void write_joints(json::JsonWriter& out) const;
@@ -65,11 +67,13 @@ class ReplayRecorder {
   FrameEncoder encoder_;
   ReplayShapes shapes_;
   std::vector<JointTrack> joints_;
+  std::map<float, Shape> tyres_;  // By radius.
   // Open arrays, with an item for each frame.
   json::JsonWriter awake_counts_;
   json::JsonWriter step_times_;
   // Scratch space.
   std::unordered_map<std::uint32_t, scene::BodyNumber> first_of_island_;
+  std::vector<WheelState> wheels_;
   std::vector<Contact> contacts_;
   std::vector<ContactMark> marks_;
 };

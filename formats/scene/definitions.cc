@@ -6,6 +6,7 @@
 #include <string>
 
 #include "core/schema/body_fields.h"
+#include "core/schema/game_fields.h"
 #include "core/schema/joint_fields.h"
 #include "core/schema/settings_fields.h"
 #include "formats/scene/read_fields.h"
@@ -100,17 +101,28 @@ void read_settings(Value value, Scene& scene) {
 
 BodyType read_body_type(Value value) { return read_word<BodyType>(value); }
 
-BodyDef read_body_def(Value value, ShapeReader& shapes) {
-  BodyDef def;
+Body read_body(Value value, ShapeReader& shapes) {
+  if (const std::optional<Value> type =
+          value.kind() == JsonKind::kObject ? value.find("type") : std::nullopt;
+      type && type->kind() == JsonKind::kString && type->string() == "character") {
+    return {.character = std::make_shared<CharacterDef>(
+                read_record<CharacterDef>(value, "a character", {"name", "type"}))};
+  }
+  Body body;
+  BodyDef& def = body.def;
   static const Keys keys = [&def] {
-    Keys list{"name", "shape"};
+    Keys list{"name", "shape", "vehicle"};
     scene_body_fields(KeyLister{list}, def);
     return list;
   }();
   value.expect_fields("a body", keys);
   def.shape = shapes.read(value["shape"]);
   scene_body_fields(FieldReader(value), def);
-  return def;
+  if (const std::optional<Value> vehicle = value.find("vehicle")) {
+    body.vehicle = std::make_shared<VehicleDef>(read_record<VehicleDef>(*vehicle, "a vehicle"));
+    if (body.vehicle->wheels.empty()) (*vehicle)["wheels"].refuse("must not be empty");
+  }
+  return body;
 }
 
 JointDef read_joint_def(Value value) {
@@ -141,15 +153,6 @@ JointDef read_joint_def(Value value) {
     axis->refuse("does nothing on " + std::string(traits.noun) + R"( without "cone" or "limits")");
   }
   return def;
-}
-
-JointTarget read_joint_target(Value action) {
-  JointTarget target;
-  Keys keys{"after", "do"};
-  schema::Schema<JointTarget>::fields(KeyLister{keys}, target);
-  action.expect_fields("set_target", keys);
-  schema::Schema<JointTarget>::fields(FieldReader(action), target);
-  return target;
 }
 
 }  // namespace skerry::scene

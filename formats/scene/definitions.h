@@ -10,8 +10,7 @@ namespace skerry::scene {
 void read_settings(Value value, Scene& scene);
 BodyType read_body_type(Value value);
 // These two know of the fields that hold names, and leave them to the caller.
-BodyDef read_body_def(Value value, ShapeReader& shapes);
+Body read_body(Value value, ShapeReader& shapes);
 JointDef read_joint_def(Value value);
-JointTarget read_joint_target(Value action);  // Without its handle.
 
 }  // namespace skerry::scene

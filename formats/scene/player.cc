@@ -1,6 +1,7 @@
 #include "formats/scene/player.h"
 
 #include <algorithm>
+#include <span>
 #include <utility>
 
 namespace skerry::scene {
@@ -62,7 +63,45 @@ Player::Player(Scene scene, Stage stage, std::uint64_t steps_done)
       stage_(std::move(stage)),
       steps_done_(steps_done),
       next_action_(std::ranges::lower_bound(scene_.actions, steps_done, {}, &Action::after) -
-                   scene_.actions.begin()) {}
+                   scene_.actions.begin()) {
+  for (BodyNumber body = 0; body < scene_.initial_bodies; ++body) note_orders(AddBody{body});
+  for (const Action& action : std::span(scene_.actions).first(next_action_))
+    note_orders(action.edit);
+  for (auto& [body, order] : orders_) order.jump = 0;
+}
+
+void Player::note_orders(const Edit& edit) {
+  if (const auto* const added = std::get_if<AddBody>(&edit)) {
+    if (scene_.bodies[added->body].character) orders_[added->body] = {};
+  } else if (const auto* const told = std::get_if<MoveCharacter>(&edit)) {
+    CharacterMove& order = orders_[told->body];
+    const std::optional<float> height = told->move.height ? told->move.height : order.height;
+    order = told->move;
+    order.height = height;
+  }
+}
+
+Result<void> Player::apply_fluid(float time_step) {
+  if (!scene_.fluid) return {};
+  for (const BodyId body : stage_.world.bodies()) {
+    if (Result<void> done = stage_.world.apply_buoyancy(body, *scene_.fluid, time_step); !done)
+      return done;
+  }
+  return {};
+}
+
+Result<void> Player::move_characters(float time_step, Executor* executor) {
+  std::erase_if(orders_,
+                [&](const auto& entry) { return !stage_.world.body(stage_.bodies[entry.first]); });
+  moves_.clear();
+  for (auto& [body, order] : orders_) {
+    order.character = stage_.bodies[body];
+    moves_.push_back(order);
+    order.jump = 0;
+  }
+  return moves_.empty() ? Result<void>()
+                        : stage_.world.move_characters(moves_, time_step, executor);
+}
 
 Result<Player> Player::start(Scene scene) {
   if (const Result<void> sound = rehearse(scene); !sound) return sound.error();
@@ -90,10 +129,13 @@ Result<void> Player::step(Executor* executor) {
     if (Result<void> done = perform(scene_, scene_.actions[next_action_], stage_); !done) {
       return done;
     }
+    note_orders(scene_.actions[next_action_].edit);
   }
-  Result<void> stepped = stage_.world.step(scene_.time_step_after(steps_done_), executor);
-  if (stepped) ++steps_done_;
-  return stepped;
+  const float time_step = scene_.time_step_after(steps_done_);
+  if (Result<void> done = apply_fluid(time_step); !done) return done;
+  if (Result<void> done = stage_.world.step(time_step, executor); !done) return done;
+  ++steps_done_;
+  return move_characters(time_step, executor);
 }
 
 Result<void> Player::run(Executor* executor) {

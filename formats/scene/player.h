@@ -9,8 +9,10 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <map>
 #include <string_view>
 #include <unordered_map>
+#include <vector>
 
 #include "formats/scene/scene.h"
 #include "formats/scene/stage.h"
@@ -24,8 +26,8 @@ class Player {
   // Goes on from a stage on which the scene has been played for `steps_done` steps.
   static Result<Player> resume(Scene scene, Stage stage, std::uint64_t steps_done);
 
-  // Makes the edits that are due, and one step. It fails if an action names a body that was lost
-  // or a joint that broke.
+  // Makes the edits that are due, one step, and then each character's move. It fails if an action
+  // names a body that was lost or a joint that broke.
   Result<void> step(Executor* executor = nullptr);
   // Steps to the end of the scene.
   Result<void> run(Executor* executor = nullptr);
@@ -48,10 +50,17 @@ class Player {
  private:
   Player(Scene scene, Stage stage, std::uint64_t steps_done);
 
+  void note_orders(const Edit& edit);
+  Result<void> apply_fluid(float time_step);
+  Result<void> move_characters(float time_step, Executor* executor);
+
   Scene scene_;
   Stage stage_;
   std::uint64_t steps_done_;
   std::size_t next_action_;
+  // What each character was last told. The actions so far imply it, so it need not be saved.
+  std::map<BodyNumber, CharacterMove> orders_;
+  std::vector<CharacterMove> moves_;  // Scratch space.
   // Filled on demand, so that steps do not pay for it. Actions add in the order of the numbers.
   mutable std::unordered_map<std::uint64_t, BodyNumber> body_numbers_;
   mutable std::unordered_map<std::uint64_t, JointNumber> joint_numbers_;

@@ -7,6 +7,7 @@
 
 #include <cstdint>
 #include <optional>
+#include <string>
 #include <string_view>
 #include <type_traits>
 #include <vector>
@@ -21,12 +22,12 @@ namespace schema = internal::schema;
 
 using Keys = std::vector<std::string_view>;
 
-// A `row` that lists the names of a table's fields.
+// A `row` that lists the names of a table's fields. A scene has names in place of user data.
 struct KeyLister {
   Keys& keys;
 
   void operator()(const schema::Field& field, const auto& /*member*/) const {
-    keys.push_back(field.name);
+    if (field.name != "user_data") keys.push_back(field.name);
   }
 };
 
@@ -44,6 +45,18 @@ template <class Member>
 inline constexpr bool kIsHandle =
     std::is_same_v<Member, BodyId> || std::is_same_v<Member, JointId> ||
     std::is_same_v<Member, std::uint64_t>;
+
+// An object that holds a struct's fields and `other_keys`. `what` is such as "a wheel".
+template <schema::Described Record>
+Record read_record(Value value, std::string_view what, Keys other_keys = {});
+
+template <schema::Described Record>
+std::vector<Record> read_records(Value list) {
+  std::vector<Record> records;
+  const std::string what = "a " + std::string(schema::Schema<Record>::kName);
+  for (const Value item : list.items()) records.push_back(read_record<Record>(item, what));
+  return records;
+}
 
 // A `row` that sets each member for which the object has a key.
 class FieldReader {
@@ -68,10 +81,9 @@ class FieldReader {
     } else if constexpr (std::is_same_v<Member, Limits>) {
       member = read_limits(value);
     } else if constexpr (schema::Described<Member>) {
-      Keys keys;
-      schema::Schema<Member>::fields(KeyLister{keys}, member);
-      value.expect_fields(quote(key), keys);
-      schema::Schema<Member>::fields(FieldReader(value), member);
+      member = read_record<Member>(value, quote(key));
+    } else if constexpr (requires { member.emplace_back(); }) {
+      member = read_records<typename Member::value_type>(value);
     } else if constexpr (!kIsHandle<Member>) {
       object_.read(key, member);
     }
@@ -79,5 +91,14 @@ class FieldReader {
 
   Value object_;
 };
+
+template <schema::Described Record>
+Record read_record(Value value, std::string_view what, Keys other_keys) {
+  Record record{};
+  schema::Schema<Record>::fields(KeyLister{other_keys}, record);
+  value.expect_fields(what, other_keys);
+  schema::Schema<Record>::fields(FieldReader(value), record);
+  return record;
+}
 
 }  // namespace skerry::scene

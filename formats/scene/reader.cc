@@ -5,8 +5,10 @@
 #include <map>
 #include <utility>
 
+#include "core/schema/game_fields.h"
 #include "core/schema/joint_fields.h"
 #include "formats/scene/definitions.h"
+#include "formats/scene/read_fields.h"
 #include "formats/scene/read_file.h"
 #include "formats/scene/refusal.h"
 #include "formats/scene/roster.h"
@@ -19,9 +21,11 @@ namespace skerry::scene {
 namespace {
 
 constexpr std::array<std::string_view, std::variant_size_v<Edit>> kVerbs = {
-    "add_body",     "remove_body",   "wake",         "sleep",     "set_pose",
-    "set_velocity", "apply_impulse", "apply_force",  "set_type",  "set_shape",
-    "set_gravity",  "add_joint",     "remove_joint", "set_motor", "set_target"};
+    "add_body",          "remove_body",    "wake",          "sleep",       "set_pose",
+    "set_velocity",      "apply_impulse",  "apply_force",   "set_type",    "set_shape",
+    "set_gravity",       "add_joint",      "remove_joint",  "set_motor",   "set_target",
+    "set_enabled",       "move_kinematic", "set_pair_rule", "apply_blast", "move_character",
+    "set_wheel_controls"};
 
 // An optional list of the scene.
 Value::Items list_of(Value root, std::string_view key) {
@@ -50,8 +54,8 @@ class SceneReader {
 
   Scene read() && {
     check_version(root_);
-    root_.expect_fields("a scene",
-                        {"version", "steps", "settings", "shapes", "bodies", "joints", "actions"});
+    root_.expect_fields("a scene", {"version", "steps", "settings", "shapes", "bodies", "joints",
+                                    "actions", "fluid"});
     scene_.steps = root_["steps"].integer(0, kMaxSteps);
     if (!root_.find("bodies")) refuse("bodies", "is required but missing");
     const Value::Items bodies = list_of(root_, "bodies");
@@ -59,6 +63,8 @@ class SceneReader {
     const Value::Items actions = list_of(root_, "actions");
     if (const std::optional<Value> value = root_.find("settings")) read_settings(*value, scene_);
     if (const std::optional<Value> value = root_.find("shapes")) shapes_.define(*value);
+    if (const std::optional<Value> value = root_.find("fluid"))
+      scene_.fluid = read_record<Fluid>(*value, "a fluid");
 
     scene_.bodies.reserve(bodies.size() + actions.size());
     bodies_.reserve(bodies.size());
@@ -72,10 +78,11 @@ class SceneReader {
 
  private:
   BodyNumber add_body(Value value) {
-    BodyDef def = read_body_def(value, shapes_);
+    Body body = read_body(value, shapes_);
     const BodyNumber number = bodies_.add(value["name"]);
-    histories_.push_back({.shape = def.shape});
-    scene_.bodies.push_back({std::string(value["name"].name()), std::move(def)});
+    body.name = value["name"].name();
+    histories_.push_back({.shape = body.def.shape});
+    scene_.bodies.push_back(std::move(body));
     return number;
   }
 
@@ -128,18 +135,20 @@ class SceneReader {
     }
     std::ranges::sort(scene_.actions, {},
                       [](const Action& action) { return std::pair(action.after, action.place); });
-    for (Action& action : scene_.actions) action.edit = read_edit(values[action.place]);
+    for (Action& action : scene_.actions)
+      action.edit = read_edit(values[action.place], action.after);
   }
 
-  Edit read_edit(Value value) {
+  Edit read_edit(Value value, std::uint32_t after) {
     const std::string_view verb = kVerbs[value.tag("do").choice(kVerbs, "action")];
     if (verb == "set_gravity") {
       value.expect_fields(verb, {"after", "do", "gravity"});
       return SetGravity{value["gravity"].vec3()};
     }
+    if (std::optional<Edit> edit = read_game_edit(value, verb, after)) return std::move(*edit);
     if (verb == "set_motor") return read_set_motor(value);
     if (verb == "set_target") {
-      const JointTarget target = read_joint_target(value);
+      const auto target = read_record<JointTarget>(value, verb, {"after", "do"});
       return SetTarget{joints_.find(value["joint"]), target};
     }
     if (verb == "add_joint" || verb == "remove_joint") {
@@ -166,6 +175,36 @@ class SceneReader {
     if (verb == "wake") return Wake{body_of(value)};
     if (verb == "sleep") return Sleep{body_of(value)};
     return read_remove_body(value);
+  }
+
+  [[nodiscard]] std::optional<Edit> read_game_edit(Value value, std::string_view verb,
+                                                   std::uint32_t after) const {
+    if (verb == "apply_blast") return ApplyBlast{read_record<Blast>(value, verb, {"after", "do"})};
+    if (verb == "set_enabled") {
+      value.expect_fields(verb, {"after", "do", "body", "enabled"});
+      return SetEnabled{body_of(value), value["enabled"].boolean()};
+    }
+    if (verb == "move_kinematic") {
+      value.expect_fields(verb, {"after", "do", "body", "position", "rotation", "time"});
+      MoveKinematic edit{.body = body_of(value),
+                         .position = value["position"].vec3(),
+                         .time = scene_.time_step_after(after)};
+      value.read("rotation", edit.rotation);
+      value.read("time", edit.time);
+      return edit;
+    }
+    if (verb == "set_pair_rule") {
+      const auto rule = read_record<PairRule>(value, verb, {"after", "do", "a", "b"});
+      return SetPairRule{bodies_.find(value["a"]), bodies_.find(value["b"]), rule};
+    }
+    if (verb == "move_character") {
+      const auto move = read_record<CharacterMove>(value, verb, {"after", "do", "body"});
+      if (!scene_.bodies[body_of(value)].character) value["body"].refuse("is not a character");
+      return MoveCharacter{body_of(value), move};
+    }
+    if (verb != "set_wheel_controls") return {};
+    value.expect_fields(verb, {"after", "do", "body", "controls"});
+    return SetWheelControls{body_of(value), read_records<WheelControl>(value["controls"])};
   }
 
   [[nodiscard]] BodyNumber body_of(Value action) const { return bodies_.find(action["body"]); }

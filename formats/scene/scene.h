@@ -3,11 +3,15 @@
 #pragma once
 
 #include <skerry/body.h>
+#include <skerry/character.h>
+#include <skerry/forces.h>
 #include <skerry/joint.h>
 #include <skerry/settings.h>
+#include <skerry/vehicle.h>
 
 #include <array>
 #include <cstdint>
+#include <memory>
 #include <numeric>
 #include <optional>
 #include <string>
@@ -22,6 +26,9 @@ using JointNumber = std::uint32_t;  // An index of Scene::joints.
 struct Body {
   std::string name{};
   BodyDef def{};
+  // Each is null for most bodies. A character's definition takes the place of `def`.
+  std::shared_ptr<const CharacterDef> character{};
+  std::shared_ptr<const VehicleDef> vehicle{};
 };
 
 struct Joint {
@@ -105,9 +112,43 @@ struct SetTarget {
   JointTarget target{};  // Without its handle.
 };
 
-using Edit =
-    std::variant<AddBody, RemoveBody, Wake, Sleep, SetPose, SetVelocity, ApplyImpulse, ApplyForce,
-                 SetType, SetShape, SetGravity, AddJoint, RemoveJoint, SetMotor, SetTarget>;
+struct SetEnabled {
+  BodyNumber body = 0;
+  bool enabled = true;
+};
+
+struct MoveKinematic {
+  BodyNumber body = 0;
+  Vec3 position{};
+  std::optional<Quat> rotation{};  // Kept if unset.
+  float time = 0;
+};
+
+struct SetPairRule {
+  BodyNumber body = 0;
+  BodyNumber other = 0;
+  PairRule rule{};
+};
+
+struct ApplyBlast {
+  Blast blast{};
+};
+
+// The player makes this move after every step from then on. It jumps only once.
+struct MoveCharacter {
+  BodyNumber body = 0;
+  CharacterMove move{};  // Without its handle.
+};
+
+struct SetWheelControls {
+  BodyNumber body = 0;
+  std::vector<WheelControl> controls{};
+};
+
+using Edit = std::variant<AddBody, RemoveBody, Wake, Sleep, SetPose, SetVelocity, ApplyImpulse,
+                          ApplyForce, SetType, SetShape, SetGravity, AddJoint, RemoveJoint,
+                          SetMotor, SetTarget, SetEnabled, MoveKinematic, SetPairRule, ApplyBlast,
+                          MoveCharacter, SetWheelControls>;
 
 struct Action {
   std::uint32_t after = 0;  // The number of steps that come before it.
@@ -119,6 +160,7 @@ struct Scene {
   Settings settings{};
   std::vector<float> time_steps{1.0f / 60};  // Taken in turn, going round.
   std::uint32_t steps = 0;
+  std::optional<Fluid> fluid{};  // It buoys every body, in every step.
   // Those that exist at the start, and then those that actions add.
   std::vector<Body> bodies{};
   std::vector<Joint> joints{};

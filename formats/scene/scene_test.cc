@@ -466,6 +466,62 @@ TEST(Player, RefusesATargetThatNoDriveTakes) {
   });
 }
 
+std::string with_hero(const std::string& actions) {
+  return with(R"("fluid": {"point": [0, 0.5, 0]}, "bodies": [
+      {"name": "floor", "type": "static", "shape": {"type": "height_field", "cell": 50,
+       "heights": [[0, 0], [0, 0]], "materials": [{"id": 6}], "material_indices": [0]}},
+      {"name": "hero", "type": "character", "radius": 0.25},
+      {"name": "cart", "position": [9, 1, 0], "vehicle": {"wheels": [{"position": [0, -0.5, 0]}]},
+       "shape": {"type": "scaled", "scale": 0.5, "shape": {"type": "compound", "children": [
+         {"shape": {"type": "cone", "radius": 1, "half_height": 1}, "density": 20},
+         {"shape": "ball", "sensor": true, "filter": {"mask": 2}}]}}}], "actions": [)" +
+              actions + "]");
+}
+
+TEST(Player, KeepsACharactersOrdersThroughASavedRun) {
+  const Source source{with_hero(R"(
+      {"after": 1, "do": "move_character", "body": "hero", "height": 1},
+      {"after": 2, "do": "move_character", "body": "hero", "velocity": [6, 0, 0], "jump": 0.3},
+      {"after": 2, "do": "set_wheel_controls", "body": "cart", "controls": [{"drive_torque": 1}]})")};
+  Player player = start(source.text);
+  for (int i = 0; i < 4; ++i) player.step().value();
+  Source loaded;
+  Player resumed = load_run(save_run(player, source).value(), loaded).value();
+  player.run().value();
+  resumed.run().value();
+  EXPECT_EQ(resumed.world().state_hash(), player.world().state_hash());
+  const CharacterState hero = resumed.world().character(resumed.body("hero")).value();
+  EXPECT_NEAR(hero.position.x, 0.8, 1e-3);
+  EXPECT_EQ(hero.height, 1);
+  EXPECT_EQ(hero.ground_material, 6u);
+}
+
+TEST(Player, RefusesBadCharactersVehiclesAndMaterials) {
+  const auto action = [](const std::string& fields) {
+    return with_hero(R"({"after": 9, "do": )" + fields + "}");
+  };
+  expect_refusals({
+      {action(R"("move_character", "body": "cart")"), "actions[0].body: is not a character"},
+      {action(R"("move_character", "body": "hero", "height": 0.1)"), "actions[0].height: must be"},
+      {action(R"("set_wheel_controls", "body": "cart", "controls": [])"), "actions[0].controls: "},
+      {action(R"("set_pair_rule", "a": "cart", "b": "hero", "friction": -1)"),
+       "actions[0].friction: "},
+      {action(R"("move_kinematic", "body": "cart", "position": [0, 0, 0])"),
+       "actions[0].body: must be kinematic"},
+      {action(R"("apply_blast", "center": [0, 0, 0], "radius": 1)"),
+       "actions[0].impulse_per_area: is required"},
+      {with_body(R"("type": "character", "shape": "ball")"),
+       "bodies[0].shape: is not a field of a character"},
+      {with_body(
+           R"("shape": "ball", "vehicle": {"wheels": [{"position": [0, 0, 0], "travel": -1}]})"),
+       "bodies[0].vehicle.wheels[0].travel: "},
+      {with(R"("bodies": [], "fluid": {"normal": [0, 0, 0]})"), "fluid.normal: "},
+      {with_shape(R"({"type": "height_field", "cell": 1, "heights": [[0, 0], [0, 0]],
+                      "materials": [{}], "material_indices": [1]})"),
+       "bodies[0].shape.material_indices[0]: "},
+  });
+}
+
 TEST(Player, KnowsBodiesThatAreGoneFromThoseThatTookTheirPlace) {
   Player player = start(with_actions(R"({"after": 1, "do": "remove_body", "body": "left"},
       {"after": 1, "do": "add_body", "body": {"name": "left", "shape": "ball"}})"));

@@ -1,15 +1,27 @@
 #include "formats/scene/shape_reader.h"
-#include "core/schema/shape_words.h"
 
+#include <algorithm>
 #include <string>
 #include <utility>
 #include <vector>
 
+#include "core/schema/material_fields.h"
+#include "core/schema/shape_words.h"
+#include "formats/scene/read_fields.h"
 #include "formats/scene/scene_limits.h"
 #include "formats/scene/text.h"
 
 namespace skerry::scene {
 namespace {
+
+// The engine's types in their order, and then the shapes that it makes from those.
+constexpr auto kShapeWords = [] {
+  constexpr auto kTypes = schema::Vocabulary<ShapeType>::kWords;
+  std::array<std::string_view, kTypes.size() + 3> words{"cone", "tapered_capsule", "scaled"};
+  std::ranges::rotate(words, words.begin() + 3);
+  std::ranges::copy(kTypes, words.begin());
+  return words;
+}();
 
 std::vector<Vec3> read_points(Value list) {
   std::vector<Vec3> points;
@@ -56,6 +68,19 @@ Result<Shape> build_height_field(Value value) {
   return Shape::height_field(heights, rows.size(), count_z, value["cell"].number());
 }
 
+Result<Shape> with_materials(Result<Shape> surface, Value value) {
+  if (!surface || (!value.find("materials") && !value.find("material_indices"))) return surface;
+  const std::vector<Material> materials = read_records<Material>(value["materials"]);
+  std::vector<std::uint16_t> indices;
+  for (const Value index : value["material_indices"].items())
+    indices.push_back(index.integer(0, UINT16_MAX));
+  Result<Shape> shape = surface.value().with_materials(materials, indices);
+  if (shape) return shape;
+  Error error = shape.error();
+  if (error.field.starts_with("indices")) error.field.insert(0, "material_");
+  return error;
+}
+
 // One factor, or one for each axis. A negative one mirrors.
 std::array<float, 3> read_scale(Value shape) {
   std::array<float, 3> scale = {1, 1, 1};
@@ -83,7 +108,8 @@ Model scaled(Model model, const std::array<float, 3>& scale) {
 bool names_a_file(Value value, std::string_view own_field) {
   const bool from_file = value.find("file").has_value();
   if (from_file && value.find(own_field)) value[own_field].refuse("cannot go with \"file\"");
-  if (!from_file && value.find("scale")) value["scale"].refuse("goes only with \"file\"");
+  if (!from_file && value.find("scale"))
+    value["scale"].refuse(R"(goes only with "file", or in a shape of the type "scaled")");
   return from_file;
 }
 
@@ -127,8 +153,9 @@ Shape ShapeReader::read_named(Value reference, std::string_view name) {
 }
 
 Result<Shape> ShapeReader::build(Value value) {
-  const auto type = static_cast<ShapeType>(
-      value.tag("type").choice(internal::schema::Vocabulary<ShapeType>::kWords, "shape type"));
+  const std::size_t word = value.tag("type").choice(kShapeWords, "shape type");
+  const auto type = static_cast<ShapeType>(word);
+  if (!schema::is_known(type)) return build_derived(value, kShapeWords[word]);
   switch (type) {
     case ShapeType::kSphere:
       value.expect_fields("a sphere", {"type", "radius"});
@@ -154,19 +181,42 @@ Result<Shape> ShapeReader::build(Value value) {
       if (names_a_file(value, "points")) return build_from_file(value, type);
       return Shape::hull(read_points(value["points"]));
     case ShapeType::kMesh:
-      value.expect_fields("a mesh", {"type", "vertices", "triangles", "file", "scale"});
+      value.expect_fields("a mesh", {"type", "vertices", "triangles", "file", "scale", "materials",
+                                     "material_indices"});
       if (names_a_file(value, "vertices") && names_a_file(value, "triangles")) {
-        return build_from_file(value, type);
+        return with_materials(build_from_file(value, type), value);
       }
-      return build_mesh(value);
+      return with_materials(build_mesh(value), value);
     case ShapeType::kCompound:
       value.expect_fields("a compound", {"type", "children"});
       return build_compound(value);
     case ShapeType::kHeightField:
       break;
   }
-  value.expect_fields("a height field", {"type", "heights", "cell"});
-  return build_height_field(value);
+  value.expect_fields("a height field",
+                      {"type", "heights", "cell", "materials", "material_indices"});
+  return with_materials(build_height_field(value), value);
+}
+
+Result<Shape> ShapeReader::build_derived(Value value, std::string_view type) {
+  if (type == "cone") {
+    value.expect_fields("a cone", {"type", "radius", "half_height"});
+    const Sizes sizes{value["radius"].number(), value["half_height"].number()};
+    return Shape::cone(sizes[0], sizes[1]);
+  }
+  if (type == "tapered_capsule") {
+    value.expect_fields("a tapered capsule",
+                        {"type", "bottom_radius", "top_radius", "half_height"});
+    const Sizes sizes{value["bottom_radius"].number(), value["top_radius"].number(),
+                      value["half_height"].number()};
+    return Shape::tapered_capsule(sizes[0], sizes[1], sizes[2]);
+  }
+  value.expect_fields("a scaled shape", {"type", "shape", "scale"});
+  const Value scale = value["scale"];
+  const auto [x, y, z] = read_scale(value);
+  Result<Shape> shape = read(value["shape"]).scaled({x, y, z});
+  if (!shape) scale.refuse(shape.error().message());
+  return shape;
 }
 
 // Equal primitives are built once, since a scene may spell one out for each of a million bodies.
@@ -182,8 +232,12 @@ Result<Shape> ShapeReader::build_primitive(ShapeType type, Sizes sizes,
 Result<Shape> ShapeReader::build_compound(Value value) {
   std::vector<ChildShape> children;
   for (const Value item : value["children"].items()) {
-    item.expect_fields("a compound's child", {"shape", "position", "rotation"});
-    ChildShape child{.shape = read(item["shape"])};
+    ChildShape child;
+    Keys keys{"shape", "position", "rotation"};
+    schema::child_fields(KeyLister{keys}, child);
+    item.expect_fields("a compound's child", keys);
+    child.shape = read(item["shape"]);
+    schema::child_fields(FieldReader(item), child);
     item.read("position", child.position);
     item.read("rotation", child.rotation);
     children.push_back(std::move(child));

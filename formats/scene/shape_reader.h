@@ -36,6 +36,7 @@ class ShapeReader {
   Shape read_named(Value reference, std::string_view name);
   Result<Shape> build(Value value);
   Result<Shape> build_primitive(ShapeType type, Sizes sizes, Result<Shape> (*make)(Sizes));
+  Result<Shape> build_derived(Value value, std::string_view type);
   Result<Shape> build_compound(Value value);
   Result<Shape> build_from_file(Value value, ShapeType type);
   const Model& model(Value file);

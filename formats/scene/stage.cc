@@ -16,7 +16,7 @@ Error located(Error error, std::string place) {
   std::string_view field = error.field;
   // The API's structs that a scene flattens.
   for (const std::string_view group :
-       {"settings.", "def.", "pose.", "filter.", "tuning.", "targets[0]."}) {
+       {"settings.", "def.", "pose.", "filter.", "tuning.", "targets[0].", "moves[0]."}) {
     if (field.starts_with(group)) field.remove_prefix(group.size());
   }
   error.field = join_places(std::move(place), field);
@@ -36,10 +36,17 @@ struct Performer {
   [[nodiscard]] BodyId id(BodyNumber body) const { return stage.bodies[body]; }
 
   Result<void> operator()(const AddBody& edit) const {
-    const Result<BodyId> added = world.add_body(scene.bodies[edit.body].def);
+    const Body& body = scene.bodies[edit.body];
+    const Result<BodyId> added =
+        body.character ? world.add_character(*body.character) : world.add_body(body.def);
     if (!added) return added.error();
     stage.bodies[edit.body] = added.value();
-    return {};
+    if (!body.vehicle) return {};
+    const Result<void> set = world.set_vehicle(added.value(), *body.vehicle);
+    if (set) return {};
+    Error error = set.error();
+    error.field = error.field == "body" ? "type" : join_places("vehicle", error.field);
+    return error;
   }
 
   Result<void> operator()(const RemoveBody& edit) const { return world.remove_body(id(edit.body)); }
@@ -126,6 +133,35 @@ struct Performer {
     target.joint = stage.joints[edit.joint];
     return world.set_joint_targets({&target, 1});
   }
+
+  Result<void> operator()(const SetEnabled& edit) const {
+    return world.set_enabled(id(edit.body), edit.enabled);
+  }
+
+  Result<void> operator()(const MoveKinematic& edit) const {
+    const Result<BodyState> now = world.body(id(edit.body));
+    if (!now) return now.error();
+    const Result<void> moved = world.move_kinematic(
+        id(edit.body), {edit.position, edit.rotation.value_or(now.value().rotation)}, edit.time);
+    if (moved) return {};
+    Error error = moved.error();
+    if (error.field == "time_step") error.field = "time";
+    if (error.field == "target") error.field = "position";
+    return error;
+  }
+
+  Result<void> operator()(const SetPairRule& edit) const {
+    return world.set_pair_rule(id(edit.body), id(edit.other), edit.rule);
+  }
+
+  Result<void> operator()(const ApplyBlast& edit) const { return world.apply_blast(edit.blast); }
+
+  // The player makes the moves.
+  Result<void> operator()(const MoveCharacter& /*edit*/) const { return {}; }
+
+  Result<void> operator()(const SetWheelControls& edit) const {
+    return world.set_wheel_controls(id(edit.body), edit.controls);
+  }
 };
 
 // The body or the joint that an edit adds or acts on.
@@ -148,6 +184,7 @@ ActionTarget target_of(const Edit& edit) {
 std::string why_gone(const Scene& scene, const Action& action) {
   const auto [body, joint] = target_of(action.edit);
   const std::string when = " by step " + std::to_string(action.after);
+  if (std::holds_alternative<SetPairRule>(action.edit)) return "one of its bodies was lost" + when;
   if (body) return quote(scene.bodies[*body].name) + " was lost" + when;
   if (std::holds_alternative<AddJoint>(action.edit)) {
     return (scene.joints[*joint].coupled ? "one of its joints was gone"
@@ -173,6 +210,22 @@ Result<void> ensure_joint(const Scene& scene, std::optional<JointNumber> joint, 
     }
   }
   return *joint < scene.initial_joints ? add_initial_joint(scene, *joint, stage) : Result<void>();
+}
+
+Result<void> rehearse_fluid(const Fluid& fluid) {
+  World world;
+  const BodyId ball = world.add_body({.shape = Shape::sphere(1).value()}).value();
+  const Result<void> applied = world.apply_buoyancy(ball, fluid, 1);
+  return applied ? applied : located(applied.error(), "fluid");
+}
+
+Result<void> rehearse_move(const Action& action, float time_step, Stage& stage) {
+  const auto* const edit = std::get_if<MoveCharacter>(&action.edit);
+  if (edit == nullptr) return {};
+  CharacterMove move = edit->move;
+  move.character = stage.bodies[edit->body];
+  const Result<void> moved = stage.world.move_characters({&move, 1}, time_step);
+  return moved ? moved : located(moved.error(), item_of("actions", action.place));
 }
 
 }  // namespace
@@ -224,11 +277,15 @@ Result<void> rehearse(const Scene& scene) {
     const auto [body, joint] = target_of(action.edit);
     if (Result<void> added = ensure_body(scene, body, stage); !added) return added;
     if (Result<void> added = ensure_joint(scene, joint, stage); !added) return added;
+    if (const auto* const edit = std::get_if<SetPairRule>(&action.edit)) {
+      if (Result<void> added = ensure_body(scene, edit->other, stage); !added) return added;
+    }
   }
   for (const Action& action : scene.actions) {
     if (Result<void> done = perform(scene, action, stage); !done) return done;
+    if (Result<void> done = rehearse_move(action, longest, stage); !done) return done;
   }
-  return {};
+  return scene.fluid ? rehearse_fluid(*scene.fluid) : Result<void>();
 }
 
 }  // namespace skerry::scene

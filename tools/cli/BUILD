@@ -6,6 +6,7 @@ skerry_binary(
     visibility = ["//visibility:public"],
     deps = [
         "//:skerry",
+        "//core/schema",
         "//formats/json",
         "//formats/model",
         "//formats/replay",

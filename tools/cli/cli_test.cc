@@ -119,7 +119,7 @@ TEST_F(Cli, TracesChosenStepsWithTheEventsBetween) {
     for (const Json& event : line["events"])
       steps_and_events += " " + event["type"].get<std::string>();
   }
-  EXPECT_EQ(steps_and_events, " 0 45 contact_begin 90 slept 100 contact_end woke");
+  EXPECT_EQ(steps_and_events, " 0 45 contact_begin contact_hit 90 slept 100 contact_end woke");
   EXPECT_EQ(lines[0]["bodies"].size(), 1u);
   EXPECT_EQ(lines[0]["bodies"][kBall]["p"][0], 0.100000001);
   EXPECT_EQ(lines[2]["bodies"][kBall]["asleep"], true);

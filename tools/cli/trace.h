@@ -1,6 +1,7 @@
 // Writes `--trace`: one JSON line of bodies and events for each chosen step. See docs/cli.md.
 #pragma once
 
+#include <cstdint>
 #include <string>
 #include <string_view>
 
@@ -20,6 +21,10 @@ class Trace {
   void finish() { file_.finish(); }
 
  private:
+  void write_character(const CharacterState& state);
+  void write_wheels(BodyId vehicle);
+  void write_ground(BodyId ground, std::uint32_t material);
+  void add_hit(const ContactHit& hit);
   void begin_event(std::string_view type, std::string_view key, std::string_view name);
   void add_event(std::string_view type, BodyId body);
   void add_event(std::string_view type, BodyId a, BodyId b);
@@ -27,7 +32,7 @@ class Trace {
 
   const scene::Player& player_;
   OutputFile file_;
-  json::JsonWriter events_;  // An open array.
+  json::JsonWriter events_{json::FloatDigits::kNine};  // An open array.
   json::JsonWriter line_{json::FloatDigits::kNine};
 };
 
