@@ -5,6 +5,7 @@
 #include <gtest/gtest.h>
 #include <skerry/skerry.h>
 
+#include <algorithm>
 #include <array>
 #include <cstdint>
 #include <cstdio>
@@ -17,6 +18,10 @@ namespace skerry {
 struct Snippet : testing::Test {
   static constexpr std::uint32_t kEnemies = 2;
   static void play_thud(Vec3 /*where*/) {}
+  static void play_impact(std::uint32_t /*first*/, std::uint32_t /*second*/, Vec3 /*where*/,
+                          float /*volume*/) {}
+  static void draw_model(const Pose& /*pose*/) {}
+  static void draw_line(Vec3 /*from*/, Vec3 /*to*/, std::uint32_t /*color*/) {}
 
   World world;
   std::vector<Vec3> scanned_points{{0, 0, 0}, {1, 0, 0}, {0, 1, 0}, {0, 0, 1}};
