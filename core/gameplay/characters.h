@@ -28,8 +28,8 @@ Result<world::Character> character_from(const world::WorldState& state, const Ch
 Result<BodyDef> body_of(const world::WorldState& state, const world::Character& character,
                         const CharacterDef& def);
 
-Result<CharacterState> character_state(const world::WorldState& state, BodyId character);
-Result<CharacterDef> character_def(const world::WorldState& state, BodyId character);
+Result<CharacterState> character_state(const world::WorldState& state, BodyId body);
+Result<CharacterDef> character_def(const world::WorldState& state, BodyId body);
 Result<void> move_characters(world::WorldState& state, std::span<const CharacterMove> moves,
                              float time_step, Scheduler& scheduler, CharacterScratch& scratch);
 

@@ -24,6 +24,6 @@ Result<void> wheel_states(const world::WorldState& state, BodyId body,
 Result<world::Vehicle> vehicle_from(const world::WorldState& state, std::uint32_t body,
                                     const VehicleDef& def);
 WheelState wheel_state(const world::WorldState& state, const world::Vehicle& vehicle,
-                       std::size_t wheel);
+                       std::size_t number);
 
 }  // namespace skerry::internal::gameplay
