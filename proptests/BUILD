@@ -1,5 +1,8 @@
 load("//tools/build:defs.bzl", "skerry_property_test")
 
+# Unoptimised, these take many minutes. The asan configuration runs them with assertions.
+SLOW = ["no-debug"]
+
 skerry_property_test(
     name = "broad_phase_test",
     srcs = ["broad_phase_test.cc"],
@@ -32,6 +35,7 @@ skerry_property_test(
 skerry_property_test(
     name = "world_test",
     srcs = ["world_test.cc"],
+    tags = SLOW,
     deps = [
         "//core/testing:audit",
         "//core/testing:cases",
@@ -75,6 +79,7 @@ skerry_property_test(
 skerry_property_test(
     name = "laws_test",
     srcs = ["laws_test.cc"],
+    tags = SLOW,
     deps = [
         "//core/testing:cases",
         "//core/testing:grounds",
@@ -99,6 +104,7 @@ skerry_property_test(
 skerry_property_test(
     name = "symmetry_test",
     srcs = ["symmetry_test.cc"],
+    tags = SLOW,
     deps = [
         "//core/testing:cases",
         "//core/testing:random_scenes",
