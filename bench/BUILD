@@ -39,6 +39,7 @@ skerry_benchmark(
     srcs = ["shape_bench.cc"],
     deps = [
         "//core/collision:shapes",
+        "//core/testing:grounds",
         "//core/testing:random_source",
         "//core/testing:sample_shapes",
         "//core/testing:shape_validator",
@@ -106,6 +107,25 @@ skerry_benchmark(
     name = "rollback_bench",
     srcs = ["rollback_bench.cc"],
     deps = [":worlds"],
+)
+
+skerry_benchmark(
+    name = "large_world_bench",
+    srcs = ["large_world_bench.cc"],
+    deps = [
+        ":worlds",
+        "//core/math",
+    ],
+)
+
+skerry_benchmark(
+    name = "terrain_bench",
+    srcs = ["terrain_bench.cc"],
+    deps = [
+        ":worlds",
+        "//core/testing:grounds",
+        "//core/testing:random_source",
+    ],
 )
 
 skerry_benchmark(

@@ -7,6 +7,7 @@
 
 #include "core/collision/shapes/mesh.h"
 #include "core/collision/shapes/shape_data.h"
+#include "core/testing/grounds.h"
 #include "core/testing/random_source.h"
 #include "core/testing/sample_shapes.h"
 
@@ -66,7 +67,7 @@ void mesh_cracked(benchmark::State& state) {
 BENCHMARK(mesh_cracked)->Unit(benchmark::kMillisecond);
 
 void mesh_overlap(benchmark::State& state) {
-  const Shape ground = rough_ground(kMillionTriangles);
+  const Shape ground = as_mesh(rough_ground(kMillionTriangles));
   const Bvh& bvh = ShapeAccess::data(ground).mesh->bvh;
   RandomSource random;
   for (auto _ : state) {

@@ -74,3 +74,14 @@ skerry_fuzzer(
         "//core/testing:world_validator",
     ],
 )
+
+skerry_fuzzer(
+    name = "changes_fuzzer",
+    srcs = ["changes_fuzzer.cc"],
+    deps = [
+        "//core/snapshot",
+        "//core/snapshot:envelope",
+        "//core/testing:require",
+        "//core/testing:sample_worlds",
+    ],
+)

@@ -11,6 +11,8 @@
 #include "core/collision/distance/distance.h"
 #include "core/collision/narrowphase/collide.h"
 #include "core/collision/narrowphase/pieces.h"
+#include "core/collision/shapes/part_materials.h"
+#include "core/collision/shapes/triangle_source.h"
 #include "core/testing/grounds.h"
 #include "core/testing/require.h"
 
@@ -125,15 +127,15 @@ Nearest brute_force(const PlacedShape& a, const PlacedShape& b) {
       }
       continue;
     }
-    const Mesh& mesh = *a.shape->mesh;
-    for (std::uint32_t i = 0; i < mesh.triangles.size(); ++i) {
-      if (mesh.triangles[i].normal == Vec3{}) continue;
+    const TriangleSource mesh(*a.shape);
+    for (std::uint32_t i = 0; i < part_count(*a.shape); ++i) {
+      if (mesh.normal(i) == Vec3{}) continue;
       const TriangleCorners corners = mesh.corners(i);
       const float found = measure(convex_of(corners), a.pose);
       nearest.to_contact = min(found, nearest.to_contact);
       const bool is_near = found < 2 * kContactMargin;
       nearest.is_at_border |=
-          is_near && std::ranges::count(mesh.triangles[i].edge_kinds, EdgeKind::kOpen) > 0;
+          is_near && std::ranges::count(mesh.triangle(i).edge_kinds, EdgeKind::kOpen) > 0;
     }
   }
   return nearest;
@@ -169,8 +171,8 @@ float check_form(const std::vector<Manifold>& manifolds) {
 // Every true normal of a terrain is a blend of its triangles' normals.
 void check_no_ghosts(const PlacedShape& terrain, const std::vector<Manifold>& manifolds) {
   float steepest = 1;
-  for (const MeshTriangle& triangle : terrain.shape->mesh->triangles) {
-    steepest = min(triangle.normal.y, steepest);
+  for (std::uint32_t i = 0; i < part_count(*terrain.shape); ++i) {
+    steepest = min(TriangleSource(*terrain.shape).normal(i).y, steepest);
   }
   for (const Manifold& manifold : manifolds) {
     const float upward = unrotate(terrain.pose.rotation, manifold.normal).y;

@@ -55,6 +55,23 @@ skerry_property_test(
 )
 
 skerry_property_test(
+    name = "rollback_test",
+    srcs = ["rollback_test.cc"],
+    tags = SLOW,
+    deps = [
+        "//core/snapshot",
+        "//core/testing:cars",
+        "//core/testing:cases",
+        "//core/testing:edit",
+        "//core/testing:grounds",
+        "//core/testing:random_source",
+        "//core/testing:sample_worlds",
+        "//core/testing:serial_executor",
+        "//core/testing:world_validator",
+    ],
+)
+
+skerry_property_test(
     name = "continuous_test",
     srcs = ["continuous_test.cc"],
     deps = [

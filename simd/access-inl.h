@@ -147,11 +147,15 @@ struct alignas(sizeof(Float)) RecordOffsets {
 };
 
 // Lane i has the record at its offset.
+template <class Stored>  // Record, which may be const.
 struct IndexedRecords {
-  Record* records;
+  IndexedRecords(Stored* first, const RecordOffsets& places) : records(first), offsets(places) {}
+
+  Stored* records;
   const RecordOffsets& offsets;
-  float* operator()(std::uint32_t lane) const {
-    return reinterpret_cast<float*>(records) + 2 * std::ptrdiff_t{offsets.of_lane[lane]};
+  auto* operator()(std::uint32_t lane) const {
+    using Word = std::conditional_t<std::is_const_v<Stored>, const float, float>;
+    return reinterpret_cast<Word*>(records) + 2 * std::ptrdiff_t{offsets.of_lane[lane]};
   }
 };
 

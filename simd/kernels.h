@@ -76,7 +76,7 @@ inline constexpr std::int32_t kStillSlot = -1;
 struct Pass {
   StepConstants constants;
   PoseRecord* poses = nullptr;                    // By body id.
-  Outline* outlines = nullptr;                    // By body id, if bodies have shapes.
+  const Outline* outlines = nullptr;              // By body id, if bodies have shapes.
   const std::int32_t* slots = nullptr;            // By body id.
   const std::uint32_t* contact_counts = nullptr;  // By body id. Zero unless it is dynamic.
   Record* velocities = nullptr;                   // By slot: linear, 0, angular, 0.

@@ -32,7 +32,8 @@ inline RoundedBox load_outlines(const Pass& pass, const InLanes::Index& ids) {
   for (std::uint32_t lane = 0; lane < kWidth; ++lane) {
     offsets.set(lane, pass.slots[ids[lane]] < simd::kStillSlot ? simd::kWorldBody : ids[lane]);
   }
-  const Columns c = load_records(IndexedRecords{reinterpret_cast<Record*>(pass.outlines), offsets});
+  const Columns c =
+      load_records(IndexedRecords{reinterpret_cast<const Record*>(pass.outlines), offsets});
   return {{c[0], c[1], c[2]}, c[3], c[4], c[5], {}, {}};
 }
 

@@ -8,6 +8,7 @@ engine_library(
     visibility = [
         "//:__pkg__",
         "//core:tests",
+        "//core/api/c:__pkg__",
     ],
     deps = [
         "//core/backend",

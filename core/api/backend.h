@@ -4,6 +4,8 @@
 #include <skerry/result.h>
 #include <skerry/solver.h>
 
+#include <mutex>
+
 #include "core/backend/backend_state.h"
 #include "core/backend/backend_step.h"
 #include "core/backend/keyed_pairs.h"
@@ -13,6 +15,7 @@ namespace skerry::internal {
 
 struct Backend {
   backend::BackendState state;
+  mutable std::mutex snapshot_mutex;  // Taking one renews the state's record of what was written.
   backend::BackendScratch scratch;
   backend::BackendTimes times;                                     // Of the last step.
   const Result<simd::Kernels>* kernels = &simd::chosen_kernels();  // Tests choose others.

@@ -7,7 +7,8 @@
 //   kNoun       "world" or "solver"
 //   client      the namespace of what differs between them: step, absorb_edits, spec_from,
 //               attach_body, destroy_body, redefine_body, teleport_body, describe_body, pose_of,
-//               state_of, refilter_pair, is_enabled, check_redefinition and follow_settings
+//               state_of, refilter_pair, is_enabled, check_redefinition, follow_settings and
+//               shift_origin
 //
 // A call that computes holds a FloatMode, since the caller may flush denormals.
 
@@ -80,6 +81,11 @@ Result<void> Engine::step(float time_step, Executor* executor) {
   return {};
 }
 
+Result<void> Engine::shift_origin(Vec3 origin) {
+  const FloatMode float_mode;
+  return client::shift_origin(state_in(*this), origin);
+}
+
 Statistics Engine::statistics() const { return dynamics_in(*this).statistics(); }
 
 std::span<const PhaseTime> Engine::phase_times() const {
@@ -97,7 +103,14 @@ Snapshot Engine::snapshot() const {
   return taken;
 }
 
-void Engine::snapshot(Snapshot& into) const { SnapshotAccess::fill(into, state_in(*this)); }
+void Engine::snapshot(Snapshot& into) const {
+  const std::scoped_lock lock(Access::simulation(*this).snapshot_mutex);
+  SnapshotAccess::fill(into, state_in(*this));
+}
+
+void internal::release_snapshot_lock(const Engine& engine) {
+  Access::simulation(engine).snapshot_mutex.unlock();
+}
 
 Result<void> Engine::restore(const Snapshot& snapshot) {
   if (SnapshotAccess::copy_out(snapshot, state_in(*this))) return {};

@@ -5,6 +5,8 @@
 #include <skerry/result.h>
 #include <skerry/world.h>
 
+#include <mutex>
+
 #include "core/gameplay/characters.h"
 #include "core/world/scratch.h"
 #include "core/world/step.h"
@@ -15,6 +17,7 @@ namespace skerry::internal {
 
 struct Simulation {
   world::WorldState state;
+  mutable std::mutex snapshot_mutex;  // Taking one renews the state's record of what was written.
   world::Scratch scratch;
   gameplay::CharacterScratch character_scratch;
   world::StepTimes times;                                          // Of the last step.

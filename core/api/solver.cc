@@ -6,6 +6,7 @@
 #include <string_view>
 
 #include "core/api/backend.h"
+#include "core/api/snapshot_lock.h"
 #include "core/backend/backend_edits.h"
 #include "core/backend/backend_step.h"
 #include "core/base/check.h"

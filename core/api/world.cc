@@ -6,11 +6,14 @@
 #include <string_view>
 
 #include "core/api/simulation.h"
+#include "core/api/snapshot_lock.h"
 #include "core/base/check.h"
 #include "core/base/float_mode.h"
 #include "core/math/rotation.h"
 #include "core/snapshot/snapshot_content.h"
+#include "core/world/chunks.h"
 #include "core/world/nearness.h"
+#include "core/world/origin.h"
 #include "core/world/pairs.h"
 #include "core/world/queries.h"
 #include "core/world/step.h"
@@ -43,6 +46,17 @@ Events World::events() const {
   events.sensor_enters = state.sensor_enters;
   events.sensor_exits = state.sensor_exits;
   return events;
+}
+
+Result<void> World::load_chunk(std::span<const BodyDef> defs, std::span<BodyId> bodies) {
+  SKERRY_TRY(add_bodies(defs, bodies));
+  for (const BodyId body : bodies) simulation_->state.dynamics.add_quietly(body.index);
+  return {};
+}
+
+Result<void> World::unload_chunk(std::span<const BodyId> bodies) {
+  const FloatMode float_mode;
+  return world::unload_chunk(simulation_->state, bodies);
 }
 
 Result<void> World::set_shape(BodyId body, const Shape& shape) {

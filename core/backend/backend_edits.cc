@@ -54,4 +54,10 @@ void refilter_pair(BackendState& state, std::uint32_t a, std::uint32_t b) {
   if (pair != kNone && !can_push(state.dynamics, a, b)) drop_pair(state, pair);
 }
 
+Result<void> shift_origin(BackendState& state, Vec3 origin) {
+  SKERRY_TRY(state.dynamics.check_origin(origin));
+  if (origin != Vec3{}) state.dynamics.shift_origin(origin);
+  return {};
+}
+
 }  // namespace skerry::internal::backend

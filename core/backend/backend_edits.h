@@ -45,4 +45,6 @@ inline Result<void> check_redefinition(const BackendState& /*state*/, std::uint3
 }
 inline void follow_settings(BackendState& /*state*/, const Settings& /*old*/) {}
 
+Result<void> shift_origin(BackendState& state, Vec3 origin);
+
 }  // namespace skerry::internal::backend

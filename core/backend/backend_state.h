@@ -1,4 +1,4 @@
-// A Solver's whole state. A copy is a snapshot.
+// A Solver's whole state. Its assignment takes or restores a snapshot.
 //
 // What its client calls a pair is one manifold of `Dynamics`. Those between the same two bodies
 // share one of its pairs, which is what events speak of, and which exists while it has any.
@@ -19,7 +19,7 @@ using dynamics::Ends;
 struct BackendState {
   Dynamics dynamics;
   KeyTable constraints;
-  std::vector<std::uint64_t> keys;   // By constraint.
+  TrackedArray<std::uint64_t> keys;  // By constraint.
   std::vector<std::uint64_t> stale;  // Keys, as of the last step.
 
   void name(std::uint32_t constraint, std::uint64_t key) {

@@ -32,3 +32,12 @@ skerry_test(
         "//core/testing:serial_executor",
     ],
 )
+
+skerry_test(
+    name = "tracked_array_test",
+    srcs = ["tracked_array_test.cc"],
+    deps = [
+        ":base",
+        "//core/testing:random_source",
+    ],
+)

@@ -125,22 +125,23 @@ class Adjacency {
   };
 
   void attach(std::uint32_t end, std::uint32_t node) {
-    Node& owner = nodes_[node];
-    ends_[end] = {node, kNone, owner.first};
-    if (owner.first != kNone) ends_[owner.first].previous = end;
+    Node& owner = nodes_.edit(node);
+    ends_.edit(end) = {node, kNone, owner.first};
+    if (owner.first != kNone) ends_.edit(owner.first).previous = end;
     owner.first = end;
     ++owner.degree;
   }
 
   void detach(std::uint32_t end) {
     const End gone = ends_[end];
-    (gone.previous == kNone ? nodes_[gone.node].first : ends_[gone.previous].next) = gone.next;
-    if (gone.next != kNone) ends_[gone.next].previous = gone.previous;
-    --nodes_[gone.node].degree;
+    Node& owner = nodes_.edit(gone.node);
+    (gone.previous == kNone ? owner.first : ends_.edit(gone.previous).next) = gone.next;
+    if (gone.next != kNone) ends_.edit(gone.next).previous = gone.previous;
+    --owner.degree;
   }
 
-  std::vector<Node> nodes_;
-  std::vector<End> ends_;
+  TrackedArray<Node> nodes_;
+  TrackedArray<End> ends_;
 };
 
 }  // namespace skerry::internal::inline base

@@ -60,6 +60,8 @@ Result<void> check_same_size(std::string_view field, std::size_t size, std::stri
 // For what the engine worked out itself and saved. A body's origin, centre and bounds differ, so
 // each can lie a little past the limit on another.
 inline constexpr float kMaxReach = 8 * kMaxCoordinate;
+// Half the spacing of floats that far out.
+inline constexpr float kMaxRemainder = kMaxReach * 0x1p-24f;
 Result<void> check_reach(std::string_view field, Vec3 value);
 Result<void> check_unit(std::string_view field, Quat rotation);
 Result<void> check_unit(std::string_view field, Vec3 normal);

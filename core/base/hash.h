@@ -1,4 +1,5 @@
-// The engine's one hash function. `state_hash` is made with it, so its values may not change.
+// The engine's one hash function. Saved changes name their base by it, so its values may not
+// change.
 #pragma once
 
 #include <array>

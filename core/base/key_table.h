@@ -25,7 +25,7 @@ class KeyTable {
   // The key must be absent.
   void insert(std::uint64_t key, std::uint32_t value) {
     if (2 * ++count_ > slots_.size()) grow();
-    slots_[place_of(key)] = {key, value};
+    slots_.edit(place_of(key)) = {key, value};
   }
 
   // The key must be present. Later entries of its run close the gap, where their homes allow.
@@ -33,10 +33,10 @@ class KeyTable {
     std::size_t gap = place_of(key);
     for (std::size_t at = wrap(gap + 1); slots_[at].value != kNone; at = wrap(at + 1)) {
       if (wrap(at - home_of(slots_[at].key)) < wrap(at - gap)) continue;
-      slots_[gap] = slots_[at];
+      slots_.edit(gap) = slots_[at];
       gap = at;
     }
-    slots_[gap] = {};
+    slots_.edit(gap) = {};
     --count_;
   }
 
@@ -59,12 +59,15 @@ class KeyTable {
 
   void grow() {
     const std::size_t size = std::max<std::size_t>(2 * slots_.size(), 16);
-    for (const Slot& slot : std::exchange(slots_, std::vector<Slot>(size))) {
-      if (slot.value != kNone) slots_[place_of(slot.key)] = slot;
+    const std::vector<Slot> old(slots_.begin(), slots_.end());
+    slots_.clear();
+    slots_.resize(size);
+    for (const Slot& slot : old) {
+      if (slot.value != kNone) slots_.edit(place_of(slot.key)) = slot;
     }
   }
 
-  std::vector<Slot> slots_;
+  TrackedArray<Slot> slots_;
   std::size_t count_ = 0;
 };
 

@@ -4,20 +4,22 @@
 #include <cstdint>
 #include <vector>
 
+#include "core/base/tracked_array.h"
+
 namespace skerry::internal::inline base {
 
 inline constexpr std::uint32_t kNone = 0xffffffff;
 
 // Items under small indices, which are reused. A released item keeps its content, and so its
-// generation or its memory, for whoever acquires it next.
+// generation, for whoever acquires it next.
 template <class Item>
 struct Pool {
-  std::vector<Item> items;
-  std::vector<std::uint32_t> free;
+  TrackedArray<Item> items;
+  TrackedArray<std::uint32_t> free;
 
   std::uint32_t acquire() {
     if (free.empty()) {
-      items.emplace_back();
+      items.push_back({});
       return extent() - 1;
     }
     const std::uint32_t index = free.back();
@@ -30,7 +32,7 @@ struct Pool {
   [[nodiscard]] std::uint32_t count() const {
     return static_cast<std::uint32_t>(items.size() - free.size());
   }
-  Item& operator[](std::uint32_t index) { return items[index]; }
+  Item& edit(std::uint32_t index) { return items.edit(index); }
   const Item& operator[](std::uint32_t index) const { return items[index]; }
 };
 

@@ -119,6 +119,7 @@ skerry_test(
         ":cast",
         ":distance",
         ":shapes",
+        "//core/testing:grounds",
         "//core/testing:random_source",
         "//core/testing:sample_shapes",
         "//core/testing:shape_builders",

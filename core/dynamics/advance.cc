@@ -56,7 +56,7 @@ void take_reports(State& state, const std::vector<Workspace>& workspaces) {
     }
     for (const std::uint32_t body : reports.lost) events.lost.push_back(state.id_of(body));
     for (const std::uint32_t constraint : reports.touch_changed) {
-      Constraint& contact = state.constraints[constraint];
+      Constraint& contact = state.constraints.edit(constraint);
       contact.touching = !contact.touching;
       note_touch_change(state, contact.owner);
     }
@@ -141,20 +141,6 @@ Statistics statistics_of(const State& state) {
   statistics.contacts = state.constraints.count() - statistics.joints - state.wheel_count;
   statistics.islands = state.graph.island_count();
   return statistics;
-}
-
-std::uint64_t state_hash(const State& state) {
-  std::uint64_t hash = 0;
-  for (std::uint32_t body = 0; body < state.bodies.extent(); ++body) {
-    if (state.bodies[body].creation_index == 0) continue;
-    const BodyState now = state_of(state, body);
-    hash = mix_words(hash, state.id_of(body));
-    hash = mix_words(hash, Pose{now.center_of_mass, now.rotation});
-    hash = mix_words(hash, Twist{now.linear_velocity, now.angular_velocity});
-    hash = mix_words(hash, now.sleep_timer);
-    hash = mix(hash, now.asleep ? 1 : 0);
-  }
-  return hash;
 }
 
 }  // namespace skerry::internal::dynamics

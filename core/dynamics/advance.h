@@ -20,6 +20,5 @@ void conclude(State& state);
 
 Events events_of(const State& state);
 Statistics statistics_of(const State& state);
-std::uint64_t state_hash(const State& state);
 
 }  // namespace skerry::internal::dynamics

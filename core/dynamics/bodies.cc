@@ -15,6 +15,7 @@
 #include "core/dynamics/optimizer.h"
 #include "core/dynamics/pace.h"
 #include "core/dynamics/sleep.h"
+#include "core/dynamics/state_hash.h"
 #include "core/dynamics/step_constants.h"
 #include "core/math/rotation.h"
 
@@ -84,7 +85,7 @@ void fill_row(const State& state, simd::BodyRow& row) {
 void place(State& state, std::uint32_t body, const Pose& pose) {
   const BodySpec& spec = state.specs[body];
   reach(state.poses, body) = {pose.rotation, to_world(pose, spec.mass.center), spec.turning_radius};
-  state.bodies[body].tolerance =
+  state.bodies.edit(body).tolerance =
       min(kSlop * state.settings.length_unit, kToleranceShare * spec.outer_radius);
 }
 
@@ -101,6 +102,7 @@ void admit(State& state, simd::BodyRow row, bool asleep) {
   }
   state.storage.put_body(row, group);
   if (group != kResting) note_moving(state, body);
+  renew_hash(state, body);
 }
 
 simd::BodyRow evict(State& state, std::uint32_t body) {
@@ -155,10 +157,11 @@ Result<Twist> about_center(const State& state, BodyId body, const Twist& push,
 
 State::State() {
   const std::uint32_t world = bodies.acquire();
-  specs.emplace_back();
-  user_data.emplace_back();
-  poses.emplace_back();
-  contact_counts.emplace_back();
+  specs.push_back({});
+  user_data.push_back({});
+  poses.push_back({});
+  contact_counts.push_back({});
+  hashes.push_back({});
   graph.add_node(world);
   pair_links.add_node(world);
   storage.put_body({}, kResting);
@@ -186,7 +189,7 @@ bool may_sleep(const State& state, const BodySpec& spec) {
 std::uint32_t add_body(State& state, const BodySpec& spec, const Pose& pose, const Twist& velocity,
                        bool asleep) {
   const std::uint32_t body = state.bodies.acquire();
-  BodyEntry& entry = state.bodies[body];
+  BodyEntry& entry = state.bodies.edit(body);
   const bool sleeper = asleep && spec.type == BodyType::kDynamic;
   entry = {.creation_index = ++state.last_creation_index,
            .generation = entry.generation + 1,
@@ -194,6 +197,7 @@ std::uint32_t add_body(State& state, const BodySpec& spec, const Pose& pose, con
            .listed = entry.listed};
   state.set_born_asleep(body, sleeper);
   reach(state.contact_counts, body);
+  reach(state.hashes, body);
   reach(state.specs, body) = spec;
   reach(state.user_data, body) = 0;
   place(state, body, pose);
@@ -216,13 +220,14 @@ void remove_body(State& state, std::uint32_t body) {
     if (state.joints[joint].creation_index != 0) remove_joint(state, joint);
   }
   evict(state, body);
-  state.bodies[body].creation_index = 0;
-  state.bodies[body].teleported = false;
+  state.bodies.edit(body).creation_index = 0;
+  state.bodies.edit(body).teleported = false;
   state.bodies.release(body);
+  renew_hash(state, body);
 }
 
 void set_spec(State& state, std::uint32_t body, const BodySpec& spec, const Pose& pose) {
-  const BodySpec old = std::exchange(state.specs[body], spec);
+  const BodySpec old = std::exchange(state.specs.edit(body), spec);
   if (spec == old) return;
   // What only a dynamic body uses can disturb nothing while the body is not one.
   if (spec.type != old.type || spec.type == BodyType::kDynamic) wake_around(state, body);
@@ -235,6 +240,7 @@ void set_spec(State& state, std::uint32_t body, const BodySpec& spec, const Pose
     note_mechanism_changed(state, body);
     shift_anchors(state, body, old.mass.center - spec.mass.center);
   }
+  renew_hash(state, body);
   // Forces that held the old mass could fling the new one.
   if (spec.type == BodyType::kDynamic && spec.mass != old.mass) forget_forces(state, body);
 }
@@ -243,8 +249,9 @@ void set_pose(State& state, std::uint32_t body, const Pose& pose) {
   wake_around(state, body);
   place(state, body, pose);
   state.storage.write_body(body, Vec3{}, offsetof(simd::BodyRow, remainder));
-  state.bodies[body].teleported = true;
+  state.bodies.edit(body).teleported = true;
   list_as_moving(state, body);
+  renew_hash(state, body);
 }
 
 void set_velocity(State& state, std::uint32_t body, Twist velocity, bool is_blow) {

@@ -10,12 +10,12 @@ namespace {
 
 void toggle_colour(State& state, std::uint32_t body, Colour colour) {
   if (colour < kSharedColours && state.is_dynamic(body)) {
-    state.bodies[body].colours ^= 1U << colour;
+    state.bodies.edit(body).colours ^= 1U << colour;
   }
 }
 
 void count_contact(State& state, std::uint32_t body, simd::Kind kind, int change) {
-  if (is_contact(kind) && state.is_dynamic(body)) state.contact_counts[body] += change;
+  if (is_contact(kind) && state.is_dynamic(body)) state.contact_counts.edit(body) += change;
 }
 
 // Two islands that are about to merge must lie in one group. The one with the coarser pace moves,
@@ -34,7 +34,7 @@ void gather(State& state, std::uint32_t a, std::uint32_t b) {
 
 // Frees all that a constraint has but its edge.
 void release_constraint(State& state, std::uint32_t constraint) {
-  Constraint& entry = state.constraints[constraint];
+  Constraint& entry = state.constraints.edit(constraint);
   for (const std::uint32_t body : state.graph.edges().ends(constraint)) {
     toggle_colour(state, body, entry.colour);
     count_contact(state, body, entry.kind, -1);
@@ -64,7 +64,7 @@ std::uint32_t link_constraint(State& state, std::uint32_t a, std::uint32_t b, si
 std::uint32_t link_constraint(State& state, std::uint32_t a, std::uint32_t b, simd::Kind kind,
                               std::uint32_t owner, Colour colour) {
   const std::uint32_t constraint = state.constraints.acquire();
-  state.constraints[constraint] = {.colour = colour, .owner = owner, .kind = kind};
+  state.constraints.edit(constraint) = {.colour = colour, .owner = owner, .kind = kind};
   for (const std::uint32_t body : {a, b}) {
     toggle_colour(state, body, colour);
     count_contact(state, body, kind, 1);
@@ -75,7 +75,7 @@ std::uint32_t link_constraint(State& state, std::uint32_t a, std::uint32_t b, si
 }
 
 void set_direct(State& state, std::uint32_t constraint, bool is_direct) {
-  Constraint& entry = state.constraints[constraint];
+  Constraint& entry = state.constraints.edit(constraint);
   if (std::exchange(entry.is_direct, is_direct) == is_direct) return;
   state.storage.move(constraint, entry.kind, entry.home(),
                      state.storage.group_of_constraint(constraint));

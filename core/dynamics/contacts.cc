@@ -151,10 +151,12 @@ const SurfaceMaterial* material_of(const Manifold& manifold, std::span<const Man
 
 void unlist_contact(State& state, std::uint32_t constraint) {
   const Constraint& entry = state.constraints[constraint];
-  (entry.newer_sibling == kNone ? state.pairs[entry.owner].first_contact
-                                : state.constraints[entry.newer_sibling].sibling) = entry.sibling;
-  if (entry.sibling != kNone) state.constraints[entry.sibling].newer_sibling = entry.newer_sibling;
-  --state.pairs[entry.owner].contact_count;
+  (entry.newer_sibling == kNone ? state.pairs.edit(entry.owner).first_contact
+                                : state.constraints.edit(entry.newer_sibling).sibling) =
+      entry.sibling;
+  if (entry.sibling != kNone)
+    state.constraints.edit(entry.sibling).newer_sibling = entry.newer_sibling;
+  --state.pairs.edit(entry.owner).contact_count;
   if (entry.touching) note_touch_change(state, entry.owner);
 }
 
@@ -208,18 +210,18 @@ std::uint32_t add_contact(State& state, const ContactChanges::Addition& addition
 
 std::uint32_t add_pair(State& state, std::uint32_t a, std::uint32_t b) {
   const std::uint32_t pair = state.pairs.acquire();
-  state.pairs[pair] = {.alive = true, .listed = state.pairs[pair].listed};
+  state.pairs.edit(pair) = {.alive = true, .listed = state.pairs[pair].listed};
   state.pair_links.add_edge(pair, a, b);
   return pair;
 }
 
 void remove_pair(State& state, std::uint32_t pair) {
   clear_pair(state, pair);
-  if (std::exchange(state.pairs[pair].reported_touching, false)) {
+  if (std::exchange(state.pairs.edit(pair).reported_touching, false)) {
     state.parted.push_back(handles_of_pair(state, pair));
   }
   state.pair_links.remove_edge(pair);
-  state.pairs[pair].alive = false;
+  state.pairs.edit(pair).alive = false;
   state.pairs.release(pair);
 }
 
@@ -236,7 +238,7 @@ void renumber_parts(State& state, std::uint32_t pair) {
   }
   for (std::uint32_t part = 0; contact != kNone;
        contact = state.constraints[contact].newer_sibling) {
-    state.constraints[contact].part = part++;
+    state.constraints.edit(contact).part = part++;
   }
 }
 
@@ -281,8 +283,8 @@ void replace_manifold(State& state, std::uint32_t pair, std::uint32_t old, const
     row.surface = {};
   }
   if (old == kNone) return changes.additions.push_back({pair, manifold.id, manifold.parts, row});
-  Constraint& entry = state.constraints[old];
-  if (entry.parts != manifold.parts) entry.parts = manifold.parts;
+  const Constraint& entry = state.constraints[old];
+  if (entry.parts != manifold.parts) state.constraints.edit(old).parts = manifold.parts;
   if (contact_kind(row) == entry.kind) {
     state.storage.write(row);
   } else {
@@ -296,7 +298,7 @@ void apply_changes(State& state, std::span<ContactChanges> changes, GraphSearch&
   for (const ContactChanges& some : changes) {
     for (const std::uint32_t constraint : some.removals) remove_contact(state, constraint);
     for (const simd::ContactRow& row : some.resized) {
-      Constraint& entry = state.constraints[row.link.id];
+      Constraint& entry = state.constraints.edit(row.link.id);
       if (entry.is_direct) {
         entry.kind = contact_kind(row);
         state.storage.write(row);
@@ -330,18 +332,18 @@ void apply_changes(State& state, std::span<ContactChanges> changes, GraphSearch&
 
 void adopt_contact(State& state, std::uint32_t constraint, std::uint32_t part, Parts parts,
                    const simd::ContactRow& row) {
-  Constraint& entry = state.constraints[constraint];
+  Constraint& entry = state.constraints.edit(constraint);
   entry.part = part;
   entry.parts = parts;
   entry.touching = row.touching > 0;
-  entry.sibling = std::exchange(state.pairs[entry.owner].first_contact, constraint);
-  if (entry.sibling != kNone) state.constraints[entry.sibling].newer_sibling = constraint;
-  ++state.pairs[entry.owner].contact_count;
+  entry.sibling = std::exchange(state.pairs.edit(entry.owner).first_contact, constraint);
+  if (entry.sibling != kNone) state.constraints.edit(entry.sibling).newer_sibling = constraint;
+  ++state.pairs.edit(entry.owner).contact_count;
   store_constraint(state, constraint, row);
 }
 
 void note_touch_change(State& state, std::uint32_t pair) {
-  if (!std::exchange(state.pairs[pair].listed, true)) state.touch_changed.push_back(pair);
+  if (!std::exchange(state.pairs.edit(pair).listed, true)) state.touch_changed.push_back(pair);
 }
 
 Contact read_contact(const State& state, std::uint32_t constraint) {

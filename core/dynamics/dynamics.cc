@@ -12,8 +12,10 @@
 #include "core/dynamics/joint_readings.h"
 #include "core/dynamics/joints.h"
 #include "core/dynamics/mechanisms.h"
+#include "core/dynamics/origin_shift.h"
 #include "core/dynamics/persistence.h"
 #include "core/dynamics/sleep.h"
+#include "core/dynamics/state_hash.h"
 #include "core/dynamics/step_constants.h"
 #include "core/dynamics/wheel_links.h"
 #include "core/math/rotation.h"
@@ -31,6 +33,11 @@ Events Dynamics::events() const { return events_of(state_); }
 Statistics Dynamics::statistics() const { return statistics_of(state_); }
 
 std::uint64_t Dynamics::state_hash() const { return dynamics::state_hash(state_); }
+
+Result<void> Dynamics::check_origin(Vec3 origin) const {
+  return dynamics::check_origin(state_, origin);
+}
+void Dynamics::shift_origin(Vec3 origin) { dynamics::shift_origin(state_, origin); }
 
 void Dynamics::advance(const simd::Kernels& kernels, float time_step, StepScratch& scratch) {
   dynamics::advance(state_, kernels, time_step, scratch.scheduler_, scratch.workspaces_);
@@ -79,13 +86,19 @@ void Dynamics::set_spec(std::uint32_t body, const BodySpec& spec, const Pose& po
   dynamics::set_spec(state_, body, spec, pose);
 }
 
+void Dynamics::add_quietly(std::uint32_t body) {
+  state_.bodies.edit(body).is_quiet = true;
+  state_.sleep_changed.push_back(body);
+}
+
 void Dynamics::set_pose(std::uint32_t body, const Pose& pose) {
   dynamics::set_pose(state_, body, pose);
 }
 
 void Dynamics::correct_pose(std::uint32_t body, const Pose& pose) {
-  state_.poses[body].rotation = pose.rotation;
-  state_.poses[body].center = to_world(pose, state_.specs[body].mass.center);
+  state_.poses.edit(body).rotation = pose.rotation;
+  state_.poses.edit(body).center = to_world(pose, state_.specs[body].mass.center);
+  renew_hash(state_, body);
 }
 
 void Dynamics::set_velocity(std::uint32_t body, const Twist& velocity) {

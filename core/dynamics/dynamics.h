@@ -32,7 +32,6 @@ namespace skerry::internal::dynamics {
 
 using Ends = std::array<std::uint32_t, 2>;  // The two bodies of a joint, pair or contact.
 
-// A copy is a snapshot.
 class Dynamics {
  public:
   // ---- The whole ----
@@ -47,6 +46,8 @@ class Dynamics {
   [[nodiscard]] std::uint64_t steps() const { return state_.steps; }
   [[nodiscard]] Statistics statistics() const;
   [[nodiscard]] std::uint64_t state_hash() const;
+  Result<void> check_origin(Vec3 origin) const;
+  void shift_origin(Vec3 origin);
 
   // ---- A step. Between its halves the client removes what was lost or broken, and may correct
   // poses and send new manifolds. ----
@@ -128,7 +129,11 @@ class Dynamics {
   void remove_body(std::uint32_t body);  // With its joints and pairs.
   // `pose` is its present one. A change of type removes its contacts, though not its pairs.
   void set_spec(std::uint32_t body, const BodySpec& spec, const Pose& pose);
-  void set_user_data(std::uint32_t body, std::uint64_t value) { state_.user_data[body] = value; }
+  void set_user_data(std::uint32_t body, std::uint64_t value) {
+    state_.user_data.edit(body) = value;
+  }
+  // What it touches at rest, as of the next step, makes no event.
+  void add_quietly(std::uint32_t body);
   void set_pose(std::uint32_t body, const Pose& pose);
   // Amends where a step or a load has left a body. It is no teleport, and wakes nothing.
   void correct_pose(std::uint32_t body, const Pose& pose);
@@ -209,11 +214,13 @@ class Dynamics {
     return state_.pairs[pair].material;
   }
   void set_pair_material(std::uint32_t pair, PairMaterial material) {
-    state_.pairs[pair].material = material;
+    state_.pairs.edit(pair).material = material;
   }
   std::uint32_t add_pair(std::uint32_t a, std::uint32_t b);
   void remove_pair(std::uint32_t pair);
   void clear_pair(std::uint32_t pair);  // Removes only its contacts.
+  // For one that is about to be removed: it then makes no event.
+  void forget_touch(std::uint32_t pair) { state_.pairs.edit(pair).reported_touching = false; }
 
   // ---- Contacts ----
 

@@ -198,7 +198,7 @@ class LoadReview {
  private:
   void renew(std::uint32_t contact) {
     set_direct(state_, contact, true);
-    state_.constraints[contact].grace = kGraceSteps;
+    state_.constraints.edit(contact).grace = kGraceSteps;
   }
 
   // Whether what was last gathered has a contact with a body that is not dynamic.
@@ -277,7 +277,7 @@ void review_loads(State& state, std::span<const std::uint32_t> reported, GraphSe
   }
   for (const std::uint32_t contact : unloaded) {
     if (review.is_promoted(sides_of(state, contact))) continue;
-    std::uint8_t& grace = state.constraints[contact].grace;
+    std::uint8_t& grace = state.constraints.edit(contact).grace;
     grace = grace == 0 ? 0 : grace - 1;
     if (grace == 0) set_direct(state, contact, false);
   }

@@ -17,7 +17,7 @@ void IslandGraph::enrol(std::uint32_t node, bool awake) {
 
 void IslandGraph::withdraw(std::uint32_t node) {
   assert(edges_.degree(node) == 0);
-  nodes_[node].ready = false;
+  nodes_.edit(node).ready = false;
   leave(node);
 }
 
@@ -39,16 +39,16 @@ void IslandGraph::unlink(std::uint32_t edge) {
 }
 
 void IslandGraph::set_ready(std::uint32_t node, bool ready) {
-  nodes_[node].ready = ready;
+  nodes_.edit(node).ready = ready;
   seed(node);
 }
 
 void IslandGraph::set_small(std::uint32_t node, bool is_small) {
-  islands_[island_of(node)].small_count +=
-      int{is_small} - int{std::exchange(nodes_[node].is_small, is_small)};
+  islands_.edit(island_of(node)).small_count +=
+      int{is_small} - int{std::exchange(nodes_.edit(node).is_small, is_small)};
 }
 
-void IslandGraph::wake(std::uint32_t island) { islands_[island].awake = true; }
+void IslandGraph::wake(std::uint32_t island) { islands_.edit(island).awake = true; }
 
 std::uint32_t IslandGraph::force_sleep(std::uint32_t node) {
   flood(node);
@@ -69,7 +69,7 @@ void IslandGraph::find_sleepers(std::uint64_t step,
   const std::uint64_t before = searches_;
   const auto blocks = [before](const Node& node) { return !node.ready || node.search > before; };
   for (const std::uint32_t start : seeds_) {
-    nodes_[start].seeded = false;
+    nodes_.edit(start).seeded = false;
     if (blocks(nodes_[start])) continue;
     const Outcome outcome = search(start, thorough ? kNone : kSearchBudget, blocks);
     if (outcome == Outcome::kWhole) fell_asleep(lift_found(false));
@@ -85,7 +85,7 @@ std::uint32_t IslandGraph::split_one() {
     if (2 * next_to_split_ > to_split_.size()) {
       to_split_.erase(to_split_.begin(), to_split_.begin() + std::exchange(next_to_split_, 0));
     }
-    islands_[island].queued = false;
+    islands_.edit(island).queued = false;
     if (!islands_[island].may_be_split) continue;
     const std::uint32_t size = size_of(island);
     split(island);
@@ -103,13 +103,13 @@ void IslandGraph::split(std::uint32_t island) {
 
 std::uint32_t IslandGraph::new_island(bool awake) {
   const std::uint32_t island = islands_.acquire();
-  islands_[island].awake = awake;
+  islands_.edit(island).awake = awake;
   return island;
 }
 
 void IslandGraph::join(std::uint32_t node, std::uint32_t island) {
-  Island& home = islands_[island];
-  Node& member = nodes_[node];
+  Island& home = islands_.edit(island);
+  Node& member = nodes_.edit(node);
   member.island = island;
   home.small_count += int{member.is_small};
   if (home.size++ == 0) {
@@ -117,16 +117,16 @@ void IslandGraph::join(std::uint32_t node, std::uint32_t island) {
     return;
   }
   member.next = home.first;
-  member.previous = std::exchange(nodes_[home.first].previous, node);
-  nodes_[member.previous].next = node;
+  member.previous = std::exchange(nodes_.edit(home.first).previous, node);
+  nodes_.edit(member.previous).next = node;
 }
 
 void IslandGraph::leave(std::uint32_t node) {
-  Node& member = nodes_[node];
+  Node& member = nodes_.edit(node);
   const std::uint32_t island = std::exchange(member.island, kNone);
-  Island& home = islands_[island];
-  nodes_[member.previous].next = member.next;
-  nodes_[member.next].previous = member.previous;
+  Island& home = islands_.edit(island);
+  nodes_.edit(member.previous).next = member.next;
+  nodes_.edit(member.next).previous = member.previous;
   home.small_count -= int{member.is_small};
   if (home.first == node) home.first = member.next;
   if (--home.size == 0) {
@@ -147,26 +147,26 @@ void IslandGraph::merge(std::uint32_t from, std::uint32_t into) {
 
 void IslandGraph::suspect_split(std::uint32_t island) {
   assert(is_awake(island));
-  islands_[island].may_be_split = true;
-  if (!std::exchange(islands_[island].queued, true)) to_split_.push_back(island);
+  islands_.edit(island).may_be_split = true;
+  if (!std::exchange(islands_.edit(island).queued, true)) to_split_.push_back(island);
 }
 
 void IslandGraph::seed(std::uint32_t node) {
-  if (nodes_[node].ready && !std::exchange(nodes_[node].seeded, true)) seeds_.push_back(node);
+  if (nodes_[node].ready && !std::exchange(nodes_.edit(node).seeded, true)) seeds_.push_back(node);
 }
 
 // Breadth first, leaving the nodes that it reached in `found_`.
 template <class Blocks>
 IslandGraph::Outcome IslandGraph::search(std::uint32_t start, std::uint32_t budget,
                                          const Blocks& blocks) {
-  nodes_[start].search = ++searches_;
+  nodes_.edit(start).search = ++searches_;
   found_.assign(1, start);
   for (std::size_t next = 0; next < found_.size(); ++next) {
     const std::uint32_t degree = edges_.degree(found_[next]);
     if (degree > budget) return Outcome::kOverBudget;
     budget -= degree;
     for (const Adjacency::Link link : edges_.links(found_[next])) {
-      Node& other = nodes_[link.other];
+      Node& other = nodes_.edit(link.other);
       if (other.island == kNone || other.search == searches_) continue;
       if (blocks(other)) return Outcome::kBlocked;
       other.search = searches_;
@@ -191,9 +191,9 @@ std::uint32_t IslandGraph::lift_found(bool awake) {
       join(node, island);
     }
   }
-  islands_[island].awake = awake;
-  islands_[island].may_be_split = false;
-  for (const std::uint32_t node : found_) nodes_[node].ready &= awake;
+  islands_.edit(island).awake = awake;
+  islands_.edit(island).may_be_split = false;
+  for (const std::uint32_t node : found_) nodes_.edit(node).ready &= awake;
   found_.clear();
   return island;
 }

@@ -101,7 +101,7 @@ class IslandGraph {
   std::uint32_t lift_found(bool awake);
 
   Adjacency edges_;
-  std::vector<Node> nodes_;
+  TrackedArray<Node> nodes_;
   Pool<Island> islands_;
   std::vector<std::uint32_t> seeds_;     // Ready nodes whose component may now be wholly ready.
   std::vector<std::uint32_t> deferred_;  // Seeds whose search ran over its budget.

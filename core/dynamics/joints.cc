@@ -64,7 +64,7 @@ void note_ends_changed(State& state, std::uint32_t joint) {
 void count_joint(State& state, std::uint32_t joint, int change) {
   note_ends_changed(state, joint);
   for (const std::uint32_t body : ends_of_joint(state, joint)) {
-    const std::uint32_t count = state.bodies[body].joint_count += change;
+    const std::uint32_t count = state.bodies.edit(body).joint_count += change;
     if (count <= 1 && state.is_dynamic(body)) refresh_row(state, body);
   }
 }
@@ -104,13 +104,13 @@ void store_tuning(State& state, JointEntry& joint, const JointTuning& tuning) {
     return;
   }
   if (joint.tuning == kNone) joint.tuning = state.tunings.acquire();
-  state.tunings[joint.tuning] = tuning;
+  state.tunings.edit(joint.tuning) = tuning;
 }
 
 std::uint32_t add_joint(State& state, const JointDef& def) {
   const std::uint32_t joint = state.joints.acquire();
   state.couplings.add_node(joint);
-  JointEntry& entry = state.joints[joint];
+  JointEntry& entry = state.joints.edit(joint);
   entry = {.creation_index = ++state.last_creation_index,
            .user_data = def.user_data,
            .generation = entry.generation + 1,
@@ -149,7 +149,7 @@ void remove_joint(State& state, std::uint32_t joint) {
     remove_joint(state, lowest);
   }
   detach_joint(state, joint);
-  JointEntry& entry = state.joints[joint];
+  JointEntry& entry = state.joints.edit(joint);
   if (entry.type == JointType::kCoupling) state.couplings.remove_edge(joint);
   store_tuning(state, entry, {});
   entry.creation_index = 0;
@@ -157,7 +157,7 @@ void remove_joint(State& state, std::uint32_t joint) {
 }
 
 void tune_joint(State& state, std::uint32_t joint, const JointTuning& tuning) {
-  JointEntry& entry = state.joints[joint];
+  JointEntry& entry = state.joints.edit(joint);
   const JointTuning& old = state.tuning_of(entry);
   if (tuning == old) return;
   wake_ends(state, joint);
@@ -182,7 +182,7 @@ void tune_joint(State& state, std::uint32_t joint, const JointTuning& tuning) {
 
 void set_joint_target(State& state, const JointTarget& target) {
   const JointEntry& entry = state.joints[target.joint.index];
-  JointTuning& tuning = state.tunings[entry.tuning];
+  JointTuning& tuning = state.tunings.edit(entry.tuning);
   bool changed = false;
   const auto set = [&changed](auto& field, const auto& value) {
     changed |= std::exchange(field, value) != value;
@@ -213,7 +213,7 @@ simd::JointRow detach_joint(State& state, std::uint32_t joint) {
 
 void attach_joint(State& state, std::uint32_t joint, simd::JointRow row,
                   std::optional<Colour> colour, bool is_direct) {
-  JointEntry& entry = state.joints[joint];
+  JointEntry& entry = state.joints.edit(joint);
   const simd::Kind kind = kind_of(state, entry);
   const auto [a, b] = kind == simd::Kind::kCoupling
                           ? ends_for_coupling(state, joint)
@@ -221,7 +221,7 @@ void attach_joint(State& state, std::uint32_t joint, simd::JointRow row,
                                        static_cast<std::uint32_t>(row.link.body_b)};
   entry.constraint = colour ? link_constraint(state, a, b, kind, joint, *colour)
                             : link_constraint(state, a, b, kind, joint);
-  state.constraints[entry.constraint].is_direct = is_direct || kind == simd::Kind::kCoupling;
+  state.constraints.edit(entry.constraint).is_direct = is_direct || kind == simd::Kind::kCoupling;
   store_constraint(state, entry.constraint, row);
   count_joint(state, joint, 1);
 }
@@ -251,6 +251,7 @@ std::vector<std::uint32_t> joints_around(const State& state, std::uint32_t body)
 }
 
 void shift_anchors(State& state, std::uint32_t body, Vec3 shift) {
+  if (shift == Vec3{}) return;
   for (const Adjacency::Link link : state.graph.edges().links(body)) {
     if (!holds_bodies_together(state.constraints[link.edge].kind)) continue;
     auto row = state.storage.read<simd::JointRow>(link.edge);

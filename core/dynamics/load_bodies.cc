@@ -8,6 +8,7 @@
 #include "core/dynamics/joint_checks.h"
 #include "core/dynamics/persistence.h"
 #include "core/dynamics/sleep.h"
+#include "core/dynamics/state_hash.h"
 #include "core/schema/check_fields.h"
 
 namespace skerry::internal::dynamics {
@@ -62,8 +63,7 @@ Result<void> check_saved_body(const SavedBody& body, const CachedBody& cached) {
   SKERRY_TRY(std::move(checker).result());
   SKERRY_TRY(check_mass(body.spec));
   SKERRY_TRY(check_reach("center", body.center));
-  // Half the spacing of floats at the farthest centre.
-  SKERRY_TRY(check_coordinates("remainder", body.remainder, kMaxReach * 0x1p-24f));
+  SKERRY_TRY(check_coordinates("remainder", body.remainder, kMaxRemainder));
   SKERRY_TRY(check_unit("rotation", body.rotation));
   SKERRY_TRY(check_velocity(body.spec.type, {body.linear_velocity, body.angular_velocity}));
   if (body.sleep_timer < 0) return invalid("sleep_timer", "is " + to_text(body.sleep_timer));
@@ -84,8 +84,8 @@ void insert_body(const SavedBody& saved, const CachedBody& cached, State& state)
   const Twist velocity{saved.linear_velocity, saved.angular_velocity};
   const std::uint32_t body =
       add_body(state, saved.spec, {{}, saved.rotation}, velocity, saved.asleep);
-  state.poses[body].center = saved.center;
-  state.user_data[body] = saved.user_data;
+  state.poses.edit(body).center = saved.center;
+  state.user_data.edit(body) = saved.user_data;
   simd::BodyRow row = state.storage.read_body(body);
   row.velocity = velocity;
   row.load = {saved.force, saved.torque};
@@ -97,14 +97,17 @@ void insert_body(const SavedBody& saved, const CachedBody& cached, State& state)
   state.storage.write_body(body, row);
   state.graph.set_ready(body, cached.ready);
 
-  BodyEntry& entry = state.bodies[body];
+  BodyEntry& entry = state.bodies.edit(body);
   entry.creation_index = saved.creation_index;
   entry.generation = saved.id.generation;
   state.set_born_asleep(body, cached.born_asleep);
   entry.reported_asleep = saved.reported_asleep;
   entry.teleported = cached.teleported;
+  renew_hash(state, body);
   if (cached.teleported) list_as_moving(state, body);
-  if (saved.reported_asleep && !saved.asleep) state.sleep_changed.push_back(body);
+  entry.is_quiet = cached.is_quiet;
+  if (cached.is_quiet || (saved.reported_asleep && !saved.asleep))
+    state.sleep_changed.push_back(body);
 }
 
 }  // namespace
@@ -130,7 +133,7 @@ Result<void> load_bodies(const SavedDynamics& saved, const CachedDynamics* cache
   }
   for (const BodyId id : saved.free_bodies) {
     remove_body(state, id.index);
-    state.bodies[id.index].generation = id.generation;
+    state.bodies.edit(id.index).generation = id.generation;
   }
   state.last_creation_index = saved.last_creation_index;
   state.moving_is_current = false;

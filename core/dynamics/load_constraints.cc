@@ -49,6 +49,7 @@ Result<void> check_saved_joint(const State& state, const SavedJoint& saved) {
   SKERRY_TRY(schema::check_fields(JointDef{.type = saved.type, .ratio = saved.ratio}));
   SKERRY_TRY(check_tuning(saved.type, saved.tuning));
   SKERRY_TRY(check_range("first_length", saved.first_length, 0, kMaxReach));
+  SKERRY_TRY(check_coordinates("remainder", saved.remainder, kMaxRemainder));
   SKERRY_TRY(check_coordinates("angles", saved.angles, 2 * kPi));
   SKERRY_TRY(check_coordinates("turns", saved.turns, kMaxTurns));
   if (saved.type == JointType::kCoupling) {
@@ -78,11 +79,12 @@ void restore_caches(const CachedJoint& cached, simd::JointRow& row) {
 Result<void> load_joint(const SavedJoint& saved, const CachedJoint* cached, State& state) {
   SKERRY_TRY(check_saved_joint(state, saved));
   const std::uint32_t index = saved.id.index;
-  JointEntry& joint = state.joints[index];
+  JointEntry& joint = state.joints.edit(index);
   joint = {.creation_index = saved.creation_index,
            .user_data = saved.user_data,
            .generation = saved.id.generation,
            .first_length = saved.first_length,
+           .remainder = saved.remainder,
            .type = saved.type};
   store_tuning(state, joint, saved.tuning);
   std::array ends{saved.a.body, saved.b.body};
@@ -151,7 +153,7 @@ Result<void> load_contact(const CachedContact& contact, std::uint32_t pair, Stat
   const std::uint32_t constraint = link_constraint(state, a, b, kind, pair, contact.colour);
   adopt_contact(state, constraint, contact.part, contact.parts, row);
   set_direct(state, constraint, contact.grace > 0);
-  state.constraints[constraint].grace = contact.grace;
+  state.constraints.edit(constraint).grace = contact.grace;
   return {};
 }
 
@@ -164,7 +166,7 @@ Result<void> load_joints(const SavedDynamics& saved, const CachedDynamics* cache
   for (std::uint32_t joint = 0; joint < state.joints.extent(); ++joint)
     state.couplings.add_node(joint);
   for (const JointId id : saved.free_joints) {
-    state.joints[id.index].generation = id.generation;
+    state.joints.edit(id.index).generation = id.generation;
     state.joints.release(id.index);
   }
   for (std::size_t i = 0; i < count; ++i) {
@@ -190,7 +192,7 @@ Result<void> load_contacts(const CachedPair& cached, std::uint32_t pair, State& 
   for (std::size_t i = 0; i < cached.contacts.size(); ++i) {
     SKERRY_TRY_ENTRY("contacts", i, load_contact(cached.contacts[i], pair, state));
   }
-  state.pairs[pair].reported_touching = cached.reported_touching;
+  state.pairs.edit(pair).reported_touching = cached.reported_touching;
   return {};
 }
 

@@ -66,7 +66,7 @@ void set_touching(State& state, std::uint32_t pair, bool touching) {
     auto row = state.storage.read<simd::ContactRow>(contact);
     row.touching = touching ? 1 : 0;
     state.storage.write(row);
-    state.constraints[contact].touching = touching;
+    state.constraints.edit(contact).touching = touching;
   }
 }
 
@@ -98,7 +98,7 @@ Result<void> reconcile_reports(const SavedDynamics& saved, State& state,
   for (std::uint32_t pair = 0; pair < state.pairs.extent(); ++pair) {
     if (!state.pairs[pair].alive || !can_touch(pair)) continue;
     const bool reported = std::ranges::binary_search(saved.touching, handles_of_pair(state, pair));
-    state.pairs[pair].reported_touching = reported;
+    state.pairs.edit(pair).reported_touching = reported;
     set_touching(state, pair, reported);
   }
   return schedule_reports(saved.touching, state);

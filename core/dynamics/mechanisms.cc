@@ -67,7 +67,7 @@ void renew(State& state, std::uint32_t start, std::uint64_t mark, GraphSearch& s
     heaviest = max(heaviest, apparent_mass_of(state, state.constraints[constraint].owner));
   }
   for (const std::uint32_t body : search.bodies)
-    state.bodies[body].heaviest_link = is_direct ? heaviest : 0;
+    state.bodies.edit(body).heaviest_link = is_direct ? heaviest : 0;
   for (const std::uint32_t constraint : search.constraints) {
     if (state.constraints[constraint].is_direct == is_direct) continue;
     set_direct(state, constraint, is_direct);
@@ -82,7 +82,7 @@ void renew(State& state, std::uint32_t start, std::uint64_t mark, GraphSearch& s
 
 void note_mechanism_changed(State& state, std::uint32_t body) {
   if (!state.is_dynamic(body)) {
-    state.bodies[body].heaviest_link = 0;
+    state.bodies.edit(body).heaviest_link = 0;
     return;
   }
   state.changed_links.push_back(body);

@@ -74,7 +74,7 @@ void merge_lightest(State& state, Pace pace) {
 std::uint32_t open_group(State& state, Pace pace) {
   Storage& storage = state.storage;
   std::uint32_t& open = state.optimizer.open_groups[static_cast<std::size_t>(pace)];
-  if (open == kNone || !storage.group(open).live || storage.group(open).pace != pace ||
+  if (!storage.is_live_group(open) || storage.group(open).pace != pace ||
       (state.settings.optimize_islands && expected_weight(storage.group(open)) >= kFullWeight)) {
     open = storage.new_group(pace);
   }

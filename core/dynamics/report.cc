@@ -57,6 +57,13 @@ ContactHit describe_hit(const State& state, std::uint32_t constraint) {
   return {a, b, point, normal, speed, impulse, parts.a, parts.b};
 }
 
+// Whether a pair is one that a level was made with: both rest, and one has just come in a chunk.
+bool came_with_chunk(const State& state, std::uint32_t pair) {
+  const auto [a, b] = state.pair_links.ends(pair);
+  return (state.bodies[a].is_quiet || state.bodies[b].is_quiet) && !state.is_moving(a) &&
+         !state.is_moving(b);
+}
+
 // Merges two sorted lists into the first, from the back so that it needs no third.
 void merge_into(std::vector<std::uint32_t>& list, std::vector<std::uint32_t>& extra) {
   std::size_t kept = list.size();
@@ -79,7 +86,7 @@ void report_moved(State& state) {
   merge_into(state.moving, state.newly_moving);
   state.events.moved.clear();
   std::erase_if(state.moving, [&](std::uint32_t index) {
-    BodyEntry& body = state.bodies[index];
+    BodyEntry& body = state.bodies.edit(index);
     const bool teleported = std::exchange(body.teleported, false);
     if (teleported) state.moving_is_current = false;
     body.listed = teleported || state.is_moving(index);
@@ -94,12 +101,13 @@ void report_contacts(State& state) {
   events.contact_ends.assign(state.parted.begin(), state.parted.end());
   state.parted.clear();
   for (const std::uint32_t index : state.touch_changed) {
-    PairEntry& pair = state.pairs[index];
+    PairEntry& pair = state.pairs.edit(index);
     pair.listed = false;
     const std::uint32_t contact = hardest_contact(state, index);
     if (pair.reported_touching == (contact != kNone)) continue;
     pair.reported_touching = contact != kNone;
     if (pair.reported_touching) {
+      if (came_with_chunk(state, index)) continue;
       events.contact_begins.push_back(
           describe_begin(state, state.storage.read<simd::ContactRow>(contact)));
     } else {
@@ -135,8 +143,9 @@ void report_sleep(State& state) {
   events.woke.clear();
   std::ranges::sort(state.sleep_changed);
   for (const std::uint32_t index : state.sleep_changed) {
-    BodyEntry& body = state.bodies[index];
+    BodyEntry& body = state.bodies.edit(index);
     state.set_born_asleep(index, false);
+    body.is_quiet = false;
     const bool asleep = state.is_sleeper(index);
     if (std::exchange(body.reported_asleep, asleep) == asleep || body.creation_index == 0) continue;
     (asleep ? events.slept : events.woke).push_back(state.id_of(index));

@@ -28,6 +28,7 @@ void save_body(const State& state, BodyId id, SavedDynamics& saved, CachedDynami
                           .reported_asleep = body.reported_asleep});
   cached.bodies.push_back({.ready = state.graph.is_ready(id.index),
                            .born_asleep = body.born_asleep,
+                           .is_quiet = body.is_quiet,
                            .teleported = body.teleported,
                            .acceleration = row.rest.acceleration,
                            .steady_time = row.rest.steady_time});
@@ -47,7 +48,8 @@ void save_joint(const State& state, JointId id, SavedDynamics& saved, CachedDyna
             .type = joint.type,
             .first_length = joint.first_length,
             .tuning = state.tuning_of(joint),
-            .user_data = joint.user_data};
+            .user_data = joint.user_data,
+            .remainder = joint.remainder};
   if (joint.type == JointType::kCoupling) {
     const auto [first, second] = state.couplings.ends(id.index);
     record.joint_a = {first, state.joints[first].generation};

@@ -55,6 +55,7 @@ struct SavedJoint {
   float first_length = 0;
   JointTuning tuning;
   std::uint64_t user_data = 0;
+  Vec3 remainder;
   // Of the rotations that count their turns, in the kernels' order: where each was last seen.
   Vec3 angles;
   Vec3 turns;
@@ -81,6 +82,7 @@ struct SavedDynamics {
 struct CachedBody {
   bool ready = false;
   bool born_asleep = false;
+  bool is_quiet = false;
   bool teleported = false;
   Twist acceleration;
   float steady_time = 0;

@@ -10,6 +10,7 @@
 #include "core/dynamics/joints.h"
 #include "core/dynamics/optimizer.h"
 #include "core/dynamics/pace.h"
+#include "core/dynamics/state_hash.h"
 
 namespace skerry::internal::dynamics {
 namespace {
@@ -27,6 +28,7 @@ void wake_island(State& state, std::uint32_t island) {
     note_moving(state, body);
     state.set_born_asleep(body, false);
     state.sleep_changed.push_back(body);
+    renew_hash(state, body);
   });
 }
 
@@ -38,6 +40,7 @@ void lay_to_rest(State& state, std::uint32_t island) {
     state.storage.write_body(body, Twist{}, offsetof(simd::BodyRow, load));
     forget_rotor_speeds(state, body);
     state.sleep_changed.push_back(body);
+    renew_hash(state, body);
   });
   state.moving_is_current = false;
 }
@@ -45,7 +48,7 @@ void lay_to_rest(State& state, std::uint32_t island) {
 // A contact that an edit made or parted has not been solved since, and must not wait for a waking
 // to learn whether it touches. The gaps are those of the kernels.
 void judge_touching(State& state, std::uint32_t constraint) {
-  Constraint& entry = state.constraints[constraint];
+  Constraint& entry = state.constraints.edit(constraint);
   if (!is_contact(entry.kind)) return;
   const Contact contact = read_contact(state, constraint);
   auto row = state.storage.read<simd::ContactRow>(constraint);
@@ -114,7 +117,7 @@ void note_moving(State& state, std::uint32_t body) {
 }
 
 void list_as_moving(State& state, std::uint32_t body) {
-  if (!std::exchange(state.bodies[body].listed, true)) state.newly_moving.push_back(body);
+  if (!std::exchange(state.bodies.edit(body).listed, true)) state.newly_moving.push_back(body);
   state.moving_is_current = false;
 }
 

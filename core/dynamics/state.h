@@ -1,5 +1,5 @@
-// The solver's whole state. It knows nothing of shapes, and is plain data: a copy is a snapshot.
-// Only this package can reach it. Others go through `Dynamics`.
+// The solver's whole state. It knows nothing of shapes, and its assignment takes or restores a
+// snapshot. Only this package can reach it. Others go through `Dynamics`.
 //
 // No result depends on the index of a pair, constraint, island or group, nor on the order of any
 // list here. Where order matters it is by creation index, which bodies far away cannot disturb.
@@ -33,6 +33,7 @@ struct BodyEntry {
   float heaviest_link = 0;       // The mass of that of its mechanism, if that is solved directly.
   float tolerance = 0;           // The motion after which its contacts need new points.
   bool born_asleep = false;      // And no step has begun since.
+  bool is_quiet = false;         // It came in a chunk, and no step has ended since.
   bool reported_asleep = false;  // What its events have said so far.
   bool listed = false;           // In `moving` or `newly_moving`.
   bool teleported = false;       // Since the last step.
@@ -85,8 +86,15 @@ struct JointEntry {
   std::uint32_t constraint = kNone;
   std::uint32_t tuning = kNone;  // Its index in `tunings`, unless it is the default.
   float first_length = 0;        // Of a distance joint.
+  Vec3 remainder;  // What shifts of the origin have rounded off its anchor in the world.
   JointType type = JointType::kFixed;
   bool has_rotor = false;  // Whether some axis has armature.
+};
+
+// A body's term in `state_hash`. Both are zero unless it rests.
+struct BodyHash {
+  std::uint64_t seed = 0;  // Of all but its centre.
+  std::uint64_t term = 0;
 };
 
 struct OptimizerState {
@@ -105,10 +113,13 @@ struct State {
   std::uint64_t last_creation_index = 0;  // Shared by bodies, joints and unshared colours.
 
   Pool<BodyEntry> bodies;
-  std::vector<BodySpec> specs;  // By body, as are the next two.
-  std::vector<std::uint64_t> user_data;
-  std::vector<simd::PoseRecord> poses;
-  std::vector<simd::Outline> outlines;  // Empty if the bodies have no shapes.
+  TrackedArray<BodySpec> specs;  // By body, as are the next two.
+  TrackedArray<std::uint64_t> user_data;
+  TrackedArray<simd::PoseRecord> poses;
+  TrackedArray<simd::Outline> outlines;  // Empty if the bodies have no shapes.
+  TrackedArray<BodyHash> hashes;
+  std::uint64_t resting_hash = 0;  // The sum of their terms.
+
   Pool<JointEntry> joints;
   Pool<JointTuning> tunings;
   Adjacency couplings;  // Its nodes are joints, and its edges the couplings between them.
@@ -122,7 +133,7 @@ struct State {
 
   std::uint32_t born_asleep_count = 0;
   std::uint32_t wheel_count = 0;
-  std::vector<std::uint32_t> contact_counts;  // By body.
+  TrackedArray<std::uint32_t> contact_counts;  // By body.
 
   std::vector<std::uint32_t> moving;  // What the last step moved, by index.
   std::vector<std::uint32_t> newly_moving;
@@ -136,7 +147,7 @@ struct State {
   StepEvents events;
 
   void set_born_asleep(std::uint32_t body, bool value) {
-    born_asleep_count += int{value} - int{std::exchange(bodies[body].born_asleep, value)};
+    born_asleep_count += int{value} - int{std::exchange(bodies.edit(body).born_asleep, value)};
   }
   [[nodiscard]] const JointTuning& tuning_of(const JointEntry& joint) const {
     static constexpr JointTuning kDefault;

@@ -6,6 +6,7 @@
 #include "core/base/tolerances.h"
 #include "core/dynamics/bodies.h"
 #include "core/dynamics/sleep.h"
+#include "core/dynamics/state_hash.h"
 #include "core/math/vector.h"
 #include "core/schema/check_fields.h"
 #include "core/schema/settings_fields.h"
@@ -78,6 +79,7 @@ Result<void> change_settings(State& state, const Settings& settings) {
   const bool new_rule = settings.sleep_when != old.sleep_when;
   if (!new_gravity && !new_rule) return {};
   for (std::uint32_t body = 0; body < state.bodies.extent(); ++body) {
+    renew_hash(state, body);  // The rule decides whether a still kinematic body counts as asleep.
     if (!state.is_dynamic(body)) continue;
     if (new_rule) refresh_row(state, body);
     if (new_rule || state.specs[body].gravity_scale != 0) wake(state, body);

@@ -8,6 +8,9 @@
 namespace skerry::internal::dynamics {
 namespace {
 
+// So many more groups than are in use keep their memory, for islands that sleep and wake.
+constexpr std::size_t kSpareGroups = 3;
+
 std::size_t lookup_index(Colour colour, simd::Kind kind) {
   return colour * simd::kKindCount + static_cast<std::size_t>(kind);
 }
@@ -23,10 +26,15 @@ void release_row(Pool<Row>& rows, std::uint32_t index) {
 
 }  // namespace
 
-Storage::Storage() { groups_.acquire(); }
+Storage::Storage() { groups_.emplace_back(); }
 
 std::uint32_t Storage::new_group(Pace pace) {
-  const std::uint32_t group = groups_.acquire();
+  if (free_groups_.empty()) {
+    free_groups_.push_back(static_cast<std::uint32_t>(groups_.size()));
+    groups_.emplace_back();
+  }
+  const std::uint32_t group = free_groups_.back();
+  free_groups_.pop_back();
   groups_[group].batch_of.fill(kNone);
   groups_[group].pace = pace;
   groups_[group].live = true;
@@ -40,9 +48,38 @@ void Storage::tidy() {
     if (!group.tidy) tidy_group(group);
     if (!group.bodies.empty()) return false;
     group.live = false;
-    groups_.release(index);
+    free_groups_.push_back(index);
     return true;
   });
+  if (free_groups_.size() > kSpareGroups + live_groups_.size()) compact();
+}
+
+// Drops the free groups and batches, which every snapshot would copy.
+void Storage::compact() {
+  std::vector<Group> old_groups = std::exchange(groups_, {});
+  std::vector<Batch> old_batches = std::exchange(batches_, {});
+  free_groups_.clear();
+  free_batches_ = {};
+  groups_.push_back(std::move(old_groups[kKinematicGroup]));
+  for (std::uint32_t& index : live_groups_) {
+    Group& group = groups_.emplace_back(std::move(old_groups[index]));
+    index = static_cast<std::uint32_t>(groups_.size()) - 1;
+    for (std::uint32_t lane = 0; lane < group.bodies.size(); ++lane) {
+      body_places_.edit(group.bodies.read<std::uint32_t>(lane)).table = index;
+    }
+    for (const DirectRow& direct : group.direct) {
+      constraint_places_.edit(direct.constraint).table = kFirstDirectTable + index;
+    }
+    for (std::uint32_t& table : group.batches) {
+      Batch& batch = batches_.emplace_back(std::move(old_batches[table]));
+      table = static_cast<std::uint32_t>(batches_.size()) - 1;
+      batch.group = index;
+      group.batch_of[lookup_index(batch.colour, batch.kind)] = table;
+      for (std::uint32_t lane = 0; lane < batch.lanes.size(); ++lane) {
+        constraint_places_.edit(batch.lanes.read<std::uint32_t>(lane)).table = table;
+      }
+    }
+  }
 }
 
 void Storage::tidy_group(Group& group) {
@@ -70,14 +107,14 @@ void Storage::place_body(std::uint32_t body, Place place) {
 void Storage::put_body(const simd::BodyRow& row, std::uint32_t group) {
   if (group != kResting) return place_body(row.id, {group, groups_[group].bodies.append(row)});
   const std::uint32_t index = resting_bodies_.acquire();
-  resting_bodies_[index] = row;
+  resting_bodies_.edit(index) = row;
   place_body(row.id, {kResting, index});
 }
 
 simd::BodyRow Storage::take_body(std::uint32_t body) {
   const simd::BodyRow row = read_body(body);
   const Place place = body_places_[body];
-  body_places_[body] = {};
+  body_places_.edit(body) = {};
   if (place.table == kResting) {
     release_row(resting_bodies_, place.index);
     return row;
@@ -110,7 +147,7 @@ std::uint32_t Storage::find_batch(std::uint32_t group_index, Colour colour, simd
 
 void Storage::list_direct(std::uint32_t constraint, std::uint32_t group) {
   Group& home = groups_[group];
-  Place& place = constraint_places_[constraint];
+  Place& place = constraint_places_.edit(constraint);
   home.direct.push_back({constraint, place.index});
   place = {kFirstDirectTable + group, static_cast<std::uint32_t>(home.direct.size()) - 1};
   ++home.constraints;
@@ -123,9 +160,9 @@ void Storage::unlist_direct(std::uint32_t constraint) {
   Group& home = groups_[place.table - kFirstDirectTable];
   const std::uint32_t row = row_at(place);
   home.direct[place.index] = home.direct.back();
-  constraint_places_[home.direct.back().constraint] = place;
+  constraint_places_.edit(home.direct.back().constraint) = place;
   home.direct.pop_back();
-  constraint_places_[constraint] = {kResting, row};
+  constraint_places_.edit(constraint) = {kResting, row};
   --home.constraints;
   home.plan.is_current = false;
 }
@@ -141,7 +178,7 @@ void Storage::drop(std::uint32_t constraint, simd::Kind kind) {
   Batch& batch = batches_[place.table];
   batch.lanes.remove(place.index);
   if (place.index < batch.lanes.size()) {
-    constraint_places_[batch.lanes.read<std::uint32_t>(place.index)] = place;
+    constraint_places_.edit(batch.lanes.read<std::uint32_t>(place.index)) = place;
   }
   Group& group = groups_[batch.group];
   --group.constraints;

@@ -63,12 +63,16 @@ class Storage {
   Storage();
 
   std::uint32_t new_group(Pace pace);
-  // Frees empty groups and batches, and puts each group's batches in order of colour.
+  // Frees empty groups and batches, and puts each group's batches in order of colour. It may give
+  // both other indices.
   void tidy();
   // The groups of dynamic bodies.
   [[nodiscard]] const std::vector<std::uint32_t>& groups() const { return live_groups_; }
   [[nodiscard]] Group& group(std::uint32_t index) { return groups_[index]; }
   [[nodiscard]] const Group& group(std::uint32_t index) const { return groups_[index]; }
+  [[nodiscard]] bool is_live_group(std::uint32_t index) const {
+    return index < groups_.size() && groups_[index].live;
+  }
   [[nodiscard]] Batch& batch(std::uint32_t index) { return batches_[index]; }
   [[nodiscard]] const Batch& batch(std::uint32_t index) const { return batches_[index]; }
   [[nodiscard]] const std::int32_t* slots() const { return slots_.data(); }
@@ -91,8 +95,15 @@ class Storage {
     const Place place = body_places_[body];
     if (place.table != kResting)
       return groups_[place.table].bodies.write(place.index, part, offset);
-    std::memcpy(reinterpret_cast<std::byte*>(&resting_bodies_[place.index]) + offset, &part,
+    std::memcpy(reinterpret_cast<std::byte*>(&resting_bodies_.edit(place.index)) + offset, &part,
                 sizeof part);
+  }
+
+  // Asks the CPU ahead of time for part of a body's row, if it rests.
+  void prefetch_resting(std::uint32_t body, std::size_t offset) const {
+    const Place place = body_places_[body];
+    if (place.table != kResting || place.index >= resting_bodies_.extent()) return;
+    __builtin_prefetch(reinterpret_cast<const std::byte*>(&resting_bodies_[place.index]) + offset);
   }
 
   // Row is ContactRow, JointRow or WheelRow, to match the kind.
@@ -101,7 +112,7 @@ class Storage {
     Place& place = reach(constraint_places_, row.link.id);
     if (group == kResting || colour == kDirect) {
       place = {kResting, resting<Row>(*this).acquire()};
-      resting<Row>(*this)[place.index] = row;
+      resting<Row>(*this).edit(place.index) = row;
       if (group != kResting) list_direct(row.link.id, group);
       return;
     }
@@ -139,12 +150,12 @@ class Storage {
   void write(const Row& row) {
     const Place place = constraint_places_[row.link.id];
     if (place.is_in_lanes()) return batches_[place.table].lanes.write(place.index, row);
-    resting<Row>(*this)[row_at(place)] = row;
+    resting<Row>(*this).edit(row_at(place)) = row;
   }
   // Of a constraint that is not in lanes. It stays where it is until a row is added or removed.
   template <class Row>
   [[nodiscard]] Row& plain_row(std::uint32_t constraint) {
-    return resting<Row>(*this)[row_at(constraint_places_[constraint])];
+    return resting<Row>(*this).edit(row_at(constraint_places_[constraint]));
   }
 
  private:
@@ -189,15 +200,18 @@ class Storage {
   void place_body(std::uint32_t body, Place place);
   std::uint32_t find_batch(std::uint32_t group, Colour colour, simd::Kind kind);
   void tidy_group(Group& group);
+  void compact();
 
-  std::vector<Place> body_places_;
-  std::vector<std::int32_t> slots_;
-  std::vector<Place> constraint_places_;
+  TrackedArray<Place> body_places_;
+  TrackedArray<std::int32_t> slots_;
+  TrackedArray<Place> constraint_places_;
   Pool<simd::BodyRow> resting_bodies_;
   Pool<simd::ContactRow> resting_contacts_;
   Pool<simd::JointRow> resting_joints_;
   Pool<simd::WheelRow> resting_wheels_;
-  Pool<Group> groups_;
+  // What is awake is copied whole.
+  std::vector<Group> groups_;
+  std::vector<std::uint32_t> free_groups_;
   std::vector<std::uint32_t> live_groups_;
   std::vector<Batch> batches_;
   std::array<std::vector<std::uint32_t>, simd::kKindCount>

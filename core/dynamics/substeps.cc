@@ -30,9 +30,9 @@ constexpr std::int32_t kSpareSpacing = 4;
 
 class GroupSolver {
  public:
-  GroupSolver(State& state, const simd::Kernels& kernels, const simd::StepConstants& constants,
-              Workspace& workspace)
-      : state_(state), kernels_(kernels), constants_(constants), space_(workspace) {}
+  GroupSolver(State& state, simd::PoseRecord* poses, const simd::Kernels& kernels,
+              const simd::StepConstants& constants, Workspace& workspace)
+      : state_(state), poses_(poses), kernels_(kernels), constants_(constants), space_(workspace) {}
 
   void solve_alone(Group& group) {
     plan(group, kNone);
@@ -173,7 +173,7 @@ class GroupSolver {
   [[nodiscard]] simd::Pass pass_for(Workspace& worker) const {
     const std::uint32_t zero = shared_records();
     return {.constants = constants_,
-            .poses = state_.poses.data(),
+            .poses = poses_,
             .outlines = state_.outlines.empty() ? nullptr : state_.outlines.data(),
             .slots = state_.storage.slots(),
             .contact_counts = state_.contact_counts.data(),
@@ -339,6 +339,7 @@ class GroupSolver {
   }
 
   State& state_;
+  simd::PoseRecord* poses_;
   const simd::Kernels& kernels_;
   simd::StepConstants constants_;
   Workspace& space_;
@@ -356,8 +357,9 @@ void solve_groups(State& state, const simd::Kernels& kernels, float time_step, S
   for (Workspace& workspace : workspaces) workspace.has_kinematics = false;
   const simd::StepConstants plain = step_constants(state.settings, time_step, Pace::kPlain);
   const simd::StepConstants fine = step_constants(state.settings, time_step, Pace::kFine);
+  simd::PoseRecord* const poses = state.poses.edit_each(state.moving);
   const auto solver = [&](const Group& group, std::uint32_t worker) {
-    return GroupSolver(state, kernels, group.pace == Pace::kFine ? fine : plain,
+    return GroupSolver(state, poses, kernels, group.pace == Pace::kFine ? fine : plain,
                        workspaces[worker]);
   };
 

@@ -114,8 +114,8 @@ void place_body(WorldState& state, const Character& before, const Character& aft
   const std::uint32_t body = after.body;
   if (after.height != before.height) replace_shape(state, body, shape_of(state, after).value());
   shift_body(state, body, after.pose);
-  state.starts[body].pose = before.pose;
-  state.starts[body].moved_in = step_number(state);
+  state.starts.edit(body).pose = before.pose;
+  state.starts.edit(body).moved_in = step_number(state);
   Vec3 velocity;
   if (const std::uint32_t ground = after.report.ground.index;
       after.report.footing == Footing::kOnGround && dynamics.is_moving(ground)) {
@@ -213,7 +213,7 @@ Result<void> move_characters(WorldState& state, std::span<const CharacterMove> m
                          }
                        });
   for (Stride& stride : scratch.strides) {
-    Character& character = *state.characters.find(stride.character.body);
+    Character& character = *state.characters.edit(stride.character.body);
     if (!check_coordinates("position", stride.character.pose.position))
       stride.character.pose = character.pose;
     place_body(state, character, stride.character);

@@ -6,6 +6,7 @@
 
 #include "core/collision/shapes/mesh.h"
 #include "core/collision/shapes/tessellation.h"
+#include "core/collision/shapes/triangle_source.h"
 #include "core/gameplay/vehicles.h"
 #include "core/math/bounds.h"
 #include "core/world/wheels.h"
@@ -81,22 +82,23 @@ class Painter {
 
   // Without a region, an edge that two triangles share is drawn once.
   void draw_surface(const collision::PlacedShape& surface, std::uint32_t color) {
-    const collision::Mesh& mesh = *surface.shape->mesh;
+    const collision::TriangleSource mesh(*surface.shape);
     const Bounds bounds = options_.region
                               ? to_world(to_local(surface.pose, Pose{}), *options_.region)
                               : surface.shape->bounds;
-    visit_overlaps(mesh.bvh, bounds, [&](std::uint32_t triangle) {
-      std::array<Vec3, 3> corners = mesh.corners(triangle);
+    mesh.visit_overlaps(bounds, [&](std::uint32_t triangle, std::array<Vec3, 3> corners) {
       for (Vec3& corner : corners) corner = to_world(surface.pose, corner);
       if (options_.faces) drawing_.triangles.push_back({corners[0], corners[1], corners[2], color});
-      for (std::size_t edge = 0; options_.edges && edge < 3; ++edge) {
-        const collision::MeshTriangle& own = mesh.triangles[triangle];
+      if (!options_.edges) return true;
+      const collision::MeshTriangle own = mesh.triangle(triangle);
+      for (std::size_t edge = 0; edge < 3; ++edge) {
         const std::uint32_t other = own.neighbors[edge];
         if (!options_.region && other < triangle &&
-            mesh.triangles[other].neighbors[own.neighbor_edges[edge]] == triangle)
+            mesh.triangle(other).neighbors[own.neighbor_edges[edge]] == triangle)
           continue;
         drawing_.lines.push_back({corners[edge], corners[(edge + 1) % 3], color});
       }
+      return true;
     });
   }
 

@@ -161,14 +161,12 @@ void Obstacles::add_body(std::uint32_t body) {
   }
   const Mat3 turn = to_matrix(pose.rotation);
   const Vec3 origin = to_local(whole.pose, frame_.position);
-  // Most of this is waiting for memory, so all the records are asked for before any is read.
-  triangles_.clear();
-  visit_overlaps(shape.mesh->bvh, in_shape, [&](std::uint32_t part) {
-    __builtin_prefetch(&shape.mesh->records[part]);
-    triangles_.push_back(part);
-  });
-  for (const std::uint32_t part : triangles_) {
-    const collision::TriangleRecord& record = shape.mesh->records[part];
+  search_.clear();
+  search_.add(shape, in_shape);
+  search_.run();
+  const collision::FoundTriangles found = search_.found(0);
+  for (std::size_t i = 0; i < found.indices.size(); ++i) {
+    const collision::TriangleRecord& record = *found.records[i];
     const Vec3 a = rotate(turn, record.corners[0] - origin);
     const Vec3 b = rotate(turn, record.corners[1] - origin);
     const Vec3 c = rotate(turn, record.corners[2] - origin);
@@ -180,7 +178,7 @@ void Obstacles::add_body(std::uint32_t body) {
                           .offset = dot(normal, a),
                           .clearance = radius_ + half_height_ * std::abs(normal.y),
                           .body = body,
-                          .part = part,
+                          .part = found.indices[i],
                           .corners = {a, b, c}});
   }
 }

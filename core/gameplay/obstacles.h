@@ -12,6 +12,7 @@
 
 #include "core/base/function_ref.h"
 #include "core/collision/cast/parts.h"
+#include "core/collision/shapes/triangle_search.h"
 #include "core/world/world_state.h"
 
 namespace skerry::internal::gameplay {
@@ -105,7 +106,7 @@ class Obstacles {
   Bounds covered_;  // The places for which the list is whole.
   std::vector<Obstacle> obstacles_;
   std::vector<std::uint32_t> bodies_;
-  std::vector<std::uint32_t> triangles_;
+  collision::TriangleSearch search_;
   struct Suspect {
     float earliest;
     std::uint32_t obstacle;

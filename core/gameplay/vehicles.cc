@@ -81,7 +81,7 @@ Result<void> set_vehicle(WorldState& state, BodyId body, const VehicleDef& def) 
     return invalid("body", "must be dynamic to be a vehicle");
   Result<Vehicle> made = vehicle_from(state, body.index, def);
   SKERRY_TRY(made);
-  Vehicle* const old = state.vehicles.find(body.index);
+  Vehicle* const old = state.vehicles.edit(body.index);
   if (old == nullptr ? def.wheels.empty() : old->def == def) return {};
   state.dynamics.wake(body.index);
   if (old != nullptr) {
@@ -94,6 +94,7 @@ Result<void> set_vehicle(WorldState& state, BodyId body, const VehicleDef& def) 
   }
   if (def.wheels.empty()) return {};
   state.vehicles.add(std::move(made).value());
+  renew_wheel_reach(state, body.index);
   outdate_vehicle(state, body.index);
   return {};
 }
@@ -107,7 +108,7 @@ Result<VehicleDef> vehicle_def(const WorldState& state, BodyId body) {
 Result<void> set_wheel_controls(WorldState& state, BodyId body,
                                 std::span<const WheelControl> controls) {
   SKERRY_TRY(check_vehicle(state, body));
-  Vehicle& vehicle = *state.vehicles.find(body.index);
+  Vehicle& vehicle = *state.vehicles.edit(body.index);
   SKERRY_TRY(check_same_size("controls", controls.size(), "wheels", vehicle.wheels.size()));
   for (std::size_t i = 0; i < controls.size(); ++i)
     SKERRY_TRY_ENTRY("controls", i, schema::check_fields(controls[i]));

@@ -171,6 +171,10 @@ typedef struct skerry_triangle {
   uint32_t a, b, c;
 } skerry_triangle;
 
+typedef struct skerry_grid_region {
+  uint32_t first_x, first_z, count_x, count_z;
+} skerry_grid_region;
+
 typedef struct skerry_ray {
   skerry_vec3 origin, translation;
 } skerry_ray;
@@ -598,6 +602,21 @@ typedef struct skerry_wheel_state {
   float load, longitudinal_force, lateral_force, longitudinal_slip, lateral_slip;
 } skerry_wheel_state;
 
+enum {
+  SKERRY_DIFFERENCE_NONE,
+  SKERRY_DIFFERENCE_BODY,
+  SKERRY_DIFFERENCE_JOINT,
+  SKERRY_DIFFERENCE_CONTACT,
+  SKERRY_DIFFERENCE_WORLD
+};
+
+typedef struct skerry_difference {
+  int32_t kind;
+  skerry_body_id a, b;
+  skerry_joint_id joint;
+  char message[512]; /* It ends with a zero byte. */
+} skerry_difference;
+
 typedef struct skerry_statistics {
   uint32_t bodies, awake_bodies, contacts, joints, islands;
 } skerry_statistics;
@@ -647,6 +666,13 @@ skerry_status skerry_shape_with_materials(const skerry_shape* original,
                                           const skerry_material* materials, size_t material_count,
                                           const uint16_t* indices, size_t index_count,
                                           skerry_shape** shape);
+/* Each of these three takes an array of region.count_x * region.count_z items. */
+skerry_status skerry_shape_with_heights(const skerry_shape* original, skerry_grid_region region,
+                                        const float* heights, skerry_shape** shape);
+skerry_status skerry_shape_with_holes(const skerry_shape* original, skerry_grid_region region,
+                                      const uint8_t* holes, skerry_shape** shape);
+skerry_status skerry_shape_read_heights(const skerry_shape* shape, skerry_grid_region region,
+                                        float* heights);
 void skerry_shape_destroy(skerry_shape* shape);
 
 skerry_status skerry_shape_describe(const skerry_shape* shape, skerry_shape_info* info,
@@ -683,6 +709,15 @@ skerry_status skerry_snapshot_from_bytes(const void* bytes, size_t count,
                                          skerry_snapshot** snapshot);
 skerry_status skerry_snapshot_to_bytes(const skerry_snapshot* snapshot, void* bytes,
                                        size_t capacity, size_t* count);
+skerry_status skerry_snapshot_from_bytes_since(const void* base, size_t base_count,
+                                               const void* bytes, size_t count,
+                                               skerry_snapshot** snapshot);
+skerry_status skerry_snapshot_to_bytes_since(const skerry_snapshot* snapshot, const void* base,
+                                             size_t base_count, void* bytes, size_t capacity,
+                                             size_t* count);
+skerry_status skerry_snapshot_full_hash(const skerry_snapshot* snapshot, uint64_t* hash);
+skerry_status skerry_first_difference(const skerry_snapshot* first, const skerry_snapshot* second,
+                                      skerry_difference* difference, size_t size);
 void skerry_snapshot_destroy(skerry_snapshot* snapshot);
 
 /* ---- World ---- */
@@ -694,6 +729,7 @@ skerry_status skerry_world_settings(const skerry_world* world, skerry_settings* 
 skerry_status skerry_world_set_settings(skerry_world* world, const skerry_settings* settings,
                                         size_t size);
 skerry_status skerry_world_set_gravity(skerry_world* world, skerry_vec3 gravity);
+skerry_status skerry_world_shift_origin(skerry_world* world, skerry_vec3 origin);
 skerry_status skerry_world_step(skerry_world* world, float time_step, skerry_executor* executor);
 /* Copies one of the SKERRY_EVENTS_ lists. `size` is that of one item. */
 skerry_status skerry_world_events(const skerry_world* world, int32_t kind, void* items, size_t size,
@@ -758,6 +794,10 @@ skerry_status skerry_world_add_body(skerry_world* world, const skerry_body_def* 
                                     skerry_body_id* body);
 skerry_status skerry_world_add_bodies(skerry_world* world, const skerry_body_def* defs, size_t size,
                                       size_t count, skerry_body_id* bodies);
+skerry_status skerry_world_load_chunk(skerry_world* world, const skerry_body_def* defs, size_t size,
+                                      size_t count, skerry_body_id* bodies);
+skerry_status skerry_world_unload_chunk(skerry_world* world, const skerry_body_id* bodies,
+                                        size_t count);
 skerry_status skerry_world_states(const skerry_world* world, const skerry_body_id* bodies,
                                   size_t count, skerry_body_state* states, size_t size);
 /* The getter leaves `shape` NULL, which tells the setter to keep the body's shape. */
@@ -870,6 +910,7 @@ skerry_status skerry_solver_settings(const skerry_solver* solver, skerry_setting
 skerry_status skerry_solver_set_settings(skerry_solver* solver, const skerry_settings* settings,
                                          size_t size);
 skerry_status skerry_solver_set_gravity(skerry_solver* solver, skerry_vec3 gravity);
+skerry_status skerry_solver_shift_origin(skerry_solver* solver, skerry_vec3 origin);
 skerry_status skerry_solver_step(skerry_solver* solver, float time_step, skerry_executor* executor);
 skerry_status skerry_solver_events(const skerry_solver* solver, int32_t kind, void* items,
                                    size_t size, size_t capacity, size_t* count);

@@ -31,6 +31,11 @@ constexpr bool overlaps(const Bounds& a, const Bounds& b) {
   return largest(max(a.min - b.max, b.min - a.max)) <= 0;
 }
 
+// Whether they overlap, but with no depth.
+constexpr bool grazes(const Bounds& a, const Bounds& b) {
+  return largest(max(a.min - b.max, b.min - a.max)) == 0;
+}
+constexpr Bounds shifted(const Bounds& b, Vec3 origin) { return {b.min - origin, b.max - origin}; }
 // How far `inner` can move in any direction and stay inside. Negative if it sticks out.
 constexpr float clearance(const Bounds& outer, const Bounds& inner) {
   return smallest(min(inner.min - outer.min, outer.max - inner.max));

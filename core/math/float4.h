@@ -2,6 +2,7 @@
 // children, a hull's vertices), where a dispatched call would cost more than wider lanes save.
 #pragma once
 
+#include <cmath>
 #include <cstdint>
 #include <cstring>
 
@@ -22,6 +23,20 @@ inline Float4 load4(const float* from) {
 inline Float4 min(Float4 a, Float4 b) { return a < b ? a : b; }
 inline Float4 max(Float4 a, Float4 b) { return a > b ? a : b; }
 inline Float4 abs(Float4 a) { return max(a, -a); }
+
+inline float least_lane(Float4 a) {
+  const Float4 halves = min(a, Float4{a[2], a[3], a[0], a[1]});
+  return halves[0] < halves[1] ? halves[0] : halves[1];
+}
+inline float greatest_lane(Float4 a) { return -least_lane(-a); }
+
+inline Float4 sqrt(Float4 a) {
+#if defined(__SSE2__) && !defined(__clang__)  // Clang makes one instruction of the other.
+  return __builtin_ia32_sqrtps(a);
+#else
+  return Float4{std::sqrt(a[0]), std::sqrt(a[1]), std::sqrt(a[2]), std::sqrt(a[3])};
+#endif
+}
 
 // Bit i is set where lane i of a comparison's result is true.
 inline unsigned lane_bits(Int4 mask) {

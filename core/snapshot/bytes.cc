@@ -7,9 +7,11 @@
 
 #include "core/base/check.h"
 #include "core/base/float_mode.h"
+#include "core/snapshot/delta.h"
 #include "core/snapshot/envelope.h"
 #include "core/snapshot/format_1.h"
 #include "core/snapshot/load.h"
+#include "core/snapshot/records.h"
 #include "core/snapshot/save.h"
 #include "core/snapshot/saved_fields.h"
 #include "core/snapshot/snapshot_content.h"
@@ -21,49 +23,112 @@ using namespace internal::snapshot;
 
 namespace {
 
+using Bytes = std::span<const std::byte>;
+
 constexpr std::string_view kCaches = "CACH";
 
-template <class Saved, class Cached, class State>
-std::vector<std::byte> write(Subject subject, const State& state) {
-  Saved saved;
-  Cached cached;
-  save(state, saved, cached);
-  EnvelopeWriter envelope(subject);
-  envelope.content(saved);
-  envelope.section(kCaches, kCacheLayout, cached);
-  const std::span<const std::byte> bytes = envelope.seal();
+// Here, the cause of an error completes "The bytes are ...".
+Error corrupt(std::string cause) { return {ErrorCode::kCorruptData, "bytes", std::move(cause)}; }
+
+std::vector<std::byte> seal(EnvelopeWriter& envelope) {
+  const Bytes bytes = envelope.seal();
   return {bytes.begin(), bytes.end()};
 }
 
-template <class Saved, class Cached, class State>
-Result<void> read(EnvelopeReader& envelope, Snapshot& snapshot) {
-  Saved saved;
-  SKERRY_TRY(envelope.format() == 1 ? read_format_1(envelope, saved) : envelope.content(saved));
-  Cached cached;
-  const Result<bool> known = envelope.caches(kCaches, kCacheLayout, cached);
-  SKERRY_TRY(known);
-  SKERRY_TRY(envelope.finish());
-  const Result<void> loaded =
-      load(saved, known.value() ? &cached : nullptr, SnapshotAccess::to_fill<State>(snapshot));
-  if (loaded) return {};
-  return Error{ErrorCode::kCorruptData, "bytes", "not consistent: " + loaded.error().message()};
+template <class Records>
+std::vector<std::byte> write(Records& records) {
+  EnvelopeWriter envelope(Records::kSubject);
+  envelope.content(records.saved);
+  envelope.section(kCaches, kCacheLayout, records.cached);
+  return seal(envelope);
 }
 
-// The cause of an error completes "The bytes are ...".
-Result<void> read(std::span<const std::byte> bytes, Snapshot& snapshot) {
+// A world numbers its shapes from `shapes` on.
+Result<std::vector<std::byte>> write(const Snapshot& snapshot, std::vector<SavedShape> shapes) {
+  const FloatMode float_mode;
+  if (WorldRecords records{{.shapes = std::move(shapes)}}; take_apart(snapshot, records))
+    return write(records);
+  if (SolverRecords records; take_apart(snapshot, records)) return write(records);
+  return invalid("snapshot", "holds nothing");
+}
+
+template <class Saved>
+Result<void> read_content(EnvelopeReader& envelope, Saved& saved) {
+  return envelope.format() == 1 ? read_format_1(envelope, saved) : envelope.content(saved);
+}
+
+template <class Records>
+Result<Snapshot> read_as(EnvelopeReader& envelope) {
+  Records records;
+  SKERRY_TRY(read_content(envelope, records.saved));
+  const Result<bool> known = envelope.caches(kCaches, kCacheLayout, records.cached);
+  SKERRY_TRY(known);
+  SKERRY_TRY(envelope.finish());
+  typename Records::State state;
+  const Result<void> loaded = load(records.saved, known.value() ? &records.cached : nullptr, state);
+  if (!loaded) return corrupt("not consistent: " + loaded.error().message());
+  Snapshot snapshot;
+  SnapshotAccess::fill(snapshot, state);
+  return snapshot;
+}
+
+Result<EnvelopeReader> open_whole(Bytes bytes) {
+  Result<EnvelopeReader> opened = EnvelopeReader::open(bytes);
+  SKERRY_TRY(opened);
+  switch (opened.value().subject()) {
+    case Subject::kWorld:
+    case Subject::kSolver:
+      return opened;
+    case Subject::kRun:
+      return corrupt("a saved run, which only `skerry run` opens");
+    case Subject::kChanges:
+      return corrupt("only the changes since a base, which `from_bytes_since` opens");
+  }
+  return corrupt("neither a world nor a solver");
+}
+
+Result<Snapshot> read(Bytes bytes) {
+  const FloatMode float_mode;
+  Result<EnvelopeReader> opened = open_whole(bytes);
+  SKERRY_TRY(opened);
+  EnvelopeReader& envelope = opened.value();
+  if (envelope.subject() == Subject::kWorld) return read_as<WorldRecords>(envelope);
+  return read_as<SolverRecords>(envelope);
+}
+
+Result<std::vector<SavedShape>> shapes_in(Bytes base) {
+  Result<EnvelopeReader> opened = open_whole(base);
+  SKERRY_TRY(opened);
+  SavedWorld saved;
+  if (opened.value().subject() == Subject::kWorld) SKERRY_TRY(read_content(opened.value(), saved));
+  return std::move(saved.shapes);
+}
+
+struct BaseName {
+  std::uint64_t size = 0;
+  std::uint64_t hash = 0;
+
+  friend bool operator==(const BaseName&, const BaseName&) = default;
+  [[nodiscard]] std::string text() const {
+    return std::to_string(size) + " bytes with the hash " + std::to_string(hash);
+  }
+};
+
+Result<Bytes> open_changes(Bytes bytes, BaseName& base) {
   Result<EnvelopeReader> opened = EnvelopeReader::open(bytes);
   SKERRY_TRY(opened);
   EnvelopeReader& envelope = opened.value();
-  switch (envelope.subject()) {
-    case Subject::kWorld:
-      return read<SavedWorld, CachedWorld, world::WorldState>(envelope, snapshot);
-    case Subject::kSolver:
-      return read<SavedSolver, CachedSolver, backend::BackendState>(envelope, snapshot);
-    case Subject::kRun:
-      return Error{ErrorCode::kCorruptData, "bytes", "a saved run, which only `skerry run` opens"};
+  if (envelope.subject() != Subject::kChanges) {
+    return corrupt("not changes since a base: `from_bytes` opens a whole world");
   }
-  return Error{ErrorCode::kCorruptData, "bytes", "neither a world nor a solver"};
+  SKERRY_TRY(envelope.section("BASE", base.size, base.hash));
+  Result<Bytes> edits = envelope.raw_section("EDIT");
+  SKERRY_TRY(edits);
+  SKERRY_TRY(envelope.finish());
+  return edits;
 }
+
+Error about_bytes(const Error& error) { return {error.code, "bytes", "are " + error.cause}; }
 
 }  // namespace
 
@@ -72,23 +137,45 @@ Snapshot::Snapshot(Snapshot&& other) noexcept = default;
 Snapshot& Snapshot::operator=(Snapshot&& other) noexcept = default;
 Snapshot::~Snapshot() = default;
 
-Result<std::vector<std::byte>> Snapshot::to_bytes() const {
-  const FloatMode float_mode;
-  if (const auto* state = SnapshotAccess::find<world::WorldState>(*this)) {
-    return write<SavedWorld, CachedWorld>(Subject::kWorld, *state);
-  }
-  if (const auto* state = SnapshotAccess::find<backend::BackendState>(*this)) {
-    return write<SavedSolver, CachedSolver>(Subject::kSolver, *state);
-  }
-  return invalid("snapshot", "holds nothing");
+Result<std::vector<std::byte>> Snapshot::to_bytes() const { return write(*this, {}); }
+
+Result<Snapshot> Snapshot::from_bytes(Bytes bytes) {
+  Result<Snapshot> snapshot = read(bytes);
+  if (snapshot) return snapshot;
+  return about_bytes(snapshot.error());
 }
 
-Result<Snapshot> Snapshot::from_bytes(std::span<const std::byte> bytes) {
-  const FloatMode float_mode;
-  Snapshot snapshot;
-  const Result<void> outcome = read(bytes, snapshot);
-  if (outcome) return snapshot;
-  return Error{outcome.error().code, "bytes", "are " + outcome.error().cause};
+// Shapes keep the base's numbers. Else the loss of one would change every later body's record.
+Result<std::vector<std::byte>> Snapshot::to_bytes_since(Bytes base) const {
+  Result<std::vector<SavedShape>> shapes = shapes_in(base);
+  if (!shapes) return Error{shapes.error().code, "base", "is " + shapes.error().cause};
+  const Result<std::vector<std::byte>> whole = write(*this, std::move(shapes).value());
+  SKERRY_TRY(whole);
+  const BaseName name{base.size(), hash_bytes(base)};
+  EnvelopeWriter envelope(Subject::kChanges);
+  envelope.section("BASE", name.size, name.hash);
+  envelope.raw_section("EDIT", find_edits(base, whole.value()));
+  return seal(envelope);
+}
+
+Result<Snapshot> Snapshot::from_bytes_since(Bytes base, Bytes bytes) {
+  BaseName wanted;
+  const Result<Bytes> edits = open_changes(bytes, wanted);
+  if (!edits) return about_bytes(edits.error());
+  if (const BaseName given{base.size(), hash_bytes(base)}; given != wanted) {
+    return invalid("base", "is not the one that these changes were taken against: it is " +
+                               given.text() + ", and they need " + wanted.text());
+  }
+  const std::optional<std::vector<std::byte>> whole = apply_edits(base, edits.value());
+  if (!whole)
+    return about_bytes(corrupt("malformed: an edit is cut short, or copies what it may not"));
+  return from_bytes(*whole);
+}
+
+Result<std::uint64_t> Snapshot::full_hash() const {
+  const Result<std::vector<std::byte>> bytes = to_bytes();
+  SKERRY_TRY(bytes);
+  return hash_bytes(bytes.value());
 }
 
 }  // namespace skerry

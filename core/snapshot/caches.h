@@ -18,7 +18,7 @@ namespace skerry::internal::snapshot {
 
 // Raise this whenever anything below changes, in its order or in its meaning. Caches in another
 // layout are skipped, and rebuilt from the saved content.
-inline constexpr std::uint32_t kCacheLayout = 6;
+inline constexpr std::uint32_t kCacheLayout = 7;
 
 static_assert(sizeof(simd::BodyRow) == 4 * 43 && sizeof(simd::ContactRow) == 4 * 66 &&
                   sizeof(simd::WheelRow) == 4 * 38 && sizeof(simd::JointRow) == 4 * 144,
@@ -41,7 +41,8 @@ void fields(auto& archive, dynamics::StepEvents& events) {
 }
 
 void fields(auto& archive, dynamics::CachedBody& body) {
-  archive(body.ready, body.born_asleep, body.teleported, body.acceleration, body.steady_time);
+  archive(body.ready, body.born_asleep, body.is_quiet, body.teleported, body.acceleration,
+          body.steady_time);
 }
 
 void fields(auto& archive, dynamics::CachedJoint& joint) {
@@ -84,16 +85,22 @@ struct CachedProxy {
   float slack = 0;
   double turned = 0;
   Bounds bounds;
-  Bounds committed_bounds;  // Those that its pairs were found with. Empty if it has none yet.
   Vec3 start_position;
   Quat start_rotation;
   std::uint32_t moved_in = 0;
   std::uint32_t placed_before = 0;
 };
 void fields(auto& archive, CachedProxy& proxy) {
-  archive(proxy.rotation, proxy.slack, proxy.turned, proxy.bounds, proxy.committed_bounds,
-          proxy.start_position, proxy.start_rotation, proxy.moved_in, proxy.placed_before);
+  archive(proxy.rotation, proxy.slack, proxy.turned, proxy.bounds, proxy.start_position,
+          proxy.start_rotation, proxy.moved_in, proxy.placed_before);
 }
+
+// Of a body whose bounds have changed since pairs were last found.
+struct CachedChange {
+  std::uint32_t place = 0;  // Among the saved bodies.
+  Bounds committed_bounds;  // Those that its pairs were found with. Empty if it has none yet.
+};
+void fields(auto& archive, CachedChange& change) { archive(change.place, change.committed_bounds); }
 
 struct CachedSeparation {
   float allowance = 0;
@@ -132,6 +139,7 @@ void fields(auto& archive, CachedVehicle& vehicle) { archive(vehicle.is_outdated
 struct CachedWorld {
   dynamics::CachedDynamics dynamics;
   std::vector<CachedProxy> proxies;                     // One for each body.
+  std::vector<CachedChange> changes;                    // By place.
   std::vector<CachedBroadPhasePair> broad_phase_pairs;  // One for each pair.
   std::vector<std::uint32_t> activated;                 // Indices of bodies, which may be free.
   std::vector<std::uint32_t> edited_statics;
@@ -140,8 +148,9 @@ struct CachedWorld {
   std::vector<CachedVehicle> vehicles;  // Beside the saved ones.
 };
 void fields(auto& archive, CachedWorld& cached) {
-  archive(cached.dynamics, cached.proxies, cached.broad_phase_pairs, cached.activated,
-          cached.edited_statics, cached.sensor_enters, cached.sensor_exits, cached.vehicles);
+  archive(cached.dynamics, cached.proxies, cached.changes, cached.broad_phase_pairs,
+          cached.activated, cached.edited_statics, cached.sensor_enters, cached.sensor_exits,
+          cached.vehicles);
 }
 
 struct CachedSolver {

@@ -21,7 +21,7 @@ namespace skerry::internal::snapshot {
 inline constexpr std::string_view kSignature = "\x89SKERRY\n";
 inline constexpr std::uint32_t kFormatVersion = 2;
 
-enum class Subject : std::uint32_t { kWorld = 1, kSolver = 2, kRun = 3 };
+enum class Subject : std::uint32_t { kWorld = 1, kSolver = 2, kRun = 3, kChanges = 4 };
 
 // The CRC-32 of zlib and PNG.
 std::uint32_t checksum(std::span<const std::byte> bytes);
@@ -45,6 +45,13 @@ class EnvelopeWriter {
   void section(std::string_view name, Values&... values) {
     const std::size_t start = open_section(name);
     writer_(values...);
+    close_section(start);
+  }
+
+  // A section that is just these bytes.
+  void raw_section(std::string_view name, std::span<const std::byte> bytes) {
+    const std::size_t start = open_section(name);
+    writer_.put_bytes(bytes);
     close_section(start);
   }
 
@@ -85,6 +92,13 @@ class EnvelopeReader {
     Reader content = open_section(name);
     content(values...);
     return close_section(name, content);
+  }
+
+  Result<std::span<const std::byte>> raw_section(std::string_view name) {
+    Reader content = open_section(name);
+    const std::span<const std::byte> bytes = content.take(content.remaining());
+    SKERRY_TRY(close_section(name, content));
+    return bytes;
   }
 
   // A section that starts with the number of its layout. Returns false, having skipped it, if that

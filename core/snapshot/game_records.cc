@@ -79,6 +79,7 @@ Result<void> load_vehicle(const SavedVehicle& saved, WorldState& state) {
     const auto& [control, spin, angle, extension] = saved.wheels[i];
     vehicle.wheels[i] = {control, spin, angle, extension};
   }
+  renew_wheel_reach(state, saved.body);
   return {};
 }
 
@@ -133,7 +134,7 @@ Result<void> load_wheel_caches(const SavedWorld& saved, const CachedWorld& cache
   for (std::size_t i = 0; i < saved.vehicles.size(); ++i) {
     SKERRY_TRY_ENTRY(
         "caches.vehicles", i,
-        load_casts(cached.vehicles[i], *state.vehicles.find(saved.vehicles[i].body), state));
+        load_casts(cached.vehicles[i], *state.vehicles.edit(saved.vehicles[i].body), state));
   }
   return {};
 }

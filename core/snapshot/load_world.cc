@@ -60,7 +60,7 @@ Result<void> place_body(std::uint32_t body, const Pose& pose, bool exact, WorldS
     state.dynamics.correct_pose(body, pose);
   }
   place_shape(state, body, pose);
-  state.starts[body] = {pose, step_number(state), step_number(state) + 1};
+  state.starts.edit(body) = {pose, step_number(state), step_number(state) + 1};
   return {};
 }
 
@@ -84,7 +84,7 @@ Result<void> load_shaped_bodies(SavedWorld& saved, const std::vector<Shape>& sha
   state.proxies.resize(state.dynamics.body_extent());
   for (std::size_t i = 0; i < bodies.size(); ++i) {
     const std::uint32_t body = bodies[i].id.index;
-    state.colliders[body] = collider_of(def_at(i));
+    state.colliders.edit(body) = collider_of(def_at(i));
     const Pose pose{saved.colliders[i].position, bodies[i].rotation};
     SKERRY_TRY_ENTRY("bodies", i, place_body(body, pose, cached != nullptr, state));
     if (is_solid_kinematic(state, body)) list_solid_kinematic(state, body);

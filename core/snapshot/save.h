@@ -13,6 +13,7 @@
 
 namespace skerry::internal::snapshot {
 
+// Shapes that `saved` has already keep their numbers, whether they are used or not.
 void save(const world::WorldState& state, SavedWorld& saved, CachedWorld& cached);
 void save(const backend::BackendState& state, SavedSolver& saved, CachedSolver& cached);
 

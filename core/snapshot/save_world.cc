@@ -26,7 +26,9 @@ namespace {
 // one number, so the bytes do not depend on which Shape objects happen to be shared.
 class ShapeNumbering {
  public:
-  explicit ShapeNumbering(std::vector<SavedShape>& shapes) : shapes_(shapes) {}
+  explicit ShapeNumbering(std::vector<SavedShape>& shapes) : shapes_(shapes) {
+    for (std::uint32_t i = 0; i < shapes.size(); ++i) by_bytes_.try_emplace(bytes_of(shapes[i]), i);
+  }
 
   std::uint32_t number_of(const Shape& shape) {
     const ShapeData* data = &ShapeAccess::data(shape);
@@ -68,7 +70,6 @@ CachedProxy cache_proxy(const WorldState& state, std::uint32_t body) {
           .slack = proxy.slack,
           .turned = proxy.turned,
           .bounds = state.broad_phase.bounds(body),
-          .committed_bounds = state.broad_phase.committed_bounds(body),
           .start_position = start_of(state, body).position,
           .start_rotation = start_of(state, body).rotation,
           .moved_in = state.starts[body].moved_in,
@@ -113,6 +114,10 @@ void save(const WorldState& state, SavedWorld& saved, CachedWorld& cached) {
   ShapeNumbering shapes(saved.shapes);
   for (const dynamics::SavedBody& body : saved.dynamics.bodies) {
     saved.colliders.push_back(save_collider(state, body.id.index, shapes));
+    const Bounds& committed = state.broad_phase.committed_bounds(body.id.index);
+    if (committed != state.broad_phase.bounds(body.id.index)) {
+      cached.changes.push_back({static_cast<std::uint32_t>(cached.proxies.size()), committed});
+    }
     cached.proxies.push_back(cache_proxy(state, body.id.index));
   }
   for (const std::uint32_t pair : pairs)

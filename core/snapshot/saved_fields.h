@@ -67,6 +67,7 @@ struct Schema<dynamics::SavedJoint> {
     row({"joint_b", 110}, joint.joint_b...);
     row({"ratio", 111}, joint.ratio...);
     row({"offset", 112}, joint.offset...);
+    row({"remainder", 113}, joint.remainder...);
   }
 };
 
@@ -113,6 +114,7 @@ struct Schema<snapshot::SavedShape> {
     row({"children", 11}, shape.children...);
     row({"materials", 12}, shape.recipe.materials...);
     row({"material_indices", 13}, shape.recipe.material_indices...);
+    row({"holes", 14}, shape.recipe.holes...);
   }
 };
 

@@ -12,35 +12,31 @@
 namespace skerry::internal {
 
 struct SnapshotContent {
-  std::variant<std::monostate, world::WorldState, backend::BackendState> state;
+  std::variant<std::monostate, Frozen<world::WorldState>, Frozen<backend::BackendState>> state;
 };
 
 struct SnapshotAccess {
-  // Null if it holds nothing, or the other kind of state.
   template <class State>
-  static const State* find(const Snapshot& snapshot) {
-    return snapshot.content_ ? std::get_if<State>(&snapshot.content_->state) : nullptr;
+  static bool holds(const Snapshot& snapshot) {
+    return snapshot.content_ && std::holds_alternative<Frozen<State>>(snapshot.content_->state);
   }
 
-  // A state to overwrite, which keeps its memory if it was of this kind before.
-  template <class State>
-  static State& to_fill(Snapshot& snapshot) {
-    if (!snapshot.content_) snapshot.content_ = std::make_unique<SnapshotContent>();
-    State* const held = std::get_if<State>(&snapshot.content_->state);
-    return held != nullptr ? *held : snapshot.content_->state.emplace<State>();
-  }
-
+  // It keeps its memory if it held this kind of state before. No other thread may be taking a
+  // snapshot of the same state.
   template <class State>
   static void fill(Snapshot& snapshot, const State& state) {
-    to_fill<State>(snapshot) = state;
+    std::unique_ptr<SnapshotContent>& content = snapshot.content_;
+    if (!content) content = std::make_unique<SnapshotContent>();
+    auto* const held = std::get_if<Frozen<State>>(&content->state);
+    (held != nullptr ? *held : content->state.emplace<Frozen<State>>()).freeze(state);
   }
 
   // Returns false, and changes nothing, if it holds no state of this kind.
   template <class State>
   static bool copy_out(const Snapshot& snapshot, State& state) {
-    const auto* const held = find<State>(snapshot);
-    if (held != nullptr) state = *held;
-    return held != nullptr;
+    if (!holds<State>(snapshot)) return false;
+    std::get_if<Frozen<State>>(&snapshot.content_->state)->thaw(state);
+    return true;
   }
 };
 

@@ -31,9 +31,6 @@ Result<void> check_proxy(const CachedProxy& cached, const collision::PlacedShape
   SKERRY_TRY(check_reach("start_position", cached.start_position));
   SKERRY_TRY(check_unit("start_rotation", cached.start_rotation));
   SKERRY_TRY(check_bounds("bounds", cached.bounds));
-  if (cached.committed_bounds != kEmptyBounds) {
-    SKERRY_TRY(check_bounds("committed_bounds", cached.committed_bounds));
-  }
   // Only a convex shape's bounds are tight. Another's may stick out where the shape does not.
   const Bounds own = world_bounds(placed);
   const float rounding = 1e-3f * largest(max(abs(own.min), abs(own.max)));
@@ -51,30 +48,36 @@ bool is_static(const WorldState& state, std::uint32_t body) {
 // The pairs are those of the committed bounds, so they are found again and need not be trusted.
 // What has changed since is left pending, as it was.
 Result<void> load_bounds(const std::vector<dynamics::SavedBody>& bodies,
-                         const std::vector<CachedProxy>& proxies, WorldState& state) {
+                         const std::vector<CachedProxy>& proxies,
+                         const std::vector<CachedChange>& changes, WorldState& state) {
+  auto change = changes.begin();
   SKERRY_TRY(check_same_size("caches.proxies", proxies.size(), "bodies", bodies.size()));
   for (std::size_t i = 0; i < bodies.size(); ++i) {
     const std::uint32_t body = bodies[i].id.index;
     const CachedProxy& cached = proxies[i];
-    Proxy& proxy = state.proxies[body];
+    Proxy& proxy = state.proxies.edit(body);
     SKERRY_TRY_ENTRY("caches.proxies", i, check_proxy(cached, proxy.placed));
     proxy.placed.pose.rotation = cached.rotation;
     proxy.slack = cached.slack;
     proxy.turned = cached.turned;
-    state.starts[body] = {
+    state.starts.edit(body) = {
         {cached.start_position, cached.start_rotation}, cached.moved_in, cached.placed_before};
-    if (cached.committed_bounds == kEmptyBounds) continue;
-    state.broad_phase.insert(body, cached.committed_bounds, is_static(state, body));
+    const bool has_changed = change != changes.end() && change->place == i;
+    const Bounds& committed = has_changed ? change++->committed_bounds : cached.bounds;
+    if (committed == kEmptyBounds) continue;
+    SKERRY_TRY_ENTRY("caches.proxies", i, check_bounds("committed_bounds", committed));
+    state.broad_phase.insert(body, committed, is_static(state, body));
   }
+  if (change != changes.end()) return invalid("caches.changes", "are out of order or out of range");
   Scratch scratch;
   scratch.bind(nullptr);
   find_pairs(state, scratch);
-  for (std::size_t i = 0; i < bodies.size(); ++i) {
-    const std::uint32_t body = bodies[i].id.index;
-    if (proxies[i].committed_bounds == kEmptyBounds) {
-      state.broad_phase.insert(body, proxies[i].bounds, is_static(state, body));
-    } else if (proxies[i].committed_bounds != proxies[i].bounds) {
-      state.broad_phase.move(body, proxies[i].bounds);
+  for (const auto& [place, committed] : changes) {
+    const std::uint32_t body = bodies[place].id.index;
+    if (committed == kEmptyBounds) {
+      state.broad_phase.insert(body, proxies[place].bounds, is_static(state, body));
+    } else {
+      state.broad_phase.move(body, proxies[place].bounds);
     }
   }
   return {};
@@ -82,7 +85,7 @@ Result<void> load_bounds(const std::vector<dynamics::SavedBody>& bodies,
 
 Result<void> load_pair(const dynamics::CachedPair& cached, const CachedBroadPhasePair& hints,
                        std::uint32_t pair, WorldState& state) {
-  BroadPhasePair& candidate = state.broad_phase_pairs[pair];
+  BroadPhasePair& candidate = state.broad_phase_pairs.edit(pair);
   if (state.dynamics.ends_of_pair(pair) != std::array{cached.a, cached.b}) {
     return invalid("", "is not the pair that the bounds give");
   }
@@ -142,6 +145,15 @@ Result<void> load_pairs(const CachedWorld& cached, WorldState& state) {
   std::vector<std::uint32_t> pairs;
   pairs.swap(state.queue);
   std::ranges::sort(pairs, {}, [&](std::uint32_t pair) { return dynamics.ends_of_pair(pair); });
+  std::size_t next = 0;
+  std::erase_if(pairs, [&](std::uint32_t pair) {
+    const std::vector<dynamics::CachedPair>& saved = cached.dynamics.pairs;
+    const bool is_saved = next < saved.size() &&
+                          dynamics.ends_of_pair(pair) == std::array{saved[next].a, saved[next].b};
+    if (!is_saved && forgo_grazing_pair(state, pair)) return true;
+    ++next;
+    return false;
+  });
   const std::string_view found = "the bounds give";
   SKERRY_TRY(check_same_size("caches.pairs", cached.dynamics.pairs.size(), found, pairs.size()));
   SKERRY_TRY(check_same_size("caches.broad_phase_pairs", cached.broad_phase_pairs.size(), found,
@@ -176,7 +188,7 @@ void treat_disturbance(std::uint32_t pair, WorldState& state,
   const auto [a, b] = dynamics.ends_of_pair(pair);
   const Proxy& first = state.proxies[a];
   const Proxy& second = state.proxies[b];
-  state.broad_phase_pairs[pair].queued = false;
+  state.broad_phase_pairs.edit(pair).queued = false;
   collision::PairCache cache;
   collision::Gap gap;
   const float unit = dynamics.settings().length_unit;
@@ -212,7 +224,7 @@ Result<void> load_caches(const SavedWorld& saved, const CachedWorld& cached, Wor
   state.edited_statics = cached.edited_statics;
   state.sensor_enters = cached.sensor_enters;
   state.sensor_exits = cached.sensor_exits;
-  SKERRY_TRY(load_bounds(saved.dynamics.bodies, cached.proxies, state));
+  SKERRY_TRY(load_bounds(saved.dynamics.bodies, cached.proxies, cached.changes, state));
   SKERRY_TRY(load_pairs(cached, state));
   SKERRY_TRY(load_wheel_caches(saved, cached, state));
   return dynamics.load_reports(saved.dynamics, cached.dynamics);

@@ -5,6 +5,7 @@
 #include "core/dynamics/joint_tuning.h"
 #include "core/dynamics/joints.h"
 #include "core/dynamics/pace.h"
+#include "core/dynamics/state_hash.h"
 #include "core/testing/world_validator.h"
 #include "simd/kernels.h"
 
@@ -41,11 +42,14 @@ class DynamicsValidator {
   void run() {
     check_group(kKinematicGroup);
     for (const std::uint32_t group : storage_.groups()) check_group(group);
+    std::uint64_t hash = 0;
     std::uint32_t ends = graph_.edges().degree(kWorldBody);
     for (std::uint32_t body = 1; body < dynamics_.bodies.extent() && verdict_.ok(); ++body) {
       ends += graph_.edges().degree(body);
       check_body(body);
+      if (dynamics_.is_live(body)) hash += hash_of_body(dynamics_, body).term;
     }
+    verdict_.require(hash == state_hash(dynamics_), "the hash is the sum of every body's term");
     verdict_.require(islands_ == graph_.island_count(), "no island is empty");
     verdict_.require(ends == 2 * dynamics_.constraints.count(), "each constraint is an edge");
     for (std::uint32_t id = 0; id < dynamics_.constraints.extent() && verdict_.ok(); ++id) {

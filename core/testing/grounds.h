@@ -23,6 +23,12 @@ Shape terrain(std::uint32_t count, float cell, const Height& height) {
   return Shape::height_field(heights, count + 1, count + 1, cell).value();
 }
 
+// The triangles of a height field, as a mesh.
+inline Shape as_mesh(const Shape& field) {
+  const ShapeGeometry geometry = field.geometry();
+  return Shape::mesh(geometry.vertices, geometry.triangles).value();
+}
+
 inline Shape sheet(std::uint32_t count, float cell) {
   return terrain(count, cell, [](float, float) { return 0.0f; });
 }

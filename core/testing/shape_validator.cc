@@ -185,6 +185,8 @@ bool same_data(const Shape& first, const Shape& second) {
   };
   return fields(a) == fields(b) && (!a.hull || *a.hull == *b.hull) &&
          (!a.mesh || *a.mesh == *b.mesh) &&
+         (!a.height_field || (first.geometry().vertices == second.geometry().vertices &&
+                              first.geometry().triangles == second.geometry().triangles)) &&
          (!a.compound || same_children(*a.compound, *b.compound));
 }
 

@@ -93,10 +93,12 @@ class WorldValidator {
     for (auto a = bodies_.begin(); a != bodies_.end(); ++a) {
       for (auto b = a + 1; b != bodies_.end() && b->bounds.min.x <= a->bounds.max.x; ++b) {
         if (!overlaps(a->bounds, b->bounds) || !should_pair(a->index, b->index)) continue;
-        ++count;
-        verdict_.require(dynamics_.pair_links.find(a->index, b->index,
-                                                   [](std::uint32_t) { return true; }) != kNone,
-                         "bodies whose fat bounds overlap have a pair", a->index);
+        const bool has_pair = state_.dynamics.find_pair(a->index, b->index) != kNone;
+        count += has_pair ? 1 : 0;
+        verdict_.require(
+            has_pair || (state_.broad_phase.may_graze(a->index) &&
+                         state_.broad_phase.may_graze(b->index) && grazes(a->bounds, b->bounds)),
+            "bodies whose fat bounds overlap have a pair", a->index);
       }
     }
     verdict_.require(count == dynamics_.pairs.count(), "no other bodies have a pair");

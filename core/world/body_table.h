@@ -16,28 +16,30 @@ class BodyTable {
  public:
   [[nodiscard]] bool empty() const { return items_.empty(); }
   [[nodiscard]] std::span<const Item> items() const { return items_; }
+  std::span<Item> edit_all() { return items_.edit_all(); }
 
   // Null if the body has none. It lasts until an item is added or removed.
   [[nodiscard]] const Item* find(std::uint32_t body) const {
     return place_of(body) == kNone ? nullptr : &items_[places_[body]];
   }
-  Item* find(std::uint32_t body) {
-    return place_of(body) == kNone ? nullptr : &items_[places_[body]];
+  Item* edit(std::uint32_t body) {
+    return place_of(body) == kNone ? nullptr : &items_.edit(places_[body]);
   }
 
   Item& add(Item item) {
     if (item.body >= places_.size()) places_.resize(item.body + 1, kNone);
-    places_[item.body] = static_cast<std::uint32_t>(items_.size());
-    return items_.emplace_back(std::move(item));
+    places_.edit(item.body) = static_cast<std::uint32_t>(items_.size());
+    items_.push_back(std::move(item));
+    return items_.edit(items_.size() - 1);
   }
 
   // Does nothing if the body has none.
   void remove(std::uint32_t body) {
     const std::uint32_t place = place_of(body);
     if (place == kNone) return;
-    std::swap(items_[place], items_.back());
-    places_[items_[place].body] = place;
-    places_[body] = kNone;
+    std::swap(items_.edit(place), items_.edit(items_.size() - 1));
+    places_.edit(items_[place].body) = place;
+    places_.edit(body) = kNone;
     items_.pop_back();
   }
 
@@ -46,8 +48,8 @@ class BodyTable {
     return body < places_.size() ? places_[body] : kNone;
   }
 
-  std::vector<Item> items_;
-  std::vector<std::uint32_t> places_;  // By body.
+  TrackedArray<Item> items_;
+  TrackedArray<std::uint32_t> places_;  // By body.
 };
 
 }  // namespace skerry::internal::world

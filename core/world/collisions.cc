@@ -84,7 +84,7 @@ class PairWorker {
     prefetch_pairs(pairs);
     Run live;
     for (const std::uint32_t pair : pairs) {
-      state_.broad_phase_pairs[pair].queued = false;
+      state_.broad_phase_pairs.edit(pair).queued = false;
       if (!dynamics_.is_live_pair(pair)) continue;
       // The collision takes long enough for the rows to arrive.
       for (std::uint32_t contact = dynamics_.first_contact(pair); contact != kNone;
@@ -137,7 +137,7 @@ class PairWorker {
 
   // `number` is a solid pair's, in the narrow phase's list.
   void conclude(std::uint32_t pair, std::uint32_t number) {
-    BroadPhasePair& candidate = state_.broad_phase_pairs[pair];
+    BroadPhasePair& candidate = state_.broad_phase_pairs.edit(pair);
     const auto [a, b] = dynamics_.ends_of_pair(pair);
     SeparationCache separation{.pair = pair, .a = a, .b = b};
     if (candidate.sensing ? sense(candidate, separation) : touch(number, candidate, separation)) {
@@ -328,7 +328,7 @@ void apply_output(WorldState& state, WorkerOutput& output) {
   for (const SeparationCache& separation : output.new_separations)
     add_separation(state, separation);
   for (const std::uint32_t pair : output.sensor_changes) {
-    bool& overlapping = state.broad_phase_pairs[pair].overlapping;
+    bool& overlapping = state.broad_phase_pairs.edit(pair).overlapping;
     overlapping = !overlapping;
     (overlapping ? state.entered : state.exited).push_back(sensor_first(state, pair));
   }

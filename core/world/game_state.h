@@ -75,7 +75,7 @@ class PairRules {
     extent_ = std::max({extent_, a + 1, b + 1});
     links_.add_node(extent_ - 1);
     const std::uint32_t edge = rules_.acquire();
-    rules_[edge] = rule;
+    rules_.edit(edge) = rule;
     links_.add_edge(edge, a, b);
   }
 

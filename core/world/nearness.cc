@@ -28,8 +28,13 @@ void visit_parts_near(const ShapeData& shape, Vec3 point, float range, const Vis
     float distance;
     std::int32_t child;
   };
-  const collision::Bvh& bvh =
-      collision::is_surface(shape.type) ? shape.mesh->bvh : shape.compound->bvh;
+  if (shape.height_field) {
+    return shape.height_field->visit_near(
+        point, range, [&](std::uint32_t index, const collision::TriangleCorners& corners) {
+          return visit_triangle(collision::TriangleSource(shape), index, corners, visit);
+        });
+  }
+  const collision::Bvh& bvh = shape.mesh ? shape.mesh->bvh : shape.compound->bvh;
   std::array<Branch, 3 * collision::kMaxBvhDepth + 1> stack;
   stack[0] = {0, 0};
   for (auto top = stack.begin() + 1; top != stack.begin();) {

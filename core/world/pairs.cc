@@ -38,7 +38,7 @@ void mix_materials(WorldState& state, std::uint32_t pair) {
       pair,
       {.friction = mix(settings.friction_mixing, first.friction, second.friction),
        .restitution = mix(settings.restitution_mixing, first.restitution, second.restitution)});
-  state.broad_phase_pairs[pair].is_plain =
+  state.broad_phase_pairs.edit(pair).is_plain =
       first.is_plain && second.is_plain && (state.rules.empty() || !state.rules.has(a, b));
 }
 
@@ -130,6 +130,7 @@ void find_pairs(WorldState& state, Scratch& scratch) {
         state.dynamics.find_each_pair<collision::ProxyPair>(output.ended, output.to_close);
         output.ended.clear();
       });
+  broad_phase.find_grazing(scratch.grazing);
   broad_phase.commit();
   for (WorkerOutput& output : scratch.outputs) {
     close_pairs(state, output.to_close);
@@ -139,17 +140,32 @@ void find_pairs(WorldState& state, Scratch& scratch) {
     open_pairs(state, output.began);
     output.began.clear();
   }
+  for (const auto [a, b] : scratch.grazing) {
+    if (can_meet(state, a, b) && state.dynamics.find_pair(a, b) == kNone) open_pair(state, a, b);
+  }
+  scratch.grazing.clear();
+}
+
+bool forgo_grazing_pair(WorldState& state, std::uint32_t pair) {
+  collision::BroadPhase& broad_phase = state.broad_phase;
+  const auto [a, b] = state.dynamics.ends_of_pair(pair);
+  if (!grazes(broad_phase.committed_bounds(a), broad_phase.committed_bounds(b))) return false;
+  state.broad_phase_pairs.edit(pair).queued = false;
+  close_pair(state, pair);
+  broad_phase.suspect_grazing(a);
+  broad_phase.suspect_grazing(b);
+  return true;
 }
 
 void queue_pair(WorldState& state, std::uint32_t pair) {
-  if (!std::exchange(state.broad_phase_pairs[pair].queued, true)) state.queue.push_back(pair);
+  if (!std::exchange(state.broad_phase_pairs.edit(pair).queued, true)) state.queue.push_back(pair);
 }
 
 // New pairs are queued as they are made, so once in a round is enough. Otherwise, editing each of
 // the n statics under a body would walk its n pairs.
 void queue_pairs_of(WorldState& state, std::uint32_t body) {
   const std::uint64_t round = state.queue_round;
-  if (std::exchange(state.queued_rounds[body], round) == round) return;
+  if (std::exchange(state.queued_rounds.edit(body), round) == round) return;
   for (const Adjacency::Link link : state.dynamics.pairs_of(body)) {
     queue_pair(state, link.edge);
   }
@@ -174,7 +190,7 @@ void refilter_pair(WorldState& state, std::uint32_t a, std::uint32_t b) {
   const std::uint32_t pair = state.dynamics.find_pair(a, b);
   if (pair == kNone || state.broad_phase_pairs[pair].sensing) return;
   const bool muted = !may_collide(state, a, b);
-  if (std::exchange(state.broad_phase_pairs[pair].muted, muted) == muted) return;
+  if (std::exchange(state.broad_phase_pairs.edit(pair).muted, muted) == muted) return;
   state.dynamics.clear_pair(pair);
   leave_sensor_parts(state, pair);
   remove_separation(state, pair);
@@ -182,7 +198,7 @@ void refilter_pair(WorldState& state, std::uint32_t a, std::uint32_t b) {
 }
 
 void add_separation(WorldState& state, const SeparationCache& separation) {
-  state.broad_phase_pairs[separation.pair].separation =
+  state.broad_phase_pairs.edit(separation.pair).separation =
       static_cast<std::uint32_t>(state.separations.size());
   state.separations.push_back(separation);
 }
@@ -190,10 +206,10 @@ void add_separation(WorldState& state, const SeparationCache& separation) {
 void remove_separation(WorldState& state, std::uint32_t pair) {
   const std::uint32_t index = state.broad_phase_pairs[pair].separation;
   if (index == kNone) return;
-  state.broad_phase_pairs[state.separations.back().pair].separation = index;
+  state.broad_phase_pairs.edit(state.separations.back().pair).separation = index;
   state.separations[index] = state.separations.back();
   state.separations.pop_back();
-  state.broad_phase_pairs[pair].separation = kNone;
+  state.broad_phase_pairs.edit(pair).separation = kNone;
 }
 
 void track_activated(WorldState& state) {
@@ -223,7 +239,7 @@ BodyPair sensing_side_first(const WorldState& state, std::uint32_t pair, std::ui
 }
 
 void toggle_part_overlap(WorldState& state, std::uint32_t pair, std::uint32_t side) {
-  bool& overlapping = state.broad_phase_pairs[pair].parts_overlapping[side];
+  bool& overlapping = state.broad_phase_pairs.edit(pair).parts_overlapping[side];
   overlapping = !overlapping;
   (overlapping ? state.entered : state.exited).push_back(sensing_side_first(state, pair, side));
 }

@@ -13,6 +13,9 @@ namespace skerry::internal::world {
 
 // Makes and removes pairs for the bounds that changed. New pairs are queued.
 void find_pairs(WorldState& state, Scratch& scratch);
+// For a load, in which pairs are found anew: removes one that is in no queue if its bounds only
+// graze, as a shift of the origin may have left them with none. Returns whether it did.
+bool forgo_grazing_pair(WorldState& state, std::uint32_t pair);
 
 void queue_pair(WorldState& state, std::uint32_t pair);
 void queue_pairs_of(WorldState& state, std::uint32_t body);

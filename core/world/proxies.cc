@@ -42,7 +42,7 @@ float padding_of(const WorldState& state, std::uint32_t body) {
 
 // Renews the slack. Returns new fat bounds if the old no longer hold the body, or are far too big.
 std::optional<Bounds> refit(WorldState& state, std::uint32_t body, Vec3 displacement) {
-  Proxy& proxy = state.proxies[body];
+  Proxy& proxy = state.proxies.edit(body);
   const Bounds tight = tight_bounds(state, body, displacement);
   const float padding = padding_of(state, body);
   const Vec3 reach = splat(kRadiiAhead * proxy.placed.shape->outer_radius);
@@ -69,10 +69,10 @@ simd::Outline outline_of(const WorldState& state, std::uint32_t body) {
 }
 
 void follow(WorldState& state, std::uint32_t body, Scratch& scratch, WorkerOutput& output) {
-  Proxy& proxy = state.proxies[body];
+  Proxy& proxy = state.proxies.edit(body);
   const simd::PoseRecord& now = state.dynamics.center_pose(body);
-  const Pose from = state.starts[body].pose = proxy.placed.pose;
-  state.starts[body].moved_in = step_number(state);
+  const Pose from = state.starts.edit(body).pose = proxy.placed.pose;
+  state.starts.edit(body).moved_in = step_number(state);
   if (now.center == proxy.center && now.rotation == from.rotation) return;
 
   const ShapeData& shape = *proxy.placed.shape;
@@ -108,11 +108,29 @@ void place_shape(WorldState& state, std::uint32_t body, const Pose& pose) {
 }
 
 void insert_bounds(WorldState& state, std::uint32_t body) {
-  Proxy& proxy = state.proxies[body];
+  Proxy& proxy = state.proxies.edit(body);
   const Bounds tight = tight_bounds(state, body, kUsualStep * state.dynamics.velocity(body).linear);
   const Bounds fat = inflate(tight, padding_of(state, body));
   proxy.slack = clearance(fat, tight);
   state.broad_phase.insert(body, fat, state.dynamics.spec(body).type == BodyType::kStatic);
+}
+
+void grow_bounds(WorldState& state, std::uint32_t body) {
+  if (measure_slack(state, body) >= 0) return;
+  const Bounds old = state.broad_phase.bounds(body);
+  const Bounds all = merge(old, tight_bounds(state, body, {}));
+  const Vec3 size = all.max - all.min;
+  const auto room = [&](Vec3 growth) {
+    return Vec3{growth.x > 0 ? size.x : 0, growth.y > 0 ? size.y : 0, growth.z > 0 ? size.z : 0};
+  };
+  state.broad_phase.move(
+      body, {all.min - 0.5f * room(old.min - all.min), all.max + 0.5f * room(all.max - old.max)});
+  measure_slack(state, body);
+}
+
+float measure_slack(WorldState& state, std::uint32_t body) {
+  return state.proxies.edit(body).slack =
+             clearance(state.broad_phase.bounds(body), tight_bounds(state, body, {}));
 }
 
 void update_bounds(WorldState& state, std::uint32_t body) {

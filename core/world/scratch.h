@@ -53,6 +53,7 @@ struct Scratch {
 
   std::vector<Vec3> travels;  // By body: how far this step has taken it. Zero between steps.
   float travel_time = 0;      // This step's length, once those are known.
+  std::vector<collision::ProxyPair> grazing;
   WheelScratch wheels;
   std::vector<std::uint32_t> mechanism;
   std::vector<bool> held_back;      // By body. All false between steps.

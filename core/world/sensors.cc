@@ -49,7 +49,7 @@ void queue_at_border(WorldState& state, std::uint32_t sensor, const Pose& from, 
 
 void follow_placed_sensor(WorldState& state, std::uint32_t sensor, const Pose& from) {
   // The separation caches that stay must count this turn, as they do a step's.
-  Proxy& proxy = state.proxies[sensor];
+  Proxy& proxy = state.proxies.edit(sensor);
   proxy.turned += state.dynamics.center_pose(sensor).turning_radius *
                   chord(from.rotation, proxy.placed.pose.rotation);
   queue_at_border(state, sensor, from, Pairs::kAll);

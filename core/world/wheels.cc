@@ -159,7 +159,7 @@ void cast_wheels(WorldState& state, float time_step, Scratch& scratch) {
       [&](std::uint32_t first, std::uint32_t last, std::uint32_t /*worker*/) {
         WheelScratch& lists = scratch.wheels;
         for (std::uint32_t k = first; k < last; ++k) {
-          const Vehicle& vehicle = *std::as_const(state).vehicles.find(lists.bodies[k]);
+          const Vehicle& vehicle = *state.vehicles.find(lists.bodies[k]);
           for (std::size_t i = 0; i < vehicle.wheels.size(); ++i) {
             lists.casts[lists.first_casts[k] + i] =
                 cast_wheel(state, vehicle.body, mount(state, vehicle, i), time_step);
@@ -167,7 +167,7 @@ void cast_wheels(WorldState& state, float time_step, Scratch& scratch) {
         }
       });
   for (std::size_t k = 0; k < bodies.size(); ++k) {
-    tie_wheels(state, *state.vehicles.find(bodies[k]), std::span(casts).subspan(first_casts[k]));
+    tie_wheels(state, *state.vehicles.edit(bodies[k]), std::span(casts).subspan(first_casts[k]));
   }
   bodies.clear();
 }
@@ -217,8 +217,25 @@ MountedWheel mount(const WorldState& state, const Vehicle& vehicle, std::size_t 
           .damping = 2 * def.damping_ratio * share * rate};
 }
 
+Bounds wheel_bounds(const MountedWheel& wheel) {
+  const Vec3 way = -(wheel.travel + (kRayRadii - 1) * wheel.radius) * to_matrix(wheel.frame).y;
+  return inflate(extrude({wheel.top, wheel.top}, way), wheel.radius);
+}
+
+// A point of the shape is within its outer radius of the centre of mass.
+void renew_wheel_reach(WorldState& state, std::uint32_t body) {
+  const Vehicle* const vehicle = state.vehicles.find(body);
+  for (std::size_t i = 0; vehicle != nullptr && i < vehicle->wheels.size(); ++i) {
+    const MountedWheel wheel = mount(state, *vehicle, i);
+    const float reach = length(wheel.top - state.proxies[body].center) +
+                        state.dynamics.spec(body).outer_radius + wheel.travel +
+                        (kRayRadii + 1) * wheel.radius;
+    state.wheel_reach = max(reach, state.wheel_reach);
+  }
+}
+
 void outdate_vehicle(WorldState& state, std::uint32_t body) {
-  Vehicle* const vehicle = state.vehicles.find(body);
+  Vehicle* const vehicle = state.vehicles.edit(body);
   if (vehicle != nullptr && !std::exchange(vehicle->is_outdated, true))
     state.outdated_vehicles.push_back(body);
 }
@@ -237,7 +254,7 @@ void lift_wheels_around(WorldState& state, std::uint32_t body) {
   Dynamics& dynamics = state.dynamics;
   for (const Adjacency::Link link : dynamics.neighbours(body)) {
     if (!dynamics.is_wheel(link)) continue;
-    Vehicle& vehicle = *state.vehicles.find(dynamics.ends_of_contact(link.edge)[1]);
+    Vehicle& vehicle = *state.vehicles.edit(dynamics.ends_of_contact(link.edge)[1]);
     vehicle.wheels[dynamics.pair_of(link.edge)].constraint = kNone;
     dynamics.remove_wheel(link.edge);
   }
@@ -263,7 +280,7 @@ void steer_wheels(WorldState& state, const Vehicle& vehicle) {
 void cast_outdated_wheels(WorldState& state, Scratch& scratch) {
   if (state.outdated_vehicles.empty()) return;
   for (const std::uint32_t body : state.outdated_vehicles) {
-    Vehicle* const vehicle = state.vehicles.find(body);
+    Vehicle* const vehicle = state.vehicles.edit(body);
     if (vehicle != nullptr && std::exchange(vehicle->is_outdated, false) &&
         state.dynamics.is_dynamic(body)) {
       scratch.wheels.bodies.push_back(body);
@@ -283,7 +300,7 @@ void follow_wheels(WorldState& state, float time_step, Scratch& scratch) {
     }
   }
   for (const std::uint32_t body : scratch.wheels.bodies) {
-    if (spin_wheels(state, *state.vehicles.find(body), time_step)) dynamics.wake(body);
+    if (spin_wheels(state, *state.vehicles.edit(body), time_step)) dynamics.wake(body);
   }
   cast_wheels(state, time_step, scratch);
 }

@@ -28,6 +28,12 @@ struct MountedWheel {
 
 MountedWheel mount(const WorldState& state, const Vehicle& vehicle, std::size_t wheel);
 
+// Holds the tyre wherever its suspension puts it, and the ray that looks for its ground.
+Bounds wheel_bounds(const MountedWheel& wheel);
+
+// After a change to a body's wheels or its shape.
+void renew_wheel_reach(WorldState& state, std::uint32_t body);
+
 struct WheelCast {
   std::uint32_t ground = kNone;
   collision::ShapeHit hit;

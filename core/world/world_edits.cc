@@ -13,6 +13,7 @@
 #include "core/world/pairs.h"
 #include "core/world/proxies.h"
 #include "core/world/sensors.h"
+#include "core/world/terrain.h"
 #include "core/world/wheels.h"
 
 namespace skerry::internal::world {
@@ -69,10 +70,11 @@ void note_edited_static(WorldState& state, std::uint32_t body) {
 // Whether a change can alter which pairs a body has, or what their caches mean.
 bool needs_new_pairs(const BodyDef& old, const BodyDef& def) {
   const bool shifts_center = def.density != old.density && ShapeAccess::data(def.shape).is_mixed;
-  return def.type != old.type || !collision::same_geometry(def.shape, old.shape) ||
-         def.center_of_mass != old.center_of_mass || def.filter != old.filter ||
-         def.sensor != old.sensor || def.enabled != old.enabled || def.one_way != old.one_way ||
-         shifts_center;
+  const bool keeps_shape =
+      collision::same_grid(def.shape, old.shape) || collision::same_geometry(def.shape, old.shape);
+  return def.type != old.type || !keeps_shape || def.center_of_mass != old.center_of_mass ||
+         def.filter != old.filter || def.sensor != old.sensor || def.enabled != old.enabled ||
+         def.one_way != old.one_way || shifts_center;
 }
 
 // A body that was only just added asleep may have no contacts yet with what it rests on.
@@ -107,8 +109,8 @@ void leave_contacts(WorldState& state, std::uint32_t body) {
 }
 
 void note_placed(WorldState& state, std::uint32_t body) {
-  state.starts[body] = {state.proxies[body].placed.pose, step_number(state),
-                        step_number(state) + 1};
+  state.starts.edit(body) = {state.proxies[body].placed.pose, step_number(state),
+                             step_number(state) + 1};
 }
 
 void introduce(WorldState& state, std::uint32_t body) {
@@ -174,8 +176,8 @@ void destroy_body(WorldState& state, std::uint32_t body) {
   state.rules.remove_all_of(body);
   state.characters.remove(body);
   state.vehicles.remove(body);
-  state.colliders[body] = {};
-  state.proxies[body].placed.shape = nullptr;
+  state.colliders.edit(body) = {};
+  state.proxies.edit(body).placed.shape = nullptr;
 }
 
 void redefine_body(WorldState& state, std::uint32_t body, const BodyDef& old, const BodyDef& def,
@@ -185,12 +187,15 @@ void redefine_body(WorldState& state, std::uint32_t body, const BodyDef& old, co
   const MassProperties old_mass = dynamics.spec(body).mass;
   const bool new_pairs = needs_new_pairs(old, def);
   if (new_pairs) withdraw(state, body);
-  state.colliders[body] = collider_of(def);
+  state.colliders.edit(body) = collider_of(def);
   dynamics.set_spec(body, spec, old_pose);
   place_shape(state, body, old_pose);
   if (new_pairs) {
     introduce(state, body);
     note_edited_static(state, body);
+    renew_wheel_reach(state, body);
+  } else if (def.shape != old.shape && collision::same_grid(def.shape, old.shape)) {
+    follow_terrain(state, body, old.shape);
   }
   if (def.enabled && !old.enabled) note_placed(state, body);
   if (spec.mass != old_mass) outdate_wheels_around(state, body);
@@ -209,7 +214,7 @@ void teleport_body(WorldState& state, std::uint32_t body, Pose pose) {
   if (is_same_pose(pose, state.proxies[body].placed.pose)) return;
   shift_body(state, body, pose);
   note_placed(state, body);
-  if (Character* const character = state.characters.find(body)) {
+  if (Character* const character = state.characters.edit(body)) {
     character->pose = pose;
     character->free_velocity = {};
     character->report = {};
@@ -224,7 +229,7 @@ void replace_shape(WorldState& state, std::uint32_t body, const Shape& shape) {
   spec.outer_radius = data.outer_radius;
   spec.turning_radius = data.turning_radius;
   withdraw(state, body);
-  state.colliders[body].shape = shape;
+  state.colliders.edit(body).shape = shape;
   state.dynamics.set_spec(body, spec, pose);
   place_shape(state, body, pose);
   introduce(state, body);

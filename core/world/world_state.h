@@ -1,5 +1,5 @@
-// A world's whole state: the solver's, and what collision detection adds to it. A copy is a
-// snapshot.
+// A world's whole state: the solver's, and what collision detection adds to it. Its assignment
+// takes or restores a snapshot: see core/base/tracked_array.h.
 #pragma once
 
 #include <skerry/body.h>
@@ -131,21 +131,22 @@ struct SeparationCache {
 
 struct WorldState {
   Dynamics dynamics;
-  std::vector<Proxy> proxies;       // By body.
-  std::vector<Collider> colliders;  // By body.
-  std::vector<Start> starts;        // By body.
+  TrackedArray<Proxy> proxies;       // By body.
+  TrackedArray<Collider> colliders;  // By body.
+  TrackedArray<Start> starts;        // By body.
   collision::BroadPhase broad_phase;
-  std::vector<BroadPhasePair> broad_phase_pairs;  // By pair.
+  TrackedArray<BroadPhasePair> broad_phase_pairs;  // By pair.
   std::vector<SeparationCache> separations;
   // By `sensing_key`. A sensor and the ground may each have too many pairs to search.
   KeyTable sensing_pairs;
-  std::vector<std::uint32_t>
+  TrackedArray<std::uint32_t>
       solid_kinematics;  // Those that pass `is_solid_kinematic`, in no order.
-  std::vector<std::uint32_t> kinematic_places;  // By body: where it is in that list.
+  TrackedArray<std::uint32_t> kinematic_places;  // By body: where it is in that list.
 
   PairRules rules;
   BodyTable<Character> characters;
   BodyTable<Vehicle> vehicles;
+  float wheel_reach = 0;  // No wheel reaches farther from its body's bounds. It only grows.
 
   // What edits have left for the next update of contacts.
   std::vector<std::uint32_t> queue;              // Pairs to collide.
@@ -153,7 +154,7 @@ struct WorldState {
   std::vector<std::uint32_t> outdated_vehicles;  // Bodies, of which some may be vehicles no more.
   // A body whose entry equals the round has all its pairs in the queue. That only saves time, so
   // it is not saved.
-  std::vector<std::uint64_t> queued_rounds;
+  TrackedArray<std::uint64_t> queued_rounds;
   std::uint64_t queue_round = 1;  // Rises whenever the queue is emptied.
 
   // Sensor events: those still to be reported, and the last step's.
@@ -195,8 +196,8 @@ inline void list_solid_kinematic(WorldState& state, std::uint32_t body) {
 
 inline void unlist_solid_kinematic(WorldState& state, std::uint32_t body) {
   const std::uint32_t last = state.solid_kinematics.back();
-  state.kinematic_places[last] = state.kinematic_places[body];
-  state.solid_kinematics[state.kinematic_places[last]] = last;
+  state.kinematic_places.edit(last) = state.kinematic_places[body];
+  state.solid_kinematics.edit(state.kinematic_places[last]) = last;
   state.solid_kinematics.pop_back();
 }
 

@@ -91,6 +91,11 @@ bool is_saved_run(std::string_view bytes) {
   return starts_as(kSignature, bytes) || starts_as(kFormat1Signature, bytes);
 }
 
+bool is_saved_world(std::string_view bytes) {
+  const Result<EnvelopeReader> envelope = EnvelopeReader::open(std::as_bytes(std::span(bytes)));
+  return envelope && envelope.value().subject() != Subject::kRun;
+}
+
 bool is_saved_run_file(const std::string& path) {
   struct stat status{};
   if (stat(path.c_str(), &status) != 0 || !S_ISREG(status.st_mode)) return false;

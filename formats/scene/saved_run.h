@@ -21,6 +21,8 @@ struct Source {
 
 // Whether it starts like a saved run, even one that is cut short.
 bool is_saved_run(std::string_view bytes);
+// Whether it is sound, and what a program saved with no scene.
+bool is_saved_world(std::string_view bytes);
 // Looks only into regular files, since a pipe can be read once.
 bool is_saved_run_file(const std::string& path);
 

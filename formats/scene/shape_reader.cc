@@ -65,7 +65,20 @@ Result<Shape> build_height_field(Value value) {
     }
     for (const Value height : row.items()) heights.push_back(height.number());
   }
-  return Shape::height_field(heights, rows.size(), count_z, value["cell"].number());
+  Result<Shape> field = Shape::height_field(heights, rows.size(), count_z, value["cell"].number());
+  const std::optional<Value> listed = value.find("holes");
+  if (!field || !listed) return field;
+  const GridRegion cells{.count_x = static_cast<std::uint32_t>(rows.size() - 1),
+                         .count_z = static_cast<std::uint32_t>(count_z - 1)};
+  std::vector<std::uint8_t> holes(std::size_t{cells.count_x} * cells.count_z);
+  for (const Value hole : listed->items()) {
+    if (hole.items().size() != 2) hole.refuse_as_not("a cell's row and column, such as [0, 2]");
+    Value::Items place = hole.items();
+    const std::size_t row = (*place).integer(0, cells.count_x - 1);
+    ++place;
+    holes[row * cells.count_z + (*place).integer(0, cells.count_z - 1)] = 1;
+  }
+  return field.value().with_holes(cells, holes);
 }
 
 Result<Shape> with_materials(Result<Shape> surface, Value value) {
@@ -194,7 +207,7 @@ Result<Shape> ShapeReader::build(Value value) {
       break;
   }
   value.expect_fields("a height field",
-                      {"type", "heights", "cell", "materials", "material_indices"});
+                      {"type", "heights", "cell", "holes", "materials", "material_indices"});
   return with_materials(build_height_field(value), value);
 }
 

@@ -24,6 +24,13 @@ struct ViewOptions {
   std::string output{};  // Empty for the input's name with .html, in the working directory.
 };
 
+struct DiffOptions {
+  std::string first{};
+  std::string second{};
+};
+
+// Returns whether they differ.
+bool diff(const DiffOptions& options);
 void run(const PlayOptions& play, const RunOptions& options);
 void view(const PlayOptions& play, const ViewOptions& options);
 

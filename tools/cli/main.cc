@@ -19,6 +19,7 @@
 namespace skerry::cli {
 namespace {
 
+constexpr int kDifferenceStatus = 1;
 constexpr int kFailureStatus = 2;
 constexpr std::uint32_t kMaxThreads = 256;
 
@@ -86,7 +87,8 @@ void return_to_users_directory() {
   }
 }
 
-void execute(int argc, char** argv) {
+// Returns the exit status.
+int execute(int argc, char** argv) {
   CLI::App app("Skerry simulates rigid bodies.", "skerry");
   app.set_version_flag("--version", "Skerry " + std::string(version()));
   app.allow_extras()->require_subcommand(0, 1);
@@ -107,11 +109,17 @@ void execute(int argc, char** argv) {
   add_path(view_command, "-o,--output", view_options.output,
            "The page to write (default: the scene's name with .html)");
 
+  DiffOptions diff_options;
+  CLI::App& diff_command = *app.add_subcommand(
+      "diff", "Name the first body, joint or contact in which two saves differ");
+  add_path(diff_command, "first", diff_options.first, "A saved run, world or solver")->required();
+  add_path(diff_command, "second", diff_options.second, "Another")->required();
+
   try {
     app.parse(argc, argv);
   } catch (const CLI::Success& request) {
     app.exit(request);
-    return;
+    return 0;
   }
   refuse_extras(app);
   if (app.get_subcommands().empty()) {
@@ -124,6 +132,7 @@ void execute(int argc, char** argv) {
   }
   if (run_command.parsed()) run(play, run_options);
   if (view_command.parsed()) view(play, view_options);
+  return diff_command.parsed() && diff(diff_options) ? kDifferenceStatus : 0;
 }
 
 }  // namespace
@@ -134,8 +143,8 @@ int main(int argc, char** argv) {
   std::signal(SIGPIPE, SIG_IGN);
   std::signal(SIGXFSZ, SIG_IGN);
   try {
-    skerry::cli::execute(argc, argv);
-    if (std::fflush(stdout) == 0 && std::ferror(stdout) == 0) return 0;
+    const int status = skerry::cli::execute(argc, argv);
+    if (std::fflush(stdout) == 0 && std::ferror(stdout) == 0) return status;
     skerry::cli::fail("standard output", std::string("cannot be written: ") + std::strerror(errno));
   } catch (const std::bad_alloc&) {
     std::fputs("skerry: out of memory\n", stderr);

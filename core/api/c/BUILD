@@ -7,6 +7,7 @@ skerry_library(
     visibility = ["//core/c_api:__pkg__"],
     deps = [
         "//:skerry",
+        "//core/api",
         "//core/base",
         "//core/include:c_header",
         "//core/schema",

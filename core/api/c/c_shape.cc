@@ -15,6 +15,15 @@ skerry_status make(skerry_shape** shape, internal::FunctionRef<Result<Shape>()> 
   });
 }
 
+GridRegion region_of(skerry_grid_region region) {
+  return {region.first_x, region.first_z, region.count_x, region.count_z};
+}
+
+template <class Item>
+std::span<Item> items_in(skerry_grid_region region, Item* items, std::string_view field) {
+  return plain_span(items, std::size_t{region.count_x} * region.count_z, field);
+}
+
 }  // namespace
 
 skerry_status skerry_shape_sphere(float radius, skerry_shape** shape) {
@@ -98,6 +107,30 @@ skerry_status skerry_shape_with_materials(const skerry_shape* original,
     const Shape& surface = need(original, "original").shape;
     const std::vector<Material> all = read_plain<Material>(materials, material_count, "materials");
     return surface.with_materials(all, plain_span(indices, index_count, "indices"));
+  });
+}
+
+skerry_status skerry_shape_with_heights(const skerry_shape* original, skerry_grid_region region,
+                                        const float* heights, skerry_shape** shape) {
+  return make(shape, [&] {
+    return need(original, "original")
+        .shape.with_heights(region_of(region), items_in(region, heights, "heights"));
+  });
+}
+
+skerry_status skerry_shape_with_holes(const skerry_shape* original, skerry_grid_region region,
+                                      const uint8_t* holes, skerry_shape** shape) {
+  return make(shape, [&] {
+    return need(original, "original")
+        .shape.with_holes(region_of(region), items_in(region, holes, "holes"));
+  });
+}
+
+skerry_status skerry_shape_read_heights(const skerry_shape* shape, skerry_grid_region region,
+                                        float* heights) {
+  return call([&] {
+    take(need(shape, "shape")
+             .shape.read_heights(region_of(region), items_in(region, heights, "heights")));
   });
 }
 

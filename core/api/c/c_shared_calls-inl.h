@@ -31,6 +31,10 @@ skerry_status SKERRY_CALL(set_gravity)(Handle* handle, skerry_vec3 gravity) {
   return edit(handle, [&](Engine& engine) { take(engine.set_gravity(from_c(gravity))); });
 }
 
+skerry_status SKERRY_CALL(shift_origin)(Handle* handle, skerry_vec3 origin) {
+  return edit(handle, [&](Engine& engine) { take(engine.shift_origin(from_c(origin))); });
+}
+
 skerry_status SKERRY_CALL(step)(Handle* handle, float time_step, skerry_executor* executor) {
   return edit(handle, [&](Engine& engine) { take(engine.step(time_step, executor)); });
 }
@@ -57,11 +61,17 @@ skerry_status SKERRY_CALL(phase_times)(const Handle* handle, skerry_phase_time* 
 }
 
 skerry_status SKERRY_CALL(snapshot)(const Handle* handle, skerry_snapshot* snapshot) {
-  const skerry_status status = inspect(
-      handle, [&](const Engine& engine) { engine.snapshot(need(snapshot, "snapshot").snapshot); });
-  // Half a copy is not safe to use or to destroy, so it is abandoned.
-  if (status == SKERRY_OUT_OF_RESOURCES && snapshot != nullptr) std::construct_at(snapshot);
-  return status;
+  return inspect(handle, [&](const Engine& engine) {
+    Snapshot& into = need(snapshot, "snapshot").snapshot;
+    try {
+      engine.snapshot(into);
+    } catch (const std::bad_alloc&) {
+      internal::release_snapshot_lock(engine);
+      // Half a copy is not safe to use or to destroy, so it is abandoned.
+      std::construct_at(snapshot);
+      throw;
+    }
+  });
 }
 
 skerry_status SKERRY_CALL(restore)(Handle* handle, const skerry_snapshot* snapshot) {
@@ -157,14 +167,25 @@ skerry_status SKERRY_CALL(get_body_def)(const Handle* handle, skerry_body_id bod
   });
 }
 
+namespace {
+
+template <class Add>
+void add_all(const CDefinition* defs, size_t size, size_t count, skerry_body_id* bodies,
+             const Add& add) {
+  check_array(bodies, sizeof *bodies, count, "bodies");
+  const std::vector<Definition> all = read_all<Definition>(defs, size, count, "defs");
+  std::vector<BodyId> added(count);
+  take(add(std::span(all), std::span(added)));
+  write_plain(added, bodies);
+}
+
+}  // namespace
+
 skerry_status SKERRY_CALL(add_bodies)(Handle* handle, const CDefinition* defs, size_t size,
                                       size_t count, skerry_body_id* bodies) {
   return edit(handle, [&](Engine& engine) {
-    check_array(bodies, sizeof *bodies, count, "bodies");
-    const std::vector<Definition> all = read_all<Definition>(defs, size, count, "defs");
-    std::vector<BodyId> added(count);
-    take(engine.add_bodies(all, added));
-    write_plain(added, bodies);
+    add_all(defs, size, count, bodies,
+            [&](auto all, auto added) { return engine.add_bodies(all, added); });
   });
 }
 

@@ -1,5 +1,6 @@
 #include "core/api/c/buffers.h"
 #include "core/api/c/handles.h"
+#include "core/api/snapshot_lock.h"
 
 using namespace skerry;
 using namespace skerry::internal::c_api;

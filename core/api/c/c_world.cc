@@ -1,5 +1,6 @@
 #include "core/api/c/buffers.h"
 #include "core/api/c/handles.h"
+#include "core/api/snapshot_lock.h"
 
 using namespace skerry;
 using namespace skerry::internal::c_api;
@@ -18,6 +19,21 @@ skerry_status skerry_world_set_body_def(skerry_world* world, skerry_body_id body
     BodyDef changed = read_one(def, size, "def", present);
     if (!changed.shape) changed.shape = present.shape;
     take(engine.set_body_def(from_c(body), changed));
+  });
+}
+
+skerry_status skerry_world_load_chunk(skerry_world* world, const skerry_body_def* defs, size_t size,
+                                      size_t count, skerry_body_id* bodies) {
+  return edit(world, [&](World& engine) {
+    add_all(defs, size, count, bodies,
+            [&](auto all, auto added) { return engine.load_chunk(all, added); });
+  });
+}
+
+skerry_status skerry_world_unload_chunk(skerry_world* world, const skerry_body_id* bodies,
+                                        size_t count) {
+  return edit(world, [&](World& engine) {
+    take(engine.unload_chunk(read_plain<BodyId>(bodies, count, "bodies")));
   });
 }
 

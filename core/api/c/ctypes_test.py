@@ -19,7 +19,13 @@ FUNCTIONS = {
 
 def read_types():
     """Every type of the header, laid out by ctypes."""
-    types = {"float": c.c_float, "int": c.c_int, "size_t": c.c_size_t, "int32_t": c.c_int32}
+    types = {
+        "char": c.c_char,
+        "float": c.c_float,
+        "int": c.c_int,
+        "size_t": c.c_size_t,
+        "int32_t": c.c_int32,
+    }
     types |= {"uint32_t": c.c_uint32, "uint64_t": c.c_uint64, "skerry_bool": c.c_uint32}
     types["double"] = c.c_double
     types["skerry_run_tasks"] = c.c_void_p

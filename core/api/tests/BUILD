@@ -63,6 +63,25 @@ skerry_test(
 )
 
 skerry_test(
+    name = "large_worlds_test",
+    size = "medium",
+    srcs = [
+        "large_world_test.cc",
+        "networking_test.cc",
+        "terrain_test.cc",
+    ],
+    deps = [
+        "//core/api",
+        "//core/testing:cars",
+        "//core/testing:grounds",
+        "//core/testing:random_source",
+        "//core/testing:sample_worlds",
+        "//core/testing:test_world",
+        "//core/testing:world_validator",
+    ],
+)
+
+skerry_test(
     name = "sleep_and_events_test",
     srcs = [
         "events_test.cc",

@@ -171,5 +171,43 @@ TEST(Allocation, ARingOfSnapshotsWithRollbackMakesNone) {
   EXPECT_EQ(bytes_for(play), 0);
 }
 
+TEST(Allocation, ARingOf64HoldsOneCopyOfALevelAndThenMakesNone) {
+  FloorWorld world;
+  const Shape shape = box(splat(0.1f));
+  const auto place_of = [](int i) {
+    const int row = i / 140;
+    return Vec3{0.5f * static_cast<float>(row) - 35, 0.1f, 0.5f * static_cast<float>(i % 140) - 35};
+  };
+  for (int i = 0; i < 140 * 140; ++i) {
+    world.add(
+        {.shape = shape, .position = place_of(i), .can_sleep = i % 1000 != 0, .asleep = true});
+  }
+  world.run(0.5f);
+  std::array<Snapshot, 64> ring;
+  const std::size_t level = bytes_for([&] { world.snapshot(ring[0]); });
+  const auto lap = [&] {
+    for (std::size_t frame = 0; frame < ring.size(); ++frame) {
+      world.snapshot(ring[frame]);
+      if (frame % 10 == 9) world.restore(ring[frame - 8]).value();
+      world.run_steps();
+    }
+  };
+  EXPECT_GT(level, 140 * 140 * 500);
+  EXPECT_LT(bytes_for(lap), level / 2);
+  lap();
+  EXPECT_EQ(bytes_for(lap), 0);
+}
+
+TEST(Allocation, AHeightFieldOf1025SquaredTakesUnder8MBAndACraterUnder20KB) {
+  const std::vector<float> heights(1025 * 1025);
+  Shape field;
+  EXPECT_LT(bytes_for([&] { field = Shape::height_field(heights, 1025, 1025, 1).value(); }),
+            8'000'000);
+  EXPECT_LT(bytes_for([&] {
+              field.with_heights({500, 500, 16, 16}, std::span(heights).first(256)).value();
+            }),
+            20'000);
+}
+
 }  // namespace
 }  // namespace skerry::internal

@@ -123,7 +123,7 @@ class SensedCrowd {
       if (!held_.insert(pair.b).second) return testing::AssertionFailure() << "a second enter";
     }
     exits += world.events().sensor_exits.size();
-    const std::vector<world::Proxy>& proxies = state_of(world).proxies;
+    const TrackedArray<world::Proxy>& proxies = state_of(world).proxies;
     for (const BodyId body : bodies_) {
       collision::PairCache cache;
       collision::Gap gap;
@@ -278,7 +278,7 @@ TEST_F(ManyKeys, RemovingSomeLeavesTheRestInOrder) {
 TEST_F(ManyKeys, APairDoesNotRunOutOfParts) {
   add_keys(ground, upper, 1, 4, 0);
   const std::uint32_t newest = insides().first_contact(0);
-  dynamics::DynamicsAccess::state(insides()).constraints[newest].part = kNone;
+  dynamics::DynamicsAccess::state(insides()).constraints.edit(newest).part = kNone;
   add_keys(ground, upper, 4, 6, 0);
   EXPECT_EQ(keys(), (std::vector<std::uint32_t>{1, 2, 3, 4, 5}));
   EXPECT_TRUE(is_valid(insides()));

@@ -30,7 +30,7 @@ bool is_jump(const broad::Tree& tree, std::uint32_t id, const Bounds& before, fl
 
 void BroadPhase::insert(std::uint32_t id, const Bounds& bounds, bool is_static) {
   if (id >= proxies_.size()) proxies_.resize(id + 1);
-  ProxyRecord& proxy = proxies_[id];
+  ProxyRecord& proxy = proxies_.edit(id);
   proxy.bounds = bounds;
   proxy.kind = is_static ? ProxyKind::kStatic : ProxyKind::kMoving;
   change_of(id) = {kEmptyBounds, id};
@@ -38,14 +38,14 @@ void BroadPhase::insert(std::uint32_t id, const Bounds& bounds, bool is_static) 
 }
 
 void BroadPhase::remove(std::uint32_t id) {
-  ProxyRecord& proxy = proxies_[id];
+  ProxyRecord& proxy = proxies_.edit(id);
   tree_of(proxy).remove(id);
   proxy.kind = ProxyKind::kAbsent;
   if (proxy.change != kNone) changes_[proxy.change] = {kEmptyBounds, id};
 }
 
 void BroadPhase::move(std::uint32_t id, const Bounds& bounds) {
-  ProxyRecord& proxy = proxies_[id];
+  ProxyRecord& proxy = proxies_.edit(id);
   Change& change = change_of(id);
   if (change.shift != kInfinity && change.before != kEmptyBounds) {
     change.shift = max(-clearance(bounds, change.before), 0);
@@ -59,7 +59,7 @@ void BroadPhase::move(std::uint32_t id, const Bounds& bounds) {
 }
 
 BroadPhase::Change& BroadPhase::change_of(std::uint32_t id) {
-  ProxyRecord& proxy = proxies_[id];
+  ProxyRecord& proxy = proxies_.edit(id);
   if (proxy.change == kNone) {
     proxy.change = changes_.size();
     changes_.push_back({proxy.bounds, id});
@@ -69,12 +69,43 @@ BroadPhase::Change& BroadPhase::change_of(std::uint32_t id) {
 
 void BroadPhase::commit() {
   for (const Change& change : changes_) {
-    ProxyRecord& proxy = proxies_[change.id];
+    ProxyRecord& proxy = proxies_.edit(change.id);
     proxy.change = kNone;
+    if (proxy.may_graze) proxy.may_graze = proxy.bounds == change.before;
     if (proxy.kind != ProxyKind::kAbsent) tree_of(proxy).unmark(change.id);
   }
   changes_.clear();
   old_boxes_.clear();
+}
+
+void BroadPhase::find_grazing(std::vector<ProxyPair>& pairs) const {
+  if (!has_shifted_) return;
+  for (const Change& change : changes_) {
+    const ProxyRecord& proxy = proxies_[change.id];
+    if (!proxy.may_graze || change.before == kEmptyBounds || change.before == proxy.bounds)
+      continue;
+    query(proxy.bounds, proxy.kind == ProxyKind::kStatic ? Among::kMoving : Among::kAll,
+          [&](std::uint32_t other) {
+            if (other == change.id || !grazes(change.before, committed_bounds(other))) return;
+            pairs.push_back({std::min(other, change.id), std::max(other, change.id)});
+          });
+  }
+}
+
+void BroadPhase::shift_origin(Vec3 origin) {
+  for (ProxyRecord& proxy : proxies_.edit_all()) {
+    if (proxy.kind == ProxyKind::kAbsent) continue;
+    proxy.bounds = shifted(proxy.bounds, origin);
+    proxy.may_graze = true;
+  }
+  for (Change& change : changes_) {
+    if (change.before == kEmptyBounds) continue;
+    change.before = shifted(change.before, origin);
+    if (change.shift != kInfinity)
+      change.shift = max(-clearance(bounds(change.id), change.before), 0);
+  }
+  for (broad::Tree* tree : {&statics_, &movers_, &old_boxes_}) tree->shift_origin(origin);
+  has_shifted_ = true;
 }
 
 void BroadPhase::query(const Bounds& bounds, Among among,

@@ -21,7 +21,7 @@ struct ProxyPair {
 };
 
 // Callers choose the ids, which should be small. Boxes are finite. Two static proxies never pair.
-// It is plain data: a copy is a snapshot. Changes show in queries at once.
+// Changes show in queries at once.
 class BroadPhase {
  public:
   // A new proxy has no pairs yet, even if its id was in use since the last `commit`.
@@ -43,7 +43,17 @@ class BroadPhase {
   // order. Threads may take different ranges at once.
   void find_changes(std::uint32_t first, std::uint32_t last, std::vector<ProxyPair>& began,
                     std::vector<ProxyPair>& ended) const;
+  // Rounding in `shift_origin` keeps the order of coordinates, but can make unequal ones equal. So
+  // two boxes may come to graze with no report. Such a pair is appended here when either next
+  // changes, if they still overlap. So are some that were reported, and some come twice.
+  void find_grazing(std::vector<ProxyPair>& pairs) const;
+  // Whether a proxy may be in such a pair.
+  [[nodiscard]] bool may_graze(std::uint32_t id) const { return proxies_[id].may_graze; }
+  void suspect_grazing(std::uint32_t id) { proxies_.edit(id).may_graze = has_shifted_ = true; }
   void commit();
+
+  // Subtracts `origin` from every box. It is no change.
+  void shift_origin(Vec3 origin);
   void release_spare_memory() { changes_.shrink_to_fit(); }
 
   enum class Among : std::uint8_t { kStatic = 1, kMoving = 2, kAll = 3 };
@@ -71,6 +81,7 @@ class BroadPhase {
     Bounds bounds;
     std::uint32_t change = broad::kNone;
     ProxyKind kind = ProxyKind::kAbsent;
+    bool may_graze = false;
   };
 
   struct Change {
@@ -86,8 +97,9 @@ class BroadPhase {
   }
   [[nodiscard]] bool is_valid(const broad::Tree& tree, ProxyKind kind) const;
 
-  std::vector<ProxyRecord> proxies_;
+  TrackedArray<ProxyRecord> proxies_;
   std::vector<Change> changes_;
+  bool has_shifted_ = false;
   // Proxies that have changed are marked in these two. Threads may search the first while one
   // edits the second, so each has a cache line of its own.
   alignas(64) broad::Tree statics_;

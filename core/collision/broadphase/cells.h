@@ -23,12 +23,14 @@ struct LevelSet {
 };
 
 // The levels between a point and the upper corners of a node's boxes. Unused lanes are the highest.
+// `offset` is added to all of them first.
 class Levels {
  public:
-  Levels(const TreeNode& node, Vec3 point) {
+  Levels(const TreeNode& node, Vec3 point, Vec3 offset) {
     for (unsigned half = 0; half < 2; ++half) {
       const auto along = [&](int axis) {
-        return level(load4(&node.high[axis][4 * half]), splat4(component(point, axis)));
+        return level(load4(&node.high[axis][4 * half]) + component(offset, axis),
+                     splat4(component(point + offset, axis)));
       };
       halves_[half] = max(max(along(0) + kX, along(1)), along(2) + kZ);
     }

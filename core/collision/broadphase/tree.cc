@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <bit>
+#include <cmath>
 #include <utility>
 
 #include "core/collision/broadphase/cells.h"
@@ -45,7 +46,10 @@ TreeEntry Tree::summary(std::uint32_t index) const {
 
 void Tree::insert(std::uint32_t id, const Bounds& bounds) {
   if (id >= places_.size()) places_.resize(id + 1);
-  if (empty()) root_ = allocate();
+  if (empty()) {
+    root_ = allocate();
+    cell_offset_ = narrow(exact_offset_ = {});
+  }
   TreeEntry extra{bounds, id | kMark};
   std::uint32_t index = open_node_for(bounds.max);
   while (nodes_[index].used == kAllLanes) {
@@ -73,7 +77,7 @@ void Tree::insert(std::uint32_t id, const Bounds& bounds) {
 
 void Tree::remove(std::uint32_t id) {
   std::uint32_t index = places_[id] / kWidth;
-  nodes_[index].clear(places_[id] % kWidth);
+  nodes_.edit(index).clear(places_[id] % kWidth);
   if (nodes_[index].used == 0) {
     nodes_.clear();
     root_ = first_free_ = kNone;
@@ -94,7 +98,7 @@ void Tree::move(std::uint32_t id, const Bounds& bounds) {
     remove(id);
     return insert(id, bounds);
   }
-  TreeNode& node = nodes_[place / kWidth];
+  TreeNode& node = nodes_.edit(place / kWidth);
   node.set_bounds(place % kWidth, WideBounds(bounds));
   node.children[place % kWidth] = id | kMark;
   refit_bounds(place / kWidth);
@@ -106,23 +110,45 @@ void Tree::clear() {
   root_ = first_free_ = kNone;
 }
 
+void Tree::shift_origin(Vec3 origin) {
+  if (empty()) return;
+  for (TreeNode& node : nodes_.edit_all()) {
+    for (int axis = 0; axis < 3; ++axis) {
+      const float amount = component(origin, axis);
+      for (float& low : node.low[axis]) low -= amount;
+      for (float& high : node.high[axis]) high -= amount;
+    }
+  }
+  // The subdivision repeats at any power of two that is wider than the content. Taking whole
+  // periods off the offset keeps it from swamping the coordinates, however far the origin travels.
+  const Bounds all = summary(root_).bounds;
+  int exponent = 0;
+  std::frexp(max(largest(all.max - all.min), largest(abs(all.max))), &exponent);
+  const double period = std::ldexp(4.0, exponent);
+  const Double3 sum = exact_offset_ + widen(origin);
+  exact_offset_ = {std::remainder(sum.x, period), std::remainder(sum.y, period),
+                   std::remainder(sum.z, period)};
+  cell_offset_ = narrow(exact_offset_);
+}
+
 std::uint32_t Tree::allocate() {
   if (first_free_ == kNone) {
-    nodes_.emplace_back();
+    nodes_.push_back({});
     return nodes_.size() - 1;
   }
   const std::uint32_t index = first_free_;
-  first_free_ = std::exchange(nodes_[index], TreeNode{}).parent;
+  first_free_ = std::exchange(nodes_.edit(index), TreeNode{}).parent;
   return index;
 }
 
 void Tree::release(std::uint32_t index) {
-  nodes_[index].parent = std::exchange(first_free_, index);
+  nodes_.edit(index).parent = std::exchange(first_free_, index);
 }
 
 void Tree::put(TreeSlot place, const TreeEntry& entry) {
-  nodes_[place / kWidth].set(place % kWidth, entry);
-  (entry.height == 0 ? places_[entry.child & ~kMark] : nodes_[entry.child].parent) = place;
+  nodes_.edit(place / kWidth).set(place % kWidth, entry);
+  (entry.height == 0 ? places_.edit(entry.child & ~kMark) : nodes_.edit(entry.child).parent) =
+      place;
 }
 
 void Tree::append(std::uint32_t index, const TreeEntry& entry) {
@@ -132,7 +158,7 @@ void Tree::append(std::uint32_t index, const TreeEntry& entry) {
 void Tree::transfer(std::uint32_t from, LaneSet lanes, std::uint32_t to) {
   for (; lanes != 0; lanes = without_first(lanes)) {
     append(to, nodes_[from].entry(first_lane(lanes)));
-    nodes_[from].clear(first_lane(lanes));
+    nodes_.edit(from).clear(first_lane(lanes));
   }
 }
 
@@ -143,13 +169,13 @@ void Tree::refit(std::uint32_t index) {
     const std::uint16_t height = nodes_[index].height();
     index = above / kWidth;
     if (nodes_[index].heights[above % kWidth] == height) return;
-    nodes_[index].set_height(above % kWidth, height);
+    nodes_.edit(index).set_height(above % kWidth, height);
   }
 }
 
 void Tree::refit_bounds(std::uint32_t index) {
-  for (TreeNode* node = &nodes_[index]; node->parent != kNone;) {
-    TreeNode* const parent = &nodes_[node->parent / kWidth];
+  for (const TreeNode* node = &nodes_[index]; node->parent != kNone;) {
+    TreeNode* const parent = &nodes_.edit(node->parent / kWidth);
     if (!parent->set_bounds(node->parent % kWidth, enclose(*node))) return;
     node = parent;
   }
@@ -159,7 +185,7 @@ void Tree::refit_bounds(std::uint32_t index) {
 std::uint32_t Tree::open_node_for(Vec3 corner) {
   std::uint32_t index = root_;
   while (nodes_[index].branches != 0) {
-    const LevelSet nearest = Levels(nodes_[index], corner).nearest();
+    const LevelSet nearest = Levels(nodes_[index], corner, cell_offset_).nearest();
     if (!is_decisive(nearest)) break;
     const TreeSlot place = index * kWidth + first_lane(nearest.lanes);
     const TreeEntry found = entry(place);
@@ -178,7 +204,7 @@ std::uint32_t Tree::open_node_for(Vec3 corner) {
 // Parts a full node's entries and one more at their largest cut. The node keeps one side, and the
 // other is returned.
 TreeEntry Tree::split(std::uint32_t index, const TreeEntry& extra) {
-  const LevelSet farthest = Levels(nodes_[index], extra.bounds.max).farthest();
+  const LevelSet farthest = Levels(nodes_[index], extra.bounds.max, cell_offset_).farthest();
   const LaneSet beyond = farthest.coincide ? kAllLanes >> 4 : farthest.lanes;
   if (beyond == kAllLanes) return extra;
   if (is_single(beyond)) {
@@ -197,7 +223,7 @@ TreeEntry Tree::split(std::uint32_t index, const TreeEntry& extra) {
 bool Tree::join_sibling(std::uint32_t index) {
   TreeSlot kept = nodes_[index].parent;
   const std::uint32_t parent = kept / kWidth;
-  Levels levels(nodes_[parent], entry(kept).bounds.max);
+  Levels levels(nodes_[parent], entry(kept).bounds.max, cell_offset_);
   levels.ignore(kept % kWidth);
   const LevelSet nearest = levels.nearest();
   if (!is_decisive(nearest)) return false;
@@ -216,7 +242,7 @@ bool Tree::join_sibling(std::uint32_t index) {
   } else {
     append(host.child, guest);
   }
-  nodes_[parent].clear(gone % kWidth);
+  nodes_.edit(parent).clear(gone % kWidth);
   put(kept, summary(host.child));
   return true;
 }
@@ -232,7 +258,7 @@ void Tree::dissolve(std::uint32_t index) {
   } else if (only.height > 0) {
     release(index);
     root_ = only.child;
-    nodes_[root_].parent = kNone;
+    nodes_.edit(root_).parent = kNone;
   }
 }
 
@@ -240,7 +266,7 @@ bool Tree::still_belongs(TreeSlot place, Vec3 corner) const {
   // Among other items any lane will do, so what counts is the node's own place.
   if (const TreeNode& node = nodes_[place / kWidth]; node.branches == 0) place = node.parent;
   if (place == kNone) return true;
-  const LevelSet nearest = Levels(nodes_[place / kWidth], corner).nearest();
+  const LevelSet nearest = Levels(nodes_[place / kWidth], corner, cell_offset_).nearest();
   return (nearest.lanes >> place % kWidth & 1) != 0 && is_decisive(nearest);
 }
 

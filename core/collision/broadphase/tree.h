@@ -12,7 +12,9 @@
 #include <cstdint>
 #include <vector>
 
+#include "core/base/tracked_array.h"
 #include "core/collision/broadphase/node.h"
+#include "core/math/double3.h"
 
 namespace skerry::internal::collision::broad {
 
@@ -23,9 +25,11 @@ class Tree {
   void remove(std::uint32_t id);
   void move(std::uint32_t id, const Bounds& bounds);
   void unmark(std::uint32_t id) {
-    nodes_[places_[id] / kWidth].children[places_[id] % kWidth] = id;
+    nodes_.edit(places_[id] / kWidth).children[places_[id] % kWidth] = id;
   }
   void clear();
+  // Subtracts `origin` from every box. The subdivision moves with them, so each keeps its place.
+  void shift_origin(Vec3 origin);
 
   [[nodiscard]] bool empty() const { return root_ == kNone; }
   [[nodiscard]] std::uint32_t root() const { return root_; }
@@ -55,10 +59,12 @@ class Tree {
   void dissolve(std::uint32_t index);
   [[nodiscard]] bool still_belongs(TreeSlot place, Vec3 corner) const;
 
-  std::vector<TreeNode> nodes_;
-  std::vector<TreeSlot> places_;  // By id.
+  TrackedArray<TreeNode> nodes_;
+  TrackedArray<TreeSlot> places_;  // By id.
+  Vec3 cell_offset_;               // From a point to where it is in the subdivision.
   std::uint32_t root_ = kNone;
   std::uint32_t first_free_ = kNone;
+  Double3 exact_offset_;
 };
 
 }  // namespace skerry::internal::collision::broad

@@ -10,6 +10,7 @@
 #include "core/collision/shapes/compound.h"
 #include "core/collision/shapes/mesh.h"
 #include "core/collision/shapes/shape_data.h"
+#include "core/collision/shapes/triangle_source.h"
 
 namespace skerry::internal::collision {
 
@@ -23,11 +24,17 @@ struct Part {
 };
 
 template <class Visit>
+auto visit_triangle(TriangleSource surface, std::uint32_t index, const TriangleCorners& corners,
+                    const Visit& visit) {
+  return visit(Part{convex_of(corners), {}, index, nullptr, surface.normal(index, corners)});
+}
+
+template <class Visit>
 auto visit_part(const ShapeData& shape, std::uint32_t index, const Visit& visit) {
   if (is_convex(shape.type)) return visit(Part{convex_of(shape), {}, index, &shape});
   if (is_surface(shape.type)) {
-    const TriangleCorners corners = shape.mesh->corners(index);
-    return visit(Part{convex_of(corners), {}, index, nullptr, shape.mesh->triangles[index].normal});
+    const TriangleSource surface(shape);
+    return visit_triangle(surface, index, surface.corners(index), visit);
   }
   const CompoundChild& child = shape.compound->children[index];
   const ShapeData& solid = ShapeAccess::data(child.shape);
@@ -54,9 +61,14 @@ void visit_parts_along(const ShapeData& shape, const Bounds& box, Vec3 translati
   };
   if (is_convex(shape.type)) {
     visit_index(0);
+  } else if (is_surface(shape.type)) {
+    const TriangleSource surface(shape);
+    surface.visit_along(box, translation, limit,
+                        [&](std::uint32_t index, const TriangleCorners& corners) {
+                          return visit_triangle(surface, index, corners, visit);
+                        });
   } else {
-    const Bvh& bvh = is_surface(shape.type) ? shape.mesh->bvh : shape.compound->bvh;
-    visit_along(bvh, box, translation, limit, visit_index);
+    visit_along(shape.compound->bvh, box, translation, limit, visit_index);
   }
 }
 

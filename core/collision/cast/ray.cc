@@ -7,6 +7,7 @@
 #include "core/collision/cast/ray_convex.h"
 #include "core/collision/shapes/compound.h"
 #include "core/collision/shapes/mesh.h"
+#include "core/collision/shapes/triangle_source.h"
 
 namespace skerry::internal::collision {
 namespace {
@@ -58,21 +59,21 @@ class ShearedRay {
   float shear_up_;
 };
 
-void cast_at_mesh(const Ray& ray, const Mesh& mesh, HitCollector& hits) {
+void cast_at_surface(const Ray& ray, TriangleSource surface, HitCollector& hits) {
   if (ray.translation == Vec3{}) return;
   const ShearedRay sheared(ray);
-  visit_along(mesh.bvh, {ray.origin, ray.origin}, ray.translation, hits.limit(),
-              [&](std::uint32_t index) {
-                const auto [a, b, c] = mesh.corners(index);
-                const float fraction = sheared.crossing({a, b, c}).value_or(-1);
-                if (fraction >= 0 && fraction <= hits.limit()) {
-                  // A long ray's rounding would leave the point off the plane.
-                  const Vec3 normal = mesh.triangles[index].normal;
-                  const Vec3 point = ray.origin + fraction * ray.translation;
-                  hits.offer({fraction, point - dot(normal, point - a) * normal, normal, index});
-                }
-                return hits.limit();
-              });
+  surface.visit_along(
+      {ray.origin, ray.origin}, ray.translation, hits.limit(),
+      [&](std::uint32_t index, const TriangleSource::Corners& corners) {
+        const float fraction = sheared.crossing(corners).value_or(-1);
+        if (fraction >= 0 && fraction <= hits.limit()) {
+          // A long ray's rounding would leave the point off the plane.
+          const Vec3 normal = surface.normal(index, corners);
+          const Vec3 point = ray.origin + fraction * ray.translation;
+          hits.offer({fraction, point - dot(normal, point - corners[0]) * normal, normal, index});
+        }
+        return hits.limit();
+      });
 }
 
 void cast_at_compound(const Ray& ray, const ShapeData& shape, bool skips_initial_overlaps,
@@ -100,7 +101,7 @@ std::optional<ShapeHit> cast_ray(const Ray& ray, const PlacedShape& target, floa
   const ShapeData& shape = *target.shape;
   HitCollector hits(*clipped, target.pose, limit, options);
   if (is_surface(shape.type)) {
-    cast_at_mesh(clipped->local, *shape.mesh, hits);
+    cast_at_surface(clipped->local, TriangleSource(shape), hits);
   } else if (!is_convex(shape.type)) {
     cast_at_compound(clipped->local, shape, options.skips_initial_overlaps, hits);
   } else if (const auto hit = cast_ray_at_convex(clipped->local, shape);

@@ -53,7 +53,7 @@ void StaticImpacts::add(const Sweep& mover, const PlacedShape& target, StaticImp
                                                             pose_of(mover, end, part), stray});
     const Bounds way =
         merge(world_bounds({part.solid, passage.start}), world_bounds({part.solid, passage.end}));
-    search_.add(*target.shape->mesh, inflate(way, stray));
+    search_.add(*target.shape, inflate(way, stray));
   });
 }
 

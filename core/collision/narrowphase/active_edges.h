@@ -7,8 +7,8 @@
 
 #include <cstdint>
 
-#include "core/collision/shapes/mesh.h"
 #include "core/collision/shapes/shape_data.h"
+#include "core/collision/shapes/triangle_source.h"
 #include "core/math/vector.h"
 
 namespace skerry::internal::collision {
@@ -24,18 +24,17 @@ inline float sinking_limit(const ShapeData& body, float margin) {
 inline constexpr float kBoundaryCosine = 0.7f;
 
 // A boundary edge: an open one, or a sharp ridge. Other bodies may abut it.
-inline bool is_boundary_edge(const Mesh& mesh, const MeshTriangle& triangle, int edge) {
+inline bool is_boundary_edge(TriangleSource mesh, const MeshTriangle& triangle, int edge) {
   const EdgeKind kind = triangle.edge_kinds[edge];
   return kind == EdgeKind::kOpen ||
          (kind == EdgeKind::kConvex &&
-          dot(triangle.normal, mesh.triangles[triangle.neighbors[edge]].normal) < kBoundaryCosine);
+          dot(triangle.normal, mesh.normal(triangle.neighbors[edge])) < kBoundaryCosine);
 }
 
 // The triangles and edges that meet at a triangle's corner.
 class Fan {
  public:
-  Fan(const Mesh& mesh, std::uint32_t triangle, int corner)
-      : mesh_(mesh), triangle_(triangle), vertex_(mesh.triangles[triangle].vertices[corner]) {}
+  Fan(TriangleSource mesh, std::uint32_t triangle, int corner);
 
   // Whether it is an active vertex along the unit normal: dot(e, normal) <= |dot(e, sway)| for each
   // edge e that leaves it, and one of them is convex or open.
@@ -49,13 +48,18 @@ class Fan {
  private:
   template <class Visit>
   bool all_edges(const Visit& visit) const;
+  template <class Visit>
+  bool all_spokes(const Visit& visit) const;
 
-  const Mesh& mesh_;
+  TriangleSource mesh_;
   std::uint32_t triangle_;
   std::uint32_t vertex_;
+  // Within a height field, the edges are known with no walk.
+  std::array<Vec3, 6> spokes_;
+  bool has_spokes_ = false;
 };
 
 // Whether the triangle's support feature along the unit normal, an edge or a vertex, is active.
-bool is_active_feature(const Mesh& mesh, std::uint32_t triangle, Vec3 normal);
+bool is_active_feature(TriangleSource mesh, std::uint32_t triangle, Vec3 normal);
 
 }  // namespace skerry::internal::collision

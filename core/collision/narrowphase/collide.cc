@@ -95,7 +95,7 @@ std::uint32_t NarrowPhase::collect(const PlacedShape& a, const PlacedShape& b,
     const auto add = [&](const PlacedShape& piece, std::uint32_t child) {
       const Pose pose = to_local(a.pose, piece.pose);
       surface_pieces_.push_back({{piece, child}, pose});
-      triangle_search_.add(*a.shape->mesh, inflate(world_bounds({piece.shape, pose}), pair.reach));
+      triangle_search_.add(*a.shape, inflate(world_bounds({piece.shape, pose}), pair.reach));
     };
     const Compound* const compound = b.shape->compound.get();
     if (compound != nullptr && compound->children.size() <= kFewChildren) {
@@ -210,7 +210,7 @@ void NarrowPhase::add_corrected(const Pair& pair, const NearPieces& pieces) {
 float NarrowPhase::collide_with_surface(const Pair& pair, std::uint32_t piece) {
   const Piece& b = surface_pieces_[piece].piece;
   const BodyOnSurface place{
-      *pair.a.shape->mesh,
+      TriangleSource(*pair.a.shape),
       {b.placed.shape, surface_pieces_[piece].on_surface},
       triangle_search_.found(piece),
       pair.reach,
@@ -311,9 +311,9 @@ void NarrowPhase::visit_contact_planes(const PlacedShape& owner, std::uint32_t e
   if (is_surface(owner.shape->type)) {
     const PlacedShape on_surface{body.shape, to_local(owner.pose, body.pose)};
     neighbour_search_.clear();
-    neighbour_search_.add(*owner.shape->mesh, inflate(world_bounds(on_surface), wide.margin));
+    neighbour_search_.add(*owner.shape, inflate(world_bounds(on_surface), wide.margin));
     neighbour_search_.run();
-    const BodyOnSurface place{*owner.shape->mesh, on_surface, neighbour_search_.found(0),
+    const BodyOnSurface place{TriangleSource(*owner.shape), on_surface, neighbour_search_.found(0),
                               wide.margin,
                               flush_tolerance(wide, owner.pose.position, body.pose.position)};
     return neighbour_surface_contact_.visit_contact_planes(*kernels_, place, wide,

@@ -14,7 +14,7 @@ void MeshContact::find(const PlacedShape& surface, const PlacedShape& body,
                        std::span<const std::uint32_t> triangles, const CollideSettings& settings,
                        float reach, PlaneSearch search) {
   const Pose pose = to_local(surface.pose, body.pose);
-  mesh_ = surface.shape->mesh.get();
+  mesh_ = TriangleSource(*surface.shape);
   body_ = body;
   to_world_ = to_matrix(surface.pose.rotation);
   position_ = pose.position;
@@ -54,7 +54,8 @@ void MeshContact::keep_near_triangles(std::span<const std::uint32_t> triangles,
   nearby_.clear();
   gap_ = reach;
   for (const std::uint32_t index : triangles) {
-    ContactTriangle triangle{mesh_->corners(index), mesh_->triangles[index].normal};
+    ContactTriangle triangle{mesh_.corners(index)};
+    triangle.normal = mesh_.normal(index, triangle.corners);
     for (Vec3& corner : triangle.corners) corner -= position_;
     const auto& [a, b, c] = triangle.corners;
     const Vec3 normal = triangle.normal;
@@ -96,7 +97,7 @@ void MeshContact::collide_with_face(std::uint32_t member) {
         dot(triangle.normal,
             triangle.corners[0] - rotate(oriented_->rotation, body_.shape->mass.center)) > 0;
     if (!has_sunk_through && found.distance > nearby.face_separation + settings_.slop) {
-      if (found.distance > 0 || is_active_feature(*mesh_, nearby.index, found.normal)) {
+      if (found.distance > 0 || is_active_feature(mesh_, nearby.index, found.normal)) {
         triangle_patch(triangle, *oriented_, found.normal, settings_, patch_);
         return add_contact(member, found.normal, found.distance);
       }
@@ -139,7 +140,7 @@ void MeshContact::add_contact(std::uint32_t member, Vec3 normal, float separatio
   if (patch_.empty()) return;
   const bool is_face = is_same_direction(normal, nearby.triangle.normal);
   if (!is_face && (is_same_direction(-normal, nearby.triangle.normal) ||
-                   !is_active_feature(*mesh_, nearby.index, normal))) {
+                   !is_active_feature(mesh_, nearby.index, normal))) {
     ghosts_.push_back({member, normal, separation,
                        std::ranges::min(patch_.points(), {}, &ManifoldPoint::separation)});
     return;
@@ -190,11 +191,11 @@ void MeshContact::add_patch_along(std::uint32_t member, Vec3 normal, float lowes
 // Whether another body may abut the mesh there: the contact is with an edge or a vertex, or all of
 // the patch is within the border width of one boundary edge.
 bool MeshContact::is_patch_at_boundary(const Nearby& nearby, Vec3 normal) const {
-  const MeshTriangle& triangle = mesh_->triangles[nearby.index];
-  if (!is_same_direction(normal, triangle.normal)) return true;
+  if (!is_same_direction(normal, nearby.triangle.normal)) return true;
+  const MeshTriangle triangle = mesh_.triangle(nearby.index);
   const TriangleCorners& corners = nearby.triangle.corners;
   for (int edge = 0; edge < 3; ++edge) {
-    if (!is_boundary_edge(*mesh_, triangle, edge)) continue;
+    if (!is_boundary_edge(mesh_, triangle, edge)) continue;
     const Vec3 inward = normalized(cross(triangle.normal, corners[(edge + 1) % 3] - corners[edge]));
     if (lie_behind(patch_.points(), normal, inward,
                    dot(inward, corners[edge]) + border_width(settings_))) {

@@ -16,8 +16,8 @@
 #include "core/collision/convex/collide_triangle.h"
 #include "core/collision/convex/pair.h"
 #include "core/collision/narrowphase/ghost_contact.h"
-#include "core/collision/shapes/mesh.h"
 #include "core/collision/shapes/shape_data.h"
+#include "core/collision/shapes/triangle_source.h"
 #include "core/contact/manifold.h"
 
 namespace skerry::internal::collision {
@@ -88,7 +88,7 @@ class MeshContact {
   void keep_overlap(const Ghost& nearest);
   [[nodiscard]] float reach_of(const Facet& facet, Vec3 direction) const;
 
-  const Mesh* mesh_ = nullptr;
+  TriangleSource mesh_;
   PlacedShape body_;
   Mat3 to_world_;
   Vec3 position_;  // The body's, in the mesh's frame.

@@ -79,7 +79,7 @@ Occluder MeshContact::occluder_within_mesh(const Facet& facet) const {
 void MeshContact::offer_outside_occluders(const Facet& facet, PlaneSearch search,
                                           Occluder& occluder) const {
   const auto reach = [&](Vec3 direction) { return reach_of(facet, direction); };
-  SharedFaces faces = faces_around(*mesh_, first_triangle(facet),
+  SharedFaces faces = faces_around(mesh_, first_triangle(facet),
                                    {body_.shape, {position_, rotation_}}, settings_, tolerance_);
   const Occluder within = occluder;
   search(occluder_bounds(facet.points, to_world_, body_, settings_),

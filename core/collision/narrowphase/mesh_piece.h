@@ -5,16 +5,16 @@
 
 #include "core/collision/distance/convex.h"
 #include "core/collision/narrowphase/ghost_contact.h"
-#include "core/collision/shapes/mesh.h"
+#include "core/collision/shapes/triangle_source.h"
 
 namespace skerry::internal::collision {
 
 // Visits a triangle, and those up to two edges away that no valley parts from it. At the edge of a
 // block they take in both its top and its side, as a convex piece would.
 template <class Visit>
-void visit_piece(const Mesh& mesh, std::uint32_t triangle, const Visit& visit) {
+void visit_piece(TriangleSource mesh, std::uint32_t triangle, const Visit& visit) {
   const auto visit_beside = [&](std::uint32_t from, std::uint32_t except, const auto& next) {
-    const MeshTriangle& face = mesh.triangles[from];
+    const MeshTriangle face = mesh.triangle(from);
     for (int edge = 0; edge < 3; ++edge) {
       const EdgeKind kind = face.edge_kinds[edge];
       if (kind == EdgeKind::kConcave || kind == EdgeKind::kOpen || face.neighbors[edge] == except)
@@ -30,16 +30,18 @@ void visit_piece(const Mesh& mesh, std::uint32_t triangle, const Visit& visit) {
 }
 
 // The faces of that piece. The body is in the mesh's frame.
-inline SharedFaces faces_around(const Mesh& mesh, std::uint32_t triangle, const PlacedShape& body,
-                                const CollideSettings& settings, float tolerance) {
+inline SharedFaces faces_around(TriangleSource mesh, std::uint32_t triangle,
+                                const PlacedShape& body, const CollideSettings& settings,
+                                float tolerance) {
   const Convex convex = convex_of(*body.shape);
   const Mat3 rotation = to_matrix(body.pose.rotation);
   SharedFaces faces(settings, *body.shape, tolerance);
   visit_piece(mesh, triangle, [&](std::uint32_t index) {
-    const TriangleRecord& face = mesh.records[index];
-    const Vec3 local = unrotate(rotation, face.normal);
-    const float height = dot(face.normal, face.corners[0] - body.pose.position);
-    faces.add(face.normal, height, dot(local, support(convex, -local)) - convex.radius - height);
+    const TriangleSource::Corners corners = mesh.corners(index);
+    const Vec3 normal = mesh.normal(index, corners);
+    const Vec3 local = unrotate(rotation, normal);
+    const float height = dot(normal, corners[0] - body.pose.position);
+    faces.add(normal, height, dot(local, support(convex, -local)) - convex.radius - height);
   });
   return faces;
 }

@@ -8,8 +8,8 @@
 
 #include "core/collision/shapes/bvh.h"
 #include "core/collision/shapes/compound.h"
-#include "core/collision/shapes/mesh.h"
 #include "core/collision/shapes/shape_data.h"
+#include "core/collision/shapes/triangle_source.h"
 #include "core/math/bounds.h"
 #include "core/math/rotation.h"
 #include "core/math/vec3x4.h"
@@ -27,11 +27,15 @@ inline Bounds bounds_in_frame(const Pose& frame, const PlacedShape& placed) {
 inline bool has_piece_in(const ShapeData& shape, const Bounds& bounds) {
   if (is_convex(shape.type)) return math::overlaps(shape.bounds, bounds);
   bool found = false;
-  visit_overlaps(is_surface(shape.type) ? shape.mesh->bvh : shape.compound->bvh, bounds,
-                 [&](std::uint32_t) {
-                   found = true;
-                   return false;
-                 });
+  const auto stop = [&](const auto&... /*part*/) {
+    found = true;
+    return false;
+  };
+  if (is_surface(shape.type)) {
+    TriangleSource(shape).visit_overlaps(bounds, stop);
+  } else {
+    visit_overlaps(shape.compound->bvh, bounds, stop);
+  }
   return found;
 }
 

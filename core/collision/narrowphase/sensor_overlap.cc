@@ -6,6 +6,7 @@
 #include "core/collision/distance/distance.h"
 #include "core/collision/narrowphase/collide.h"
 #include "core/collision/narrowphase/pieces.h"
+#include "core/collision/shapes/triangle_source.h"
 
 namespace skerry::internal::collision {
 namespace {
@@ -19,18 +20,18 @@ Separation separation(const PlacedShape& a, const PlacedShape& b, DistanceCache&
 
 // These two lower `nearest`, and look no farther than it.
 void approach_surface(const PlacedShape& surface, const PlacedShape& piece, float& nearest) {
-  const Mesh& mesh = *surface.shape->mesh;
   const Pose pose = to_local(surface.pose, piece.pose);
   const Convex convex = convex_of(*piece.shape);
-  visit_overlaps(
-      mesh.bvh, inflate(world_bounds({piece.shape, pose}), nearest), [&](std::uint32_t triangle) {
-        TriangleCorners corners = mesh.corners(triangle);
-        for (Vec3& corner : corners) corner -= pose.position;
-        DistanceCache cache;
-        const Pose turned{{}, pose.rotation};
-        nearest = min(distance(convex_of(corners), convex, turned, cache).distance, nearest);
-        return nearest > 0;
-      });
+  TriangleSource(*surface.shape)
+      .visit_overlaps(inflate(world_bounds({piece.shape, pose}), nearest),
+                      [&](std::uint32_t /*triangle*/, TriangleCorners corners) {
+                        for (Vec3& corner : corners) corner -= pose.position;
+                        DistanceCache cache;
+                        const Pose turned{{}, pose.rotation};
+                        nearest = min(distance(convex_of(corners), convex, turned, cache).distance,
+                                      nearest);
+                        return nearest > 0;
+                      });
 }
 
 void approach_solid(const PlacedShape& solid, const PlacedShape& piece, float& nearest) {

@@ -76,7 +76,7 @@ std::uint32_t feature_of(const BodyOnSurface& place, const simd::FeatureContact&
   if (contact.touched == Touched::kFace) return contact.body_feature + 1;
   const std::uint32_t triangle = place.triangles.indices[contact.slot];
   if (is_peak(contact)) {
-    return piece_feature(place.mesh.triangles[triangle].vertices[contact.corner], 0);
+    return piece_feature(place.mesh.vertex_at(triangle, contact.corner), 0);
   }
   return piece_feature(3 * triangle + contact.corner, contact.body_feature + 1);
 }
@@ -140,7 +140,7 @@ std::span<const std::uint32_t> SurfaceContact::triangles_that_matter(const BodyO
   for (const std::uint32_t contact : chosen_) {
     const std::uint32_t index = all[result_.contacts[contact].slot];
     triangles_.push_back(index);
-    for (const std::uint32_t neighbor : place.mesh.triangles[index].neighbors) {
+    for (const std::uint32_t neighbor : place.mesh.triangle(index).neighbors) {
       if (neighbor != kNoTriangle) triangles_.push_back(neighbor);
     }
   }

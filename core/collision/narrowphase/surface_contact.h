@@ -13,15 +13,15 @@
 
 #include "core/collision/convex/pair.h"
 #include "core/collision/narrowphase/ghost_contact.h"
-#include "core/collision/shapes/mesh.h"
 #include "core/collision/shapes/triangle_search.h"
+#include "core/collision/shapes/triangle_source.h"
 #include "simd/kernels.h"
 
 namespace skerry::internal::collision {
 
 // A body, in a mesh's frame, and the triangles within `reach` of it.
 struct BodyOnSurface {
-  const Mesh& mesh;
+  TriangleSource mesh;
   PlacedShape body;
   FoundTriangles triangles;
   float reach = 0;

@@ -43,15 +43,16 @@ float least_separation(const Manifolds& manifolds) {
 
 // By GJK, with each triangle that is anywhere near. The ground is at the origin.
 float distance_to(const Shape& ground, const PlacedShape& body) {
-  const Mesh& mesh = *ShapeAccess::data(ground).mesh;
   float least = 0.3f;
-  visit_overlaps(mesh.bvh, inflate(world_bounds(body), least), [&](std::uint32_t triangle) {
-    const TriangleCorners corners = mesh.corners(triangle);
-    DistanceCache cache;
-    least =
-        min(signed_distance(convex_of(corners), convex_of(*body.shape), body.pose, cache).distance,
+  TriangleSource(ShapeAccess::data(ground))
+      .visit_overlaps(inflate(world_bounds(body), least), [&](std::uint32_t,
+                                                              const TriangleCorners& corners) {
+        DistanceCache cache;
+        least = min(
+            signed_distance(convex_of(corners), convex_of(*body.shape), body.pose, cache).distance,
             least);
-  });
+        return true;
+      });
   return least;
 }
 

@@ -252,7 +252,7 @@ void SurfaceContact::visit_contact_planes(const simd::Kernels& kernels, const Bo
       const Vec3 direction = unrotate(to_world, in_world);
       float farthest = plane(direction);
       visit_piece(place.mesh, place.triangles.indices[contact.slot], [&](std::uint32_t triangle) {
-        for (const Vec3 corner : place.mesh.records[triangle].corners) {
+        for (const Vec3 corner : place.mesh.corners(triangle)) {
           farthest = max(dot(corner - place.body.pose.position, direction), farthest);
         }
       });
@@ -260,7 +260,7 @@ void SurfaceContact::visit_contact_planes(const simd::Kernels& kernels, const Bo
     };
     bool is_face = false;
     visit_piece(place.mesh, place.triangles.indices[contact.slot], [&](std::uint32_t triangle) {
-      is_face |= is_same_direction(place.mesh.records[triangle].normal, contact.normal);
+      is_face |= is_same_direction(place.mesh.normal(triangle), contact.normal);
     });
     visit({rotate(to_world, contact.normal),
            plane.height(),

@@ -89,12 +89,16 @@ class BvhSweep {
     entry = splat4(0);
     for (int axis = 0; axis < 3; ++axis) {
       const Slab& slab = slabs_[axis];
-      const Float4 near = load4((slab.backward ? node.max : node.min)[axis].data());
-      const Float4 far = load4((slab.backward ? node.min : node.max)[axis].data());
-      entry = max((near - slab.front) * slab.inverse_step, entry);
-      exit = min((far - slab.back) * slab.inverse_step, exit);
+      slab.clip(load4((slab.backward ? node.max : node.min)[axis].data()),
+                load4((slab.backward ? node.min : node.max)[axis].data()), entry, exit);
     }
     return lane_bits(entry <= exit);
+  }
+
+  // Narrows four spans of fractions to those in which the box is between `low` and `high`.
+  void clip(int axis, Float4 low, Float4 high, Float4& entry, Float4& exit) const {
+    const Slab& slab = slabs_[axis];
+    slab.clip(slab.backward ? high : low, slab.backward ? low : high, entry, exit);
   }
 
  private:
@@ -106,6 +110,11 @@ class BvhSweep {
     float back;
     float inverse_step;
     bool backward;
+
+    void clip(Float4 near, Float4 far, Float4& entry, Float4& exit) const {
+      entry = max((near - front) * inverse_step, entry);
+      exit = min((far - back) * inverse_step, exit);
+    }
   };
   std::array<Slab, 3> slabs_;
 };

@@ -8,6 +8,8 @@
 #include "core/base/check.h"
 #include "core/base/float_mode.h"
 #include "core/collision/shapes/hull_shape.h"
+#include "core/collision/shapes/input_limits.h"
+#include "core/collision/shapes/part_materials.h"
 #include "core/collision/shapes/recipe.h"
 #include "core/collision/shapes/shape_data.h"
 #include "core/collision/shapes/tessellation.h"
@@ -93,6 +95,8 @@ Result<Shape> scale_shape(const Shape& shape, Vec3 factors) {
   }
   const bool loses_grid =
       data.type == ShapeType::kHeightField && (factors.x != factors.z || smallest(factors) < 0);
+  if (loses_grid && part_count(data) > kMaxTriangles)
+    return over_limit("triangles", part_count(data), kMaxTriangles);
   ShapeRecipe recipe = loses_grid ? mesh_recipe(shape) : recipe_of(shape);
   recipe.radius *= sizes.x;
   recipe.half_height *= sizes.y;

@@ -16,7 +16,9 @@ inline constexpr std::ptrdiff_t kMaxChildClasses = 64;
 inline constexpr std::size_t kMaxMaterials = 1 << 16;
 inline constexpr std::size_t kMaxTriangles = 1 << 24;
 inline constexpr std::size_t kMaxMeshVertices = 3 * kMaxTriangles;
-inline constexpr std::size_t kMaxHeights = kMaxTriangles / 2;
+inline constexpr std::size_t kMaxHeights = 8193 * 8193;
+// So that a float holds half of any index exactly.
+inline constexpr std::size_t kMaxHeightsAlong = 1 << 22;
 
 // Every part of a shape is placed within kMaxSize of its origin, along each axis.
 Result<void> check_point(std::string_view field, Vec3 point);

@@ -37,25 +37,6 @@ Result<void> check_triangles(std::span<const Triangle> triangles, std::size_t ve
   return {};
 }
 
-Result<void> check_grid(std::span<const float> heights, std::uint32_t count_x,
-                        std::uint32_t count_z, float cell) {
-  if (count_x < 2) return invalid("count_x", "must be at least 2, not " + std::to_string(count_x));
-  if (count_z < 2) return invalid("count_z", "must be at least 2, not " + std::to_string(count_z));
-  if (heights.size() > kMaxHeights) return over_limit("heights", heights.size(), kMaxHeights);
-  if (heights.size() != std::uint64_t{count_x} * count_z) {
-    return invalid("heights", "must have " + std::to_string(count_x) + " by " +
-                                  std::to_string(count_z) + " entries, not " +
-                                  std::to_string(heights.size()));
-  }
-  const auto cells = static_cast<float>(std::max(count_x, count_z) - 1);
-  SKERRY_TRY(check_range("cell", cell, kMinSize, 2 * kMaxSize / cells));
-  for (std::size_t i = 0; i < heights.size(); ++i) {
-    if (std::abs(heights[i]) <= kMaxSize) continue;
-    return check_range(indexed("heights", i), heights[i], -kMaxSize, kMaxSize);
-  }
-  return {};
-}
-
 // Adding zero turns -0 into +0, so that equal points hash alike.
 std::uint64_t hash_of(Vec3 point) { return mix_words(0, point + Vec3{}); }
 
@@ -91,18 +72,17 @@ Vec3 normal_of(const std::array<Vec3, 3>& corners) {
 }
 
 // Completes a mesh that has only its vertices and their indices.
-Result<Shape> finish_surface(ShapeType type, Mesh mesh) {
+Result<Shape> finish_mesh(Mesh mesh) {
   for (std::uint32_t i = 0; i < mesh.triangles.size(); ++i) {
     mesh.triangles[i].normal = normal_of(mesh.corners(i));
   }
   if (std::ranges::all_of(mesh.triangles, is_ignored)) {
-    return invalid(type == ShapeType::kMesh ? "triangles" : "heights",
-                   "make no surface: every triangle is degenerate");
+    return invalid("triangles", "make no surface: every triangle is degenerate");
   }
   link_shared_edges(mesh);
 
   ShapeData data;
-  data.type = type;
+  data.type = ShapeType::kMesh;
   data.bounds = kEmptyBounds;
   data.mass = {.mass = 0, .moments = {}};
   std::vector<Bounds> bounds(mesh.triangles.size(), kEmptyBounds);
@@ -137,30 +117,7 @@ Result<Shape> Shape::mesh(std::span<const Vec3> vertices, std::span<const Triang
   for (const auto& [a, b, c] : triangles) {
     mesh.triangles.push_back({.vertices = {welded[a], welded[b], welded[c]}});
   }
-  return finish_surface(ShapeType::kMesh, std::move(mesh));
-}
-
-Result<Shape> Shape::height_field(std::span<const float> heights, std::uint32_t count_x,
-                                  std::uint32_t count_z, float cell) {
-  const FloatMode mode;
-  SKERRY_TRY(check_grid(heights, count_x, count_z, cell));
-  const auto coordinate = [cell](std::uint32_t index, std::uint32_t count) {
-    return static_cast<float>((index - 0.5 * (count - 1)) * cell);
-  };
-  Mesh mesh{.count_x = count_x, .count_z = count_z, .cell = cell};
-  mesh.vertices.reserve(heights.size());
-  mesh.triangles.reserve(2 * (count_x - 1) * (count_z - 1));
-  for (std::uint32_t i = 0; i < count_x; ++i) {
-    for (std::uint32_t k = 0; k < count_z; ++k) {
-      const std::uint32_t here = i * count_z + k;
-      const std::uint32_t next = here + count_z;
-      mesh.vertices.push_back({coordinate(i, count_x), heights[here], coordinate(k, count_z)});
-      if (i + 1 == count_x || k + 1 == count_z) continue;
-      mesh.triangles.push_back({.vertices = {here, here + 1, next}});
-      mesh.triangles.push_back({.vertices = {next, here + 1, next + 1}});
-    }
-  }
-  return finish_surface(ShapeType::kHeightField, std::move(mesh));
+  return finish_mesh(std::move(mesh));
 }
 
 }  // namespace skerry

@@ -1,4 +1,4 @@
-// A one-sided surface of triangles: a mesh or a height field, in the shape's own frame.
+// A one-sided surface of triangles, in the shape's own frame.
 #pragma once
 
 #include <skerry/math.h>
@@ -47,11 +47,6 @@ struct Mesh {
   std::vector<TriangleRecord> records;  // One for each triangle.
   // Its items are triangles. Degenerate and duplicate ones are not in it, and neighbour none.
   Bvh bvh;
-
-  // The grid of a height field, whose heights are its vertices' y. Zero for a mesh.
-  std::uint32_t count_x = 0;
-  std::uint32_t count_z = 0;
-  float cell = 0;
 
   [[nodiscard]] std::array<Vec3, 3> corners(std::uint32_t triangle) const {
     const Triangle& indices = triangles[triangle].vertices;

@@ -8,6 +8,7 @@
 #include <vector>
 
 #include "core/collision/shapes/shape_data.h"
+#include "core/testing/grounds.h"
 #include "core/testing/random_source.h"
 #include "core/testing/sample_shapes.h"
 
@@ -139,7 +140,7 @@ TEST(Mesh, UnweldedCubeIsClosedFromEitherSide) {
 }
 
 TEST(Mesh, EdgeKindsFollowTheOppositeVertex) {
-  const Shape ground = rough_ground(12);
+  const Shape ground = as_mesh(rough_ground(12));
   const Mesh& mesh = *ShapeAccess::data(ground).mesh;
   EXPECT_EQ(count_edges(mesh, EdgeKind::kOpen), 4 * 11);
   for (std::uint32_t i = 0; i < mesh.triangles.size(); ++i) {

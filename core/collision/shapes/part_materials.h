@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "core/collision/shapes/compound.h"
+#include "core/collision/shapes/height_field.h"
 #include "core/collision/shapes/mesh.h"
 #include "core/collision/shapes/shape_data.h"
 
@@ -15,11 +16,14 @@ namespace skerry::internal::collision {
 struct SurfaceMaterials {
   std::vector<Material> materials;
   std::vector<std::uint16_t> indices;  // By triangle or, in a height field, by cell.
+
+  friend bool operator==(const SurfaceMaterials&, const SurfaceMaterials&) = default;
 };
 
 inline std::size_t part_count(const ShapeData& shape) {
   if (is_convex(shape.type)) return 1;
-  return is_surface(shape.type) ? shape.mesh->triangles.size() : shape.compound->children.size();
+  if (shape.height_field) return 2 * shape.height_field->cell_count();
+  return shape.mesh ? shape.mesh->triangles.size() : shape.compound->children.size();
 }
 
 // Null if the part has its body's.

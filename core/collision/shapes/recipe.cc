@@ -6,6 +6,7 @@
 #include <utility>
 
 #include "core/base/check.h"
+#include "core/collision/shapes/height_field.h"
 #include "core/collision/shapes/hull_shape.h"
 #include "core/collision/shapes/mesh.h"
 #include "core/collision/shapes/part_materials.h"
@@ -14,19 +15,33 @@
 namespace skerry::internal::collision {
 namespace {
 
-ShapeRecipe height_field_recipe(const Mesh& mesh) {
+ShapeRecipe height_field_recipe(const HeightField& field) {
   ShapeRecipe recipe{.type = ShapeType::kHeightField,
-                     .count_x = mesh.count_x,
-                     .count_z = mesh.count_z,
-                     .cell = mesh.cell};
-  recipe.heights.reserve(mesh.vertices.size());
-  for (const Vec3 vertex : mesh.vertices) recipe.heights.push_back(vertex.y);
+                     .heights = std::vector<float>(std::size_t{field.count_x()} * field.count_z()),
+                     .count_x = field.count_x(),
+                     .count_z = field.count_z(),
+                     .cell = field.cell(),
+                     .holes = field.holes()};
+  field.read_heights({0, 0, field.count_x(), field.count_z()}, recipe.heights);
   return recipe;
+}
+
+Result<Shape> build_height_field(const ShapeRecipe& recipe) {
+  Result<Shape> shape =
+      Shape::height_field(recipe.heights, recipe.count_x, recipe.count_z, recipe.cell);
+  if (!shape || recipe.holes.empty()) return shape;
+  std::vector<std::uint8_t> holes(ShapeAccess::data(shape.value()).height_field->cell_count());
+  for (const std::uint32_t hole : recipe.holes) {
+    if (hole >= holes.size())
+      return invalid("holes", "name cell " + std::to_string(hole) + ", which is not there");
+    holes[hole] = 1;
+  }
+  return shape.value().with_holes({0, 0, recipe.count_x - 1, recipe.count_z - 1}, holes);
 }
 
 ShapeRecipe geometry_recipe(const Shape& shape) {
   const ShapeData& data = ShapeAccess::data(shape);
-  if (data.type == ShapeType::kHeightField) return height_field_recipe(*data.mesh);
+  if (data.type == ShapeType::kHeightField) return height_field_recipe(*data.height_field);
   ShapeGeometry geometry = shape.geometry();
   if (data.type == ShapeType::kHull) geometry.triangles.clear();
   return {.type = data.type,
@@ -55,7 +70,7 @@ Result<Shape> build_geometry(const ShapeRecipe& recipe) {
     case ShapeType::kMesh:
       return Shape::mesh(recipe.points, recipe.triangles);
     case ShapeType::kHeightField:
-      return Shape::height_field(recipe.heights, recipe.count_x, recipe.count_z, recipe.cell);
+      return build_height_field(recipe);
   }
   return invalid("type",
                  "must be a type of shape, not " + std::to_string(static_cast<int>(recipe.type)));
@@ -72,12 +87,30 @@ ShapeRecipe recipe_of(const Shape& shape) {
   return recipe;
 }
 
+bool same_grid(const Shape& a, const Shape& b) {
+  const ShapeData& ours = ShapeAccess::data(a);
+  const ShapeData& theirs = ShapeAccess::data(b);
+  return ours.height_field && theirs.height_field &&
+         ours.height_field->has_grid_of(*theirs.height_field) &&
+         (ours.materials == theirs.materials ||
+          (ours.materials && theirs.materials && *ours.materials == *theirs.materials));
+}
+
 bool same_geometry(const Shape& a, const Shape& b) {
   if (a == b) return true;
   if (a.bounds() != b.bounds()) return false;
+  const ShapeData& ours = ShapeAccess::data(a);
+  const ShapeData& theirs = ShapeAccess::data(b);
+  if (ours.height_field || theirs.height_field) {
+    bool is_same = same_grid(a, b);
+    if (is_same)
+      ours.height_field->visit_changes(*theirs.height_field,
+                                       [&](const Bounds&, float) { is_same = false; });
+    return is_same;
+  }
   const auto own_parts = [](const ShapeRecipe& r) {
     return std::tie(r.type, r.radius, r.half_height, r.half_extents, r.points, r.triangles,
-                    r.heights, r.count_x, r.count_z, r.cell, r.materials, r.material_indices);
+                    r.materials, r.material_indices);
   };
   const auto same_child = [](const ChildShape& x, const ChildShape& y) {
     const auto own = [](const ChildShape& c) {

@@ -22,6 +22,7 @@ struct ShapeRecipe {
   std::uint32_t count_x = 0;
   std::uint32_t count_z = 0;
   float cell = 0;
+  std::vector<std::uint32_t> holes{};  // Numbers of cells, in rising order.
   // Children are shapes and not recipes, so that one that is shared can be stored once. They are
   // convex: build them first.
   std::vector<ChildShape> children{};
@@ -33,6 +34,9 @@ ShapeRecipe recipe_of(const Shape& shape);
 
 // Whether two shapes are built alike, as one is with its saved and loaded self.
 bool same_geometry(const Shape& a, const Shape& b);
+
+// Whether both are height fields that differ at most in heights and holes.
+bool same_grid(const Shape& a, const Shape& b);
 
 // Checks everything, so the recipe may come from corrupt data.
 Result<Shape> build(const ShapeRecipe& recipe);

@@ -3,6 +3,7 @@
 
 #include "core/base/check.h"
 #include "core/collision/shapes/compound.h"
+#include "core/collision/shapes/height_field.h"
 #include "core/collision/shapes/hull.h"
 #include "core/collision/shapes/mesh.h"
 #include "core/collision/shapes/part_materials.h"
@@ -38,6 +39,20 @@ void describe(const Mesh& mesh, ShapeGeometry& geometry) {
   }
 }
 
+// A hole's triangles keep their numbers, and have no area.
+void describe(const HeightField& field, ShapeGeometry& geometry) {
+  geometry.vertices.resize(std::size_t{field.count_x()} * field.count_z());
+  for (std::uint32_t i = 0; i < geometry.vertices.size(); ++i)
+    geometry.vertices[i] = field.vertex(i);
+  geometry.triangles.resize(2 * field.cell_count());
+  for (std::uint32_t i = 0; i < geometry.triangles.size(); ++i)
+    geometry.triangles[i] = field.vertices_of(i);
+  for (const std::uint32_t hole : field.holes()) {
+    for (Triangle& triangle : std::span(geometry.triangles).subspan(2 * hole, 2))
+      triangle[1] = triangle[2] = triangle[0];
+  }
+}
+
 void describe(const Compound& compound, ShapeGeometry& geometry) {
   for (const CompoundChild& child : compound.children) {
     const auto [material, density] = compound.substances.empty()
@@ -60,6 +75,7 @@ ShapeGeometry Shape::geometry() const {
   ShapeGeometry geometry{data.type, data.radius, data.half_height, data.half_extents};
   if (data.type == ShapeType::kHull) describe(*data.hull, geometry);
   if (data.mesh) describe(*data.mesh, geometry);
+  if (data.height_field) describe(*data.height_field, geometry);
   if (data.compound) describe(*data.compound, geometry);
   if (data.materials) {
     geometry.materials = data.materials->materials;

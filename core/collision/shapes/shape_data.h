@@ -14,6 +14,7 @@ namespace skerry::internal::collision {
 struct Hull;
 struct Compound;
 struct Mesh;
+class HeightField;
 struct SurfaceMaterials;
 
 }  // namespace skerry::internal::collision
@@ -41,8 +42,9 @@ struct ShapeData {
 
   std::shared_ptr<const collision::Hull> hull;  // Hull and box.
   std::shared_ptr<const collision::Compound> compound;
-  std::shared_ptr<const collision::Mesh> mesh;                   // Mesh and height field.
-  std::shared_ptr<const collision::SurfaceMaterials> materials;  // Likewise, if it has any.
+  std::shared_ptr<const collision::Mesh> mesh;
+  std::shared_ptr<const collision::HeightField> height_field;
+  std::shared_ptr<const collision::SurfaceMaterials> materials;  // Of either, if it has any.
   // Of a compound: the classes of children that are left out, one bit for each. In a Shape they are
   // its sensors. A copy may hide others.
   std::uint64_t hidden = 0;

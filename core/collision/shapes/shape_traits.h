@@ -13,7 +13,7 @@ enum class ShapeCategory : std::uint8_t {
   kInvalid,   // The value is no ShapeType.
   kConvex,    // One convex solid, which `convex_of` describes to GJK and EPA.
   kCompound,  // Convex children, in ShapeData::compound.
-  kSurface,   // One-sided triangles with no inside and no mass, in ShapeData::mesh.
+  kSurface,   // One-sided triangles with no inside and no mass, which TriangleSource reads.
 };
 
 // Each flag opts in to a special case. A convex kind with none takes the general path.

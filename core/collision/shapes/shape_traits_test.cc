@@ -84,10 +84,10 @@ TEST(ShapeTraits, EachRowDescribesABuiltShape) {
     const Shape shape = sample_of(type).value();
     const ShapeData& data = ShapeAccess::data(shape);
     ASSERT_EQ(data.type, type);
-    EXPECT_EQ(is_surface(type), data.mesh != nullptr);
+    EXPECT_EQ(is_surface(type), data.mesh || data.height_field);
     EXPECT_EQ(is_surface(type), data.mass.mass == 0);
     EXPECT_EQ(traits_of(type).category == ShapeCategory::kCompound, data.compound != nullptr);
-    ASSERT_EQ(is_convex(type), !data.mesh && !data.compound);
+    ASSERT_EQ(is_convex(type), !data.mesh && !data.height_field && !data.compound);
     const ChildShape children[] = {{.shape = shape}};
     EXPECT_EQ(is_convex(type), static_cast<bool>(Shape::compound(children)));
     EXPECT_EQ(is_swept_sphere(type), is_convex(type) && measures_as_swept_sphere(data));

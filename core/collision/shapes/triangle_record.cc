@@ -8,9 +8,6 @@
 namespace skerry::internal::collision {
 namespace {
 
-// Past 172°, the faces are folded together, and the sine's sign is not to be trusted.
-constexpr float kFoldedCosine = -0.99f;
-
 float bend_at(const Mesh& mesh, const MeshTriangle& triangle, int edge, Vec3 along) {
   const EdgeKind kind = triangle.edge_kinds[edge];
   if (kind == EdgeKind::kOpen) return kOpenBend;

@@ -21,6 +21,9 @@ inline constexpr float kSharpBend = 0.42f;
 // An open edge counts as a ridge that folds right back.
 inline constexpr float kOpenBend = 1e4f;
 
+// Past 172°, the faces are folded together, and the sine's sign is not to be trusted.
+inline constexpr float kFoldedCosine = -0.99f;
+
 struct alignas(64) TriangleRecord {
   std::array<Vec3, 3> corners{};
   Vec3 normal;

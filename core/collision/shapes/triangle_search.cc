@@ -43,12 +43,28 @@ void make_room(std::vector<Item>& items, std::size_t count) {
 
 }  // namespace
 
+std::uint32_t TriangleSearch::add(const ShapeData& surface, const Bounds& box) {
+  if (const Mesh* const mesh = surface.mesh.get()) {
+    searches_.push_back({{splat4(box.min.x), splat4(box.min.y), splat4(box.min.z)},
+                         {splat4(box.max.x), splat4(box.max.y), splat4(box.max.z)},
+                         mesh->bvh.nodes.data(),
+                         mesh->records.data()});
+  } else {
+    surface.height_field->find_runs(box, runs_);
+    searches_.push_back(
+        {.field = surface.height_field.get(), .end_run = static_cast<std::uint32_t>(runs_.size())});
+  }
+  return static_cast<std::uint32_t>(searches_.size() - 1);
+}
+
 // Breadth first, and with no branch that depends on a box. Returns how many leaves it found.
 std::uint32_t TriangleSearch::descend() {
-  std::size_t queued = searches_.size();
+  std::size_t queued = 0;
   std::size_t found = 0;
-  make_room(branches_, queued);
-  for (std::uint32_t i = 0; i < queued; ++i) branches_[i] = i;
+  make_room(branches_, searches_.size());
+  for (std::uint32_t i = 0; i < searches_.size(); ++i) {
+    if (searches_[i].field == nullptr) branches_[queued++] = i;
+  }
   const Search* const searches = searches_.data();
   const auto node_of = [&](Visit visit) -> const BvhNode& {
     return searches[search_of(visit)].nodes[child_of(visit)];
@@ -106,6 +122,25 @@ void TriangleSearch::run() {
     records_[place] = &search.records[~child_of(leaf)];
     __builtin_prefetch(records_[place]);
   }
+  if (!runs_.empty()) make_records(total);
+}
+
+// Those of height fields go after the `first` that are of meshes.
+void TriangleSearch::make_records(std::uint32_t first) {
+  const std::size_t most = 8 * runs_.size() + 1;
+  make_room(made_, most);
+  make_room(records_, first + most);
+  make_room(indices_, first + most);
+  std::uint32_t made = 0;
+  std::uint32_t run = 0;
+  for (Search& search : searches_) {
+    if (search.field == nullptr) continue;
+    search.first = first + made;
+    for (; run < search.end_run; ++run)
+      made += search.field->make_records(runs_[run], &made_[made], &indices_[first + made]);
+    search.count = first + made - search.first;
+  }
+  for (std::uint32_t i = 0; i < made; ++i) records_[first + i] = &made_[i];
 }
 
 }  // namespace skerry::internal::collision

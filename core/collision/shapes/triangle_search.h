@@ -9,7 +9,9 @@
 #include <span>
 #include <vector>
 
+#include "core/collision/shapes/height_field.h"
 #include "core/collision/shapes/mesh.h"
+#include "core/collision/shapes/shape_data.h"
 #include "core/collision/shapes/triangle_record.h"
 
 namespace skerry::internal::collision {
@@ -24,17 +26,16 @@ struct FoundTriangles {
 // misses overlap.
 class TriangleSearch {
  public:
-  void clear() { searches_.clear(); }
-  // The box is in the mesh's frame. Returns the search's number.
-  std::uint32_t add(const Mesh& mesh, const Bounds& box) {
-    searches_.push_back({{splat4(box.min.x), splat4(box.min.y), splat4(box.min.z)},
-                         {splat4(box.max.x), splat4(box.max.y), splat4(box.max.z)},
-                         mesh.bvh.nodes.data(),
-                         mesh.records.data()});
-    return static_cast<std::uint32_t>(searches_.size() - 1);
+  void clear() {
+    searches_.clear();
+    runs_.clear();
   }
+
+  // The box is in the surface's frame. Returns the search's number.
+  std::uint32_t add(const ShapeData& surface, const Bounds& box);
+
   void run();
-  // The triangles whose bounds overlap the box. They last until the next run.
+  // The triangles that may overlap the box. They last until the next run.
   [[nodiscard]] FoundTriangles found(std::uint32_t search) const {
     const Search& done = searches_[search];
     return {{records_.data() + done.first, done.count}, {indices_.data() + done.first, done.count}};
@@ -45,6 +46,9 @@ class TriangleSearch {
     std::array<Float4, 3> low, high;
     const BvhNode* nodes = nullptr;
     const TriangleRecord* records = nullptr;
+    // In place of those two.
+    const HeightField* field = nullptr;
+    std::uint32_t end_run = 0;
     std::uint32_t first = 0;
     std::uint32_t count = 0;
   };
@@ -52,10 +56,13 @@ class TriangleSearch {
   using Visit = std::uint64_t;
 
   std::uint32_t descend();
+  void make_records(std::uint32_t first);
 
   std::vector<Search> searches_;
   std::vector<Visit> branches_;
   std::vector<Visit> leaves_;
+  std::vector<CellRun> runs_;
+  std::vector<TriangleRecord> made_;  // Of height fields.
   std::vector<const TriangleRecord*> records_;
   std::vector<std::uint32_t> indices_;
 };

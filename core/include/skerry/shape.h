@@ -34,6 +34,15 @@ enum class ShapeType : std::uint8_t {
 // Three indices of vertices, counter-clockwise seen from outside.
 using Triangle = std::array<std::uint32_t, 3>;
 
+// Some of a height field's points or cells. Entry `i * count_z + k` of a list that goes with it is
+// for the one at (first_x + i, first_z + k).
+struct GridRegion {
+  std::uint32_t first_x = 0;
+  std::uint32_t first_z = 0;
+  std::uint32_t count_x = 0;
+  std::uint32_t count_z = 0;
+};
+
 struct ChildShape;
 struct ShapeGeometry;
 
@@ -70,6 +79,12 @@ class Shape {
   Result<Shape> with_materials(std::span<const Material> materials,
                                std::span<const std::uint16_t> indices) const;
 
+  // Copies of a height field, at a cost in proportion to the region: other heights at its points,
+  // or holes in those of its cells whose entry is not zero, and in no other of them.
+  Result<Shape> with_heights(const GridRegion& region, std::span<const float> heights) const;
+  Result<Shape> with_holes(const GridRegion& region, std::span<const std::uint8_t> holes) const;
+  Result<void> read_heights(const GridRegion& region, std::span<float> heights) const;
+
   explicit operator bool() const { return data_ != nullptr; }
   // Whether both are copies of one shape.
   friend bool operator==(const Shape&, const Shape&) = default;
@@ -102,8 +117,8 @@ struct ShapeGeometry {
   float radius = 0;
   float half_height = 0;
   Vec3 half_extents{};
-  std::vector<Vec3> vertices{};  // Of a hull, mesh or height field.
-  std::vector<Triangle> triangles{};
+  std::vector<Vec3> vertices{};       // Of a hull, mesh or height field.
+  std::vector<Triangle> triangles{};  // Those of a hole have one vertex three times.
   std::vector<ChildShape> children{};
   std::vector<Material> materials{};  // As given to `with_materials`.
   std::vector<std::uint16_t> material_indices{};

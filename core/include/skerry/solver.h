@@ -71,6 +71,8 @@ class Solver {
   [[nodiscard]] Settings settings() const;
   Result<void> set_settings(const Settings& settings);
   Result<void> set_gravity(Vec3 gravity);
+  // Subtracts `origin` from every position. It wakes nothing, makes no event, and keeps contacts.
+  Result<void> shift_origin(Vec3 origin);
 
   Result<void> step(float time_step, Executor* executor = nullptr);
   [[nodiscard]] Events events() const;

@@ -43,6 +43,8 @@ class World {
   [[nodiscard]] Settings settings() const;
   Result<void> set_settings(const Settings& settings);
   Result<void> set_gravity(Vec3 gravity);
+  // Subtracts `origin` from every position. It wakes nothing, makes no event, and keeps contacts.
+  Result<void> shift_origin(Vec3 origin);
 
   // Advances by `time_step` seconds, on the calling thread unless an executor is given.
   Result<void> step(float time_step, Executor* executor = nullptr);
@@ -56,6 +58,10 @@ class World {
   Result<void> add_bodies(std::span<const BodyDef> defs, std::span<BodyId> bodies);
   Result<void> remove_body(BodyId body);             // With its joints.
   [[nodiscard]] std::vector<BodyId> bodies() const;  // Oldest first.
+  // As `add_bodies`, but contacts that these have at rest make no `contact_begins`.
+  Result<void> load_chunk(std::span<const BodyDef> defs, std::span<BodyId> bodies);
+  // Removes all or none. Only dynamic and kinematic bodies that stay get `contact_ends`.
+  Result<void> unload_chunk(std::span<const BodyId> bodies);
   Result<BodyState> body(BodyId body) const;
   Result<void> states(std::span<const BodyId> bodies, std::span<BodyState> states) const;
   Result<void> poses(std::span<const BodyId> bodies, std::span<Pose> poses) const;

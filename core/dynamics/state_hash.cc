@@ -1,0 +1,53 @@
+#include "core/dynamics/state_hash.h"
+
+#include <array>
+#include <cstddef>
+
+#include "core/dynamics/bodies.h"
+
+namespace skerry::internal::dynamics {
+
+BodyHash hash_of_body(const State& state, std::uint32_t body) {
+  struct Hashed {
+    BodyId id;
+    Quat rotation;
+    Twist velocity;
+    float sleep_timer;
+    std::uint32_t asleep;
+  };
+  const Hashed hashed{state.id_of(body), state.poses[body].rotation, velocity_of(state, body),
+                      state.storage.read_body<float>(body, offsetof(simd::BodyRow, rest.timer)),
+                      is_asleep(state, body) ? 1U : 0U};
+  const auto words = std::bit_cast<std::array<std::uint32_t, sizeof(Hashed) / 4>>(hashed);
+  std::uint64_t seed = 0;
+  for (std::size_t i = 0; i < words.size(); i += 2) {
+    seed = mix(seed, std::uint64_t{words[i]} << 32 | words[i + 1]);
+  }
+  // Zero stands for a body that does not rest.
+  seed |= 1;
+  return {seed, hash_term(seed, state.poses[body].center)};
+}
+
+void renew_hash(State& state, std::uint32_t body) {
+  const bool rests = state.is_live(body) && !state.is_moving(body);
+  if (!rests && state.hashes[body].seed == 0) return;
+  BodyHash& kept = state.hashes.edit(body);
+  state.resting_hash -= kept.term;
+  kept = rests ? hash_of_body(state, body) : BodyHash{};
+  state.resting_hash += kept.term;
+}
+
+std::uint64_t state_hash(const State& state) {
+  std::uint64_t hash = state.resting_hash;
+  const auto add_group = [&](std::uint32_t group) {
+    const simd::LaneTable& bodies = state.storage.group(group).bodies;
+    for (std::uint32_t lane = 0; lane < bodies.size(); ++lane) {
+      hash += hash_of_body(state, bodies.read<std::uint32_t>(lane)).term;
+    }
+  };
+  add_group(kKinematicGroup);
+  for (const std::uint32_t group : state.storage.groups()) add_group(group);
+  return hash;
+}
+
+}  // namespace skerry::internal::dynamics

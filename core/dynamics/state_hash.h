@@ -1,0 +1,27 @@
+// `state_hash` is a sum with one term for each body. Those of resting bodies are kept, so that it
+// costs in proportion to the bodies that move.
+#pragma once
+
+#include <bit>
+#include <cstdint>
+
+#include "core/base/hash.h"
+#include "core/dynamics/state.h"
+
+namespace skerry::internal::dynamics {
+
+std::uint64_t state_hash(const State& state);
+
+// Call it when a body has come to rest or left it, and after a change to one that rests.
+void renew_hash(State& state, std::uint32_t body);
+
+// The centre goes in last, so that a shift of the origin need read nothing else.
+inline std::uint64_t hash_term(std::uint64_t seed, Vec3 center) {
+  const auto bits = [](float value) { return std::uint64_t{std::bit_cast<std::uint32_t>(value)}; };
+  return mix(mix(seed, bits(center.x) << 32 | bits(center.y)), bits(center.z));
+}
+
+// Of a live body, worked out afresh.
+BodyHash hash_of_body(const State& state, std::uint32_t body);
+
+}  // namespace skerry::internal::dynamics
