@@ -1,4 +1,4 @@
-// Which lines of an array have been written. A line is a short run of items.
+// Which lines of an array differ from its shared pages. A line is a short run of items.
 #pragma once
 
 #include <array>
@@ -15,7 +15,7 @@ namespace skerry::internal::inline base {
 // It does nothing until the first `cover`, so a world that takes no snapshot keeps no marks.
 class DirtyLines {
  public:
-  // Up to so many idle lines are copied by every snapshot, which costs less than paging them.
+  // Up to so many are never worth new pages.
   static constexpr std::uint32_t kSpareLines = 16;
 
   [[nodiscard]] bool is_on() const { return !marks_.empty(); }
@@ -33,17 +33,22 @@ class DirtyLines {
   [[nodiscard]] bool contains(std::size_t line) const { return marks_[line] != kClean; }
   // Each once, in no fixed order.
   [[nodiscard]] std::span<std::uint32_t> lines() { return {list_.data(), count_}; }
+  void read_marks(std::vector<std::uint8_t>& marks) const;
 
-  // Ends the interval between two snapshots. Returns about how many lines each interval writes.
-  std::uint32_t end_interval();
+  // Ends the interval between two snapshots. Returns the lines that should go into pages now, in
+  // rising order. If `is_eager`, those are all that the interval did not write.
+  std::span<const std::uint32_t> end_interval(bool is_eager);
+  // Once they have.
+  void clean(std::span<const std::uint32_t> paged);
+
   // Makes these the dirty lines, and calls `cleaned` for each other line that was one.
-  void assign(std::span<const std::uint32_t> lines, FunctionRef<void(std::uint32_t)> cleaned);
-  void clear();
+  void assign(std::span<const std::uint32_t> lines, std::span<const std::uint8_t> marks,
+              FunctionRef<void(std::uint32_t)> cleaned);
 
  private:
+  // Any other mark counts the snapshots that have been taken since the line was written, plus one.
   static constexpr std::uint8_t kClean = 0;
-  static constexpr std::uint8_t kOld = 1;    // Written before this interval.
-  static constexpr std::uint8_t kFresh = 2;  // Written in it.
+  static constexpr std::uint8_t kFresh = 1;
 
   void mark_fresh(std::uint32_t line);
 
@@ -51,6 +56,7 @@ class DirtyLines {
   std::vector<std::uint32_t> list_;  // It has room for every line.
   std::uint32_t count_ = 0;
   std::array<std::uint32_t, 4> written_{};  // In the last intervals, the latest first.
+  bool is_first_interval_ = true;
 };
 
 }  // namespace skerry::internal::inline base

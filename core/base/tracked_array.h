@@ -4,8 +4,8 @@
 //   live     all its items, flat    shared pages    which lines differ from the pages
 //   frozen                          shared pages    those lines, and their items
 //
-// Lines that every step writes stay dirty, and each snapshot has its own copy of them. When too
-// many of the dirty lines are idle, all go into new pages.
+// Lines that are often written stay dirty, and each snapshot has its own copy of them. The rest go
+// into new pages from time to time.
 #pragma once
 
 #include <algorithm>
@@ -88,7 +88,6 @@ class TrackedArray {
   static constexpr std::size_t kPageItems = kLineItems * PageTree::kPageLines;
   // An item that owns something, such as a shape, must let go of it when it is overwritten.
   static constexpr bool kIsPlain = std::is_trivially_copyable_v<Item>;
-  static constexpr std::size_t kSpareLines = kIsPlain ? DirtyLines::kSpareLines : 0;
   using Page = std::array<Item, kPageItems>;
 
   struct History {
@@ -97,6 +96,7 @@ class TrackedArray {
     // If frozen. `items_` then holds these lines, one after another.
     std::size_t size = 0;
     std::vector<std::uint32_t> lines;
+    std::vector<std::uint8_t> marks;
     // If live, once it has made a page.
     std::shared_ptr<BlockPool> page_pool;
     std::shared_ptr<BlockPool> branch_pool;
@@ -120,7 +120,7 @@ class TrackedArray {
     if (dirty_.is_on()) dirty_.note_range(first / kLineItems, lines_for(size()));
   }
 
-  void renew_pages() const {
+  void renew_pages(std::span<const std::uint32_t> lines) const {
     History& history = *history_;
     if (!history.branch_pool) {
       history.page_pool = std::make_shared<BlockPool>();
@@ -133,20 +133,17 @@ class TrackedArray {
       copy_run<kPageItems>(&items_[first], page->data(), first, size());
       return page;
     };
-    std::ranges::sort(dirty_.lines());
-    history.pages = history.pages.with_pages_of(dirty_.lines(), make, history.branch_pool);
-    dirty_.clear();
+    history.pages = history.pages.with_pages_of(lines, make, history.branch_pool);
+    dirty_.clean(lines);
     history.page_pool->add_margin();
     history.branch_pool->add_margin();
   }
 
-  // The most lines that stay dirty, if so many are written between two snapshots.
-  static std::size_t most_lines(std::size_t written) { return written + written / 2 + kSpareLines; }
-
   void prepare_snapshot() const {
     if (!history_) history_ = std::make_unique<History>();
     if (!dirty_.is_on()) dirty_.note_range(0, lines_for(size()));
-    if (dirty_.lines().size() > most_lines(dirty_.end_interval())) renew_pages();
+    const std::span<const std::uint32_t> paged = dirty_.end_interval(!kIsPlain);
+    if (!paged.empty()) renew_pages(paged);
     assert(agrees_with_pages());
   }
 
@@ -168,14 +165,17 @@ class TrackedArray {
   void make_room(std::size_t lines, std::size_t all_lines) {
     constexpr std::size_t kBurst = 64;
     std::vector<std::uint32_t>& list = history_->lines;
-    const std::size_t room = std::min(most_lines(lines), most_lines(all_lines) - kSpareLines);
+    const std::size_t spare = std::min<std::size_t>(DirtyLines::kSpareLines, all_lines);
+    const std::size_t room = lines + lines / 2 + spare;
     if (list.capacity() > kBurst * (room + DirtyLines::kSpareLines)) {
       list = std::vector<std::uint32_t>();
+      history_->marks = std::vector<std::uint8_t>();
       items_ = std::vector<Item>();
     }
-    if (list.capacity() < std::max(lines, std::min(kSpareLines, all_lines))) {
-      items_.reserve(std::max(room, lines) * kLineItems);
-      list.reserve(std::max(room, lines));
+    if (list.capacity() < std::max(lines, spare)) {
+      items_.reserve(room * kLineItems);
+      history_->marks.reserve(room);
+      list.reserve(room);
     }
     if (!kIsPlain || items_.size() < lines * kLineItems) items_.resize(lines * kLineItems);
   }
@@ -189,6 +189,7 @@ class TrackedArray {
     if (history_->pages != live.history_->pages) history_->pages = live.history_->pages;
     const std::size_t count = history_->size = live.size();
     history_->lines.assign(lines.begin(), lines.end());
+    live.dirty_.read_marks(history_->marks);
     const Item* const from = live.data();
     Item* to = items_.data();
     for (const std::uint32_t line : lines) {
@@ -221,7 +222,7 @@ class TrackedArray {
          ++number) {
       copy_page(number, wanted.pages.find(number));
     }
-    dirty_.assign(wanted.lines, [&](std::uint32_t line) {
+    dirty_.assign(wanted.lines, wanted.marks, [&](std::uint32_t line) {
       const std::size_t first = line * kLineItems;
       if (first >= count) return;
       const Page& page = *static_cast<const Page*>(wanted.pages.find(first / kPageItems));

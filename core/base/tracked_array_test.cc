@@ -82,6 +82,7 @@ TEST(TrackedArray, LetsGoOfAnItemThatNoSnapshotHolds) {
   array.edit(500) = nullptr;
   EXPECT_FALSE(item.expired());
   snapshot.freeze(array);
+  snapshot.freeze(array);
   EXPECT_TRUE(item.expired());
 }
 

@@ -16,8 +16,8 @@ using Bytes = std::span<const std::byte>;
 constexpr std::size_t kBlock = 16;
 // An edit takes three bytes or more, so a shorter run saves nothing.
 constexpr std::size_t kShortestRun = 6;
-// A run this long is the same record in both, and not a chance likeness.
-constexpr std::size_t kAligningRun = 48;
+// Records of one level are much alike. Only a run that spans many is surely of the same ones.
+constexpr std::size_t kSureRun = 1024;
 
 // The most that edits of this length may have copied. So a short message cannot fill memory.
 std::uint64_t copy_limit(Bytes base, std::size_t edit_bytes) {
@@ -53,7 +53,7 @@ std::optional<std::uint64_t> take_number(Bytes& rest) {
 class EditFinder {
  public:
   EditFinder(Bytes base, Bytes target)
-      : base_(base), target_(target), blocks_(std::bit_ceil(base.size() / kBlock + 1), kNone) {
+      : base_(base), target_(target), blocks_(std::bit_ceil(2 * base.size() / kBlock + 1), kNone) {
     for (std::uint32_t block = 0; block < base.size() / kBlock && block != kNone; ++block) {
       blocks_[slot_of(&base[block * kBlock])] = block;
     }
@@ -61,11 +61,7 @@ class EditFinder {
 
   std::vector<std::byte> run() && {
     for (std::size_t at = 0; at < target_.size();) {
-      Run best = run_at(at, at + alignment_);
-      if (best.length < kAligningRun && at + kBlock <= target_.size()) {
-        const Run found = run_at(at, std::size_t{blocks_[slot_of(&target_[at])]} * kBlock);
-        if (found.length > best.length + kShortestRun) best = found;
-      }
+      Run best = best_run(at);
       best.length =
           std::min<std::uint64_t>(best.length, copy_limit(base_, edits_.size()) - copied_);
       if (best.length >= kShortestRun) put(best);
@@ -84,6 +80,23 @@ class EditFinder {
 
   [[nodiscard]] std::size_t slot_of(const std::byte* block) const {
     return mix(mix(0, word_at(block)), word_at(block + 8)) & (blocks_.size() - 1);
+  }
+
+  // Of those that start by `at`. While one is short, a longer may show in any block that it covers.
+  [[nodiscard]] Run best_run(std::size_t at) const {
+    Run best = run_at(at, at + alignment_);
+    for (std::size_t place = at;
+         best.length < kSureRun && place + kBlock <= target_.size() &&
+         (place == at || (best.length >= kShortestRun && place < best.target + best.length));
+         ++place) {
+      const std::size_t in_base = std::size_t{blocks_[slot_of(&target_[place])]} * kBlock;
+      if (in_base - place == best.base - best.target) continue;
+      const Run found = run_at(place, in_base);
+      if (found.length > best.length + kShortestRun &&
+          (found.target <= at || found.length >= kSureRun))
+        best = found;
+    }
+    return best;
   }
 
   // The longest that holds both places, and starts after the last edit.
@@ -108,7 +121,7 @@ class EditFinder {
     done_ = run.target + run.length;
     base_end_ = run.base + run.length;
     copied_ += run.length;
-    if (run.length >= kAligningRun) alignment_ = run.base - run.target;
+    if (run.length >= kSureRun) alignment_ = run.base - run.target;
   }
 
   Bytes base_;

@@ -54,6 +54,8 @@ skerry_status skerry_snapshot_to_bytes_since(const skerry_snapshot* snapshot, co
                                              size_t* count) {
   return call([&] {
     const Snapshot& taken = need(snapshot, "snapshot").snapshot;
+    check_array(bytes, 1, capacity, "bytes");
+    need(count, "count");
     write_plain_list(take(taken.to_bytes_since(bytes_at(base, base_count, "base"))),
                      static_cast<std::byte*>(bytes), capacity, count, "bytes");
   });

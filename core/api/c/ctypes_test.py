@@ -33,7 +33,7 @@ def read_types():
         fields = []
         for kind, names in re.findall(r"(?:const )?(\w+\*?) ([^;]+);", body):
             item = c.c_void_p if "*" in kind else types[kind]
-            for field, length in re.findall(r"(\w+)(?:\[(\d)\])?", names):
+            for field, length in re.findall(r"(\w+)(?:\[(\d+)\])?", names):
                 fields.append((field, item * int(length) if length else item))
         types[name] = type(name, (c.Structure,), {"_fields_": fields})
     return types
@@ -97,6 +97,7 @@ def sample_arguments(function):
         "skerry_world* const*": c.pointer(engine),
         "skerry_run_tasks": c.CFUNCTYPE(None)(lambda: None),
         "skerry_vec3": TYPES["skerry_vec3"](1, 1, 1),
+        "skerry_grid_region": TYPES["skerry_grid_region"](0, 0, 1, 1),
         "int32_t": 0,
     }
     for kind, name in FUNCTIONS[function]:

@@ -110,8 +110,8 @@ TEST(ShiftOrigin, BodiesWhoseBoundsComeToGrazeStillCollide) {
   int grazed = 0;
   for (int i = 0; i < 40; ++i) {
     TestWorld world({});
-    const BodyId wall = world.add({.type = BodyType::kStatic});
-    const BodyId crate = world.add({.position = (1.07f + 1e-5f * static_cast<float>(i)) * kX});
+    const BodyId wall = world.add({.type = BodyType::kStatic, .position = -2e-4f * kX});
+    const BodyId crate = world.add({.position = (1.0698f + 4e-6f * static_cast<float>(i)) * kX});
     world.run_steps();
     world.shift_origin(-5000 * kX).value();
     grazed += world.statistics().contacts == 0 &&
