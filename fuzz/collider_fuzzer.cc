@@ -64,7 +64,8 @@ Shape make_compound(FuzzedDataProvider& input) {
 Shape make_terrain(FuzzedDataProvider& input) {
   const float cell = input.PickValueInArray({0.25f, 0.5f, 1.0f});
   const float relief = cell * input.PickValueInArray({0.002f, 0.1f, 1.0f});
-  return terrain(6, cell, [&](float, float) { return relief * coarse(input); });
+  const Shape field = terrain(6, cell, [&](float, float) { return relief * coarse(input); });
+  return input.remaining_bytes() % 2 == 0 ? field : as_mesh(field);
 }
 
 Shape make_soup(FuzzedDataProvider& input) {
@@ -227,7 +228,7 @@ ChildShape make_tile(FuzzedDataProvider& input, float x, float z) {
     case 2:
       return {merged_mesh({{block}}), {x, -0.5f, z}};
     case 3:
-      return {sheet(1, 6), {x, 0, z}};
+      return {as_mesh(sheet(1, 6)), {x, 0, z}};
     default:
       return {sheet(8, 0.75f), {x, 0, z}};
   }

@@ -28,7 +28,8 @@ World random_room(RandomSource& random) {
         .value();
   };
   const float roughness = square(random.between(0, 1));
-  add(terrain(12, 1, [&](float, float) { return random.between(-roughness, 0); }), {});
+  const Shape floor = terrain(12, 1, [&](float, float) { return random.between(-roughness, 0); });
+  add(random.one_in(2) ? floor : as_mesh(floor), {});
   for (const Vec3 side : {kX, -kX, kZ, -kZ})
     add(sheet(4, 4), {kHalfRoom * side, turn_about(cross(side, kY), kPi / 2)});
   add(sheet(1, 16), {6 * kY, turn_about(kX, kPi)});

@@ -11,8 +11,8 @@
 
 namespace skerry::internal::inline base {
 
-// A map from keys to indices, by linear probing. It is one flat array, so that a snapshot copies it
-// without allocating, and it cannot be iterated, so that no order can come from it.
+// A map from keys to indices, by linear probing. It is one tracked array, so that a snapshot copies
+// only what has changed, and it cannot be iterated, so that no order can come from it.
 class KeyTable {
  public:
   [[nodiscard]] std::size_t size() const { return count_; }

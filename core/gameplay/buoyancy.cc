@@ -16,7 +16,6 @@ namespace {
 using dynamics::Twist;
 using world::WorldState;
 
-constexpr float kWaterDensity = 1000;    // kg/m³.
 constexpr float kLiftTolerance = 1e-3f;  // As a share of the lift.
 constexpr int kMaxDescents = 6;
 constexpr int kMaxProbes = 24;
@@ -99,7 +98,7 @@ class Floater {
         body_(body),
         time_step_(time_step) {
     const float unit = dynamics_.settings().length_unit;
-    const float density = fluid.density.value_or(kWaterDensity / (unit * unit * unit));
+    const float density = fluid.density.value_or(world::water_density(unit));
     const Vec3 gravity = dynamics_.spec(body).gravity_scale * dynamics_.gravity();
     lift_per_volume_ = -density * gravity;
     unlifted_ = plus(dynamics_.velocity(body), time_step,

@@ -19,8 +19,6 @@
 namespace skerry::internal::world {
 namespace {
 
-constexpr float kWaterDensity = 1000;  // kg/m³.
-
 // A flat plate's greatest moment is just the sum of the others. This share of it allows for one
 // that was written with four digits.
 constexpr float kPlateAllowance = 1e-3f;
@@ -44,8 +42,7 @@ Result<void> check_inertia(const Inertia& inertia) {
 
 Result<MassProperties> mass_from(const BodyDef& def, float length_unit) {
   const ShapeData& shape = ShapeAccess::data(def.shape);
-  const float density =
-      def.density.value_or(kWaterDensity / (length_unit * length_unit * length_unit));
+  const float density = def.density.value_or(water_density(length_unit));
   MassProperties mass = shape.is_mixed && shape.compound
                             ? collision::compound_mass(*shape.compound, density)
                             : shape.mass;

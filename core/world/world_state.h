@@ -27,6 +27,11 @@ namespace skerry::internal::world {
 using dynamics::BodySpec;
 using dynamics::Dynamics;
 
+// The default for bodies and fluids: 1,000 kg/m³.
+inline float water_density(float length_unit) {
+  return 1000 / (length_unit * length_unit * length_unit);
+}
+
 // What collision reads of a body: one cache line.
 struct alignas(64) Proxy {
   collision::PlacedShape placed;

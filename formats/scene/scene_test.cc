@@ -338,6 +338,9 @@ TEST(Reader, IgnoresNothing) {
        "bodies[0].shape.triangles[0][2]: must be a whole number from 0 to 0, not 1"},
       {with_shape(R"({"type": "height_field", "cell": 1, "heights": [[0, 0], [0]]})"),
        "bodies[0].shape.heights[1]: must be a list of 2 heights"},
+      {with_shape(
+           R"({"type": "height_field", "cell": 1, "heights": [[0, 0], [0, 0]], "holes": [[0, 1]]})"),
+       "bodies[0].shape.holes[0][1]: must be a whole number from 0 to 0, not 1"},
       {R"({"version": 1, "steps": 1, "bodies": [], "shapes": {"a b": "c", "c": "a b"}})",
        R"(shapes.c: shapes name each other in a circle)"},
       {with_joint(R"("type": "fixed", "anchor": [0, 0, 0], "limits": [0, 1])"),

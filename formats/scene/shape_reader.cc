@@ -17,9 +17,9 @@ namespace {
 // The engine's types in their order, and then the shapes that it makes from those.
 constexpr auto kShapeWords = [] {
   constexpr auto kTypes = schema::Vocabulary<ShapeType>::kWords;
-  std::array<std::string_view, kTypes.size() + 3> words{"cone", "tapered_capsule", "scaled"};
-  std::ranges::rotate(words, words.begin() + 3);
-  std::ranges::copy(kTypes, words.begin());
+  std::array<std::string_view, kTypes.size() + 3> words;
+  const auto end = std::ranges::copy(kTypes, words.begin()).out;
+  std::ranges::copy(std::array{"cone", "tapered_capsule", "scaled"}, end);
   return words;
 }();
 

@@ -347,4 +347,28 @@ TEST_F(Cli, SleepersAddNothingToAReplayPerFrame) {
   EXPECT_EQ(frame_bytes("302") - frame_bytes("2"), 300u);  // The zero that ends each frame.
 }
 
+TEST_F(Cli, ABallFallsThroughAHoleInAHeightField) {
+  write("hole.json", R"({"version": 1, "steps": 60, "bodies": [
+    {"name": "ground", "type": "static", "shape": {"type": "height_field", "cell": 2,
+     "heights": [[0, 0, 0], [0, 0, 0]], "holes": [[0, 1]]}},
+    {"name": "held", "shape": {"type": "sphere", "radius": 0.5}, "position": [0, 0.5, -1]},
+    {"name": "lost", "shape": {"type": "sphere", "radius": 0.5}, "position": [0, 0.5, 1]}]})");
+  const Json bodies = trace("hole.json").back()["bodies"];
+  EXPECT_NEAR(bodies["held"]["p"][1].get<double>(), 0.5, 0.01);
+  EXPECT_LT(bodies["lost"]["p"][1].get<double>(), -4);
+}
+
+TEST_F(Cli, DiffNamesTheFirstBodyThatDiffersAndExitsWithOne) {
+  std::string moved = kDrop;
+  write("moved.json", moved.replace(moved.find("0.1, 1"), 3, "0.2"));
+  EXPECT_EQ(skerry("run drop.json --steps 0 --save a.run").status, 0);
+  EXPECT_EQ(skerry("run moved.json --steps 0 --save b.run").status, 0);
+  EXPECT_EQ(skerry("diff a.run a.run").status, 0);
+  const Outcome outcome = skerry("diff a.run b.run");
+  EXPECT_EQ(outcome.status, 1);
+  EXPECT_TRUE(outcome.out.starts_with("body \"</script>")) << outcome.out;
+  EXPECT_TRUE(outcome.out.ends_with(": center: (0.1, 1, 0) against (0.2, 1, 0)\n")) << outcome.out;
+  EXPECT_EQ(skerry("diff a.run drop.json").status, 2);
+}
+
 }  // namespace

@@ -540,15 +540,55 @@ std::uint64_t games(World& world, Executor* executor) {
   return recorder.finish();
 }
 
-constexpr std::array<Scenario<World>, 9> kWorldScenes{{{"one_island", one_island},
-                                                       {"many_islands", many_islands},
-                                                       {"all_shapes", all_shapes},
-                                                       {"all_joints", all_joints},
-                                                       {"edits_and_rollback", edits_and_rollback},
-                                                       {"all_queries", all_queries},
-                                                       {"dice_on_a_tray", dice_on_a_tray},
-                                                       {"machines", machines},
-                                                       {"games", games}}};
+// Chunks come and go on terrain that is dug and raised, while the origin moves.
+std::uint64_t large_world(World& world, Executor* executor) {
+  ExactRandomSource random;
+  std::array<float, 40 * 40> heights{};
+  for (float& height : heights) height = random.number() / 8;
+  Shape field = Shape::height_field(heights, 40, 40, 0.3f).value();
+  const BodyId ground = add(world, {.shape = field, .type = BodyType::kStatic});
+  join(world, {.type = JointType::kHinge,
+               .b = add(world, {.shape = cube(), .position = {1, 6, 0}}),
+               .anchor = {0, 6, 0},
+               .axis = {0, 1, 2}});
+  const std::vector<Shape> shapes = solids(random);
+  Recorder recorder(world, executor);
+  std::vector<BodyId> chunk;
+  for (std::uint32_t round = 0; round < 4; ++round) {
+    if (round == 2) world.unload_chunk(chunk).value();
+    std::vector<BodyDef> defs;
+    for (int i = 0; i < 25; ++i) {
+      defs.push_back({.shape = shapes[i % shapes.size()],
+                      .position = cell(i % 5, 2 * static_cast<int>(round), i / 5, 1.25f,
+                                       world.body(ground).value().position),
+                      .asleep = i % 3 == 0});
+      defs.back().position.y += 1;
+    }
+    chunk.resize(defs.size());
+    world.load_chunk(defs, chunk).value();
+    recorder.step(30);
+    for (float& height : heights) height = random.number() / 4 + 0.25f * static_cast<float>(round);
+    field = field.with_heights({20 + round, 20, 12, 12}, std::span(heights).first(144)).value();
+    field = field.with_holes({34, 22 + 3 * round, 2, 2}, std::array<std::uint8_t, 4>{1, 1, 0, 1})
+                .value();
+    world.set_shape(ground, field).value();
+    world.shift_origin(random.vector(300)).value();
+    recorder.step(10);
+    recorder.add(world.snapshot().full_hash().value());
+  }
+  return recorder.finish();
+}
+
+constexpr std::array<Scenario<World>, 10> kWorldScenes{{{"one_island", one_island},
+                                                        {"many_islands", many_islands},
+                                                        {"all_shapes", all_shapes},
+                                                        {"all_joints", all_joints},
+                                                        {"edits_and_rollback", edits_and_rollback},
+                                                        {"all_queries", all_queries},
+                                                        {"dice_on_a_tray", dice_on_a_tray},
+                                                        {"machines", machines},
+                                                        {"games", games},
+                                                        {"large_world", large_world}}};
 constexpr std::array<Scenario<Solver>, 1> kSolverScenes{{{"solver_alone", solver_alone}}};
 
 }  // namespace

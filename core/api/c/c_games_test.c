@@ -151,6 +151,66 @@ static void drawing_counts_both_lists(skerry_world* world) {
   NEAR(fabs((double)triangles[1].c.x), 50, 1e-4);
 }
 
+static void terrain_rises_under_a_chunk_after_a_shift(skerry_world* world) {
+  const skerry_grid_region all = {0, 0, 2, 2};
+  const float raised[4] = {2, 2, 2, 2};
+  float read[4];
+  skerry_body_id ground;
+  skerry_body_id sleeper;
+  skerry_body_def def;
+  skerry_body_state state;
+  skerry_shape* old = NULL;
+  skerry_shape* edited = NULL;
+  skerry_shape* shape = ball();
+  size_t count = 0;
+  OK(skerry_world_bodies(world, &ground, 1, &count));
+  OK(skerry_body_def_init(&def, sizeof def));
+  def.shape = shape;
+  def.position.y = 0.5f;
+  def.asleep = 1;
+  OK(skerry_world_load_chunk(world, &def, sizeof def, 1, &sleeper));
+  OK(skerry_world_shift_origin(world, (skerry_vec3){0, 10, 0}));
+  OK(skerry_world_body_shape(world, ground, &old));
+  OK(skerry_shape_with_heights(old, all, raised, &edited));
+  OK(skerry_shape_read_heights(edited, all, read));
+  NEAR(read[3], 2, 0);
+  OK(skerry_world_set_shape(world, ground, edited));
+  OK(skerry_world_body(world, sleeper, &state, sizeof state));
+  NEAR(state.position.y, -7.5, 0.01);
+  OK(skerry_world_unload_chunk(world, &sleeper, 1));
+  skerry_shape_destroy(shape);
+  skerry_shape_destroy(old);
+  skerry_shape_destroy(edited);
+}
+
+static void changes_arrive_and_differ_from_their_base(skerry_world* world) {
+  static char base[4096];
+  static char changes[4096];
+  size_t base_count = 0;
+  size_t count = 0;
+  uint64_t hashes[2];
+  skerry_difference difference;
+  skerry_snapshot* before = NULL;
+  skerry_snapshot* after = NULL;
+  skerry_snapshot* joined = NULL;
+  OK(skerry_snapshot_create(&before));
+  OK(skerry_snapshot_create(&after));
+  OK(skerry_world_snapshot(world, before));
+  OK(skerry_snapshot_to_bytes(before, base, sizeof base, &base_count));
+  const skerry_body_id added = add(world, ball(), SKERRY_BODY_DYNAMIC, (skerry_vec3){0, 3, 0});
+  OK(skerry_world_snapshot(world, after));
+  OK(skerry_snapshot_to_bytes_since(after, base, base_count, changes, sizeof changes, &count));
+  OK(skerry_snapshot_from_bytes_since(base, base_count, changes, count, &joined));
+  OK(skerry_snapshot_full_hash(after, &hashes[0]));
+  OK(skerry_snapshot_full_hash(joined, &hashes[1]));
+  EXPECT(hashes[0] == hashes[1]);
+  OK(skerry_first_difference(before, joined, &difference, sizeof difference));
+  EXPECT(difference.kind == SKERRY_DIFFERENCE_BODY && difference.a.index == added.index);
+  skerry_snapshot_destroy(before);
+  skerry_snapshot_destroy(after);
+  skerry_snapshot_destroy(joined);
+}
+
 int main(void) {
   void (*const tests[])(skerry_world*) = {
       character_walks,
@@ -159,6 +219,8 @@ int main(void) {
       new_fields_are_zero_by_default,
       children_keep_their_properties_when_scaled,
       drawing_counts_both_lists,
+      terrain_rises_under_a_chunk_after_a_shift,
+      changes_arrive_and_differ_from_their_base,
   };
   for (size_t i = 0; i < sizeof tests / sizeof *tests; ++i) {
     skerry_world* world = NULL;

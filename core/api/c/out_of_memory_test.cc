@@ -69,6 +69,8 @@ TEST(OutOfMemory, InASnapshotEmptiesItAndSparesTheWorld) {
   EXPECT_EQ(status, SKERRY_OUT_OF_RESOURCES);
   EXPECT_EQ(skerry_world_restore(world, snapshot), SKERRY_INVALID_ARGUMENT);
   EXPECT_EQ(skerry_world_step(world, 0.01f, nullptr), SKERRY_OK);
+  EXPECT_EQ(skerry_world_snapshot(world, snapshot), SKERRY_OK);
+  EXPECT_EQ(skerry_world_restore(world, snapshot), SKERRY_OK);
   skerry_snapshot_destroy(snapshot);
   skerry_world_destroy(world);
   skerry_shape_destroy(shape);

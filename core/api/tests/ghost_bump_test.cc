@@ -29,7 +29,8 @@ Statics tiled(const Shape& tile, float y) {
 
 std::map<std::string, Statics> tracks() {
   const Shape tile = box(1, 0.5f, 1);
-  return {{"mesh", {{sheet(96, 0.25f), {10, 0, 0}}}},
+  return {{"mesh", {{as_mesh(sheet(96, 0.25f)), {10, 0, 0}}}},
+          {"height field", {{sheet(96, 0.25f), {10, 0, 0}}}},
           {"boxes", tiled(tile, -0.5f)},
           {"overlapping hulls", tiled(prism(6, 1.7f, 0.5f), -0.5f)},
           {"sheets", tiled(sheet(2, 1), 0)},

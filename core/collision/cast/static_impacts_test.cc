@@ -28,6 +28,7 @@ TEST(StaticImpacts, AgreeWithTheSearchOfEveryPart) {
           .value()};
   const std::vector<Shape> grounds{
       sheet(16, 0.4f), terrain(16, 0.4f, [&](float, float) { return random.within(0.1f); }),
+      as_mesh(terrain(16, 0.4f, [&](float, float) { return random.within(0.1f); })),
       merged_mesh({{box(0.5f, 0.1f, 0.5f)}}), box(0.5f, 0.1f, 0.5f)};
   StaticImpacts impacts;
   int hits = 0;

@@ -105,14 +105,17 @@ std::map<std::string, Statics> floors() {
     const int row = i / 10;
     cobbles.push_back({box(0.1f, 0.1f, 0.1f), {0.2f * (i % 10) - 0.9f, -0.1f, 0.2f * row - 0.9f}});
   }
-  return {{"mesh", {{sheet(8, 0.5f)}}},
-          {"fine mesh", {{sheet(40, 0.05f)}}},
+  return {{"mesh", {{as_mesh(sheet(8, 0.5f))}}},
+          {"fine mesh", {{as_mesh(sheet(40, 0.05f))}}},
+          {"height field", {{sheet(8, 0.5f)}}},
+          {"fine height field", {{sheet(40, 0.05f)}}},
           {"boxes", quarters(tile, -0.5f)},
           {"thin boxes", quarters(box(1, 0.01f, 1), -0.01f)},
           {"overlapping boxes", quarters(box(1.05f, 0.5f, 1.05f), -0.5f)},
           {"hulls", quarters(prism(4, 2.01f, 0.5f), -0.5f)},
           {"discs", quarters(Shape::cylinder(1.45f, 0.5f).value(), -0.5f)},
           {"sheets", quarters(sheet(4, 0.5f), 0)},
+          {"open meshes", quarters(as_mesh(sheet(4, 0.5f)), 0)},
           {"closed meshes", quarters(merged_mesh({{tile}}), -0.5f)},
           {"mesh with inner walls", {{merged_mesh(quarters(tile, -0.5f))}}},
           {"mesh with a T-junction", {{merged_mesh(t_junction)}}},

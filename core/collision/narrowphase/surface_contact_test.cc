@@ -99,10 +99,14 @@ std::vector<PlacedShape> resting_bodies(const Shape& ground, const std::vector<S
 TEST(SurfaceContact, FindsTheDeepestPointOnRoughGround) {
   const std::vector<Shape> shapes = bodies();
   for (const float relief : {0.002f, 0.015f, 0.06f}) {
-    const Shape ground = gravel(relief);
-    for (const PlacedShape& body : resting_bodies(ground, shapes, 30)) {
-      EXPECT_NEAR(least_separation(collide(place(ground), body)), distance_to(ground, body), 0.001f)
-          << "relief " << relief << ", shape " << static_cast<int>(body.shape->type);
+    const Shape field = gravel(relief);
+    const Shape mesh = as_mesh(field);
+    for (const PlacedShape& body : resting_bodies(mesh, shapes, 30)) {
+      for (const Shape* ground : {&field, &mesh}) {
+        EXPECT_NEAR(least_separation(collide(place(*ground), body)), distance_to(mesh, body),
+                    0.001f)
+            << "relief " << relief << ", shape " << static_cast<int>(body.shape->type);
+      }
     }
   }
 }
