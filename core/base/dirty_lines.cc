@@ -1,6 +1,7 @@
 #include "core/base/dirty_lines.h"
 
 #include <algorithm>
+#include <atomic>
 #include <utility>
 
 namespace skerry::internal::inline base {
@@ -27,11 +28,18 @@ void DirtyLines::cover(std::size_t count) {
   if (count < marks_.size()) return;
   list_.resize(count + count / 2 + 1);
   marks_.resize(list_.size());
+  is_on_ = true;
 }
 
-void DirtyLines::mark_fresh(std::uint32_t line) {
-  if (std::atomic_ref(marks_[line]).exchange(kFresh, std::memory_order_relaxed) != kClean) return;
-  list_[std::atomic_ref(count_).fetch_add(1, std::memory_order_relaxed)] = line;
+void DirtyLines::mark_fresh(std::size_t line) {
+  const std::atomic_ref mark(marks_[line]);
+  const std::uint8_t old = mark.load(std::memory_order_relaxed);
+  if (old == kFresh) return;
+  // A plain store will do for a line that is in the list.
+  if (old != kClean) return mark.store(kFresh, std::memory_order_relaxed);
+  if (mark.exchange(kFresh, std::memory_order_relaxed) != kClean) return;
+  list_[std::atomic_ref(count_).fetch_add(1, std::memory_order_relaxed)] =
+      static_cast<std::uint32_t>(line);
 }
 
 void DirtyLines::note_range(std::size_t first, std::size_t end) {

@@ -2,7 +2,6 @@
 #pragma once
 
 #include <array>
-#include <atomic>
 #include <cstddef>
 #include <cstdint>
 #include <span>
@@ -18,15 +17,14 @@ class DirtyLines {
   // Up to so many are never worth new pages.
   static constexpr std::uint32_t kSpareLines = 16;
 
-  [[nodiscard]] bool is_on() const { return !marks_.empty(); }
+  [[nodiscard]] bool is_on() const { return is_on_; }
   // Makes room for the marks of so many lines.
   void cover(std::size_t count);
 
   // Threads may call this at once.
   void note(std::size_t line) {
-    if (is_on() && std::atomic_ref(marks_[line]).load(std::memory_order_relaxed) != kFresh) {
-      mark_fresh(static_cast<std::uint32_t>(line));
-    }
+    if (is_on_) [[unlikely]]
+      mark_fresh(line);
   }
   void note_range(std::size_t first, std::size_t end);
 
@@ -50,8 +48,9 @@ class DirtyLines {
   static constexpr std::uint8_t kClean = 0;
   static constexpr std::uint8_t kFresh = 1;
 
-  void mark_fresh(std::uint32_t line);
+  void mark_fresh(std::size_t line);
 
+  bool is_on_ = false;
   std::vector<std::uint8_t> marks_;  // By line.
   std::vector<std::uint32_t> list_;  // It has room for every line.
   std::uint32_t count_ = 0;

@@ -69,7 +69,7 @@ class TrackedArray {
     return items_;
   }
 
-  void resize(std::size_t count, const Item& filler = {}) {
+  [[gnu::noinline]] void resize(std::size_t count, const Item& filler = {}) {
     const std::size_t old = size();
     items_.resize(count, filler);
     if (count > old) note_from(old);
@@ -117,7 +117,8 @@ class TrackedArray {
   }
 
   void note_from(std::size_t first) const {
-    if (dirty_.is_on()) dirty_.note_range(first / kLineItems, lines_for(size()));
+    if (dirty_.is_on()) [[unlikely]]
+      dirty_.note_range(first / kLineItems, lines_for(size()));
   }
 
   void renew_pages(std::span<const std::uint32_t> lines) const {
@@ -245,7 +246,8 @@ class TrackedArray {
 // The element at `index` of an array that runs beside a pool, grown to reach it.
 template <class Item>
 Item& reach(TrackedArray<Item>& items, std::uint32_t index) {
-  if (index >= items.size()) items.resize(std::size_t{index} + 1);
+  if (index >= items.size()) [[unlikely]]
+    items.resize(std::size_t{index} + 1);
   return items.edit(index);
 }
 

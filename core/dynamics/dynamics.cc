@@ -98,7 +98,7 @@ void Dynamics::set_pose(std::uint32_t body, const Pose& pose) {
 void Dynamics::correct_pose(std::uint32_t body, const Pose& pose) {
   state_.poses.edit(body).rotation = pose.rotation;
   state_.poses.edit(body).center = to_world(pose, state_.specs[body].mass.center);
-  renew_hash(state_, body);
+  if (!is_moving(body)) renew_hash(state_, body);
 }
 
 void Dynamics::set_velocity(std::uint32_t body, const Twist& velocity) {

@@ -121,6 +121,13 @@ void report_contacts(State& state) {
 void report_hits(State& state, std::vector<std::uint32_t>& contacts) {
   std::vector<ContactHit>& hits = state.events.contact_hits;
   recycle(hits);
+  std::erase_if(contacts, [&](std::uint32_t contact) {
+    const Constraint& entry = state.constraints[contact];
+    if (entry.sibling != kNone || entry.newer_sibling != kNone) return false;
+    hits.push_back(describe_hit(state, contact));
+    return true;
+  });
+  // The rest have siblings, and the hits of one pair become one.
   std::ranges::sort(contacts, {}, [&](std::uint32_t contact) {
     return std::pair(state.constraints[contact].owner, state.constraints[contact].part);
   });
@@ -134,7 +141,10 @@ void report_hits(State& state, std::vector<std::uint32_t>& contacts) {
     if (hit.speed > hits.back().speed) hits.back() = hit;
     hits.back().impulse = sum;
   }
-  std::ranges::sort(hits, {}, [](const ContactHit& hit) { return BodyPair{hit.a, hit.b}; });
+  // Live bodies differ in their indices.
+  std::ranges::sort(hits, {}, [](const ContactHit& hit) {
+    return std::uint64_t{hit.a.index} << 32 | hit.b.index;
+  });
 }
 
 void report_sleep(State& state) {

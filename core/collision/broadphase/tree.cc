@@ -145,7 +145,7 @@ void Tree::release(std::uint32_t index) {
   nodes_.edit(index).parent = std::exchange(first_free_, index);
 }
 
-void Tree::put(TreeSlot place, const TreeEntry& entry) {
+[[gnu::always_inline]] inline void Tree::put(TreeSlot place, const TreeEntry& entry) {
   nodes_.edit(place / kWidth).set(place % kWidth, entry);
   (entry.height == 0 ? places_.edit(entry.child & ~kMark) : nodes_.edit(entry.child).parent) =
       place;
