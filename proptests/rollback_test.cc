@@ -79,6 +79,7 @@ void random_edit(World& world, std::uint64_t seed, Executor* executor) {
     std::vector<BodyId> chunk = world.bodies();
     std::erase_if(chunk, [&](BodyId /*body*/) { return !random.one_in(20); });
     std::vector<BodyDef> defs;
+    defs.reserve(chunk.size());
     for (const BodyId body : chunk) defs.push_back(world.body_def(body).value());
     world.unload_chunk(chunk).value();
     static_cast<void>(world

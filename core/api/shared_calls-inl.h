@@ -109,7 +109,11 @@ void Engine::snapshot(Snapshot& into) const {
 }
 
 void internal::release_snapshot_lock(const Engine& engine) {
+#ifdef __cpp_exceptions
+  static_cast<void>(engine);  // Unwinding has released it.
+#else
   Access::simulation(engine).snapshot_mutex.unlock();
+#endif
 }
 
 Result<void> Engine::restore(const Snapshot& snapshot) {

@@ -14,12 +14,12 @@ void* BlockPool::take(std::size_t bytes) {
     has_grown_ = true;
     lock.lock();
   }
-  return std::exchange(first_free_, *static_cast<void**>(first_free_));
+  return std::exchange(first_free_, first_free_->next);
 }
 
 void BlockPool::give_back(void* block) {
   const std::scoped_lock lock(mutex_);
-  first_free_ = new (block) void*(first_free_);
+  first_free_ = new (block) FreeBlock{first_free_};
 }
 
 // A ring holds the level, and what changed over its span. The second varies from lap to lap.
@@ -34,7 +34,7 @@ void BlockPool::grow(std::size_t blocks) {
       slabs_.emplace_back(std::make_unique_for_overwrite<Unit[]>(blocks * block_units_)).get();
   block_count_ += blocks;
   const std::scoped_lock lock(mutex_);
-  while (blocks-- > 0) first_free_ = new (slab + blocks * block_units_) void*(first_free_);
+  while (blocks-- > 0) first_free_ = new (slab + blocks * block_units_) FreeBlock{first_free_};
 }
 
 }  // namespace skerry::internal::inline base

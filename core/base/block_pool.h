@@ -23,6 +23,9 @@ class BlockPool {
   void add_margin();
 
  private:
+  struct FreeBlock {
+    FreeBlock* next;
+  };
   struct alignas(kAlignment) Unit {
     std::array<std::byte, kAlignment> bytes;
   };
@@ -33,7 +36,7 @@ class BlockPool {
   std::vector<std::unique_ptr<Unit[]>> slabs_;
   std::size_t block_units_ = 0;
   std::size_t block_count_ = 0;
-  void* first_free_ = nullptr;  // A free block starts with the address of the next.
+  FreeBlock* first_free_ = nullptr;
   bool has_grown_ = false;
 };
 

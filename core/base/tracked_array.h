@@ -40,7 +40,11 @@ class TrackedArray {
   // snapshot or restores one, with no list of its arrays: see `Frozen`.
   TrackedArray& operator=(const TrackedArray& other) {
     if (this == &other) return *this;
-    other.history_&& other.history_->is_frozen ? thaw(other) : freeze(other);
+    if (other.history_ && other.history_->is_frozen) {
+      thaw(other);
+    } else {
+      freeze(other);
+    }
     return *this;
   }
 
@@ -52,7 +56,8 @@ class TrackedArray {
   [[nodiscard]] const Item& back() const { return items_.back(); }
   const Item& operator[](std::size_t index) const { return items_[index]; }
 
-  // Threads may edit different items at once. What these three return lasts until a snapshot.
+  // What these three return lasts until a snapshot. Threads may call the first two at once, for
+  // different items.
   Item& edit(std::size_t index) {
     dirty_.note(index / kLineItems);
     return items_[index];

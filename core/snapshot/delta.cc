@@ -21,8 +21,9 @@ constexpr std::size_t kSureRun = 1024;
 
 // The most that edits of this length may have copied. So a short message cannot fill memory.
 std::uint64_t copy_limit(Bytes base, std::size_t edit_bytes) {
+  constexpr std::uint64_t kMostCopies = 16;  // As of a field that many tiles shared until edited.
   constexpr std::uint64_t kMostGrowth = 64;
-  return 2 * std::uint64_t{base.size()} + kMostGrowth * edit_bytes;
+  return kMostCopies * std::uint64_t{base.size()} + kMostGrowth * edit_bytes;
 }
 
 std::uint64_t word_at(const std::byte* bytes, std::size_t count = 8) {
@@ -54,16 +55,15 @@ class EditFinder {
  public:
   EditFinder(Bytes base, Bytes target)
       : base_(base), target_(target), blocks_(std::bit_ceil(2 * base.size() / kBlock + 1), kNone) {
-    for (std::uint32_t block = 0; block < base.size() / kBlock && block != kNone; ++block) {
-      blocks_[slot_of(&base[block * kBlock])] = block;
+    for (std::size_t block = std::min<std::size_t>(base.size() / kBlock, kNone); block-- > 0;) {
+      blocks_[slot_of(&base[block * kBlock])] = static_cast<std::uint32_t>(block);
     }
   }
 
   std::vector<std::byte> run() && {
     for (std::size_t at = 0; at < target_.size();) {
       Run best = best_run(at);
-      best.length =
-          std::min<std::uint64_t>(best.length, copy_limit(base_, edits_.size()) - copied_);
+      best.length = std::min(best.length, room());
       if (best.length >= kShortestRun) put(best);
       at = std::max(at + 1, done_);
     }
@@ -82,11 +82,16 @@ class EditFinder {
     return mix(mix(0, word_at(block)), word_at(block + 8)) & (blocks_.size() - 1);
   }
 
+  // The longest copy that the reader will take next.
+  [[nodiscard]] std::size_t room() const {
+    return std::min<std::uint64_t>(copy_limit(base_, edits_.size()) - copied_, base_.size());
+  }
+
   // Of those that start by `at`. While one is short, a longer may show in any block that it covers.
   [[nodiscard]] Run best_run(std::size_t at) const {
     Run best = run_at(at, at + alignment_);
     for (std::size_t place = at;
-         best.length < kSureRun && place + kBlock <= target_.size() &&
+         best.length < std::min(kSureRun, room()) && place + kBlock <= target_.size() &&
          (place == at || (best.length >= kShortestRun && place < best.target + best.length));
          ++place) {
       const std::size_t in_base = std::size_t{blocks_[slot_of(&target_[place])]} * kBlock;
@@ -102,7 +107,10 @@ class EditFinder {
   // The longest that holds both places, and starts after the last edit.
   [[nodiscard]] Run run_at(std::size_t in_target, std::size_t in_base) const {
     if (in_base >= base_.size() || target_[in_target] != base_[in_base]) return {};
-    const auto end = std::ranges::mismatch(target_.subspan(in_target), base_.subspan(in_base)).in1;
+    const auto end =
+        std::ranges::mismatch(target_.subspan(in_target),
+                              base_.subspan(in_base, std::min(room(), base_.size() - in_base)))
+            .in1;
     for (; in_target > done_ && in_base > 0 && target_[in_target - 1] == base_[in_base - 1];
          --in_base) {
       --in_target;
@@ -126,7 +134,7 @@ class EditFinder {
 
   Bytes base_;
   Bytes target_;
-  std::vector<std::uint32_t> blocks_;  // By hash: the last block of the base that has it.
+  std::vector<std::uint32_t> blocks_;  // By hash: the first block of the base that has it.
   std::vector<std::byte> edits_;
   std::size_t done_ = 0;       // How much of the target they cover.
   std::size_t base_end_ = 0;   // Of the last run.

@@ -74,8 +74,9 @@ Finding compare(const Value& first, const Value& second) {
     Finding found;
     const auto compare_field = [&](const schema::Field& field, const auto& ours,
                                    const auto& theirs) {
-      if (!found && (found = compare(ours, theirs)))
-        found->insert(0, "." + std::string(field.name));
+      if (found) return;
+      found = compare(ours, theirs);
+      if (found) found->insert(0, "." + std::string(field.name));
     };
     schema::Schema<Value>::fields(compare_field, first, second);
     return found;
@@ -96,7 +97,8 @@ Finding compare(const Value& first, const Value& second) {
 
 // The first of these that differs.
 Finding first_of(std::initializer_list<Finding> findings) {
-  const auto found = std::ranges::find_if(findings, &Finding::has_value);
+  const auto found =
+      std::ranges::find_if(findings, [](const Finding& finding) { return finding.has_value(); });
   return found == findings.end() ? Finding() : *found;
 }
 

@@ -145,6 +145,8 @@ Result<void> load_pairs(const CachedWorld& cached, WorldState& state) {
   std::vector<std::uint32_t> pairs;
   pairs.swap(state.queue);
   std::ranges::sort(pairs, {}, [&](std::uint32_t pair) { return dynamics.ends_of_pair(pair); });
+  // Rounding in a shift of the origin can make bounds graze that have no pair. Loading has given
+  // them one, which must go again.
   std::size_t next = 0;
   std::erase_if(pairs, [&](std::uint32_t pair) {
     const std::vector<dynamics::CachedPair>& saved = cached.dynamics.pairs;

@@ -45,7 +45,7 @@ bool shift_proxies(WorldState& state, Vec3 origin) {
     Pose& pose = proxy.placed.pose;
     const Vec3 center = dynamics.center_pose(body).center;
     float drift = drift_of(proxy.center, center, state.broad_phase.bounds(body), lanes_of(origin));
-    if (pose.position == proxy.center) {
+    if (pose.position == proxy.center && dynamics.spec(body).mass.center == Vec3{}) {
       pose.position = center;
     } else {
       const Vec3 arm = pose.position - proxy.center;
@@ -75,6 +75,22 @@ void renew_drifted_bounds(WorldState& state) {
   }
 }
 
+// A character's places are kept relative to its body and its ground meanwhile, since those lose
+// nothing to rounding. A ground that is gone counts as lying at `lost_ground`.
+void add_to_characters(WorldState& state, float sign, Vec3 lost_ground) {
+  for (Character& character : state.characters.edit_all()) {
+    const Vec3 own = sign * state.proxies[character.body].placed.pose.position;
+    character.pose.position += own;
+    const BodyId ground = character.report.ground;
+    if (ground == BodyId{}) continue;
+    character.report.ground_point += own;
+    const bool is_live =
+        state.dynamics.is_live(ground.index) && state.dynamics.id_of(ground.index) == ground;
+    character.ground_pose.position +=
+        sign * (is_live ? state.proxies[ground.index].placed.pose.position : lost_ground);
+  }
+}
+
 }  // namespace
 
 Result<void> shift_origin(WorldState& state, Vec3 origin) {
@@ -85,16 +101,12 @@ Result<void> shift_origin(WorldState& state, Vec3 origin) {
                    "would leave a character more than " + to_text(kMaxCoordinate) + " from it");
   }
   if (origin == Vec3{}) return {};
+  add_to_characters(state, -1, origin);
   state.dynamics.shift_origin(origin);
   const bool is_short = shift_proxies(state, origin);
   state.broad_phase.shift_origin(origin);
   if (is_short) renew_drifted_bounds(state);
-  for (Character& character : state.characters.edit_all()) {
-    character.pose.position -= origin;
-    if (character.report.ground == BodyId{}) continue;
-    character.ground_pose.position -= origin;
-    character.report.ground_point -= origin;
-  }
+  add_to_characters(state, 1, {});
   return {};
 }
 

@@ -1,33 +1,25 @@
 #include "core/world/terrain.h"
 
 #include <algorithm>
-#include <map>
 #include <optional>
-#include <queue>
 #include <utility>
 
-#include "core/base/check.h"
 #include "core/base/tolerances.h"
 #include "core/collision/cast/cast.h"
+#include "core/collision/narrowphase/collide.h"
 #include "core/collision/shapes/height_field.h"
-#include "core/world/continuous_statics.h"
+#include "core/world/lifts.h"
 #include "core/world/materials.h"
 #include "core/world/pairs.h"
 #include "core/world/proxies.h"
 #include "core/world/shape_views.h"
 #include "core/world/wheels.h"
-#include "core/world/world_edits.h"
 
 namespace skerry::internal::world {
 namespace {
 
 // In slops. A contact takes up a smaller rise by itself.
 constexpr float kLeastLift = 0.2f;
-// A body carries those that it pushes along a normal within 75° of the way up.
-constexpr float kCarryingCosine = 0.25f;
-
-// By the index of a body.
-using Distances = std::map<std::uint32_t, float>;
 
 class TerrainChange {
  public:
@@ -42,7 +34,11 @@ class TerrainChange {
 
   void run() {
     now_.shape->height_field->visit_changes(
-        *before_.shape->height_field, [&](const Bounds& box, float rise) { find_near(box, rise); });
+        *before_.shape->height_field, [&](const Bounds& box, float rise) {
+          const Bounds region = inflate(to_world(now_.pose, box), margin_);
+          find_near(region, rise);
+          outdate_gaps(region);
+        });
     Distances lifts;
     for (const auto& [body, rise] : near_) {
       const std::uint32_t pair = dynamics_.find_pair(ground_, body);
@@ -56,13 +52,11 @@ class TerrainChange {
       const float lift = rise > 0 ? max(lift_of_shape(body, rise), lift_of_wheels(body, rise)) : 0;
       if (lift > kLeastLift * dynamics_.tolerance(body, body)) lifts[body] = lift;
     }
-    spread(lifts);
-    for (const auto& [body, lift] : lifts) raise(body, lift);
+    if (!lifts.empty()) lift_bodies(state_, up_, std::move(lifts));
   }
 
  private:
-  void find_near(const Bounds& box, float rise) {
-    const Bounds region = inflate(to_world(now_.pose, box), margin_);
+  void find_near(const Bounds& region, float rise) {
     const auto add = [&](std::uint32_t body) {
       if (body != ground_) near_[body] = max(near_[body], rise);
     };
@@ -77,6 +71,18 @@ class TerrainChange {
                                    return add(body);
                                }
                              });
+  }
+
+  // A pair that is apart is skipped until its body has crossed the gap that was proved. The body
+  // may be at one side of that room by now, and the change at the other.
+  void outdate_gaps(const Bounds& region) {
+    const float widest =
+        max((1 + collision::kLookAheadMargins) * margin_, now_.shape->height_field->cell());
+    state_.broad_phase.query(
+        inflate(region, 2 * widest), collision::BroadPhase::Among::kAll, [&](std::uint32_t body) {
+          const std::uint32_t pair = body == ground_ ? kNone : dynamics_.find_pair(ground_, body);
+          if (pair != kNone && !dynamics_.has_contacts(pair)) queue_pair(state_, pair);
+        });
   }
 
   // Whether it is a dynamic body or a character, for which the ground is solid.
@@ -118,39 +124,6 @@ class TerrainChange {
       if (before <= wheel.radius) lift = max(depth_in(now_) - before, lift);
     }
     return lift;
-  }
-
-  [[nodiscard]] bool carries(std::uint32_t body, Adjacency::Link link) const {
-    if (dynamics_.is_joint(link)) return true;
-    if (dynamics_.is_wheel(link)) return dynamics_.ends_of_contact(link.edge)[0] == body;
-    const Contact contact = dynamics_.read_contact(link.edge);
-    return (contact.a.index == body ? 1.0f : -1.0f) * dot(contact.normal, up_) > kCarryingCosine;
-  }
-
-  // Each body goes up as far as the highest that carries it. That does not depend on any order.
-  void spread(Distances& lifts) const {
-    std::priority_queue<std::pair<float, std::uint32_t>> pending;
-    for (const auto& [body, lift] : lifts) pending.emplace(lift, body);
-    while (!pending.empty()) {
-      const auto [lift, body] = pending.top();
-      pending.pop();
-      if (lift < lifts[body] || !dynamics_.is_dynamic(body)) continue;
-      for (const Adjacency::Link link : dynamics_.neighbours(body)) {
-        if (!dynamics_.is_dynamic(link.other) || !carries(body, link) || lifts[link.other] >= lift)
-          continue;
-        lifts[link.other] = lift;
-        pending.emplace(lift, link.other);
-      }
-    }
-  }
-
-  void raise(std::uint32_t body, float lift) {
-    const Vec3 way = along_free_axes(dynamics_.spec(body).lock, lift * up_);
-    Pose pose = state_.proxies[body].placed.pose;
-    pose.position += way;
-    if (!check_coordinates("", pose.position)) return;
-    shift_body(state_, body, pose);
-    if (Character* const character = state_.characters.edit(body)) character->pose.position += way;
   }
 
   WorldState& state_;

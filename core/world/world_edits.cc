@@ -191,7 +191,8 @@ void redefine_body(WorldState& state, std::uint32_t body, const BodyDef& old, co
     introduce(state, body);
     note_edited_static(state, body);
     renew_wheel_reach(state, body);
-  } else if (def.shape != old.shape && collision::same_grid(def.shape, old.shape)) {
+  } else if (collision::same_grid(def.shape, old.shape) &&
+             !collision::same_geometry(def.shape, old.shape)) {
     follow_terrain(state, body, old.shape);
   }
   if (def.enabled && !old.enabled) note_placed(state, body);

@@ -14,7 +14,7 @@ from pathlib import Path
 from fuzz_target import FuzzError, Target
 from project import BAZEL, ROOT, Tally, capture, run
 
-TURN_SECONDS = 60
+TURN_SECONDS = 600  # Each turn starts by replaying the corpus, which can take minutes.
 BRIEF_SECONDS = 15
 
 

@@ -80,6 +80,7 @@ TEST(ShiftOrigin, ALevelThatGoesFarAwayAndComesBackIsWhereItWas) {
   RandomSource random;
   PlainWorld world;
   std::vector<BodyId> bodies;
+  bodies.reserve(50);
   for (int i = 0; i < 50; ++i) {
     bodies.push_back(world.add({.shape = i % 2 == 0 ? box() : shifted(box(), random.vector()),
                                 .type = BodyType::kStatic,
@@ -103,6 +104,23 @@ TEST(ShiftOrigin, ALevelThatGoesFarAwayAndComesBackIsWhereItWas) {
     EXPECT_TRUE(near(world[bodies[i]].position, before[i].position, 1e-5f));
   EXPECT_TRUE(near(world[hinge].anchor_a, {0.1f, 51, 0.3f}, 1e-4f));
   expect_sound(world);
+}
+
+TEST(ShiftOrigin, ACharacterAndAnOffsetCentreOfMassComeBackToWhereTheyWere) {
+  PlainWorld world;
+  world.add({.shape = box({10, 1, 10}), .type = BodyType::kStatic, .position = {0.03f, -1, 0}});
+  const BodyId walker = world.add_character({.position = 0.3f * kX}).value();
+  const BodyId loaded =
+      world.add({.position = 5 * kY, .asleep = true, .center_of_mass = 0.003f * kX});
+  const auto stand = [&] {
+    world.move_characters(std::array{CharacterMove{.character = walker}}, kStep).value();
+  };
+  world.run(0.5f, stand);
+  for (const float way : {1e6f, -1e6f}) world.shift_origin(way * kX).value();
+  world.run(0.1f, stand);
+  EXPECT_NEAR(world.character(walker).value().position.x, 0.3f, 1e-5f);
+  EXPECT_NEAR(world[loaded].position.x, 0, 1e-5f);
+  EXPECT_TRUE(Snapshot::from_bytes(world.snapshot().to_bytes().value()));
 }
 
 // Rounding at 5 km closes the gap between their bounds, which then have no pair.

@@ -59,6 +59,24 @@ TEST(BytesSince, LeaveOutTheLevelAndGoOnBitForBit) {
   EXPECT_TRUE(bytes_of(joiner) == bytes_of(world));
 }
 
+TEST(BytesSince, StaySmallWhenTilesThatSharedAFieldAreEachEdited) {
+  for (const float roughness : {0.0f, 1.0f}) {
+    const Shape field =
+        terrain(128, 1, [&](float x, float z) { return roughness * std::sin(x * z + x); });
+    PlainWorld world;
+    for (const float x : {0.0f, 128.0f, 256.0f, 384.0f})
+      world.add({.shape = field, .type = BodyType::kStatic, .position = x * kX});
+    const Bytes base = bytes_of(world);
+    float depth = -2;
+    for (const BodyId tile : world.bodies())
+      world.set_shape(tile, field.with_heights({9, 9, 1, 1}, std::array{--depth}).value()).value();
+    const Bytes changes = world.snapshot().to_bytes_since(base).value();
+    EXPECT_LT(changes.size(), 1000);
+    EXPECT_TRUE(Snapshot::from_bytes_since(base, changes).value().to_bytes().value() ==
+                bytes_of(world));
+  }
+}
+
 TEST(BytesSince, WorkForASolverAndForABaseWithNothingInCommon) {
   const Bytes nothing = bytes_of(World());
   const Bytes of_solver = bytes_of(samples::solver());
@@ -134,6 +152,7 @@ TEST(Snapshots, ManyThreadsTakeRestoreAndDropThemAtOnce) {
     world.run_steps();
     const Snapshot shared = round == 0 ? Level().snapshot() : world.snapshot();
     std::vector<std::thread> threads;
+    threads.reserve(4);
     for (int i = 0; i < 4; ++i) {
       threads.emplace_back([&] {
         World copy;

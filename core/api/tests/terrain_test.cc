@@ -138,5 +138,94 @@ TEST(Terrain, AnEditRollsBackAndLeavesOtherUsersOfTheShapeAlone) {
   EXPECT_EQ(height_at(0), 0);
 }
 
+TEST(Terrain, ABodyJustAboveRaisedGroundDoesNotSinkInOrSenseItLate) {
+  for (const bool sensor : {false, true}) {
+    for (const float size : {0.5f, 2.0f}) {
+      for (const float gap : {0.13f, 0.3f, 0.9f}) {
+        Field world;
+        world.level(Field::around(20, 20, 1), 30);  // So the body is within the field's bounds.
+        const BodyId body = world.add({.shape = box(splat(size)),
+                                       .position = (3 + gap + size) * kY,
+                                       .gravity_scale = 0,
+                                       .sensor = sensor,
+                                       .can_sleep = false});
+        world.run_steps(3);
+        world.level(Field::around(0, 0, 21), 3);
+        world.run_steps();
+        world.set_velocity(body, -0.3f * kY, {}).value();
+        bool is_met = false;
+        world.run((gap + 0.02f) / 0.3f, [&] {
+          is_met |= !world.events().sensor_enters.empty() || !world.events().contact_begins.empty();
+        });
+        EXPECT_TRUE(is_met) << size << " " << gap;
+        EXPECT_TRUE(sensor || world[body].position.y > 3 + size - 0.005f) << size << " " << gap;
+      }
+    }
+  }
+}
+
+TEST(Terrain, ACharacterOnALiftedCrateIsLiftedOnce) {
+  for (const float rise : {0.1f, 1.0f, 2.0f}) {
+    Field world;
+    const BodyId crate = world.add({.position = 0.5f * kY});
+    const BodyId walker = world.add_character({.position = 1.1f * kY}).value();
+    const auto stand = [&] {
+      world.move_characters(std::array{CharacterMove{.character = walker}}, kStep).value();
+    };
+    world.run(1, stand);
+    const float feet = world.character(walker).value().position.y;
+    world.level(Field::around(0, 0, 9), rise);
+    world.run(0.5f, [&] {
+      ASSERT_NEAR(world.character(walker).value().position.y, feet + rise, 0.01f);
+      stand();
+    });
+    EXPECT_TRUE(near(world[crate].position, (rise + 0.5f) * kY, 0.01f));
+  }
+}
+
+TEST(Terrain, ALiftDoesNotTearAChainFromItsAnchorOrPullOnASlackRope) {
+  Field world;
+  std::vector<JointId> hinges;
+  hinges.reserve(20);
+  BodyId link{};
+  for (int i = 0; i < 20; ++i) {
+    const Vec3 middle{static_cast<float>(i - 10), 0.1f, 0};
+    const BodyId last = link;
+    link = world.add({.shape = box({0.45f, 0.1f, 0.4f}), .position = middle, .mass = 20});
+    hinges.push_back(world.join({.type = JointType::kHinge,
+                                 .a = last,
+                                 .b = link,
+                                 .anchor = middle - 0.5f * kX,
+                                 .axis = kZ}));
+  }
+  const BodyId lifted = world.add({.position = {10, 0.5f, 10}});
+  const BodyId far = world.add({.position = {-2, 0.5f, 10}});
+  world.join({.type = JointType::kDistance,
+              .a = lifted,
+              .b = far,
+              .anchor = world[lifted].position,
+              .anchor_b = world[far].position,
+              .tuning = {.limits = Limits{0, 30}}});
+  world.run(1);
+  world.level(Field::around(10, 0, 3), 2);
+  world.level(Field::around(10, 10, 3), 2);
+  EXPECT_NEAR(world[link].position.y, 2.1f, 0.01f);
+  EXPECT_NEAR(world[lifted].position.y, 2.5f, 0.01f);
+  EXPECT_NEAR(world[far].position.y, 0.5f, 0.01f);
+  EXPECT_LT(length(world[hinges[0]].anchor_b - world[hinges[0]].anchor_a), 0.12f);
+}
+
+TEST(Terrain, TheSameFieldAgainIsNoDesyncForAPeerThatLoadedIt) {
+  Field world;
+  world.run_steps();
+  world.shift_origin(1000.1f * kX).value();
+  World joiner;
+  joiner.restore(Snapshot::from_bytes(world.snapshot().to_bytes().value()).value()).value();
+  const Shape field = world.body_def(world.ground).value().shape;
+  world.set_shape(world.ground, field).value();
+  joiner.set_shape(world.ground, field).value();
+  EXPECT_EQ(world.snapshot().full_hash().value(), joiner.snapshot().full_hash().value());
+}
+
 }  // namespace
 }  // namespace skerry::internal

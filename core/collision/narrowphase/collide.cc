@@ -65,10 +65,6 @@ struct NarrowPhase::Pair : Collected {
   NeighbourSearch neighbours;
 };
 
-// In margins (20 cm by default): the most gap that is proved beyond the margin. A wider one lets
-// the pair be skipped for longer, but visits more pieces.
-constexpr float kLookAheadMargins = 10;
-
 // A compound with no more children than this has each looked for on a surface, with no culling.
 constexpr std::size_t kFewChildren = 16;
 

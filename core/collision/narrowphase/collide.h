@@ -19,6 +19,10 @@
 
 namespace skerry::internal::collision {
 
+// In margins (20 cm by default): the most gap that is proved beyond the margin. A wider one lets
+// the pair be skipped for longer, but visits more pieces.
+inline constexpr float kLookAheadMargins = 10;
+
 // Visits, in no fixed order, the solid static bodies other than a that may overlap the bounds.
 using NeighbourSearch = FunctionRef<void(const Bounds&, FunctionRef<void(const PlacedShape&)>)>;
 

@@ -6,6 +6,7 @@
 #include "core/collision/distance/distance.h"
 #include "core/collision/narrowphase/collide.h"
 #include "core/collision/narrowphase/pieces.h"
+#include "core/collision/shapes/height_field.h"
 #include "core/collision/shapes/triangle_source.h"
 
 namespace skerry::internal::collision {
@@ -58,6 +59,8 @@ bool NarrowPhase::overlap(const PlacedShape& a, const PlacedShape& b, PairCache&
     return found.distance <= 0;
   }
   float nearest = kGapOfSize * min(a.shape->outer_radius, b.shape->outer_radius);
+  // So that an edit of the field need look no farther for the gaps that it outdates.
+  if (a.shape->height_field) nearest = min(nearest, a.shape->height_field->cell());
   visit_pieces_near(b, a, nearest, [&](const PlacedShape& piece, std::uint32_t) {
     if (nearest <= 0) return;
     if (is_surface(a.shape->type)) {

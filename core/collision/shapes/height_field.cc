@@ -58,7 +58,7 @@ HeightField::HeightField(std::span<const float> heights, std::uint32_t count_x,
   });
 }
 
-// A point lies in the tiles of the four cells before it and around it, or in their rims.
+// Point i is a corner of cells i - 1 and i. The tiles of their neighbours hold it too, in a rim.
 HeightField HeightField::with_heights(const GridRegion& points,
                                       std::span<const float> heights) const {
   const GridRect rect = rect_of(points);
