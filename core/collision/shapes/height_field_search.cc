@@ -39,6 +39,9 @@ struct GridBox {
 template <class Visit>
 bool visit_tile(const HeightTile& tile, const GridRect& cells, const GridBox& box,
                 const Visit& visit) {
+  // Each row lies in a cache line of its own. Those on either side are wanted for the bends.
+  for (int x = cells.first_x % kCells - 1; x <= cells.last_x % kCells + 2; ++x)
+    __builtin_prefetch(tile.at(x, cells.first_z % kCells));
   for (int x = cells.first_x; x <= cells.last_x; ++x) {
     for (int z = cells.first_z; z <= cells.last_z; z += 4) {
       CellRun run{&tile, x, z, 0, 0};
