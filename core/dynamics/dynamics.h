@@ -113,6 +113,9 @@ class Dynamics {
   [[nodiscard]] bool is_joint(Adjacency::Link link) const {
     return simd::is_joint(state_.constraints[link.edge].kind);
   }
+  [[nodiscard]] std::uint32_t joint_of(Adjacency::Link link) const {
+    return state_.constraints[link.edge].owner;
+  }
   [[nodiscard]] bool is_wheel(Adjacency::Link link) const {
     return state_.constraints[link.edge].kind == simd::Kind::kWheel;
   }

@@ -74,7 +74,8 @@ class Lift {
       count_joints_to_anchors(body);
       const float ours = joints_to_anchor_[body];
       const float theirs = joints_to_anchor_[link.other];
-      return max((theirs < ours ? lift * theirs / ours : lift) - slack_of(link.edge), 0);
+      return max((theirs < ours ? lift * theirs / ours : lift) - slack_of(dynamics_.joint_of(link)),
+                 0);
     }
     if (dynamics_.is_wheel(link)) return dynamics_.ends_of_contact(link.edge)[0] == body ? lift : 0;
     const Contact contact = dynamics_.read_contact(link.edge);

@@ -185,6 +185,8 @@ TEST(Terrain, ACharacterOnALiftedCrateIsLiftedOnce) {
 
 TEST(Terrain, ALiftDoesNotTearAChainFromItsAnchorOrPullOnASlackRope) {
   Field world;
+  world.add({.position = {-20, 0.5f, -20}});
+  world.run_steps();  // With a contact first, constraints and joints are numbered differently.
   std::vector<JointId> hinges;
   hinges.reserve(20);
   BodyId link{};
