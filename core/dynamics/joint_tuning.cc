@@ -1,6 +1,7 @@
 #include "core/dynamics/joint_tuning.h"
 
 #include <algorithm>
+#include <array>
 #include <limits>
 #include <numbers>
 #include <optional>
@@ -45,15 +46,11 @@ Limits with_gap(Limits angles) {
 
 class RowWriter {
  public:
-  explicit RowWriter(simd::JointRow& row) : row_(row) {
+  // Only a tuned axis keeps what the last step left. Kernels may or may not clear another's, as its
+  // neighbours in lanes decide.
+  explicit RowWriter(simd::JointRow& row) : row_(row), old_axes_(row.axes) {
     row.locked_axes = row.tuned_axes = 0;
-    for (AxisRow& axis : row.axes) {
-      axis = {.low = -kNoLimit,
-              .high = kNoLimit,
-              .angle = axis.angle,
-              .turns = axis.turns,
-              .last_speed = axis.last_speed};
-    }
+    row.axes.fill({.low = -kNoLimit, .high = kNoLimit});
   }
 
   void lock(std::size_t first, std::size_t last) {
@@ -64,6 +61,9 @@ class RowWriter {
   AxisRow& tune(std::size_t i, const JointAxis& given, float sign = 1) {
     row_.tuned_axes += static_cast<float>(1U << i);
     AxisRow& axis = row_.axes[i];
+    axis.angle = old_axes_[i].angle;
+    axis.turns = old_axes_[i].turns;
+    axis.last_speed = old_axes_[i].last_speed;
     const Limits limits = given.limits.value_or(kUnlimited);
     axis.low = sign > 0 ? limits.low : -limits.high;
     axis.high = sign > 0 ? limits.high : -limits.low;
@@ -118,6 +118,7 @@ class RowWriter {
 
  private:
   simd::JointRow& row_;
+  std::array<AxisRow, kJointAxes> old_axes_;
 };
 
 bool is_plain_ball(const JointTuning& tuning) {

@@ -145,6 +145,24 @@ TEST(FirstDifference, NamesAContactOrAJointThatStateHashCannotSee) {
   EXPECT_EQ(first_difference(solvers[0].snapshot(), solvers[1].snapshot()).value().joint, joint);
 }
 
+TEST(Snapshots, AJointSavedJustAfterOneAxisWasLockedGoesOnAsItsOriginalDoes) {
+  PlainWorld world;
+  const BodyId body = world.add({.shape = box(), .linear_velocity = {1, 0, 1}});
+  const JointAxis limited{.limits = Limits{-5, 5}};
+  const JointId joint =
+      world
+          .add_joint(
+              {.type = JointType::kGeneral, .b = body, .tuning = {.x = limited, .z = limited}})
+          .value();
+  world.run_steps();
+  world.tune_joint(joint, {.z = limited}).value();
+  auto loaded = samples::loaded<World>(bytes_of(world));
+  world.step(kStep).value();
+  loaded.step(kStep).value();
+  EXPECT_EQ(first_difference(world.snapshot(), loaded.snapshot()).value().message(),
+            Difference().message());
+}
+
 TEST(Snapshots, ManyThreadsTakeRestoreAndDropThemAtOnce) {
   Level world;
   for (int round = 0; round < 3; ++round) {
