@@ -76,10 +76,12 @@ class TrackedArray {
 
   [[gnu::noinline]] void resize(std::size_t count, const Item& filler = {}) {
     const std::size_t old = size();
+    keep_padding(count);
     items_.resize(count, filler);
     if (count > old) note_from(old);
   }
   void push_back(Item item) {
+    keep_padding(size() + 1);
     items_.push_back(std::move(item));
     note_from(size() - 1);
   }
@@ -153,6 +155,21 @@ class TrackedArray {
     assert(agrees_with_pages());
   }
 
+  // For `agrees_with_pages`, which compares bytes. A vector that grows need not copy its items'
+  // padding, so with assertions on it is grown here first.
+  void keep_padding([[maybe_unused]] std::size_t count) {
+#ifndef NDEBUG
+    if constexpr (kIsPlain) {
+      if (empty() || count <= items_.capacity()) return;
+      std::vector<Item> grown;
+      grown.reserve(std::max(count, 2 * size()));
+      grown.resize(size());
+      std::memcpy(static_cast<void*>(grown.data()), data(), size() * sizeof(Item));
+      items_.swap(grown);
+    }
+#endif
+  }
+
   // Catches a write through a pointer that nothing has noted.
   [[nodiscard]] bool agrees_with_pages() const {
     for (std::size_t first = 0; kIsPlain && first < size(); first += kLineItems) {
@@ -211,6 +228,7 @@ class TrackedArray {
     const std::size_t kept = dirty_.is_on() ? std::min(size(), count) : 0;
     if (!history_) history_ = std::make_unique<History>();
     assert(!history_->is_frozen);
+    keep_padding(count);
     items_.resize(count);
     dirty_.cover(lines_for(count));
     Item* const to = items_.data();
