@@ -147,3 +147,9 @@ skerry_benchmark(
         "//core/testing:random_source",
     ],
 )
+
+skerry_benchmark(
+    name = "batch_bench",
+    srcs = ["batch_bench.cc"],
+    deps = [":worlds"],
+)

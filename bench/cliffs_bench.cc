@@ -111,10 +111,10 @@ EDIT_MANY(move_on_tray, Load::kCubesOnTray, Edit::kMove);
 // ---- Many keys on one pair of a Solver's bodies. The time is that of the calls. ----
 
 enum class Call : std::uint8_t { kAdd, kUpdate, kRemove };
-enum class Batch : std::uint8_t { kAllAtOnce, kOneByOne };
+enum class Sending : std::uint8_t { kAllAtOnce, kOneByOne };
 enum class Pairing : std::uint8_t { kOnGround, kHeavyOnLight, kAsleepOnGround, kAsleepAboveGround };
 
-void many_keys(benchmark::State& state, Call call, Batch batch, Pairing pairing) {
+void many_keys(benchmark::State& state, Call call, Sending sending, Pairing pairing) {
   const Grid grid(state.range(0));
   const bool asleep = pairing == Pairing::kAsleepOnGround || pairing == Pairing::kAsleepAboveGround;
   const float gap = pairing == Pairing::kAsleepAboveGround ? 0.015f : 0;
@@ -135,7 +135,7 @@ void many_keys(benchmark::State& state, Call call, Batch batch, Pairing pairing)
       pairs.push_back({.key = keys.back(), .a = a, .b = b, .points = {&points[i], 1}});
     }
     if (call != Call::kAdd) solver.set_pairs(pairs).value();
-    const std::size_t size = batch == Batch::kOneByOne ? 1 : keys.size();
+    const std::size_t size = sending == Sending::kOneByOne ? 1 : keys.size();
     state.SetIterationTime(seconds_of([&] {
       for (std::size_t first = 0; first < keys.size(); first += size) {
         if (call == Call::kRemove) {
@@ -148,9 +148,9 @@ void many_keys(benchmark::State& state, Call call, Batch batch, Pairing pairing)
   }
 }
 
-#define MANY_KEYS(name, call, pairing)                                                    \
-  BENCHMARK_CAPTURE(many_keys, name, call, Batch::kAllAtOnce, pairing)->Apply(from_1000); \
-  BENCHMARK_CAPTURE(many_keys, name##_singly, call, Batch::kOneByOne, pairing)->Apply(from_1000)
+#define MANY_KEYS(name, call, pairing)                                                      \
+  BENCHMARK_CAPTURE(many_keys, name, call, Sending::kAllAtOnce, pairing)->Apply(from_1000); \
+  BENCHMARK_CAPTURE(many_keys, name##_singly, call, Sending::kOneByOne, pairing)->Apply(from_1000)
 MANY_KEYS(add, Call::kAdd, Pairing::kOnGround);
 MANY_KEYS(add_heavy_on_light, Call::kAdd, Pairing::kHeavyOnLight);
 MANY_KEYS(update, Call::kUpdate, Pairing::kOnGround);

@@ -30,7 +30,7 @@ void require_sound(const dynamics::Dynamics& dynamics) {
 }
 void require_sound(World& world) {
   require_sound(WorldAccess::state(world).dynamics);
-  require(WorldAccess::state(world).broad_phase.is_valid(), "the broad phase is sound");
+  require(WorldAccess::state(world).space.broad_phase.is_valid(), "the broad phase is sound");
 }
 void require_sound(Solver& solver) {
   require_sound(BackendAccess::simulation(solver).state.dynamics);

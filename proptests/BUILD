@@ -107,6 +107,21 @@ skerry_property_test(
 )
 
 skerry_property_test(
+    name = "batch_test",
+    srcs = ["batch_test.cc"],
+    tags = SLOW,
+    deps = [
+        "//core/api",
+        "//core/testing:cars",
+        "//core/testing:cases",
+        "//core/testing:edit",
+        "//core/testing:random_source",
+        "//core/testing:serial_executor",
+        "//core/testing:shape_builders",
+    ],
+)
+
+skerry_property_test(
     name = "factorisation_test",
     srcs = ["factorisation_test.cc"],
     deps = [

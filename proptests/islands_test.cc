@@ -269,7 +269,8 @@ struct Command : rc::state::Command<Model, Subject> {
 
   static void step(const Model& model, Subject& subject) {
     std::set<Nodes> slept;
-    subject.graph.find_sleepers(model.step + 1, [&](std::uint32_t island) {
+    const auto step_at = [&](std::uint32_t /*node*/) -> std::uint64_t { return model.step + 1; };
+    subject.graph.find_sleepers(step_at, [&](std::uint32_t island) {
       RC_ASSERT(slept.insert(subject.members(island)).second);
     });
     RC_ASSERT(slept == model.due());

@@ -57,7 +57,7 @@ TEST(SavedWorldProperty, AWorldThatIsReloadedAfterEveryEditIsTheSameWorld) {
 
       const world::WorldState& state = WorldAccess::state(original);
       const dynamics::State& solver = dynamics::DynamicsAccess::state(state.dynamics);
-      reach["bounds pending"] += state.broad_phase.changed_count() > 0 ? 1 : 0;
+      reach["bounds pending"] += state.space.broad_phase.changed_count() > 0 ? 1 : 0;
       reach["pairs queued"] += state.queue.empty() ? 0 : 1;
       reach["ends due"] += solver.parted.empty() ? 0 : 1;
       reach["free handles"] += solver.bodies.free.empty() ? 0 : 1;

@@ -229,6 +229,11 @@ struct ConstraintBody {
   [[nodiscard]] Twist velocity(const Pass& pass) const { return to_twist(read(pass.velocities)); }
   [[nodiscard]] Twist motion(const Pass& pass) const { return to_twist(read(pass.motions)); }
   [[nodiscard]] Float gravity_scale(const Pass& pass) const { return read(pass.motions)[3]; }
+  // Of its world, if it is dynamic.
+  [[nodiscard]] Vec3 gravity(const Pass& pass) const {
+    if (pass.gravities == nullptr) return splat(pass.constants.gravity);
+    return to_twist(read(pass.gravities)).linear;
+  }
   void set_velocity(const Pass& pass, const Twist& velocity) const {
     store_records(IndexedRecords{pass.velocities, write_to}, to_columns(velocity, 0));
   }

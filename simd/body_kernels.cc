@@ -143,7 +143,11 @@ SKERRY_KERNEL void begin(const Pass& pass, const Lanes& lanes) {
 
     const Float gravity_scale = load(block.gravity_scale);
     const Twist loads = load(block.load);
-    const Vec3 linear = gravity_scale * splat(pass.constants.gravity) + inverse_mass * loads.linear;
+    const Vec3 gravity =
+        pass.gravities == nullptr
+            ? splat(pass.constants.gravity)
+            : to_twist(load_records(ConsecutiveRecords{pass.gravities + at.slot()})).linear;
+    const Vec3 linear = gravity_scale * gravity + inverse_mass * loads.linear;
     const Twist acceleration{scale(axis_flags(free_axes), linear), inverse_inertia * loads.angular};
 
     // A body that would overflow stands still instead, so that it cannot spoil its neighbours.

@@ -36,8 +36,8 @@ struct CoupledJoint {
             select(turns(), axes.row(kJointAxes - 1), zero_vector())};
   }
   void start_from(const Pass& pass, const Twist& a, const Twist& b) {
-    reference_a = reference_velocity(pass.constants, bodies.a, a, bodies.a.gravity_scale(pass));
-    reference_b = reference_velocity(pass.constants, bodies.b, b, bodies.b.gravity_scale(pass));
+    reference_a = reference_velocity(pass, bodies.a, a, bodies.a.gravity_scale(pass));
+    reference_b = reference_velocity(pass, bodies.b, b, bodies.b.gravity_scale(pass));
   }
 };
 

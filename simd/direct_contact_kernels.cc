@@ -104,8 +104,8 @@ void start_from(const Pass& step, const Cursor& at, const Twist& a, const Twist&
   const ContactConstraint<kPoints>& patch = contact.patch;
   contact.last = patch.relative(a, b);
   contact.reference =
-      patch.relative(reference_velocity(step.constants, patch.a, a, patch.a.gravity_scale(step)),
-                     reference_velocity(step.constants, patch.b, b, patch.b.gravity_scale(step)));
+      patch.relative(reference_velocity(step, patch.a, a, patch.a.gravity_scale(step)),
+                     reference_velocity(step, patch.b, b, patch.b.gravity_scale(step)));
   Float lowest = 0;
   Float plunge = 0;
   for (const ConstraintPoint& point : patch.points) {

@@ -407,8 +407,8 @@ struct DirectJoint {
     const StepConstants& constants = pass.constants;
     last_a = a;
     last_b = b;
-    reference_a = reference_velocity(constants, bodies.a, a, gravity_scale_a);
-    reference_b = reference_velocity(constants, bodies.b, b, gravity_scale_b);
+    reference_a = reference_velocity(pass, bodies.a, a, gravity_scale_a);
+    reference_b = reference_velocity(pass, bodies.b, b, gravity_scale_b);
     curve = curvature(constants.substep, to_twist(bodies.a.read(pass.details)).angular,
                       to_twist(bodies.b.read(pass.details)).angular);
   }

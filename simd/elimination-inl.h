@@ -329,9 +329,9 @@ struct TermTarget {
 
 // The velocity that a substep's solve starts from: the last one, with gravity added. Rounding
 // errors in H are then errors of a mass that has its weight, and falls with the rest.
-inline Twist reference_velocity(const StepConstants& constants, const ConstraintBody& body,
-                                Twist last, Float gravity_scale) {
-  const Vec3 fall = (constants.substep * gravity_scale) * splat(constants.gravity);
+inline Twist reference_velocity(const Pass& pass, const ConstraintBody& body, Twist last,
+                                Float gravity_scale) {
+  const Vec3 fall = (pass.constants.substep * gravity_scale) * body.gravity(pass);
   last.linear +=
       {select(body.inverse_mass.x > 0, fall.x, 0), select(body.inverse_mass.y > 0, fall.y, 0),
        select(body.inverse_mass.z > 0, fall.z, 0)};

@@ -90,6 +90,7 @@ struct Pass {
   // By slot, for a body with joints: its remainder, and how fast its spin is changing by itself.
   Record* details = nullptr;
   Record* corrections = nullptr;  // By slot: the direct solver's unknown, δ.
+  Record* gravities = nullptr;    // By slot, in place of the constant one, if worlds differ in it.
   Reports* reports = nullptr;
 };
 

@@ -74,7 +74,7 @@ template <std::size_t kPoints>
 Rebound<kPoints> find_rebound(const Pass& pass, const ContactConstraint<kPoints>& contact,
                               Float restitution) {
   const Float closing_gravity = (contact.a.gravity_scale(pass) - contact.b.gravity_scale(pass)) *
-                                dot(contact.axes.z, splat(pass.constants.gravity));
+                                dot(contact.axes.z, contact.b.gravity(pass));
   // Semi-implicit Euler keeps a speed half a substep behind its position: true = kept - g h / 2.
   const Float lag = 0.5f * pass.constants.substep * closing_gravity;
   Rebound<kPoints> rebound;

@@ -167,11 +167,15 @@ State::State() {
   storage.put_body({}, kResting);
 }
 
-Result<void> check_body(const State& state, BodyId body, std::string_view field) {
-  if (state.is_live(body.index) && state.id_of(body.index) == body) return {};
+Error no_such_body(BodyId body, std::string_view field) {
   return Error{ErrorCode::kStaleHandle, std::string(field),
                "names no body: index " + std::to_string(body.index) + ", generation " +
                    std::to_string(body.generation) + " was removed or never made"};
+}
+
+Result<void> check_body(const State& state, BodyId body, std::string_view field) {
+  if (state.is_live(body.index) && state.id_of(body.index) == body) return {};
+  return no_such_body(body, field);
 }
 
 Result<void> check_bodies(const State& state, std::span<const BodyId> bodies) {

@@ -19,6 +19,7 @@ inline constexpr std::uint32_t kMaxBodies = 1U << 26;
 
 inline std::uint32_t body_count(const State& state) { return state.bodies.count() - 1; }
 
+Error no_such_body(BodyId body, std::string_view field = "body");
 Result<void> check_body(const State& state, BodyId body, std::string_view field = "body");
 Result<void> check_bodies(const State& state, std::span<const BodyId> bodies);
 

@@ -1,5 +1,6 @@
 #include "core/dynamics/constraints.h"
 
+#include <algorithm>
 #include <bit>
 #include <utility>
 
@@ -50,7 +51,7 @@ void release_constraint(State& state, std::uint32_t constraint) {
 // the top, so that they have the last word and nothing is pushed through the ground.
 Colour choose_colour(State& state, std::uint32_t a, std::uint32_t b) {
   const std::uint32_t free = ~(state.bodies[a].colours | state.bodies[b].colours);
-  if (free == 0) return kSharedColours + ++state.last_creation_index;
+  if (free == 0) return kSharedColours + state.next_creation_index(std::max(a, b));
   if (state.is_dynamic(a) && state.is_dynamic(b)) return std::countr_zero(free);
   return kSharedColours - 1 - std::countl_zero(free);
 }

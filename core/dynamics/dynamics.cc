@@ -17,6 +17,7 @@
 #include "core/dynamics/sleep.h"
 #include "core/dynamics/state_hash.h"
 #include "core/dynamics/step_constants.h"
+#include "core/dynamics/transplant.h"
 #include "core/dynamics/wheel_links.h"
 #include "core/math/rotation.h"
 
@@ -26,7 +27,7 @@ Result<void> Dynamics::set_settings(const Settings& settings) {
   return change_settings(state_, settings);
 }
 
-Vec3 Dynamics::gravity() const { return gravity_of(state_.settings); }
+Vec3 Dynamics::gravity_at(std::uint32_t body) const { return dynamics::gravity_at(state_, body); }
 
 Events Dynamics::events() const { return events_of(state_); }
 
@@ -146,6 +147,18 @@ JointState Dynamics::joint_state(std::uint32_t joint) const {
   return dynamics::joint_state(state_, joint);
 }
 
+JointCoordinates Dynamics::coordinates(std::uint32_t joint) const {
+  return coordinates_of(state_, joint);
+}
+
+void Dynamics::expect_coordinates(std::uint32_t joint, const std::array<float, 6>& values) {
+  dynamics::expect_coordinates(state_, joint, values);
+}
+
+void Dynamics::set_joint_target(const JointTarget& target) {
+  dynamics::set_joint_target(state_, target);
+}
+
 JointDef Dynamics::joint_def(std::uint32_t joint) const {
   return dynamics::joint_def(state_, joint);
 }
@@ -176,7 +189,7 @@ Result<void> Dynamics::tune_joint(JointId joint, const JointTuning& tuning) {
 Result<void> Dynamics::set_joint_targets(std::span<const JointTarget> targets) {
   for (std::size_t i = 0; i < targets.size(); ++i)
     SKERRY_TRY_ENTRY("targets", i, check_target(state_, targets[i]));
-  for (const JointTarget& target : targets) set_joint_target(state_, target);
+  for (const JointTarget& target : targets) set_joint_target(target);
   return {};
 }
 
@@ -242,6 +255,39 @@ void Dynamics::commit_contacts(StepScratch& scratch) {
   Workspace& space = scratch.workspaces_[0];
   renew_mechanisms(state_, space.search, space.planner.order);
   apply_changes(state_, scratch.changes_, space.search);
+}
+
+void Dynamics::make_members(std::uint32_t count, const MemberRange& room) {
+  dynamics::make_members(state_, count, room);
+}
+
+Settings Dynamics::member_settings(std::uint32_t member) const {
+  return dynamics::member_settings(state_, member);
+}
+
+Result<void> Dynamics::set_member_gravity(std::uint32_t member, Vec3 gravity) {
+  return change_member_gravity(state_, member, gravity);
+}
+
+std::uint64_t Dynamics::member_hash(std::uint32_t member) const {
+  return dynamics::member_hash(state_, member);
+}
+
+void Dynamics::forget_member(std::uint32_t member) { dynamics::forget_member(state_, member); }
+
+Rebase Dynamics::transplant_bodies_and_joints(const Dynamics& from, std::uint32_t source,
+                                              std::uint32_t target) {
+  return dynamics::transplant_bodies_and_joints(from.state_, source, state_, target);
+}
+
+std::uint32_t Dynamics::transplant_pair(const Dynamics& from, std::uint32_t pair,
+                                        const Rebase& rebase) {
+  return dynamics::transplant_pair(from.state_, pair, rebase, state_);
+}
+
+std::uint32_t Dynamics::transplant_wheel(const Dynamics& from, std::uint32_t wheel,
+                                         const Rebase& rebase) {
+  return dynamics::transplant_wheel(from.state_, wheel, rebase, state_);
 }
 
 std::vector<std::uint32_t> Dynamics::save(SavedDynamics& saved, CachedDynamics& cached) const {

@@ -22,6 +22,7 @@
 #include "core/base/function_ref.h"
 #include "core/contact/manifold.h"
 #include "core/dynamics/body_spec.h"
+#include "core/dynamics/joint_readings.h"
 #include "core/dynamics/saved_dynamics.h"
 #include "core/dynamics/state.h"
 #include "core/dynamics/step_scratch.h"
@@ -39,7 +40,7 @@ class Dynamics {
   [[nodiscard]] const Settings& settings() const { return state_.settings; }
   // Wakes whatever the change could set moving.
   Result<void> set_settings(const Settings& settings);
-  [[nodiscard]] Vec3 gravity() const;
+  [[nodiscard]] Vec3 gravity_at(std::uint32_t body) const;  // In that body's own world.
   [[nodiscard]] Events events() const;
   // The client fills in their materials.
   [[nodiscard]] std::span<ContactHit> hits() { return state_.events.contact_hits; }
@@ -163,6 +164,12 @@ class Dynamics {
   Result<void> check_joint(JointId joint, std::string_view field = "joint") const;
   [[nodiscard]] std::vector<JointId> joints() const;  // Oldest first.
   [[nodiscard]] JointState joint_state(std::uint32_t joint) const;
+  // Of a hinge, a slider or a general joint. It is far quicker than `joint_state`.
+  [[nodiscard]] JointCoordinates coordinates(std::uint32_t joint) const;
+  // Tells such a joint, whose bodies have been placed, which whole turns its angles include.
+  void expect_coordinates(std::uint32_t joint, const std::array<float, 6>& values);
+  // Its input has been checked.
+  void set_joint_target(const JointTarget& target);
   [[nodiscard]] JointDef joint_def(std::uint32_t joint) const;
   [[nodiscard]] Ends ends_of_joint(std::uint32_t joint) const;
   // Whether some joint keeps two bodies from colliding.
@@ -292,6 +299,24 @@ class Dynamics {
     if (previous != kNone && state_.storage.share_block(contact, previous)) return;
     state_.storage.prefetch(contact);
   }
+
+  // ---- Several worlds in one: see members.h ----
+
+  // For a new Dynamics. Each member starts empty, with room for a world of that range.
+  void make_members(std::uint32_t count, const MemberRange& room);
+  [[nodiscard]] std::uint32_t member_of(std::uint32_t body) const { return state_.member_of(body); }
+  [[nodiscard]] MemberRange range_of(std::uint32_t member) const { return state_.range_of(member); }
+  [[nodiscard]] Settings member_settings(std::uint32_t member) const;
+  Result<void> set_member_gravity(std::uint32_t member, Vec3 gravity);
+  [[nodiscard]] std::uint64_t member_hash(std::uint32_t member) const;
+  // For one whose bodies have all been removed: drops its events and its free indices.
+  void forget_member(std::uint32_t member);
+  // Copies a world into such a member, or into a new Dynamics that has none. The client then copies
+  // each pair, with its contacts, and each wheel.
+  Rebase transplant_bodies_and_joints(const Dynamics& from, std::uint32_t source,
+                                      std::uint32_t target);
+  std::uint32_t transplant_pair(const Dynamics& from, std::uint32_t pair, const Rebase& rebase);
+  std::uint32_t transplant_wheel(const Dynamics& from, std::uint32_t wheel, const Rebase& rebase);
 
   // ---- Saving and loading. Loading starts from a new Dynamics, takes these calls in order, and
   // trusts nothing. After an error, the Dynamics is fit only to be destroyed. ----

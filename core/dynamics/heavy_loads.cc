@@ -110,7 +110,7 @@ bool is_overloaded(const State& state, const Sides& sides, const simd::ContactRo
   if (minds_blows && closing > restitution_threshold_of(state.settings)) return true;
   if (!sides.is_uneven() && !is_quiet(state, sides.contact, row)) return false;
   const float along_normal =
-      state.specs[sides.heavy].gravity_scale * dot(gravity_of(state.settings), row.normal);
+      state.specs[sides.heavy].gravity_scale * dot(gravity_at(state, sides.heavy), row.normal);
   const float falling =
       sides.heavy == state.graph.edges().ends(sides.contact)[0] ? along_normal : -along_normal;
   float force = sides.is_uneven() ? sides.heavy_mass * (max(falling, 0) + closing / kUsualStep) : 0;
@@ -247,7 +247,8 @@ class LoadReview {
 // The kernels report more than they need. What is done about it does not depend on the group.
 void set_overload_limits(const State& state, const Group& group, simd::StepConstants& constants) {
   constants.overload = kOverload * state.settings.length_unit;
-  const bool looks_at_all = state.steps % kReviewPeriod == 0 || !group.direct.empty();
+  const bool looks_at_all =
+      state.steps % kReviewPeriod == 0 || !group.direct.empty() || state.has_members();
   constants.overload_mass_ratio = looks_at_all ? 0 : kHeavyRatio / 2;
 }
 
@@ -265,8 +266,8 @@ void review_loads(State& state, std::span<const std::uint32_t> reported, GraphSe
     if (review.is_promoted(sides)) return true;
     if (!may_be_overloaded(sides) || (review.is_in_pile(sides) && !sides.is_one_sided))
       return false;
-    const bool is_due =
-        limit == kLeastKeptLoad || sides.is_uneven() || state.steps % kReviewPeriod == 0;
+    const bool is_due = limit == kLeastKeptLoad || sides.is_uneven() ||
+                        state.steps_at(sides.light) % kReviewPeriod == 0;
     return is_due && is_squeezed(state, sides) &&
            is_overloaded(state, sides, state.storage.read<simd::ContactRow>(contact), limit) &&
            review.promote(sides);

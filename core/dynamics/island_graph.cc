@@ -59,19 +59,20 @@ std::uint32_t IslandGraph::force_sleep(std::uint32_t node) {
 // seed, so nothing else needs searching. A search also stops at a node that an earlier one of this
 // step reached, since that one failed on the same component. So no edge is crossed twice from one
 // side.
-void IslandGraph::find_sleepers(std::uint64_t step,
+void IslandGraph::find_sleepers(FunctionRef<std::uint64_t(std::uint32_t node)> step_at,
                                 FunctionRef<void(std::uint32_t island)> fell_asleep) {
-  const bool thorough = step % kSearchPeriod == 0;
-  if (thorough) {
-    seeds_.insert(seeds_.end(), deferred_.begin(), deferred_.end());
-    deferred_.clear();
-  }
+  const auto is_thorough = [&](std::uint32_t node) { return step_at(node) % kSearchPeriod == 0; };
+  std::erase_if(deferred_, [&](std::uint32_t node) {
+    if (!is_thorough(node)) return false;
+    seeds_.push_back(node);
+    return true;
+  });
   const std::uint64_t before = searches_;
   const auto blocks = [before](const Node& node) { return !node.ready || node.search > before; };
   for (const std::uint32_t start : seeds_) {
     nodes_.edit(start).seeded = false;
     if (blocks(nodes_[start])) continue;
-    const Outcome outcome = search(start, thorough ? kNone : kSearchBudget, blocks);
+    const Outcome outcome = search(start, is_thorough(start) ? kNone : kSearchBudget, blocks);
     if (outcome == Outcome::kWhole) fell_asleep(lift_found(false));
     if (outcome == Outcome::kOverBudget) deferred_.push_back(start);
   }

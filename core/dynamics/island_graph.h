@@ -42,7 +42,8 @@ class IslandGraph {
   std::uint32_t force_sleep(std::uint32_t node);
   // Does the same for each component whose nodes are all ready. The step on which that happens
   // depends on the component alone, not on the island that held it or on the order of its edges.
-  void find_sleepers(std::uint64_t step, FunctionRef<void(std::uint32_t island)> fell_asleep);
+  void find_sleepers(FunctionRef<std::uint64_t(std::uint32_t node)> step_at,
+                     FunctionRef<void(std::uint32_t island)> fell_asleep);
   // Splits the awake island that has waited longest into its components. Returns how many nodes it
   // visited: zero if none was waiting.
   std::uint32_t split_one();

@@ -81,14 +81,18 @@ Result<void> check_coupled(const State& state, JointId joint, std::string_view f
 
 }  // namespace
 
+Error no_such_joint(JointId joint, std::string_view field) {
+  return Error{ErrorCode::kStaleHandle, std::string(field),
+               "names no joint: index " + std::to_string(joint.index) + ", generation " +
+                   std::to_string(joint.generation) + " was removed, broken or never made"};
+}
+
 Result<void> check_joint(const State& state, JointId joint, std::string_view field) {
   if (joint.index < state.joints.extent() && state.joints[joint.index].creation_index != 0 &&
       state.joints[joint.index].generation == joint.generation) {
     return {};
   }
-  return Error{ErrorCode::kStaleHandle, std::string(field),
-               "names no joint: index " + std::to_string(joint.index) + ", generation " +
-                   std::to_string(joint.generation) + " was removed, broken or never made"};
+  return no_such_joint(joint, field);
 }
 
 Result<void> check_tuning(JointType type, const JointTuning& tuning) {

@@ -12,6 +12,7 @@ namespace skerry::internal::dynamics {
 
 inline constexpr std::uint32_t kMaxJoints = 1U << 26;
 
+Error no_such_joint(JointId joint, std::string_view field = "joint");
 Result<void> check_joint(const State& state, JointId joint, std::string_view field = "joint");
 // The type has been checked.
 Result<void> check_tuning(JointType type, const JointTuning& tuning);

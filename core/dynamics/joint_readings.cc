@@ -37,6 +37,10 @@ float turns_of(const simd::AxisFields<simd::InRow>& axis, float angle) {
   return (is_narrow ? 0 : axis.turns) + std::floor((near - angle) / (2 * kPi) + 0.5f);
 }
 
+bool is_tuned(const simd::JointRow& row, std::size_t axis) {
+  return (static_cast<unsigned>(row.tuned_axes) >> axis & 1) != 0;
+}
+
 // A joint as its bodies stand.
 struct JointPose {
   JointPose(const State& state, std::uint32_t joint)
@@ -97,7 +101,7 @@ struct JointPose {
   Twist relative;  // At b's anchor.
 };
 
-void read_axes(const JointPose& pose, JointState& state) {
+JointCoordinates read_axes(const JointPose& pose, const JointTuning& tuning) {
   std::array<float, kJointAxes> values{};
   std::array<float, kJointAxes> speeds{};
   pose.measure_ordered(values, speeds);
@@ -105,11 +109,13 @@ void read_axes(const JointPose& pose, JointState& state) {
        ++i) {
     values[i] += 2 * kPi * turns_of(pose.row.axes[i], values[i]);
   }
-  const AxisMap map = axis_map(state.type, state.tuning);
+  const AxisMap map = axis_map(JointType::kGeneral, tuning);
+  JointCoordinates read;
   for (std::size_t i = 0; i < kJointAxes; ++i) {
-    state.coordinates[i] = map.sign_of(i) * values[map.place_of(i)];
-    state.speeds[i] = map.sign_of(i) * speeds[map.place_of(i)];
+    read.values[i] = map.sign_of(i) * values[map.place_of(i)];
+    read.speeds[i] = map.sign_of(i) * speeds[map.place_of(i)];
   }
+  return read;
 }
 
 Pose frame_in_body(const State& state, std::uint32_t body,
@@ -122,6 +128,35 @@ JointId id_of_joint(const State& state, std::uint32_t joint) {
 }
 
 }  // namespace
+
+JointCoordinates coordinates_of(const State& state, std::uint32_t joint) {
+  const JointEntry& entry = state.joints[joint];
+  const JointPose pose(state, joint);
+  if (entry.type == JointType::kGeneral) return read_axes(pose, state.tuning_of(entry));
+  if (entry.type == JointType::kSlider) {
+    return {{unrotate(pose.frame_a, pose.gap).z}, {unrotate(pose.frame_a, pose.relative.linear).z}};
+  }
+  const float angle = pose.twist();
+  return {{angle + 2 * kPi * turns_of(pose.row.axes.back(), angle)}, {pose.twist_speed()}};
+}
+
+void expect_coordinates(State& state, std::uint32_t joint, const std::array<float, 6>& values) {
+  const JointEntry& entry = state.joints[joint];
+  auto row = state.storage.read<simd::JointRow>(entry.constraint);
+  const auto expect = [&](std::size_t place, float angle) {
+    if (!is_tuned(row, place)) return;
+    simd::AxisFields<simd::InRow>& axis = row.axes[place];
+    axis.turns = clamp(std::floor(angle / (2 * kPi) + 0.5f), -kMaxTurns, kMaxTurns);
+    axis.angle = clamp(angle - 2 * kPi * axis.turns, -kPi, kPi);
+  };
+  if (entry.type == JointType::kHinge) expect(kJointAxes - 1, values[0]);
+  if (entry.type == JointType::kGeneral && row.chart == simd::kOrderedChart) {
+    const AxisMap map = axis_map(entry.type, state.tuning_of(entry));
+    for (std::size_t i = kFirstRotation; i < kJointAxes; ++i)
+      expect(map.place_of(i), map.sign_of(i) * values[i]);
+  }
+  state.storage.write(row);
+}
 
 JointState joint_state(const State& state, std::uint32_t joint) {
   const JointEntry& entry = state.joints[joint];
@@ -155,7 +190,11 @@ JointState joint_state(const State& state, std::uint32_t joint) {
     read.turns = static_cast<std::int32_t>(
         clamp(turns_of(row.axes.back(), read.angle), -kMaxTurns, kMaxTurns));
   }
-  if (entry.type == JointType::kGeneral) read_axes(pose, read);
+  if (entry.type == JointType::kGeneral) {
+    const JointCoordinates axes = read_axes(pose, read.tuning);
+    read.coordinates = axes.values;
+    read.speeds = axes.speeds;
+  }
   return read;
 }
 
@@ -191,7 +230,7 @@ void count_turns(State& state, std::uint32_t joint) {
   std::array<float, kJointAxes> speeds{};
   pose.measure_ordered(values, speeds);
   for (std::size_t i = kFirstRotation; i < kJointAxes; ++i) {
-    if ((static_cast<unsigned>(pose.row.tuned_axes) >> i & 1) == 0) continue;
+    if (!is_tuned(pose.row, i)) continue;
     simd::AxisFields<simd::InRow>& axis = pose.row.axes[i];
     axis.turns = turns_of(axis, values[i]);
     axis.angle = values[i];

@@ -3,6 +3,7 @@
 
 #include <skerry/joint.h>
 
+#include <array>
 #include <cstdint>
 
 #include "core/dynamics/state.h"
@@ -11,6 +12,16 @@ namespace skerry::internal::dynamics {
 
 // A float counts no further.
 inline constexpr float kMaxTurns = 1 << 24;
+
+// Those of a general joint, by Axis. A hinge or a slider has only the first. Angles include their
+// whole turns.
+struct JointCoordinates {
+  std::array<float, 6> values{};
+  std::array<float, 6> speeds{};
+};
+
+JointCoordinates coordinates_of(const State& state, std::uint32_t joint);
+void expect_coordinates(State& state, std::uint32_t joint, const std::array<float, 6>& values);
 
 JointState joint_state(const State& state, std::uint32_t joint);
 // With a frame in each body.

@@ -44,6 +44,12 @@ Limits with_gap(Limits angles) {
   return {angles.low + excess / 2, angles.high - excess / 2};
 }
 
+void set_targets(AxisRow& axis, const Drive& drive, float sign) {
+  axis.target = sign * drive.target;
+  axis.speed = sign * drive.speed;
+  axis.force = sign * drive.force;
+}
+
 class RowWriter {
  public:
   // Only a tuned axis keeps what the last step left. Kernels may or may not clear another's, as its
@@ -72,9 +78,7 @@ class RowWriter {
     if (!given.drive) return axis;
     axis.stiffness = given.drive->stiffness;
     axis.damping = given.drive->damping;
-    axis.target = sign * given.drive->target;
-    axis.speed = sign * given.drive->speed;
-    axis.force = sign * given.drive->force;
+    set_targets(axis, *given.drive, sign);
     axis.max_force = given.drive->max_force.value_or(kUnlimitedForce);
     return axis;
   }
@@ -234,6 +238,15 @@ void write_tuning(const State& state, const JointEntry& joint, simd::JointRow& r
     case JointType::kCoupling:
       break;
   }
+}
+
+void write_targets(JointType type, const JointTuning& tuning, Axis axis, simd::JointRow& row) {
+  const Drive& drive = *schema::drive_of(type, tuning, axis);
+  if (type != JointType::kGeneral)
+    return set_targets(type == JointType::kHinge ? row.axes.back() : row.axes[0], drive, 1);
+  const AxisMap map = axis_map(type, tuning);
+  const auto own = static_cast<std::size_t>(axis);
+  set_targets(row.axes[map.place_of(own)], drive, map.sign_of(own));
 }
 
 }  // namespace skerry::internal::dynamics

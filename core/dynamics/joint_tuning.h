@@ -45,5 +45,7 @@ simd::Kind kind_of(const State& state, const JointEntry& joint);
 
 // Leaves the row's frames, forces and counts of turns as they are.
 void write_tuning(const State& state, const JointEntry& joint, simd::JointRow& row);
+// The same, where only the targets of the drive on that axis have changed.
+void write_targets(JointType type, const JointTuning& tuning, Axis axis, simd::JointRow& row);
 
 }  // namespace skerry::internal::dynamics

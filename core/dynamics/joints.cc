@@ -187,7 +187,8 @@ void set_joint_target(State& state, const JointTarget& target) {
   const auto set = [&changed](auto& field, const auto& value) {
     changed |= std::exchange(field, value) != value;
   };
-  if (Drive* drive = schema::drive_of(entry.type, tuning, target.axis)) {
+  Drive* const drive = schema::drive_of(entry.type, tuning, target.axis);
+  if (drive != nullptr) {
     set(drive->target, target.target);
     set(drive->speed, target.speed);
     set(drive->force, target.force);
@@ -196,7 +197,10 @@ void set_joint_target(State& state, const JointTarget& target) {
     set(tuning.rotation_drive->spin, target.spin);
   }
   if (changed) wake_ends(state, target.joint.index);
-  rewrite_row(state, entry);
+  if (drive == nullptr || !state.constraints[entry.constraint].is_direct)
+    return rewrite_row(state, entry);
+  write_targets(entry.type, tuning, target.axis,
+                state.storage.plain_row<simd::JointRow>(entry.constraint));
 }
 
 simd::JointRow detach_joint(State& state, std::uint32_t joint) {

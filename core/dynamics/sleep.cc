@@ -16,7 +16,10 @@ namespace skerry::internal::dynamics {
 namespace {
 
 void restart_timer(State& state, std::uint32_t body) {
-  state.storage.write_body(body, simd::BodyRest<simd::InRow>{}, offsetof(simd::BodyRow, rest));
+  // The rest of it is zero while the timer is, as for a robot that is always being driven.
+  if (state.storage.read_body<float>(body, offsetof(simd::BodyRow, rest.timer)) != 0 ||
+      state.graph.is_ready(body))
+    state.storage.write_body(body, simd::BodyRest<simd::InRow>{}, offsetof(simd::BodyRow, rest));
   state.graph.set_ready(body, false);
 }
 
@@ -96,7 +99,8 @@ void force_sleep(State& state, std::uint32_t body) {
 }
 
 void settle(State& state) {
-  state.graph.find_sleepers(state.steps, [&](std::uint32_t island) { lay_to_rest(state, island); });
+  state.graph.find_sleepers([&](std::uint32_t body) { return state.steps_at(body); },
+                            [&](std::uint32_t island) { lay_to_rest(state, island); });
 }
 
 void move_island(State& state, std::uint32_t island, std::uint32_t group) {

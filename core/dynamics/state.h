@@ -20,6 +20,7 @@
 #include "core/contact/manifold.h"
 #include "core/dynamics/body_spec.h"
 #include "core/dynamics/island_graph.h"
+#include "core/dynamics/members.h"
 #include "core/dynamics/step_events.h"
 #include "core/dynamics/storage.h"
 
@@ -111,6 +112,7 @@ struct State {
   Settings settings;
   std::uint64_t steps = 0;
   std::uint64_t last_creation_index = 0;  // Shared by bodies, joints and unshared colours.
+  Membership membership;
 
   Pool<BodyEntry> bodies;
   TrackedArray<BodySpec> specs;  // By body, as are the next two.
@@ -145,6 +147,26 @@ struct State {
   std::vector<std::uint32_t> touch_changed;  // Pairs.
   std::vector<BodyPair> parted;              // Pairs that were removed while touching.
   StepEvents events;
+
+  [[nodiscard]] bool has_members() const { return !membership.members.empty(); }
+  // Of any body but the world itself.
+  [[nodiscard]] std::uint32_t member_of(std::uint32_t body) const {
+    return has_members() ? (body - 1) / membership.bodies_each : 0;
+  }
+  [[nodiscard]] MemberRange range_of(std::uint32_t member) const {
+    if (!has_members()) return {0, bodies.extent(), 0, joints.extent()};
+    const Member& own = membership.members[member];
+    return {member * membership.bodies_each, own.body_extent, member * membership.joints_each,
+            own.joint_extent};
+  }
+  // As the body's own world counts them.
+  [[nodiscard]] std::uint64_t steps_at(std::uint32_t body) const {
+    return steps + (has_members() ? membership.members[member_of(body)].step_offset : 0);
+  }
+  std::uint64_t next_creation_index(std::uint32_t body) {
+    return ++(has_members() ? membership.members[member_of(body)].last_creation_index
+                            : last_creation_index);
+  }
 
   void set_born_asleep(std::uint32_t body, bool value) {
     born_asleep_count += int{value} - int{std::exchange(bodies.edit(body).born_asleep, value)};

@@ -7,7 +7,7 @@
 
 namespace skerry::internal::dynamics {
 
-BodyHash hash_of_body(const State& state, std::uint32_t body) {
+BodyHash hash_of_body(const State& state, std::uint32_t body, std::uint32_t base) {
   struct Hashed {
     BodyId id;
     Quat rotation;
@@ -15,7 +15,8 @@ BodyHash hash_of_body(const State& state, std::uint32_t body) {
     float sleep_timer;
     std::uint32_t asleep;
   };
-  const Hashed hashed{state.id_of(body), state.poses[body].rotation, velocity_of(state, body),
+  const BodyId id{body - base, state.bodies[body].generation};
+  const Hashed hashed{id, state.poses[body].rotation, velocity_of(state, body),
                       state.storage.read_body<float>(body, offsetof(simd::BodyRow, rest.timer)),
                       is_asleep(state, body) ? 1U : 0U};
   const auto words = std::bit_cast<std::array<std::uint32_t, sizeof(Hashed) / 4>>(hashed);
@@ -47,6 +48,15 @@ std::uint64_t state_hash(const State& state) {
   };
   add_group(kKinematicGroup);
   for (const std::uint32_t group : state.storage.groups()) add_group(group);
+  return hash;
+}
+
+std::uint64_t member_hash(const State& state, std::uint32_t member) {
+  const MemberRange range = state.range_of(member);
+  std::uint64_t hash = 0;
+  for (std::uint32_t body = range.first_body(); body < range.end_body(); ++body) {
+    if (state.is_live(body)) hash += hash_of_body(state, body, range.body_base).term;
+  }
   return hash;
 }
 

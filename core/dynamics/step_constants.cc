@@ -66,6 +66,8 @@ float frequency_factor(int substeps, float plain_substep) {
   return min(longest / plain_substep, max(static_cast<float>(substeps) / 4, 1));
 }
 
+Vec3 default_gravity(const Settings& settings) { return {0, -kGravity * settings.length_unit, 0}; }
+
 }  // namespace
 
 Result<void> change_settings(State& state, const Settings& settings) {
@@ -88,7 +90,30 @@ Result<void> change_settings(State& state, const Settings& settings) {
 }
 
 Vec3 gravity_of(const Settings& settings) {
-  return settings.gravity.value_or(Vec3{0, -kGravity * settings.length_unit, 0});
+  return settings.gravity.value_or(default_gravity(settings));
+}
+
+Settings member_settings(const State& state, std::uint32_t member) {
+  Settings settings = state.settings;
+  settings.gravity = state.membership.members[member].gravity;
+  return settings;
+}
+
+Result<void> change_member_gravity(State& state, std::uint32_t member, Vec3 gravity) {
+  SKERRY_TRY(schema::check_fields(Settings{.gravity = gravity}));
+  const Vec3 old = gravity_of(member_settings(state, member));
+  state.membership.members[member].gravity = gravity;
+  const MemberRange range = state.range_of(member);
+  for (std::uint32_t body = range.first_body(); gravity != old && body < range.end_body(); ++body) {
+    if (state.specs[body].gravity_scale != 0) wake(state, body);
+  }
+  return {};
+}
+
+Vec3 gravity_at(const State& state, std::uint32_t body) {
+  if (!state.has_members()) return gravity_of(state.settings);
+  return state.membership.members[state.member_of(body)].gravity.value_or(
+      default_gravity(state.settings));
 }
 
 float restitution_threshold_of(const Settings& settings) {

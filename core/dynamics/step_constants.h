@@ -13,6 +13,10 @@ namespace skerry::internal::dynamics {
 Result<void> change_settings(State& state, const Settings& settings);
 
 Vec3 gravity_of(const Settings& settings);
+Settings member_settings(const State& state, std::uint32_t member);
+Result<void> change_member_gravity(State& state, std::uint32_t member, Vec3 gravity);
+// In the body's own world.
+Vec3 gravity_at(const State& state, std::uint32_t body);
 float restitution_threshold_of(const Settings& settings);
 simd::StepConstants step_constants(const Settings& settings, float time_step, Pace pace);
 

@@ -57,7 +57,7 @@ void Storage::tidy() {
 // Drops the free groups and batches, which every snapshot would copy.
 void Storage::compact() {
   std::vector<Group> old_groups = std::exchange(groups_, {});
-  std::vector<Batch> old_batches = std::exchange(batches_, {});
+  std::vector<LaneBatch> old_batches = std::exchange(batches_, {});
   free_groups_.clear();
   free_batches_ = {};
   groups_.push_back(std::move(old_groups[kKinematicGroup]));
@@ -71,7 +71,7 @@ void Storage::compact() {
       constraint_places_.edit(direct.constraint).table = kFirstDirectTable + index;
     }
     for (std::uint32_t& table : group.batches) {
-      Batch& batch = batches_.emplace_back(std::move(old_batches[table]));
+      LaneBatch& batch = batches_.emplace_back(std::move(old_batches[table]));
       table = static_cast<std::uint32_t>(batches_.size()) - 1;
       batch.group = index;
       group.batch_of[lookup_index(batch.colour, batch.kind)] = table;
@@ -84,7 +84,7 @@ void Storage::compact() {
 
 void Storage::tidy_group(Group& group) {
   std::erase_if(group.batches, [&](std::uint32_t index) {
-    const Batch& batch = batches_[index];
+    const LaneBatch& batch = batches_[index];
     if (!batch.lanes.empty()) return false;
     group.batch_of[lookup_index(batch.colour, batch.kind)] = kNone;
     free_batches_[static_cast<std::size_t>(batch.kind)].push_back(index);
@@ -175,7 +175,7 @@ void Storage::drop(std::uint32_t constraint, simd::Kind kind) {
     if (kind == simd::Kind::kWheel) return release_row(resting_wheels_, place.index);
     return release_row(resting_joints_, place.index);
   }
-  Batch& batch = batches_[place.table];
+  LaneBatch& batch = batches_[place.table];
   batch.lanes.remove(place.index);
   if (place.index < batch.lanes.size()) {
     constraint_places_.edit(batch.lanes.read<std::uint32_t>(place.index)) = place;

@@ -26,7 +26,7 @@ inline constexpr std::uint32_t kResting = kNone;  // In place of a group.
 inline constexpr std::uint32_t kKinematicGroup = 0;
 
 // The constraints of one group, colour and kind.
-struct Batch {
+struct LaneBatch {
   simd::LaneTable lanes;
   Colour colour = 0;
   std::uint32_t group = kNone;
@@ -73,8 +73,8 @@ class Storage {
   [[nodiscard]] bool is_live_group(std::uint32_t index) const {
     return index < groups_.size() && groups_[index].live;
   }
-  [[nodiscard]] Batch& batch(std::uint32_t index) { return batches_[index]; }
-  [[nodiscard]] const Batch& batch(std::uint32_t index) const { return batches_[index]; }
+  [[nodiscard]] LaneBatch& batch(std::uint32_t index) { return batches_[index]; }
+  [[nodiscard]] const LaneBatch& batch(std::uint32_t index) const { return batches_[index]; }
   [[nodiscard]] const std::int32_t* slots() const { return slots_.data(); }
 
   void put_body(const simd::BodyRow& row, std::uint32_t group);
@@ -213,7 +213,7 @@ class Storage {
   std::vector<Group> groups_;
   std::vector<std::uint32_t> free_groups_;
   std::vector<std::uint32_t> live_groups_;
-  std::vector<Batch> batches_;
+  std::vector<LaneBatch> batches_;
   std::array<std::vector<std::uint32_t>, simd::kKindCount>
       free_batches_;  // They keep their memory.
 };

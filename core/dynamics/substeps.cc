@@ -2,7 +2,9 @@
 
 #include <algorithm>
 #include <array>
+#include <bit>
 #include <cstddef>
+#include <optional>
 #include <span>
 #include <utility>
 
@@ -27,6 +29,12 @@ constexpr std::size_t kCacheBytes = std::size_t{2} << 20;
 
 // Each item has a spare velocity record of its own, two cache lines from the next.
 constexpr std::int32_t kSpareSpacing = 4;
+
+// To the bit, since the sign of a zero can reach a velocity.
+bool is_same_gravity(const std::optional<Vec3>& a, const std::optional<Vec3>& b) {
+  using Bits = std::array<std::uint32_t, 3>;
+  return a && b ? std::bit_cast<Bits>(*a) == std::bit_cast<Bits>(*b) : !a && !b;
+}
 
 class GroupSolver {
  public:
@@ -183,6 +191,7 @@ class GroupSolver {
             .pushes = space_.pushes.data() + zero,
             .details = space_.details.data() + zero,
             .corrections = space_.corrections.data() + zero,
+            .gravities = space_.gravities.empty() ? nullptr : space_.gravities.data() + zero,
             .reports = &worker.reports};
   }
 
@@ -210,6 +219,19 @@ class GroupSolver {
     }
   }
 
+  void prepare_gravities(const Group& group) {
+    space_.gravities.clear();
+    const auto is_usual = [&](const Member& member) {
+      return is_same_gravity(member.gravity, state_.settings.gravity);
+    };
+    if (std::ranges::all_of(state_.membership.members, is_usual)) return;
+    space_.gravities.resize(space_.velocities.size());
+    for (std::uint32_t lane = 0; lane < group.bodies.size(); ++lane) {
+      const Vec3 gravity = gravity_at(state_, group.bodies.read<std::uint32_t>(lane));
+      space_.gravities[shared_records() + lane] = {gravity.x, gravity.y, gravity.z};
+    }
+  }
+
   // A table's lanes, with the scratch memory that they have been given.
   struct BatchView {
     simd::LaneTable* table = nullptr;
@@ -233,7 +255,7 @@ class GroupSolver {
     return *table;
   }
 
-  [[nodiscard]] BatchView view_of(Batch& batch) const {
+  [[nodiscard]] BatchView view_of(LaneBatch& batch) const {
     const bool lone = batch.colour == kSharedColours;
     const simd::Kernels& table = narrowest_for(lone ? 1 : batch.lanes.size());
     const simd::ConstraintKernels& kernels = table.of(batch.kind);
@@ -333,6 +355,7 @@ class GroupSolver {
       add_colour({views.data(), count}, blocks_per_item);
     }
     prepare_records();
+    prepare_gravities(group);
     set_overload_limits(state_, group, constants_);
     if (!group.plan.is_current && !group.direct.empty()) make_plan(state_, group, space_.planner);
     space_.direct.bind(state_, group, kernels_);

@@ -47,6 +47,7 @@ struct alignas(64) Workspace {
   std::vector<simd::Record> pushes;
   std::vector<simd::Record> details;
   std::vector<simd::Record> corrections;
+  std::vector<simd::Record> gravities;  // Empty unless members differ in theirs.
   LargeVector<simd::Line> scratch;
   bool has_kinematics = false;  // Whether this step's are in the records yet.
 

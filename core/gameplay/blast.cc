@@ -57,7 +57,7 @@ Result<void> apply_blast(WorldState& state, const Blast& blast, const QueryFilte
   SKERRY_TRY(check_filter(state, filter));
   dynamics::Dynamics& dynamics = state.dynamics;
   std::vector<std::pair<BodyId, Twist>> impulses;
-  state.broad_phase.query(
+  state.space.broad_phase.query(
       inflate({blast.center, blast.center}, blast.radius), collision::BroadPhase::Among::kMoving,
       [&](std::uint32_t body) {
         if (!dynamics.is_dynamic(body)) return;

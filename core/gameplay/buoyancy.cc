@@ -99,7 +99,7 @@ class Floater {
         time_step_(time_step) {
     const float unit = dynamics_.settings().length_unit;
     const float density = fluid.density.value_or(world::water_density(unit));
-    const Vec3 gravity = dynamics_.spec(body).gravity_scale * dynamics_.gravity();
+    const Vec3 gravity = dynamics_.spec(body).gravity_scale * dynamics_.gravity_at(body);
     lift_per_volume_ = -density * gravity;
     unlifted_ = plus(dynamics_.velocity(body), time_step,
                      dynamics_.response(body, {mass_.mass * gravity, {}}));

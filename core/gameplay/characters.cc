@@ -103,7 +103,8 @@ void weigh_on_ground(WorldState& state, const Character& character) {
       !dynamics.is_moving(ground))
     return;
   const float mass = min(character.mass, kMostLoadRatio * dynamics.spec(ground).mass.mass);
-  const Vec3 force = -mass * length(dynamics.gravity()) * to_matrix(character.pose.rotation).y;
+  const Vec3 force =
+      -mass * length(dynamics.gravity_at(character.body)) * to_matrix(character.pose.rotation).y;
   dynamics.add_steady_load(
       ground, {force, cross(character.report.ground_point - state.proxies[ground].center, force)});
 }

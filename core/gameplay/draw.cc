@@ -32,11 +32,11 @@ class Painter {
 
   void run() {
     if (options_.region) {
-      state_.broad_phase.query(*options_.region, collision::BroadPhase::Among::kAll,
-                               [&](std::uint32_t body) {
-                                 if (is_in_region(state_.proxies[body].placed))
-                                   bodies_.push_back(body);
-                               });
+      state_.space.broad_phase.query(*options_.region, collision::BroadPhase::Among::kAll,
+                                     [&](std::uint32_t body) {
+                                       if (is_in_region(state_.proxies[body].placed))
+                                         bodies_.push_back(body);
+                                     });
     } else {
       for (const BodyId body : dynamics_.bodies()) bodies_.push_back(body.index);
     }

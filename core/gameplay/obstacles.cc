@@ -103,7 +103,7 @@ void Obstacles::gather() {
   const Bounds in_world = to_world(frame_, region);
   const Vec3 reach = max(-covered_.min, covered_.max);
   const float sight = length({reach.x, 0, reach.z}) + length(carriage_) + radius_ * kSkinShare;
-  const collision::BroadPhase& broad_phase = state_->broad_phase;
+  const collision::BroadPhase& broad_phase = state_->space.broad_phase;
   const auto add = [&](std::uint32_t body) { bodies_.push_back(body); };
   bodies_.clear();
   broad_phase.query(in_world, collision::BroadPhase::Among::kStatic, add);

@@ -173,7 +173,7 @@ class Walker {
   }
 
   // It falls along its own up, whichever way the world's gravity points.
-  [[nodiscard]] float gravity() const { return length(state_.dynamics.gravity()); }
+  [[nodiscard]] float gravity() const { return length(state_.dynamics.gravity_at(before_.body)); }
 
   // On foot, it keeps its heading over walkable slopes, and takes steeper ones for walls.
   Slide slide(Vec3 from, Vec3 wish, bool is_on_foot) {

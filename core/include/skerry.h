@@ -239,6 +239,7 @@ typedef struct skerry_shape skerry_shape;
 typedef struct skerry_executor skerry_executor;
 typedef struct skerry_snapshot skerry_snapshot;
 typedef struct skerry_world skerry_world;
+typedef struct skerry_batch skerry_batch;
 typedef struct skerry_solver skerry_solver;
 
 /* ---- Definitions, which may grow. Start each with its init call, which sets the defaults. ---- */
@@ -900,6 +901,55 @@ skerry_status skerry_world_wheels(const skerry_world* world, skerry_body_id body
 
 skerry_status skerry_step_worlds(skerry_world* const* worlds, size_t count, float time_step,
                                  skerry_executor* executor);
+
+/* ---- Batch. A call with the number of a world does to it what a world's own call does. ---- */
+
+skerry_status skerry_batch_create(const skerry_world* original, size_t count, skerry_batch** batch);
+void skerry_batch_destroy(skerry_batch* batch);
+skerry_status skerry_batch_size(const skerry_batch* batch, size_t* size);
+skerry_status skerry_batch_step(skerry_batch* batch, float time_step, skerry_executor* executor);
+skerry_status skerry_batch_events(skerry_batch* batch, size_t world, int32_t kind, void* items,
+                                  size_t size, size_t capacity, size_t* count);
+skerry_status skerry_batch_reset(skerry_batch* batch, size_t world);
+skerry_status skerry_batch_snapshot(const skerry_batch* batch, size_t world,
+                                    skerry_snapshot* snapshot);
+skerry_status skerry_batch_restore(skerry_batch* batch, size_t world,
+                                   const skerry_snapshot* snapshot);
+skerry_status skerry_batch_state_hash(const skerry_batch* batch, size_t world, uint64_t* hash);
+skerry_status skerry_batch_settings(const skerry_batch* batch, size_t world,
+                                    skerry_settings* settings, size_t size);
+skerry_status skerry_batch_set_gravity(skerry_batch* batch, size_t world, skerry_vec3 gravity);
+skerry_status skerry_batch_body(const skerry_batch* batch, size_t world, skerry_body_id body,
+                                skerry_body_state* state, size_t size);
+skerry_status skerry_batch_contacts(const skerry_batch* batch, size_t world, skerry_body_id body,
+                                    skerry_contact* contacts, size_t size, size_t capacity,
+                                    size_t* count);
+skerry_status skerry_batch_get_body_def(const skerry_batch* batch, size_t world,
+                                        skerry_body_id body, skerry_body_def* def, size_t size);
+skerry_status skerry_batch_set_body_def(skerry_batch* batch, size_t world, skerry_body_id body,
+                                        const skerry_body_def* def, size_t size);
+skerry_status skerry_batch_set_pose(skerry_batch* batch, size_t world, skerry_body_id body,
+                                    const skerry_pose* pose);
+skerry_status skerry_batch_set_velocity(skerry_batch* batch, size_t world, skerry_body_id body,
+                                        skerry_vec3 linear, skerry_vec3 angular);
+skerry_status skerry_batch_apply_force(skerry_batch* batch, size_t world, skerry_body_id body,
+                                       skerry_vec3 force, const skerry_vec3* point);
+skerry_status skerry_batch_apply_impulse(skerry_batch* batch, size_t world, skerry_body_id body,
+                                         skerry_vec3 impulse, const skerry_vec3* point);
+skerry_status skerry_batch_apply_torque(skerry_batch* batch, size_t world, skerry_body_id body,
+                                        skerry_vec3 torque);
+skerry_status skerry_batch_apply_angular_impulse(skerry_batch* batch, size_t world,
+                                                 skerry_body_id body, skerry_vec3 impulse);
+skerry_status skerry_batch_joint(const skerry_batch* batch, size_t world, skerry_joint_id joint,
+                                 skerry_joint_state* state, size_t size);
+skerry_status skerry_batch_joint_tuning(const skerry_batch* batch, size_t world,
+                                        skerry_joint_id joint, skerry_joint_tuning* tuning,
+                                        size_t size);
+skerry_status skerry_batch_tune_joint(skerry_batch* batch, size_t world, skerry_joint_id joint,
+                                      const skerry_joint_tuning* tuning, size_t size);
+skerry_status skerry_batch_set_joint_targets(skerry_batch* batch, size_t world,
+                                             const skerry_joint_target* targets, size_t size,
+                                             size_t count);
 
 /* ---- Solver. A call that a world has too means the same. ---- */
 

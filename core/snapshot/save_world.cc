@@ -69,7 +69,7 @@ CachedProxy cache_proxy(const WorldState& state, std::uint32_t body) {
   return {.rotation = proxy.placed.pose.rotation,
           .slack = proxy.slack,
           .turned = proxy.turned,
-          .bounds = state.broad_phase.bounds(body),
+          .bounds = state.space.broad_phase.bounds(body),
           .start_position = start_of(state, body).position,
           .start_rotation = start_of(state, body).rotation,
           .moved_in = state.starts[body].moved_in,
@@ -114,8 +114,8 @@ void save(const WorldState& state, SavedWorld& saved, CachedWorld& cached) {
   ShapeNumbering shapes(saved.shapes);
   for (const dynamics::SavedBody& body : saved.dynamics.bodies) {
     saved.colliders.push_back(save_collider(state, body.id.index, shapes));
-    const Bounds& committed = state.broad_phase.committed_bounds(body.id.index);
-    if (committed != state.broad_phase.bounds(body.id.index)) {
+    const Bounds& committed = state.space.broad_phase.committed_bounds(body.id.index);
+    if (committed != state.space.broad_phase.bounds(body.id.index)) {
       cached.changes.push_back({static_cast<std::uint32_t>(cached.proxies.size()), committed});
     }
     cached.proxies.push_back(cache_proxy(state, body.id.index));

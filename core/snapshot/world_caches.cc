@@ -66,7 +66,7 @@ Result<void> load_bounds(const std::vector<dynamics::SavedBody>& bodies,
     const Bounds& committed = has_changed ? change++->committed_bounds : cached.bounds;
     if (committed == kEmptyBounds) continue;
     SKERRY_TRY_ENTRY("caches.proxies", i, check_bounds("committed_bounds", committed));
-    state.broad_phase.insert(body, committed, is_static(state, body));
+    state.space.broad_phase.insert(body, committed, is_static(state, body));
   }
   if (change != changes.end()) return invalid("caches.changes", "are out of order or out of range");
   Scratch scratch;
@@ -75,9 +75,9 @@ Result<void> load_bounds(const std::vector<dynamics::SavedBody>& bodies,
   for (const auto& [place, committed] : changes) {
     const std::uint32_t body = bodies[place].id.index;
     if (committed == kEmptyBounds) {
-      state.broad_phase.insert(body, proxies[place].bounds, is_static(state, body));
+      state.space.broad_phase.insert(body, proxies[place].bounds, is_static(state, body));
     } else {
-      state.broad_phase.move(body, proxies[place].bounds);
+      state.space.broad_phase.move(body, proxies[place].bounds);
     }
   }
   return {};

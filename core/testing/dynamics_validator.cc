@@ -111,7 +111,7 @@ class DynamicsValidator {
     verdict_.require(planned == listed, "a current plan has each direct constraint once");
   }
 
-  void check_batch(const Batch& batch, std::uint32_t group) {
+  void check_batch(const LaneBatch& batch, std::uint32_t group) {
     verdict_.require(batch.group == group, "a batch knows its group", group);
     verdict_.require(spare_lanes_are_zero(batch.lanes, sizeof(Link<InRow>)),
                      "a batch's spare lanes are zero", group);

@@ -30,7 +30,7 @@ class WorldValidator {
     for (std::uint32_t body = 1; body < dynamics_.bodies.extent(); ++body) {
       if (dynamics_.bodies[body].creation_index != 0) check_proxy(body);
     }
-    verdict_.require(state_.broad_phase.is_valid(), "the broad phase is sound");
+    verdict_.require(state_.space.broad_phase.is_valid(), "the broad phase is sound");
     for (std::uint32_t i = 0; i < state_.separations.size(); ++i) {
       const SeparationCache& separation = state_.separations[i];
       verdict_.require(
@@ -48,7 +48,7 @@ class WorldValidator {
     }
     verdict_.require(sensing_count_ == state_.sensing_pairs.size(), "only sensing pairs have keys");
     // Until the next step, edits leave pairs to be found.
-    if (state_.broad_phase.changed_count() == 0) check_against_brute_force();
+    if (state_.space.broad_phase.changed_count() == 0) check_against_brute_force();
   }
 
  private:
@@ -66,7 +66,7 @@ class WorldValidator {
     verdict_.require(
         is_finite(pose.center) && std::abs(dot(pose.rotation, pose.rotation) - 1) < 1e-4f,
         "a pose is finite, with a unit rotation", body);
-    const Bounds& fat = state_.broad_phase.bounds(body);
+    const Bounds& fat = state_.space.broad_phase.bounds(body);
     const float rounding = kRounding * largest(max(abs(fat.min), abs(fat.max)));
     verdict_.require(clearance(fat, world_bounds(proxy.placed)) >= -rounding,
                      "fat bounds hold their shape", body);
@@ -95,10 +95,10 @@ class WorldValidator {
         if (!overlaps(a->bounds, b->bounds) || !should_pair(a->index, b->index)) continue;
         const bool has_pair = state_.dynamics.find_pair(a->index, b->index) != kNone;
         count += has_pair ? 1 : 0;
-        verdict_.require(
-            has_pair || (state_.broad_phase.may_graze(a->index) &&
-                         state_.broad_phase.may_graze(b->index) && grazes(a->bounds, b->bounds)),
-            "bodies whose fat bounds overlap have a pair", a->index);
+        verdict_.require(has_pair || (state_.space.broad_phase.may_graze(a->index) &&
+                                      state_.space.broad_phase.may_graze(b->index) &&
+                                      grazes(a->bounds, b->bounds)),
+                         "bodies whose fat bounds overlap have a pair", a->index);
       }
     }
     verdict_.require(count == dynamics_.pairs.count(), "no other bodies have a pair");
@@ -143,7 +143,7 @@ class WorldValidator {
                          senses_resting_body(state_, pair),
                      "a moving pair with no manifold has a separation cache", pair);
     if (is_judged(a) && is_judged(b) && state_.queue.empty() &&
-        state_.broad_phase.changed_count() == 0)
+        state_.space.broad_phase.changed_count() == 0)
       check_geometry(pair, a, b);
   }
 
@@ -157,8 +157,8 @@ class WorldValidator {
   [[nodiscard]] bool may_be_hidden(std::uint32_t a, std::uint32_t b) const {
     bool hidden = is_surface(state_.proxies[a].placed.shape->type);
     if (!is_static(a)) return hidden;
-    state_.broad_phase.query(state_.broad_phase.bounds(b), BroadPhase::Among::kStatic,
-                             [&](std::uint32_t other) { hidden |= other != a; });
+    state_.space.broad_phase.query(state_.space.broad_phase.bounds(b), BroadPhase::Among::kStatic,
+                                   [&](std::uint32_t other) { hidden |= other != a; });
     return hidden;
   }
 

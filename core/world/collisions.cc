@@ -230,16 +230,19 @@ class PairWorker {
     const collision::CollideSettings& settings = collected.settings;
     const auto neighbours = [&](const Bounds& bounds,
                                 FunctionRef<void(const collision::PlacedShape&)> visit) {
-      state_.broad_phase.query(
-          bounds, collision::BroadPhase::Among::kStatic, [&](std::uint32_t other) {
-            if (other == separation.a) return;
-            const Collider& collider = state_.colliders[other];
-            if (!are_solid_to_each_other(collider, state_.colliders[separation.b])) return;
-            if (!state_.rules.empty() && !state_.rules.find(other, separation.b).collide) return;
-            if (collider.is_plain && candidate.is_plain) return visit(state_.proxies[other].placed);
-            const ShapeView view = view_of(state_, other, separation.b);
-            if (!view.empty()) visit(view.placed());
-          });
+      state_.space_of(separation.b)
+          .broad_phase.query(
+              bounds, collision::BroadPhase::Among::kStatic, [&](std::uint32_t other) {
+                if (other == separation.a) return;
+                const Collider& collider = state_.colliders[other];
+                if (!are_solid_to_each_other(collider, state_.colliders[separation.b])) return;
+                if (!state_.rules.empty() && !state_.rules.find(other, separation.b).collide)
+                  return;
+                if (collider.is_plain && candidate.is_plain)
+                  return visit(state_.proxies[other].placed);
+                const ShapeView view = view_of(state_, other, separation.b);
+                if (!view.empty()) visit(view.placed());
+              });
     };
     const collision::Gap gap = output_.narrow_phase->collide(
         number,

@@ -15,9 +15,9 @@ namespace skerry::internal::world {
 namespace {
 
 // Returns the fast kinematic bodies, and those that may meet any kinematic one.
-std::span<FastBody> bring_forward_near_kinematics(const WorldState& state,
+std::span<FastBody> bring_forward_near_kinematics(const WorldState& state, const Space& space,
                                                   std::span<FastBody> bodies) {
-  if (state.solid_kinematics.size() > kFewKinematics) return bodies;
+  if (space.solid_kinematics.size() > kFewKinematics) return bodies;
   // It holds a body throughout the step, whichever way it turns.
   const auto reach = [&](const FastBody& fast) {
     const ShapeData& shape = *state.proxies[fast.body].placed.shape;
@@ -28,8 +28,8 @@ std::span<FastBody> bring_forward_near_kinematics(const WorldState& state,
   };
   std::array<Bounds, 2 * kFewKinematics> places;
   std::size_t count = 0;
-  for (const std::uint32_t body : state.solid_kinematics)
-    places[count++] = state.broad_phase.bounds(body);
+  for (const std::uint32_t body : space.solid_kinematics)
+    places[count++] = space.broad_phase.bounds(body);
   for (const FastBody& fast : bodies) {
     if (!is_solid_kinematic(state, fast.body)) continue;
     places[count++] = path_bounds({*state.proxies[fast.body].placed.shape, fast.from, fast.to});
@@ -42,13 +42,31 @@ std::span<FastBody> bring_forward_near_kinematics(const WorldState& state,
   return {bodies.begin(), far.begin()};
 }
 
+// All the bodies are of one world.
+void sweep_within(const WorldState& state, const Space& space, std::span<FastBody> bodies,
+                  Scheduler& scheduler) {
+  // A kinematic body stops what a static one would, so every body is a bullet to it.
+  if (!space.solid_kinematics.empty()) {
+    const std::span<FastBody> near = bring_forward_near_kinematics(state, space, bodies);
+    for (FastBody& fast : near) {
+      fast.is_flying = !state.colliders[fast.body].bullet && can_be_stopped(state, fast.body);
+    }
+    sweep_bullets(state, near, Targets::kKinematics, scheduler);
+  }
+  for (FastBody& fast : bodies) {
+    fast.is_flying = state.colliders[fast.body].bullet && can_be_stopped(state, fast.body);
+  }
+  sweep_bullets(state, bodies, Targets::kAllMoving, scheduler);
+}
+
 }  // namespace
 
 void add_bullets_in_the_way(const WorldState& state, std::vector<FastBody>& bodies) {
   const std::size_t fast_count = bodies.size();
-  for (std::size_t i = 0; i < fast_count && !state.solid_kinematics.empty(); ++i) {
+  for (std::size_t i = 0; i < fast_count; ++i) {
     const std::uint32_t bat = bodies[i].body;
-    if (!is_solid_kinematic(state, bat)) continue;
+    const Space& space = state.space_of(bat);
+    if (space.solid_kinematics.empty() || !is_solid_kinematic(state, bat)) continue;
     const collision::Sweep sweep(*state.proxies[bat].placed.shape, bodies[i].from, bodies[i].to);
     const auto add = [&](std::uint32_t body) {
       if (state.colliders[body].bullet && can_be_stopped(state, body) &&
@@ -59,7 +77,7 @@ void add_bullets_in_the_way(const WorldState& state, std::vector<FastBody>& bodi
       }
       return 1.0f;
     };
-    state.broad_phase.cast(sweep.moving_box(), sweep.travel(), add,
+    space.broad_phase.cast(sweep.moving_box(), sweep.travel(), add,
                            collision::BroadPhase::Among::kMoving);
   }
   if (bodies.size() == fast_count) return;
@@ -84,18 +102,15 @@ void sweep_against_statics(const WorldState& state, std::span<FastBody> bodies, 
 
 void sweep_against_movers(const WorldState& state, std::span<FastBody> bodies, Scratch& scratch) {
   Scheduler& scheduler = scratch.solver.scheduler();
-  // A kinematic body stops what a static one would, so every body is a bullet to it.
-  if (!state.solid_kinematics.empty()) {
-    const std::span<FastBody> near = bring_forward_near_kinematics(state, bodies);
-    for (FastBody& fast : near) {
-      fast.is_flying = !state.colliders[fast.body].bullet && can_be_stopped(state, fast.body);
-    }
-    sweep_bullets(state, near, Targets::kKinematics, scheduler);
+  if (state.member_spaces.empty()) return sweep_within(state, state.space, bodies, scheduler);
+  std::ranges::sort(bodies, {}, &FastBody::body);
+  for (auto first = bodies.begin(); first != bodies.end();) {
+    const Space& space = state.space_of(first->body);
+    const auto last = std::find_if(first, bodies.end(), [&](const FastBody& fast) {
+      return &state.space_of(fast.body) != &space;
+    });
+    sweep_within(state, space, {std::exchange(first, last), last}, scheduler);
   }
-  for (FastBody& fast : bodies) {
-    fast.is_flying = state.colliders[fast.body].bullet && can_be_stopped(state, fast.body);
-  }
-  sweep_bullets(state, bodies, Targets::kAllMoving, scheduler);
 }
 
 }  // namespace skerry::internal::world

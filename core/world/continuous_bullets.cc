@@ -71,13 +71,14 @@ class BulletSweep {
       }
       return bullet.impact_time;
     };
-    if (targets_ == Targets::kKinematics && state_.solid_kinematics.size() <= kFewKinematics) {
-      for (const std::uint32_t body : state_.solid_kinematics) {
-        if (overlaps(state_.broad_phase.bounds(body), bullet.path)) visit_slow(body);
+    const Space& space = state_.space_of(bullet.body);
+    if (targets_ == Targets::kKinematics && space.solid_kinematics.size() <= kFewKinematics) {
+      for (const std::uint32_t body : space.solid_kinematics) {
+        if (overlaps(space.broad_phase.bounds(body), bullet.path)) visit_slow(body);
       }
     } else {
-      state_.broad_phase.cast(sweep.moving_box(), sweep.travel(), visit_slow,
-                              collision::BroadPhase::Among::kMoving);
+      space.broad_phase.cast(sweep.moving_box(), sweep.travel(), visit_slow,
+                             collision::BroadPhase::Among::kMoving);
     }
     visit_paths(bodies_, bullet.path, [&](const FastBody& other) {
       if (!is_target(bullet, other.body)) return;

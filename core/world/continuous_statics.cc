@@ -23,7 +23,7 @@ constexpr float kMostWayRadii = 4;
 template <class Visit>
 void visit_statics_along(const WorldState& state, std::uint32_t body, const collision::Sweep& sweep,
                          const Visit& visit) {
-  state.broad_phase.cast(
+  state.space_of(body).broad_phase.cast(
       sweep.moving_box(), sweep.travel(),
       [&](std::uint32_t other) {
         if (!is_blocked_by(state, body, other)) return 1.0f;
@@ -90,11 +90,11 @@ bool is_held_back(const WorldState& state, std::uint32_t body, const collision::
   const float travel = length(sweep.travel()) + sweep.shape().turning_radius * sweep.turn_rate();
   bool touches = time * travel < kContactMargin * state.dynamics.settings().length_unit;
   const collision::PlacedShape start{&sweep.shape(), sweep.start()};
-  state.broad_phase.query(world_bounds(start), collision::BroadPhase::Among::kStatic,
-                          [&](std::uint32_t other) {
-                            touches = touches || (is_blocked_by(state, body, other) &&
-                                                  overlaps(start, state.proxies[other].placed));
-                          });
+  state.space_of(body).broad_phase.query(
+      world_bounds(start), collision::BroadPhase::Among::kStatic, [&](std::uint32_t other) {
+        touches = touches || (is_blocked_by(state, body, other) &&
+                              overlaps(start, state.proxies[other].placed));
+      });
   return touches;
 }
 
@@ -232,7 +232,7 @@ void stop_at_statics(const WorldState& state, std::span<FastBody> bodies,
     if (largest(half_extents(way)) > kMostWayRadii * shape.outer_radius) {
       is_plain = false;
     } else {
-      state.broad_phase.query(way, collision::BroadPhase::Among::kStatic, add);
+      state.space_of(fast.body).broad_phase.query(way, collision::BroadPhase::Among::kStatic, add);
     }
     if (!is_plain) finish(fast, stop_at_statics(state, fast.body, fast.from, fast.to));
   }

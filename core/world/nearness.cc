@@ -102,7 +102,7 @@ Result<ClosestPoint> closest_point(const WorldState& state, Vec3 point, float ma
   ClosestPoint best;
   for (float range = kFirstRange * state.dynamics.settings().length_unit;; range *= kRangeGrowth) {
     range = min(range, max_distance);
-    state.broad_phase.query(
+    state.space.broad_phase.query(
         inflate({point, point}, range), collision::BroadPhase::Among::kAll,
         [&](std::uint32_t body) {
           visit_admitted(state, body, filter, [&](const collision::PlacedShape& shape) {
@@ -132,11 +132,11 @@ Result<void> collide(const WorldState& state, const Shape& shape, const Pose& po
   const auto collide_with = [&](std::uint32_t body, const collision::PlacedShape& target) {
     const auto neighbours = [&](const Bounds& bounds,
                                 FunctionRef<void(const collision::PlacedShape&)> visit) {
-      state.broad_phase.query(bounds, collision::BroadPhase::Among::kStatic,
-                              [&](std::uint32_t other) {
-                                if (other != body && !state.colliders[other].sensor)
-                                  visit_admitted(state, other, filter, visit);
-                              });
+      state.space.broad_phase.query(bounds, collision::BroadPhase::Among::kStatic,
+                                    [&](std::uint32_t other) {
+                                      if (other != body && !state.colliders[other].sensor)
+                                        visit_admitted(state, other, filter, visit);
+                                    });
     };
     const bool is_ground =
         state.dynamics.spec(body).type == BodyType::kStatic && !state.colliders[body].sensor;
@@ -156,7 +156,7 @@ Result<void> collide(const WorldState& state, const Shape& shape, const Pose& po
     }
   };
   contacts.clear();
-  state.broad_phase.query(
+  state.space.broad_phase.query(
       inflate(world_bounds(probe), margin), collision::BroadPhase::Among::kAll,
       [&](std::uint32_t body) {
         visit_admitted(state, body, filter,

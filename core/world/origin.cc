@@ -44,7 +44,8 @@ bool shift_proxies(WorldState& state, Vec3 origin) {
     if (proxy.placed.shape == nullptr) continue;
     Pose& pose = proxy.placed.pose;
     const Vec3 center = dynamics.center_pose(body).center;
-    float drift = drift_of(proxy.center, center, state.broad_phase.bounds(body), lanes_of(origin));
+    float drift =
+        drift_of(proxy.center, center, state.space.broad_phase.bounds(body), lanes_of(origin));
     if (pose.position == proxy.center && dynamics.spec(body).mass.center == Vec3{}) {
       pose.position = center;
     } else {
@@ -104,7 +105,7 @@ Result<void> shift_origin(WorldState& state, Vec3 origin) {
   add_to_characters(state, -1, origin);
   state.dynamics.shift_origin(origin);
   const bool is_short = shift_proxies(state, origin);
-  state.broad_phase.shift_origin(origin);
+  state.space.broad_phase.shift_origin(origin);
   if (is_short) renew_drifted_bounds(state);
   add_to_characters(state, 1, {});
   return {};

@@ -117,10 +117,8 @@ void close_pairs(WorldState& state, std::span<const std::uint32_t> pairs) {
   }
 }
 
-}  // namespace
-
-void find_pairs(WorldState& state, Scratch& scratch) {
-  collision::BroadPhase& broad_phase = state.broad_phase;
+// Commits one broad phase, and leaves its changes in `scratch`.
+void take_changes(const WorldState& state, collision::BroadPhase& broad_phase, Scratch& scratch) {
   if (broad_phase.changed_count() == 0) return;
   scratch.solver.scheduler().for_ranges(
       broad_phase.changed_count(), kChangesPerItem,
@@ -132,6 +130,12 @@ void find_pairs(WorldState& state, Scratch& scratch) {
       });
   broad_phase.find_grazing(scratch.grazing);
   broad_phase.commit();
+}
+
+}  // namespace
+
+void find_pairs(WorldState& state, Scratch& scratch) {
+  for (Space& space : state.spaces()) take_changes(state, space.broad_phase, scratch);
   for (WorkerOutput& output : scratch.outputs) {
     close_pairs(state, output.to_close);
     output.to_close.clear();
@@ -147,7 +151,7 @@ void find_pairs(WorldState& state, Scratch& scratch) {
 }
 
 bool forgo_grazing_pair(WorldState& state, std::uint32_t pair) {
-  collision::BroadPhase& broad_phase = state.broad_phase;
+  collision::BroadPhase& broad_phase = state.space.broad_phase;
   const auto [a, b] = state.dynamics.ends_of_pair(pair);
   if (!grazes(broad_phase.committed_bounds(a), broad_phase.committed_bounds(b))) return false;
   state.broad_phase_pairs.edit(pair).queued = false;

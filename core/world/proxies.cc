@@ -47,7 +47,7 @@ std::optional<Bounds> refit(WorldState& state, std::uint32_t body, Vec3 displace
   const float padding = padding_of(state, body);
   const Vec3 reach = splat(kRadiiAhead * proxy.placed.shape->outer_radius);
   const Vec3 ahead = max(min(kStepsAhead * displacement, reach), -reach);
-  const Bounds& old = state.broad_phase.bounds(body);
+  const Bounds& old = state.space_of(body).broad_phase.bounds(body);
   proxy.slack = clearance(old, tight);
   if (proxy.slack >= 0 &&
       clearance(inflate(tight, 4 * padding + 2 * largest(abs(ahead))), old) >= 0) {
@@ -112,29 +112,31 @@ void insert_bounds(WorldState& state, std::uint32_t body) {
   const Bounds tight = tight_bounds(state, body, kUsualStep * state.dynamics.velocity(body).linear);
   const Bounds fat = inflate(tight, padding_of(state, body));
   proxy.slack = clearance(fat, tight);
-  state.broad_phase.insert(body, fat, state.dynamics.spec(body).type == BodyType::kStatic);
+  state.space_of(body).broad_phase.insert(body, fat,
+                                          state.dynamics.spec(body).type == BodyType::kStatic);
 }
 
 void grow_bounds(WorldState& state, std::uint32_t body) {
   if (measure_slack(state, body) >= 0) return;
-  const Bounds old = state.broad_phase.bounds(body);
+  const Bounds old = state.space_of(body).broad_phase.bounds(body);
   const Bounds all = merge(old, tight_bounds(state, body, {}));
   const Vec3 size = all.max - all.min;
   const auto room = [&](Vec3 growth) {
     return Vec3{growth.x > 0 ? size.x : 0, growth.y > 0 ? size.y : 0, growth.z > 0 ? size.z : 0};
   };
-  state.broad_phase.move(
+  state.space_of(body).broad_phase.move(
       body, {all.min - 0.5f * room(old.min - all.min), all.max + 0.5f * room(all.max - old.max)});
   measure_slack(state, body);
 }
 
 float measure_slack(WorldState& state, std::uint32_t body) {
-  return state.proxies.edit(body).slack =
-             clearance(state.broad_phase.bounds(body), tight_bounds(state, body, {}));
+  return state.proxies.edit(body).slack = clearance(state.space_of(body).broad_phase.bounds(body),
+                                                    tight_bounds(state, body, {}));
 }
 
 void update_bounds(WorldState& state, std::uint32_t body) {
-  if (const std::optional<Bounds> fat = refit(state, body, {})) state.broad_phase.move(body, *fat);
+  if (const std::optional<Bounds> fat = refit(state, body, {}))
+    state.space_of(body).broad_phase.move(body, *fat);
 }
 
 void follow_bodies(WorldState& state, float time_step, Scratch& scratch) {
@@ -155,7 +157,8 @@ void follow_bodies(WorldState& state, float time_step, Scratch& scratch) {
   }
   sweep_against_statics(state, fast, scratch, [&] {
     for (WorkerOutput& output : scratch.outputs) {
-      for (const auto& [body, bounds] : output.new_bounds) state.broad_phase.move(body, bounds);
+      for (const auto& [body, bounds] : output.new_bounds)
+        state.space_of(body).broad_phase.move(body, bounds);
       output.new_bounds.clear();
     }
   });

@@ -63,7 +63,7 @@ class FilteredWorld {
 
   [[nodiscard]] Hit first_hit(const Probe& probe) const {
     Hit first;
-    state_.broad_phase.cast(probe.bounds(), probe.translation(), [&](std::uint32_t body) {
+    state_.space.broad_phase.cast(probe.bounds(), probe.translation(), [&](std::uint32_t body) {
       const Hit hit = hit_on(body, probe, first.fraction);
       if (hit && (!first || rank(hit) < rank(first))) first = hit;
       return first.fraction;
@@ -73,7 +73,7 @@ class FilteredWorld {
 
   void all_hits(const Probe& probe, std::vector<Hit>& hits) const {
     hits.clear();
-    state_.broad_phase.cast(probe.bounds(), probe.translation(), [&](std::uint32_t body) {
+    state_.space.broad_phase.cast(probe.bounds(), probe.translation(), [&](std::uint32_t body) {
       if (filter_.every_part) {
         add_each_part(body, probe, hits);
       } else if (const Hit hit = hit_on(body, probe, 1)) {
@@ -86,7 +86,7 @@ class FilteredWorld {
 
   void all_overlaps(const collision::PlacedShape& probe, std::vector<BodyId>& bodies) const {
     bodies.clear();
-    state_.broad_phase.query(
+    state_.space.broad_phase.query(
         world_bounds(probe), collision::BroadPhase::Among::kAll, [&](std::uint32_t body) {
           visit_admitted(state_, body, filter_, [&](const collision::PlacedShape& shape) {
             if (overlaps(probe, shape)) bodies.push_back(state_.dynamics.id_of(body));

@@ -25,7 +25,7 @@ void queue_at_border(WorldState& state, std::uint32_t sensor, const Pose& from, 
   if (dynamics.pair_count_of(sensor) == 0 || is_same_pose(from, to)) return;
   const BorderShift shift(*shape, from, to);
   const auto is_at_border = [&](std::uint32_t body) {
-    return shift.may_meet(state.broad_phase.bounds(body));
+    return shift.may_meet(state.space_of(sensor).broad_phase.bounds(body));
   };
   const auto is_wanted = [&](std::uint32_t pair) {
     return pairs == Pairs::kAll || state.broad_phase_pairs[pair].separation == kNone;
@@ -36,7 +36,7 @@ void queue_at_border(WorldState& state, std::uint32_t sensor, const Pose& from, 
     }
     return;
   }
-  state.broad_phase.query_region(
+  state.space_of(sensor).broad_phase.query_region(
       [&](const Bounds& branch) { return shift.may_meet_part_of(branch); },
       [&](std::uint32_t body) {
         if (!is_at_border(body)) return;
@@ -119,7 +119,7 @@ void find_sensor_crossings(const WorldState& state, const FastBody& fast, Scratc
   const collision::PlacedShape start{state.proxies[fast.body].placed.shape, fast.from};
   if (!collider.bullet || collider.sensor || collision::is_surface(start.shape->type)) return;
   const Vec3 travel = state.proxies[fast.body].placed.pose.position - fast.from.position;
-  state.broad_phase.cast(world_bounds(start), travel, [&](std::uint32_t other) {
+  state.space_of(fast.body).broad_phase.cast(world_bounds(start), travel, [&](std::uint32_t other) {
     const Collider& sensor = state.colliders[other];
     if (!sensor.sensor || !filters_agree(sensor.outer_filter, collider.outer_filter)) return 1.0f;
     const ShapeView senses = view_of(state, other, fast.body, Role::kSensor, Role::kSolid);

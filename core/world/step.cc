@@ -1,5 +1,7 @@
 #include "core/world/step.h"
 
+#include <algorithm>
+
 #include "core/base/stopwatch.h"
 #include "core/world/collisions.h"
 #include "core/world/materials.h"
@@ -30,7 +32,8 @@ void forget_travels(const WorldState& state, Scratch& scratch) {
 }
 
 bool has_edits(const WorldState& state) {
-  return state.broad_phase.changed_count() > 0 || !state.queue.empty() ||
+  const auto has_changed = [](const Space& space) { return space.broad_phase.changed_count() > 0; };
+  return std::ranges::any_of(state.spaces(), has_changed) || !state.queue.empty() ||
          !state.edited_statics.empty();
 }
 
@@ -42,7 +45,7 @@ void release_lists_after_burst(WorldState& state, Scratch& scratch, std::uint32_
   for (WorkerOutput& output : scratch.outputs) output = {};
   state.dynamics.release_spare_memory(scratch.solver);
   state.queue.shrink_to_fit();
-  state.broad_phase.release_spare_memory();
+  for (Space& space : state.spaces()) space.broad_phase.release_spare_memory();
 }
 
 }  // namespace

@@ -40,23 +40,23 @@ void bring_back(WorldState& state, std::uint32_t body, const Pose& pose, LostFal
 
   const double mass = spec.mass.mass;
   fall.mass += mass;
-  fall.momentum += mass * dot(dynamics.gravity(), velocity.linear);
-  fall.work +=
-      mass * spec.gravity_scale * dot(dynamics.gravity(), end_center - state.proxies[body].center);
+  fall.momentum += mass * dot(dynamics.gravity_at(body), velocity.linear);
+  fall.work += mass * spec.gravity_scale *
+               dot(dynamics.gravity_at(body), end_center - state.proxies[body].center);
 }
 
 // The bodies have the speed of a fall that they no longer made. Their common speed u along gravity
 // becomes ±√(u² - 2 work / mass).
 void undo_fall(Dynamics& dynamics, std::span<const std::uint32_t> bodies, const LostFall& fall) {
   if (fall.work == 0) return;
-  const float gravity = length(dynamics.gravity());
+  const float gravity = length(dynamics.gravity_at(bodies[0]));
   const double speed = fall.momentum / (fall.mass * gravity);
   if (fall.work < 0 && speed * dynamics.spec(bodies[0]).gravity_scale >= 0) return;
   const double left = std::sqrt(std::max(speed * speed - 2 * fall.work / fall.mass, 0.0));
   const auto change = static_cast<float>((std::copysign(left, speed) - speed) / gravity);
   for (const std::uint32_t body : bodies) {
     dynamics::Twist velocity = dynamics.velocity(body);
-    velocity.linear += change * dynamics.gravity();
+    velocity.linear += change * dynamics.gravity_at(body);
     dynamics.set_velocity(body, velocity);
   }
 }

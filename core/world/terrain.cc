@@ -60,17 +60,16 @@ class TerrainChange {
     const auto add = [&](std::uint32_t body) {
       if (body != ground_) near_[body] = max(near_[body], rise);
     };
-    state_.broad_phase.query(region, collision::BroadPhase::Among::kAll, add);
+    state_.space_of(ground_).broad_phase.query(region, collision::BroadPhase::Among::kAll, add);
     if (state_.vehicles.empty()) return;
-    state_.broad_phase.query(inflate(region, state_.wheel_reach),
-                             collision::BroadPhase::Among::kMoving, [&](std::uint32_t body) {
-                               const Vehicle* const vehicle = state_.vehicles.find(body);
-                               for (std::size_t i = 0;
-                                    vehicle != nullptr && i < vehicle->wheels.size(); ++i) {
-                                 if (overlaps(region, wheel_bounds(mount(state_, *vehicle, i))))
-                                   return add(body);
-                               }
-                             });
+    state_.space_of(ground_).broad_phase.query(
+        inflate(region, state_.wheel_reach), collision::BroadPhase::Among::kMoving,
+        [&](std::uint32_t body) {
+          const Vehicle* const vehicle = state_.vehicles.find(body);
+          for (std::size_t i = 0; vehicle != nullptr && i < vehicle->wheels.size(); ++i) {
+            if (overlaps(region, wheel_bounds(mount(state_, *vehicle, i)))) return add(body);
+          }
+        });
   }
 
   // A pair that is apart is skipped until its body has crossed the gap that was proved. The body
@@ -78,7 +77,7 @@ class TerrainChange {
   void outdate_gaps(const Bounds& region) {
     const float widest =
         max((1 + collision::kLookAheadMargins) * margin_, now_.shape->height_field->cell());
-    state_.broad_phase.query(
+    state_.space_of(ground_).broad_phase.query(
         inflate(region, 2 * widest), collision::BroadPhase::Among::kAll, [&](std::uint32_t body) {
           const std::uint32_t pair = body == ground_ ? kNone : dynamics_.find_pair(ground_, body);
           if (pair != kNone && !dynamics_.has_contacts(pair)) queue_pair(state_, pair);

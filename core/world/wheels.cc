@@ -45,27 +45,28 @@ WheelCast cast_wheel(const WorldState& state, std::uint32_t body, const MountedW
                       kStepsAhead * time_step * max(-dot(up, hub_velocity), 0);
   const Ray ray{wheel.top, -(wheel.travel + ahead + kRayRadii * wheel.radius) * up};
   WheelCast first{.hit = {.fraction = 1}};
-  state.broad_phase.cast({ray.origin, ray.origin}, ray.translation, [&](std::uint32_t other) {
-    const Collider& collider = state.colliders[other];
-    if (other == body || !are_solid_to_each_other(state.colliders[body], collider) ||
-        !may_collide(state, body, other) || state.characters.find(other) != nullptr) {
-      return first.hit.fraction;
-    }
-    const ShapeView view = view_of(state, other, body);
-    const auto hit = view.empty() ? std::nullopt
-                                  : cast_ray(ray, view.placed(), first.hit.fraction,
-                                             {.skips_initial_overlaps = true});
-    if (!hit || dot(hit->normal, up) < kLeastCosine) return first.hit.fraction;
-    if (collider.one_way &&
-        dot(hit->normal, rotate(view.placed().pose.rotation, *collider.one_way)) <= 0)
-      return first.hit.fraction;
-    if (first.ground == kNone ||
-        std::pair(hit->fraction, dynamics.creation_index(other)) <
-            std::pair(first.hit.fraction, dynamics.creation_index(first.ground))) {
-      first = {other, *hit};
-    }
-    return first.hit.fraction;
-  });
+  state.space_of(body).broad_phase.cast(
+      {ray.origin, ray.origin}, ray.translation, [&](std::uint32_t other) {
+        const Collider& collider = state.colliders[other];
+        if (other == body || !are_solid_to_each_other(state.colliders[body], collider) ||
+            !may_collide(state, body, other) || state.characters.find(other) != nullptr) {
+          return first.hit.fraction;
+        }
+        const ShapeView view = view_of(state, other, body);
+        const auto hit = view.empty() ? std::nullopt
+                                      : cast_ray(ray, view.placed(), first.hit.fraction,
+                                                 {.skips_initial_overlaps = true});
+        if (!hit || dot(hit->normal, up) < kLeastCosine) return first.hit.fraction;
+        if (collider.one_way &&
+            dot(hit->normal, rotate(view.placed().pose.rotation, *collider.one_way)) <= 0)
+          return first.hit.fraction;
+        if (first.ground == kNone ||
+            std::pair(hit->fraction, dynamics.creation_index(other)) <
+                std::pair(first.hit.fraction, dynamics.creation_index(first.ground))) {
+          first = {other, *hit};
+        }
+        return first.hit.fraction;
+      });
   if (first.ground == kNone) return {.extension = wheel.travel};
   const Vec3 normal = first.hit.normal;
   first.extension =

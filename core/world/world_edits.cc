@@ -78,8 +78,8 @@ bool needs_new_pairs(const BodyDef& old, const BodyDef& def) {
 void wake_born_asleep_around(WorldState& state, std::uint32_t body) {
   if (!state.dynamics.has_born_asleep() || state.colliders[body].sensor) return;
   const float margin = kContactMargin * state.dynamics.settings().length_unit;
-  state.broad_phase.query(
-      state.broad_phase.bounds(body), collision::BroadPhase::Among::kMoving,
+  state.space_of(body).broad_phase.query(
+      state.space_of(body).broad_phase.bounds(body), collision::BroadPhase::Among::kMoving,
       [&](std::uint32_t other) {
         if (!state.dynamics.is_born_asleep(other)) return;
         if (!are_solid_to_each_other(state.colliders[body], state.colliders[other])) return;
@@ -119,7 +119,7 @@ void withdraw(WorldState& state, std::uint32_t body) {
   leave_contacts(state, body);
   remove_pairs_of(state, body);
   lift_wheels_around(state, body);
-  state.broad_phase.remove(body);
+  state.space_of(body).broad_phase.remove(body);
   if (is_solid_kinematic(state, body)) unlist_solid_kinematic(state, body);
 }
 

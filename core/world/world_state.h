@@ -10,6 +10,7 @@
 #include <array>
 #include <cstdint>
 #include <optional>
+#include <span>
 #include <vector>
 
 #include "core/base/key_table.h"
@@ -134,19 +135,26 @@ struct SeparationCache {
   double turned = 0;     // The sum of both bodies', at the time.
 };
 
+// What finds the bodies that are near each other in one world.
+struct Space {
+  collision::BroadPhase broad_phase;
+  // Those that pass `is_solid_kinematic`, in no order.
+  TrackedArray<std::uint32_t> solid_kinematics;
+};
+
 struct WorldState {
   Dynamics dynamics;
   TrackedArray<Proxy> proxies;       // By body.
   TrackedArray<Collider> colliders;  // By body.
   TrackedArray<Start> starts;        // By body.
-  collision::BroadPhase broad_phase;
+  Space space;
+  // If the solver has members, each has one of these in place of `space`. Their batch owns them.
+  std::span<Space> member_spaces;
   TrackedArray<BroadPhasePair> broad_phase_pairs;  // By pair.
   std::vector<SeparationCache> separations;
   // By `sensing_key`. A sensor and the ground may each have too many pairs to search.
   KeyTable sensing_pairs;
-  TrackedArray<std::uint32_t>
-      solid_kinematics;  // Those that pass `is_solid_kinematic`, in no order.
-  TrackedArray<std::uint32_t> kinematic_places;  // By body: where it is in that list.
+  TrackedArray<std::uint32_t> kinematic_places;  // By body: where it is in `solid_kinematics`.
 
   PairRules rules;
   BodyTable<Character> characters;
@@ -167,6 +175,18 @@ struct WorldState {
   std::vector<BodyPair> exited;
   std::vector<BodyPair> sensor_enters;
   std::vector<BodyPair> sensor_exits;
+
+  // By member.
+  std::span<Space> spaces() { return member_spaces.empty() ? std::span(&space, 1) : member_spaces; }
+  [[nodiscard]] std::span<const Space> spaces() const {
+    return member_spaces.empty() ? std::span(&space, 1) : member_spaces;
+  }
+  Space& space_of(std::uint32_t body) {
+    return member_spaces.empty() ? space : member_spaces[dynamics.member_of(body)];
+  }
+  [[nodiscard]] const Space& space_of(std::uint32_t body) const {
+    return member_spaces.empty() ? space : member_spaces[dynamics.member_of(body)];
+  }
 };
 
 inline std::uint32_t step_number(const WorldState& state) {
@@ -195,15 +215,17 @@ inline bool is_solid_kinematic(const WorldState& state, std::uint32_t body) {
 }
 
 inline void list_solid_kinematic(WorldState& state, std::uint32_t body) {
-  reach(state.kinematic_places, body) = static_cast<std::uint32_t>(state.solid_kinematics.size());
-  state.solid_kinematics.push_back(body);
+  TrackedArray<std::uint32_t>& list = state.space_of(body).solid_kinematics;
+  reach(state.kinematic_places, body) = static_cast<std::uint32_t>(list.size());
+  list.push_back(body);
 }
 
 inline void unlist_solid_kinematic(WorldState& state, std::uint32_t body) {
-  const std::uint32_t last = state.solid_kinematics.back();
+  TrackedArray<std::uint32_t>& list = state.space_of(body).solid_kinematics;
+  const std::uint32_t last = list.back();
   state.kinematic_places.edit(last) = state.kinematic_places[body];
-  state.solid_kinematics.edit(state.kinematic_places[last]) = last;
-  state.solid_kinematics.pop_back();
+  list.edit(state.kinematic_places[last]) = last;
+  list.pop_back();
 }
 
 inline bool filters_agree(const Filter& a, const Filter& b) {

@@ -86,6 +86,7 @@ def sample_arguments(function):
     pose.rotation.w = 1
     known = {
         f"skerry_{owner}*": engine,
+        "skerry_batch*": made("batch_create", engine, 2) if "_batch_" in function else None,
         "skerry_shape*": shape,
         "skerry_snapshot*": snapshot,
         "skerry_executor*": None,

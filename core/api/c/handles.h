@@ -2,6 +2,7 @@
 #pragma once
 
 #include <skerry.h>
+#include <skerry/batch.h>
 #include <skerry/solver.h>
 #include <skerry/world.h>
 
@@ -21,6 +22,12 @@ struct skerry_snapshot {
 struct skerry_world {
   static constexpr std::string_view kName = "world";
   skerry::World engine;
+  bool broken = false;
+};
+
+struct skerry_batch {
+  static constexpr std::string_view kName = "batch";
+  skerry::Batch engine;
   bool broken = false;
 };
 

@@ -66,6 +66,7 @@ skerry_test(
     name = "large_worlds_test",
     size = "medium",
     srcs = [
+        "batch_test.cc",
         "large_world_test.cc",
         "networking_test.cc",
         "terrain_test.cc",

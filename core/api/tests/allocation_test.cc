@@ -30,6 +30,15 @@ void* operator new(std::size_t size, std::align_val_t alignment) {
 void* operator new(std::size_t size, const std::nothrow_t& /*tag*/) noexcept {
   return allocate(size, alignof(std::max_align_t));
 }
+// AddressSanitizer has its own for arrays, which would not call those.
+void* operator new[](std::size_t size, std::align_val_t alignment) {
+  return operator new(size, alignment);
+}
+void operator delete[](void* memory, std::align_val_t /*alignment*/) noexcept { std::free(memory); }
+void operator delete[](void* memory, std::size_t /*size*/,
+                       std::align_val_t /*alignment*/) noexcept {
+  std::free(memory);
+}
 void operator delete(void* memory) noexcept { std::free(memory); }
 void operator delete(void* memory, std::size_t /*size*/) noexcept { std::free(memory); }
 void operator delete(void* memory, std::align_val_t /*alignment*/) noexcept { std::free(memory); }
@@ -196,6 +205,19 @@ TEST(Allocation, ARingOf64HoldsOneCopyOfALevelAndThenMakesNone) {
   EXPECT_LT(bytes_for(lap), level / 2);
   lap();
   EXPECT_EQ(bytes_for(lap), 0);
+}
+
+TEST(Allocation, ABatchsSteadyStepsMakeNone) {
+  TestWorld original;
+  original.add_ground();
+  original.join({.type = JointType::kHinge, .b = original.add({.position = {0, 0.5f, 0}})});
+  Batch batch = Batch::copies_of(original, 300).value();
+  batch.set_gravity(7, -kY).value();
+  const auto run = [&] {
+    for (int i = 0; i < 30; ++i) batch.step(kStep).value();
+  };
+  run();
+  EXPECT_EQ(bytes_for(run), 0);
 }
 
 TEST(Allocation, AHeightFieldOf1025SquaredTakesUnder8MBAndACraterUnder20KB) {

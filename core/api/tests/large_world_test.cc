@@ -134,8 +134,8 @@ TEST(ShiftOrigin, BodiesWhoseBoundsComeToGrazeStillCollide) {
     world.shift_origin(-5000 * kX).value();
     grazed += world.statistics().contacts == 0 &&
               WorldAccess::state(world).dynamics.pair_count() == 0 &&
-              grazes(WorldAccess::state(world).broad_phase.bounds(wall.index),
-                     WorldAccess::state(world).broad_phase.bounds(crate.index));
+              grazes(WorldAccess::state(world).space.broad_phase.bounds(wall.index),
+                     WorldAccess::state(world).space.broad_phase.bounds(crate.index));
     if (i % 2 == 0)
       world.restore(Snapshot::from_bytes(world.snapshot().to_bytes().value()).value()).value();
     world.set_velocity(crate, -kX, {}).value();

@@ -29,6 +29,7 @@ bool is_jump(const broad::Tree& tree, std::uint32_t id, const Bounds& before, fl
 }  // namespace
 
 void BroadPhase::insert(std::uint32_t id, const Bounds& bounds, bool is_static) {
+  id -= base_;
   if (id >= proxies_.size()) proxies_.resize(id + 1);
   ProxyRecord& proxy = proxies_.edit(id);
   proxy.bounds = bounds;
@@ -38,6 +39,7 @@ void BroadPhase::insert(std::uint32_t id, const Bounds& bounds, bool is_static) 
 }
 
 void BroadPhase::remove(std::uint32_t id) {
+  id -= base_;
   ProxyRecord& proxy = proxies_.edit(id);
   tree_of(proxy).remove(id);
   proxy.kind = ProxyKind::kAbsent;
@@ -45,6 +47,7 @@ void BroadPhase::remove(std::uint32_t id) {
 }
 
 void BroadPhase::move(std::uint32_t id, const Bounds& bounds) {
+  id -= base_;
   ProxyRecord& proxy = proxies_.edit(id);
   Change& change = change_of(id);
   if (change.shift != kInfinity && change.before != kEmptyBounds) {
@@ -84,12 +87,39 @@ void BroadPhase::find_grazing(std::vector<ProxyPair>& pairs) const {
     const ProxyRecord& proxy = proxies_[change.id];
     if (!proxy.may_graze || change.before == kEmptyBounds || change.before == proxy.bounds)
       continue;
+    const std::uint32_t id = base_ + change.id;
     query(proxy.bounds, proxy.kind == ProxyKind::kStatic ? Among::kMoving : Among::kAll,
           [&](std::uint32_t other) {
-            if (other == change.id || !grazes(change.before, committed_bounds(other))) return;
-            pairs.push_back({std::min(other, change.id), std::max(other, change.id)});
+            if (other == id || !grazes(change.before, committed_bounds(other))) return;
+            pairs.push_back({std::min(other, id), std::max(other, id)});
           });
   }
+}
+
+BroadPhase BroadPhase::rebased(std::uint32_t base) const {
+  BroadPhase copy;
+  copy.base_ = base;
+  copy.has_shifted_ = has_shifted_;
+  for (std::uint32_t id = 0; id < proxies_.size(); ++id) {
+    const ProxyRecord& proxy = proxies_[id];
+    const Bounds& committed = committed_bounds(base_ + id);
+    if (proxy.kind == ProxyKind::kAbsent || committed == kEmptyBounds) continue;
+    copy.insert(base + id, committed, proxy.kind == ProxyKind::kStatic);
+    copy.proxies_.edit(id).may_graze = proxy.may_graze;
+  }
+  // Each entry's `before` is empty as yet, which would clear that flag.
+  for (Change& change : copy.changes_) change.before = copy.proxies_[change.id].bounds;
+  copy.commit();
+  for (const Change& change : changes_) {
+    const ProxyRecord& proxy = proxies_[change.id];
+    if (proxy.kind == ProxyKind::kAbsent) continue;
+    if (change.before == kEmptyBounds) {
+      copy.insert(base + change.id, proxy.bounds, proxy.kind == ProxyKind::kStatic);
+    } else {
+      copy.move(base + change.id, proxy.bounds);
+    }
+  }
+  return copy;
 }
 
 void BroadPhase::shift_origin(Vec3 origin) {
@@ -102,7 +132,7 @@ void BroadPhase::shift_origin(Vec3 origin) {
     if (change.before == kEmptyBounds) continue;
     change.before = shifted(change.before, origin);
     if (change.shift != kInfinity)
-      change.shift = max(-clearance(bounds(change.id), change.before), 0);
+      change.shift = max(-clearance(proxies_[change.id].bounds, change.before), 0);
   }
   for (broad::Tree* tree : {&statics_, &movers_, &old_boxes_}) tree->shift_origin(origin);
   has_shifted_ = true;
@@ -110,22 +140,25 @@ void BroadPhase::shift_origin(Vec3 origin) {
 
 void BroadPhase::query(const Bounds& bounds, Among among,
                        FunctionRef<void(std::uint32_t)> visit) const {
-  if (among != Among::kMoving) search(statics_, bounds, visit);
-  if (among != Among::kStatic) search(movers_, bounds, visit);
+  const auto visit_own = [&](std::uint32_t id) { visit(base_ + id); };
+  if (among != Among::kMoving) search(statics_, bounds, visit_own);
+  if (among != Among::kStatic) search(movers_, bounds, visit_own);
 }
 
 void BroadPhase::query_region(FunctionRef<bool(const Bounds&)> may_meet,
                               FunctionRef<void(std::uint32_t)> visit) const {
-  search_region(statics_, may_meet, visit);
-  search_region(movers_, may_meet, visit);
+  const auto visit_own = [&](std::uint32_t id) { visit(base_ + id); };
+  search_region(statics_, may_meet, visit_own);
+  search_region(movers_, may_meet, visit_own);
 }
 
 void BroadPhase::cast(const Bounds& bounds, Vec3 translation,
                       FunctionRef<float(std::uint32_t)> visit, Among among) const {
   const broad::MovingBox box(bounds, translation);
   float limit = 1;
-  if (among != Among::kMoving) sweep(statics_, box, limit, visit);
-  if (among != Among::kStatic) sweep(movers_, box, limit, visit);
+  const auto visit_own = [&](std::uint32_t id) { return visit(base_ + id); };
+  if (among != Among::kMoving) sweep(statics_, box, limit, visit_own);
+  if (among != Among::kStatic) sweep(movers_, box, limit, visit_own);
 }
 
 std::size_t BroadPhase::bytes() const {

@@ -29,10 +29,10 @@ class BroadPhase {
   // The proxy's pairs vanish without a report.
   void remove(std::uint32_t id);
   void move(std::uint32_t id, const Bounds& bounds);
-  [[nodiscard]] const Bounds& bounds(std::uint32_t id) const { return proxies_[id].bounds; }
+  [[nodiscard]] const Bounds& bounds(std::uint32_t id) const { return proxies_[id - base_].bounds; }
   // As they were at the last `commit`: kEmptyBounds if the proxy is new since.
   [[nodiscard]] const Bounds& committed_bounds(std::uint32_t id) const {
-    const ProxyRecord& proxy = proxies_[id];
+    const ProxyRecord& proxy = proxies_[id - base_];
     return proxy.change == broad::kNone ? proxy.bounds : changes_[proxy.change].before;
   }
 
@@ -48,9 +48,14 @@ class BroadPhase {
   // changes, if they still overlap. So are some that were reported, and some come twice.
   void find_grazing(std::vector<ProxyPair>& pairs) const;
   // Whether a proxy may be in such a pair.
-  [[nodiscard]] bool may_graze(std::uint32_t id) const { return proxies_[id].may_graze; }
-  void suspect_grazing(std::uint32_t id) { proxies_.edit(id).may_graze = has_shifted_ = true; }
+  [[nodiscard]] bool may_graze(std::uint32_t id) const { return proxies_[id - base_].may_graze; }
+  void suspect_grazing(std::uint32_t id) {
+    proxies_.edit(id - base_).may_graze = has_shifted_ = true;
+  }
   void commit();
+
+  // A copy whose ids count from `base`, as these do from their own. The default is 0.
+  [[nodiscard]] BroadPhase rebased(std::uint32_t base) const;
 
   // Subtracts `origin` from every box. It is no change.
   void shift_origin(Vec3 origin);
@@ -97,6 +102,8 @@ class BroadPhase {
   }
   [[nodiscard]] bool is_valid(const broad::Tree& tree, ProxyKind kind) const;
 
+  // All that follows holds ids less this.
+  std::uint32_t base_ = 0;
   TrackedArray<ProxyRecord> proxies_;
   std::vector<Change> changes_;
   bool has_shifted_ = false;

@@ -178,7 +178,7 @@ class BroadPhase::ChangeFinder {
   }
 
   [[nodiscard]] ProxyPair pair_with(std::uint32_t id) const {
-    return {std::min(id, change_.id), std::max(id, change_.id)};
+    return {owner_.base_ + std::min(id, change_.id), owner_.base_ + std::max(id, change_.id)};
   }
 
   const BroadPhase& owner_;

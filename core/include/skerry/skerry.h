@@ -1,6 +1,7 @@
 // The whole public API.
 #pragma once
 
+#include <skerry/batch.h>
 #include <skerry/solver.h>
 #include <skerry/version.h>
 #include <skerry/world.h>
