@@ -15,3 +15,8 @@ engine_library(
         "//core/include:skerry_headers",
     ],
 )
+
+exports_files(
+    ["pyproject.toml"],
+    visibility = ["//python:__pkg__"],
+)

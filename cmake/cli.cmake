@@ -1,9 +1,6 @@
 # The `skerry` command, if SKERRY_CLI is ON, or AUTO and all that it needs is found.
 
-find_path(SKERRY_ASSIMP_INCLUDE assimp/Importer.hpp)
-find_library(SKERRY_ASSIMP_LIBRARY assimp)
 find_path(SKERRY_CLI11_INCLUDE CLI/CLI.hpp)
-find_path(SKERRY_RAPIDJSON_INCLUDE rapidjson/document.h)
 find_program(SKERRY_NPM npm)
 
 set(missing)
@@ -58,6 +55,15 @@ skerry_compile(skerry_cli)
 target_include_directories(skerry_cli SYSTEM PRIVATE
   ${SKERRY_ASSIMP_INCLUDE} ${SKERRY_CLI11_INCLUDE} ${SKERRY_RAPIDJSON_INCLUDE})
 target_link_libraries(skerry_cli PRIVATE skerry ${SKERRY_ASSIMP_LIBRARY})
+if(SKERRY_HAS_URDFDOM)
+  skerry_manifest_list(robot_sources sources robot)
+  target_sources(skerry_cli PRIVATE ${robot_sources})
+  skerry_link_urdfdom(skerry_cli)
+else()
+  message(STATUS "Without urdfdom (liburdfdom-dev), the skerry command will refuse robots.")
+  target_sources(skerry_cli PRIVATE formats/robot/mesh_files.cc)
+  target_compile_definitions(skerry_cli PRIVATE SKERRY_WITHOUT_URDF)
+endif()
 set_target_properties(skerry_cli PROPERTIES OUTPUT_NAME skerry)
 
 if(SKERRY_INSTALL)

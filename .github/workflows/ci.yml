@@ -11,7 +11,7 @@ permissions:
 jobs:
   full:
     runs-on: ubuntu-24.04
-    timeout-minutes: 120
+    timeout-minutes: 180
     steps:
       - uses: actions/checkout@v4
       - uses: mamba-org/setup-micromamba@v2

@@ -16,6 +16,7 @@ engine_library(
         "//core/snapshot:__pkg__",
         "//core/world:__pkg__",
         "//formats/model:__pkg__",
+        "//formats/robot:__pkg__",
         "//simd:__pkg__",
     ],
     deps = [

@@ -14,6 +14,7 @@ engine_library(
         "//core/gameplay:__pkg__",
         "//core/snapshot:__pkg__",
         "//core/world:__pkg__",
+        "//formats/robot:__pkg__",
         "//simd:__pkg__",
     ],
     deps = ["//core/include:skerry_headers"],

@@ -5,7 +5,10 @@ skerry_library(
     name = "model",
     srcs = listed_sources() + ["model_length.h"],
     hdrs = ["model_file.h"],
-    visibility = ["//tools/cli:__pkg__"],
+    visibility = [
+        "//python:__pkg__",
+        "//tools/cli:__pkg__",
+    ],
     deps = [
         "//:skerry",
         "//core/base",

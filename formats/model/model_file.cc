@@ -1,6 +1,7 @@
 #include "formats/model/model_file.h"
 
 #include <assimp/MemoryIOWrapper.h>
+#include <assimp/config.h>
 #include <assimp/postprocess.h>
 #include <assimp/scene.h>
 
@@ -11,6 +12,7 @@
 #include <cctype>
 #include <cmath>
 #include <filesystem>
+#include <mutex>
 #include <string_view>
 #include <unordered_map>
 #include <utility>
@@ -39,9 +41,6 @@ std::string extension_of(const fs::path& path) {
 }
 
 Result<void> check_file(const fs::path& path) {
-  if (std::ranges::find(kExtensions, extension_of(path)) == kExtensions.end()) {
-    return refusal("must end in .obj, .stl, .ply, .gltf or .glb");
-  }
   std::error_code error;
   const std::uintmax_t size = fs::file_size(path, error);
   if (error) return refusal("cannot be read at " + path.string() + ": " + error.message());
@@ -175,15 +174,20 @@ Result<scene::Model> flatten(const aiScene& file) {
   return model;
 }
 
-}  // namespace
+bool is_model(const fs::path& path) {
+  return std::ranges::find(kExtensions, extension_of(path)) != kExtensions.end();
+}
 
-Result<scene::Model> read_model_file(const std::string& path) {
+Result<scene::Model> import_model(const std::string& path) {
+  static std::mutex log_mutex;  // Assimp's log is the whole process's.
+  const std::scoped_lock lock(log_mutex);
   if (const Result<void> usable = check_file(path); !usable) return usable.error();
   const std::string extension = extension_of(path);
   DroppedFaces dropped;
   Assimp::Importer importer;
   const aiScene* file = nullptr;
-  if (extension == ".gltf" || extension == ".glb") {
+  importer.SetPropertyBool(AI_CONFIG_IMPORT_COLLADA_IGNORE_UP_DIRECTION, true);
+  if (extension == ".gltf" || extension == ".glb" || extension == ".dae") {
     file = importer.ReadFile(path, aiProcess_Triangulate);  // Its buffers may lie beside it.
   } else {
     const Result<std::string> bytes = read_normalized(path);
@@ -202,6 +206,18 @@ Result<scene::Model> read_model_file(const std::string& path) {
     return refusal("is not a valid " + extension + " model" + (names_file ? "" : ": " + reason));
   }
   return flatten(*file);
+}
+
+}  // namespace
+
+Result<scene::Model> read_model_file(const std::string& path) {
+  return is_model(path) ? import_model(path)
+                        : refusal("must end in .obj, .stl, .ply, .gltf or .glb");
+}
+
+Result<scene::Model> read_robot_mesh(const std::string& path) {
+  if (is_model(path) || extension_of(path) == ".dae") return import_model(path);
+  return refusal("must end in .dae, .obj, .stl, .ply, .gltf or .glb");
 }
 
 }  // namespace skerry::model

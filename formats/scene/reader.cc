@@ -49,13 +49,14 @@ void check_version(Value root) {
 // Follows the actions in the order in which they will run, to know what each name means then.
 class SceneReader {
  public:
-  SceneReader(const JsonDocument& document, const ModelLoader& load_model)
-      : root_(document), shapes_(load_model) {}
+  SceneReader(const JsonDocument& document, const ModelLoader& load_model,
+              const RobotReader& read_robot)
+      : root_(document), shapes_(load_model), read_robot_(read_robot) {}
 
   Scene read() && {
     check_version(root_);
     root_.expect_fields("a scene", {"version", "steps", "settings", "shapes", "bodies", "joints",
-                                    "actions", "fluid"});
+                                    "actions", "fluid", "robots"});
     scene_.steps = root_["steps"].integer(0, kMaxSteps);
     if (!root_.find("bodies")) refuse("bodies", "is required but missing");
     const Value::Items bodies = list_of(root_, "bodies");
@@ -69,10 +70,15 @@ class SceneReader {
     scene_.bodies.reserve(bodies.size() + actions.size());
     bodies_.reserve(bodies.size());
     for (const Value body : bodies) add_body(body);
+    std::vector<std::pair<Value, Joint>> robot_joints;
+    for (const Value robot : list_of(root_, "robots"))
+      add_robot(robot, joints.size(), robot_joints);
     for (const Value joint : joints) add_joint(joint);
+    for (auto& [robot, joint] : robot_joints) add_robot_joint(robot, std::move(joint));
     scene_.initial_bodies = scene_.bodies.size();
     scene_.initial_joints = scene_.joints.size();
     read_actions(actions);
+    scene_.actions.insert(scene_.actions.begin(), exclusions_.begin(), exclusions_.end());
     return std::move(scene_);
   }
 
@@ -84,6 +90,42 @@ class SceneReader {
     histories_.push_back({.shape = body.def.shape});
     scene_.bodies.push_back(std::move(body));
     return number;
+  }
+
+  // Its joints wait until the scene's own have their numbers, which are their places in the file.
+  void add_robot(Value value, std::size_t own_joints,
+                 std::vector<std::pair<Value, Joint>>& joints) {
+    if (!read_robot_) value.refuse("cannot be read, since this program was built without urdfdom");
+    RobotParts parts = read_robot_(value, scene_.settings, next_group_++);
+    const std::string prefix = std::string(value["name"].name()) + "/";
+    const auto first_body = static_cast<BodyNumber>(scene_.bodies.size());
+    const auto first_joint = static_cast<JointNumber>(own_joints + joints.size());
+    for (Body& body : parts.bodies) {
+      bodies_.add(body.name.insert(0, prefix), value["name"]);
+      histories_.push_back({.shape = body.def.shape});
+      scene_.bodies.push_back(std::move(body));
+    }
+    for (Joint& joint : parts.joints) {
+      joint.name.insert(0, prefix);
+      if (joint.a) *joint.a += first_body;
+      if (joint.b) *joint.b += first_body;
+      if (joint.coupled)
+        joint.coupled = {first_joint + joint.coupled->front(), first_joint + joint.coupled->back()};
+      joints.emplace_back(value, std::move(joint));
+    }
+    for (const auto [a, b] : parts.exclusions)
+      exclusions_.push_back(
+          {.edit = SetPairRule{first_body + a, first_body + b, {.collide = false}}});
+  }
+
+  void add_robot_joint(Value robot, Joint joint) {
+    const JointNumber number = joints_.add(joint.name, robot["name"]);
+    for (const std::optional<BodyNumber> end : {joint.a, joint.b}) {
+      if (end) histories_[*end].joints.push_back(number);
+    }
+    for (std::size_t i = 0; joint.coupled && i < 2; ++i)
+      couplings_.emplace((*joint.coupled)[i], number);
+    scene_.joints.push_back(std::move(joint));
   }
 
   std::optional<BodyNumber> joint_end(Value value, JointNumber joint) {
@@ -267,6 +309,9 @@ class SceneReader {
 
   Value root_;
   ShapeReader shapes_;
+  const RobotReader& read_robot_;
+  std::int32_t next_group_ = INT32_MIN;  // Far from those that a scene would choose.
+  std::vector<Action> exclusions_;       // Of robots' links.
   Roster bodies_{"body"};
   Roster joints_{"joint"};
   std::vector<History> histories_;
@@ -276,10 +321,11 @@ class SceneReader {
 
 }  // namespace
 
-Result<Scene> parse_scene(std::string_view text, const ModelLoader& load_model) {
+Result<Scene> parse_scene(std::string_view text, const ModelLoader& load_model,
+                          const RobotReader& read_robot) {
   try {
     const JsonDocument document = parse_json(text);
-    return SceneReader(document, load_model).read();
+    return SceneReader(document, load_model, read_robot).read();
   } catch (const Refusal& refusal) {
     return refusal.error;
   }

@@ -7,14 +7,16 @@
 #include <string_view>
 
 #include "formats/scene/model.h"
+#include "formats/scene/robot_parts.h"
 #include "formats/scene/scene.h"
 
 namespace skerry::scene {
 
 // An error's field is its place in the text: "bodies[3].shape.radius", or a line and a column.
-// Without a loader, a shape that names a file is an error. Player::start checks the values that
-// only a world can judge.
-Result<Scene> parse_scene(std::string_view text, const ModelLoader& load_model = {});
+// Without a loader, a shape that names a file is an error, and so is a robot without a reader.
+// Player::start checks the values that only a world can judge.
+Result<Scene> parse_scene(std::string_view text, const ModelLoader& load_model = {},
+                          const RobotReader& read_robot = {});
 Result<Scene> read_scene(const std::string& path, const ModelLoader& load_model = {});
 
 }  // namespace skerry::scene

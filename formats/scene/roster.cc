@@ -1,6 +1,7 @@
 #include "formats/scene/roster.h"
 
 #include <string>
+#include <utility>
 
 #include "formats/scene/text.h"
 
@@ -11,14 +12,20 @@ void Roster::reserve(std::size_t count) {
   numbers_.reserve(count);
 }
 
-std::uint32_t Roster::add(Value name) {
+std::uint32_t Roster::add(Value name) { return enter(name.name(), name); }
+
+std::uint32_t Roster::add(std::string name, Value origin) {
+  return enter(made_names_.emplace_back(std::move(name)), origin);
+}
+
+std::uint32_t Roster::enter(std::string_view name, Value origin) {
   const auto number = static_cast<std::uint32_t>(entries_.size());
-  const auto [found, is_new] = numbers_.try_emplace(name.name(), number);
+  const auto [found, is_new] = numbers_.try_emplace(name, number);
   if (!is_new && !entries_[found->second].removed_by) {
-    name.refuse(quote(name.name()) + " is taken by " + entries_[found->second].name.place());
+    origin.refuse(quote(name) + " is taken by " + entries_[found->second].origin.place());
   }
   found->second = number;
-  entries_.push_back({name});
+  entries_.push_back({name, origin});
   return number;
 }
 
@@ -30,7 +37,7 @@ std::uint32_t Roster::find(Value name) const {
   const auto found = numbers_.find(name.name());
   if (found == numbers_.end()) {
     Speller speller(name.name());
-    for (const Entry& entry : entries_) speller.consider(entry.name.name());
+    for (const Entry& entry : entries_) speller.consider(entry.name);
     name.refuse("no " + std::string(noun_) + " named " + quote(name.name()) + " exists by then" +
                 speller.hint());
   }

@@ -21,6 +21,11 @@ struct SavedModel {
   std::vector<Triangle> triangles;
 };
 
+struct SavedRobot {
+  std::string name;
+  std::string text;
+};
+
 struct RunContent {
   std::uint64_t steps_done = 0;
   std::string text;  // Of the scene.
@@ -28,6 +33,7 @@ struct RunContent {
   std::vector<BodyId> bodies;  // In the order of their adding, as are the joints.
   std::vector<JointId> joints;
   std::vector<std::byte> world;  // From Snapshot::to_bytes.
+  std::vector<SavedRobot> robots{};
 };
 
 [[noreturn]] inline void refuse_as_damaged(const std::string& cause) {
@@ -49,6 +55,15 @@ struct Schema<scene::SavedModel> {
 };
 
 template <>
+struct Schema<scene::SavedRobot> {
+  static constexpr std::string_view kName = "robot";
+  static void fields(auto&& row, auto&... robot) {
+    row({.name = "name", .tag = 1, .required = true}, robot.name...);
+    row({"text", 2}, robot.text...);
+  }
+};
+
+template <>
 struct Schema<scene::RunContent> {
   static constexpr std::string_view kName = "run";
   static void fields(auto&& row, auto&... run) {
@@ -58,6 +73,7 @@ struct Schema<scene::RunContent> {
     row({"bodies", 4}, run.bodies...);
     row({"joints", 5}, run.joints...);
     row({"world", 6}, run.world...);
+    row({"robots", 7}, run.robots...);
   }
 };
 

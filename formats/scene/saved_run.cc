@@ -60,26 +60,29 @@ T require(Result<T>&& result, const std::string& part) {
   return std::move(result).value();
 }
 
-Scene read_source(const Source& source) {
+Scene read_source(const Source& source, const SavedRobots& robots_in) {
   const ModelLoader load_model = [&](const std::string& file) -> Result<Model> {
     const auto found = source.models.find(file);
     if (found == source.models.end()) return Error{ErrorCode::kCorruptData, "", "is missing"};
     return found->second;
   };
-  return require(parse_scene(source.text, load_model), "scene");
+  return require(
+      parse_scene(source.text, load_model, robots_in ? robots_in(source) : RobotReader()), "scene");
 }
 
-Player resume(RunContent run, Source& source_out) {
+Player resume(RunContent run, Source& source_out, const SavedRobots& robots_in) {
   if (run.steps_done > kMaxStepsDone) refuse_as_damaged("its step is out of range");
   Source source{.text = std::move(run.text)};
   for (SavedModel& model : run.models) {
     source.models[model.name] = {std::move(model.vertices), std::move(model.triangles)};
   }
+  for (SavedRobot& robot : run.robots) source.robots[robot.name] = std::move(robot.text);
   Stage stage;
   stage.bodies = std::move(run.bodies);
   stage.joints = std::move(run.joints);
   require(stage.world.restore(require(Snapshot::from_bytes(run.world), "world")), "world");
-  Result<Player> player = Player::resume(read_source(source), std::move(stage), run.steps_done);
+  Result<Player> player =
+      Player::resume(read_source(source, robots_in), std::move(stage), run.steps_done);
   if (!player) refuse_as_damaged(player.error().message());
   source_out = std::move(source);
   return std::move(player).value();
@@ -118,6 +121,7 @@ Result<std::string> save_run(const Player& player, const Source& source) {
   for (const auto& [name, model] : source.models) {
     run.models.push_back({name, model.vertices, model.triangles});
   }
+  for (const auto& [name, text] : source.robots) run.robots.push_back({name, text});
   EnvelopeWriter envelope(Subject::kRun);
   envelope.content(std::exchange(run, {}));
   const std::span<const std::byte> bytes = envelope.seal();
@@ -128,9 +132,9 @@ Result<std::string> save_run(const Player& player, const Source& source) {
   return std::string(reinterpret_cast<const char*>(bytes.data()), bytes.size());
 }
 
-Result<Player> load_run(std::string_view bytes, Source& source) {
+Result<Player> load_run(std::string_view bytes, Source& source, const SavedRobots& robots_in) {
   try {
-    return resume(read_run(bytes), source);
+    return resume(read_run(bytes), source, robots_in);
   } catch (const Refusal& refusal) {
     return refusal.error;
   }

@@ -3,12 +3,14 @@
 
 #include <skerry/result.h>
 
+#include <functional>
 #include <map>
 #include <string>
 #include <string_view>
 
 #include "formats/scene/model.h"
 #include "formats/scene/player.h"
+#include "formats/scene/robot_parts.h"
 
 namespace skerry::scene {
 
@@ -16,7 +18,8 @@ namespace skerry::scene {
 // and actions, because every release reads old scenes anyway.
 struct Source {
   std::string text{};
-  std::map<std::string, Model> models{};  // By the names that the text gives them.
+  std::map<std::string, Model> models{};        // By the names that the text gives them.
+  std::map<std::string, std::string> robots{};  // Likewise: the text of each file.
 };
 
 // Whether it starts like a saved run, even one that is cut short.
@@ -27,6 +30,8 @@ bool is_saved_world(std::string_view bytes);
 bool is_saved_run_file(const std::string& path);
 
 Result<std::string> save_run(const Player& player, const Source& source);
-Result<Player> load_run(std::string_view bytes, Source& source);
+// `robots_in` makes a reader of the robots that a source holds.
+using SavedRobots = std::function<RobotReader(const Source&)>;
+Result<Player> load_run(std::string_view bytes, Source& source, const SavedRobots& robots_in = {});
 
 }  // namespace skerry::scene

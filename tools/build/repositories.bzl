@@ -12,6 +12,7 @@ def _toolchain_impl(context):
         prefix = result.stdout.strip()
     for entry in _HEADERS:
         context.symlink(prefix + "/include/" + entry, "include/" + entry)
+    context.symlink(prefix + "/lib/python3.11/site-packages/nanobind", "nanobind")
     context.template("BUILD", context.attr._build, {"%{prefix}": prefix}, executable = False)
 
 # What the libraries own in the prefix's include directory, which holds much else.
@@ -20,15 +21,22 @@ _HEADERS = [
     "assimp",
     "benchmark",
     "bullet",
+    "console_bridge",
     "gmock",
     "gtest",
     "hwy",
     "nlohmann",
     "oneapi",
+    "python3.11",
     "rapidcheck",
     "rapidcheck.h",
     "rapidjson",
     "tbb",
+    "urdf_exception",
+    "urdf_model",
+    "urdf_parser",
+    "urdf_sensor",
+    "urdf_world",
     "xsimd",
 ]
 

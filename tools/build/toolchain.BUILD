@@ -111,3 +111,38 @@ cc_library(
     ],
     deps = [":prefix"],
 )
+
+cc_library(
+    name = "urdfdom",
+    hdrs = glob([
+        "include/console_bridge/**",
+        "include/urdf_*/**",
+    ]),
+    linkopts = [
+        "-lurdfdom_model",
+        "-lconsole_bridge",
+    ],
+    deps = [":prefix"],
+)
+
+cc_library(
+    name = "nanobind",
+    srcs = ["nanobind/src/nb_combined.cpp"],
+    hdrs = glob([
+        "include/python3.11/**",
+        "nanobind/ext/**",
+        "nanobind/include/**",
+    ]),
+    copts = [
+        "-std=c++20",
+        "-O1",
+        "-fno-strict-aliasing",
+        "-w",
+    ],
+    includes = [
+        "include/python3.11",
+        "nanobind/ext/robin_map/include",
+        "nanobind/include",
+    ],
+    textual_hdrs = glob(["nanobind/src/*"]),
+)

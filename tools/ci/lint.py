@@ -15,7 +15,7 @@ LANGUAGE_BY_SUFFIX = {
     **dict.fromkeys([".BUILD", ".bazel", ".bzl"], "bazel"),
     **dict.fromkeys([".css", ".js", ".mjs"], "viewer"),
     ".sh": "shell",
-    ".py": "python",
+    **dict.fromkeys([".py", ".pyi"], "python"),
 }
 RUFF_CHECK = ["ruff", "check", "--quiet", "--no-cache"]
 RUFF_FORMAT = ["ruff", "format", "--quiet", "--no-cache"]
@@ -73,7 +73,7 @@ def check_types(files: list[Path]) -> Tally:
     """Runs mypy on all but tests, a folder at a time, since scripts import their neighbours."""
     folders = defaultdict(list)
     for path in files:
-        if not (path.stem.startswith("test_") or path.stem.endswith("_test")):
+        if "tests" not in path.parts and not path.stem.endswith("_test"):
             folders[path.parent].append(path)
     mypy = ["mypy", "--strict", "--scripts-are-modules", "--no-error-summary"]
     tally = Tally()

@@ -21,7 +21,9 @@ JOBS = os.environ.get("CMAKE_BUILD_PARALLEL_LEVEL", str(len(os.sched_getaffinity
 
 
 def libraries() -> Path:
-    return debian.unpacked("libhwy-dev", "libassimp-dev", "libcli11-dev", "rapidjson-dev")
+    return debian.unpacked(
+        "libhwy-dev", "libassimp-dev", "libcli11-dev", "liburdfdom-dev", "rapidjson-dev"
+    )
 
 
 def environment(*roots: Path) -> dict[str, str]:

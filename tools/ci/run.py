@@ -10,6 +10,7 @@ import consumers
 import fuzz
 import lint
 import matrix
+import python_package
 from bazel_tests import bazel_test
 from fuzz_target import FuzzError
 from project import Tally, run
@@ -52,6 +53,7 @@ STAGES = [
     Stage("package", consumers.from_package, slow=True),
     Stage("cmake-consumer", consumers.by_cmake, slow=True),
     Stage("bazel-consumer", consumers.by_bazel, slow=True),
+    Stage("python", python_package.check, slow=True),
     Stage("matrix", matrix.check, slow=True),
     Stage("fuzz", fuzz.fuzz_briefly, slow=True),
 ]

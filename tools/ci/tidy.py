@@ -63,6 +63,8 @@ def flags_for(path: Path) -> list[str]:
         "-Icore/include",
         f"-isystem{PREFIX}/include",
         f"-isystem{PREFIX}/include/bullet",
+        f"-isystem{PREFIX}/include/python3.11",
+        f"-isystem{PREFIX}/lib/python3.11/site-packages/nanobind/include",
         "--target=x86_64-conda-linux-gnu",
         f"--gcc-toolchain={PREFIX}",
         f"--sysroot={PREFIX}/x86_64-conda-linux-gnu/sysroot",

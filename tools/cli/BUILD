@@ -10,6 +10,7 @@ skerry_binary(
         "//formats/json",
         "//formats/model",
         "//formats/replay",
+        "//formats/robot:urdf",
         "//formats/scene",
         "//tools/viewer",
         "@toolchain//:cli11",

@@ -98,6 +98,31 @@ class Cli : public testing::Test {
   fs::path folder_ = fs::path(testing::TempDir()) / name_;
 };
 
+TEST_F(Cli, PlaysARobotAndGoesOnFromASaveWithoutItsFiles) {
+  write("parts/wedge.obj", "v 0 0 0\nv 1 0 0\nv 0 1 0\nv 0 0 1\nf 1 2 3\nf 1 2 4\n");
+  write("parts/urdf/lift.urdf", R"(<robot name="lift"><link name="world"/>
+    <link name="car"><collision><geometry><mesh filename="package://parts/wedge.obj"/></geometry>
+      </collision><inertial><mass value="2"/>
+      <inertia ixx="1" iyy="1" izz="1" ixy="0" ixz="0" iyz="0"/></inertial></link>
+    <joint name="shaft" type="prismatic"><parent link="world"/><child link="car"/>
+      <axis xyz="0 0 1"/><limit lower="0" upper="9" effort="500" velocity="0"/></joint></robot>)");
+  write("lift.json", R"({"version": 1, "steps": 200, "bodies": [],
+    "robots": [{"name": "a", "file": "parts/urdf/lift.urdf", "position": [0, 1, 0],
+                "stiffness": 1000, "damping": 100, "joint_positions": {"shaft": 0.5}}],
+    "actions": [{"after": 100, "do": "set_target", "joint": "a/shaft", "target": 2}]})");
+  const std::vector<Json> lines = trace("lift.json --every 100");
+  const double sag = 2 * 9.81 / 1000;
+  EXPECT_NEAR(lines[lines.size() - 2]["bodies"]["a/car"]["p"][1].get<double>(), 1.5 - sag, 2e-3);
+  EXPECT_NEAR(lines.back()["bodies"]["a/car"]["p"][1].get<double>(), 3 - sag, 2e-3);
+  const Outcome half = skerry("run lift.json --steps 50 --save half.run");
+  EXPECT_NE(half.err.find(R"(robot "a", "car": its mesh collides as its convex hull)"),
+            std::string::npos);
+  const Json whole = summary("lift.json");
+  fs::remove_all(path("parts"));
+  EXPECT_EQ(summary("half.run")["hash"], whole["hash"]);
+  expect_refusal("run lift.json", "robots[0].file");
+}
+
 TEST_F(Cli, SumsUpForPeopleAndForPrograms) {
   const Json json = summary("drop.json");
   EXPECT_EQ(json["engine"].get<std::string>() + "\n", skerry("--version").out);

@@ -14,6 +14,7 @@
 #include "formats/scene/text.h"
 #include "tools/cli/commands.h"
 #include "tools/cli/failure.h"
+#include "tools/cli/scene_files.h"
 
 namespace skerry::cli {
 namespace {
@@ -29,7 +30,7 @@ SavedFile open(const std::string& path) {
     return {require(Snapshot::from_bytes(std::as_bytes(std::span(bytes))), path), {}};
   }
   scene::Source source;
-  scene::Player player = require(scene::load_run(bytes, source), path);
+  scene::Player player = require(scene::load_run(bytes, source, saved_robot_reader), path);
   Snapshot snapshot = player.world().snapshot();
   return {std::move(snapshot), std::move(player)};
 }

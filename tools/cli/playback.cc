@@ -5,13 +5,13 @@
 #include <filesystem>
 #include <utility>
 
-#include "formats/model/model_file.h"
 #include "formats/scene/read_file.h"
 #include "formats/scene/reader.h"
 #include "formats/scene/scene_limits.h"
 #include "tools/cli/failure.h"
 #include "tools/cli/output_file.h"
 #include "tools/cli/progress.h"
+#include "tools/cli/scene_files.h"
 
 namespace skerry::cli {
 namespace {
@@ -38,18 +38,14 @@ scene::Player Playback::load() {
   const std::size_t limit = continued_ ? scene::kMaxSavedRunBytes : scene::kMaxFileBytes;
   std::string bytes = require(scene::read_file(path, limit), path);
   continued_ = scene::is_saved_run(bytes);
-  if (continued_) return require(scene::load_run(bytes, source_), path);
+  if (continued_) return require(scene::load_run(bytes, source_, saved_robot_reader), path);
   source_.text = std::move(bytes);
-  const scene::ModelLoader loader = [this](const std::string& file) { return load_model(file); };
-  return require(scene::Player::start(require(scene::parse_scene(source_.text, loader), path)),
+  const SceneFiles files{std::filesystem::path(path).parent_path(), source_, inputs_,
+                         [this](const std::string& text) { warn(text); }};
+  const scene::ModelLoader loader = [&](const std::string& file) { return files.read_model(file); };
+  return require(scene::Player::start(
+                     require(scene::parse_scene(source_.text, loader, files.robot_reader()), path)),
                  path);
-}
-
-Result<scene::Model> Playback::load_model(const std::string& file) {
-  inputs_.push_back(std::filesystem::path(options_.input).parent_path() / file);
-  Result<scene::Model> model = model::read_model_file(inputs_.back());
-  if (model) source_.models.emplace(file, model.value());
-  return model;
 }
 
 void Playback::protect_inputs_from(std::string_view flag, const std::string& path) const {

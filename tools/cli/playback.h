@@ -37,7 +37,6 @@ class Playback {
 
  private:
   scene::Player load();
-  Result<scene::Model> load_model(const std::string& file);
   void warn(const std::string& text) const;
 
   PlayOptions options_;
