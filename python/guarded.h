@@ -3,19 +3,40 @@
 
 #include <skerry/executor.h>
 
+#include <chrono>
 #include <memory>
 #include <mutex>
 #include <new>
+#include <thread>
 #include <utility>
 
 #include "python/convert.h"
 
 namespace skerry::python {
 
+class GilRelease {
+ public:
+  GilRelease() = default;
+  GilRelease(const GilRelease&) = delete;
+  GilRelease& operator=(const GilRelease&) = delete;
+  // Before 3.14, Python ends a daemon thread that wants the GIL during its exit by unwinding it,
+  // which would abort the process. So the thread waits here for the end instead.
+  ~GilRelease() {
+    try {
+      PyEval_RestoreThread(thread_);
+    } catch (...) {
+      while (true) std::this_thread::sleep_for(std::chrono::hours(1));
+    }
+  }
+
+ private:
+  PyThreadState* thread_ = PyEval_SaveThread();
+};
+
 // Runs `work`, which touches nothing of Python's, while other threads may run.
 template <class Work>
 auto without_gil(const Work& work) {
-  const nb::gil_scoped_release release;
+  const GilRelease release;
   return work();
 }
 

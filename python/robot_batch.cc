@@ -1,7 +1,6 @@
 #include "python/robot_batch.h"
 
 #include <algorithm>
-#include <array>
 #include <string>
 #include <utility>
 
@@ -31,6 +30,17 @@ Commands row_of(const Commands& all, std::size_t row, const Rig& rig) {
   const std::size_t width = rig.actuators.size();
   return {row_of(all.controls, row, width), row_of(all.stiffnesses, row, width),
           row_of(all.dampings, row, width)};
+}
+
+// Parts that have a friction of their own keep their share of the body's.
+Shape with_friction(const BodyDef& body, float friction) {
+  if (friction == body.friction || !ShapeAccess::data(body.shape).is_mixed) return body.shape;
+  std::vector<ChildShape> parts = body.shape.geometry().children;
+  for (ChildShape& part : parts) {
+    if (part.material)
+      part.material->friction = friction * (part.material->friction / body.friction);
+  }
+  return Shape::compound(parts).value();
 }
 
 // Calls work(member, the world's number).
@@ -246,15 +256,9 @@ Result<void> RobotBatch::place(std::span<const std::uint32_t> worlds, const Give
                                      frame.angular));
     }
     for (std::size_t i = 0; i < rig_.joints.size(); ++i) {
-      std::array<float, 6> values{};
-      const RigJoint& joint = rig_.joints[i];
-      for (std::uint32_t k = joint.first_coordinate;
-           k < joint.first_coordinate + joint.coordinate_count; ++k) {
-        const Coordinate& coordinate = rig_.coordinates[k];
-        values[static_cast<std::size_t>(coordinate.axis)] =
-            coordinate.sign * (state.positions[row * width + k] - coordinate.source.reference);
-      }
-      solver.expect_coordinates(member.joint(i), values);
+      solver.expect_coordinates(
+          member.joint(i),
+          engine_coordinates(rig_, rig_.joints[i], row_of(state.positions, row, width)));
     }
   }
   return {};
@@ -267,7 +271,7 @@ Result<void> RobotBatch::set_body(std::size_t world, std::size_t body, float mas
   SKERRY_TRY(found);
   BodyDef& def = found.value();
   if (def.friction == friction && def.mass.value_or(mass) == mass) return {};
-  def.shape = friction == original.def.friction ? original.def.shape : original.uniform_shape;
+  if (def.friction != friction) def.shape = with_friction(original.def, friction);
   def.friction = friction;
   if (original.def.mass) def.mass = mass;
   if (const std::optional<Inertia>& inertia = original.def.inertia) {

@@ -9,6 +9,7 @@ engine_library(
         "//:__pkg__",
         "//core:tests",
         "//core/api/c:__pkg__",
+        "//formats/robot:__pkg__",
         "//python:__pkg__",
     ],
     deps = [

@@ -26,6 +26,7 @@ skerry_library(
     ),
     deps = [
         "//:skerry",
+        "//core/api",
         "//core/base",
         "//core/collision:shapes",
         "//core/math",

@@ -56,6 +56,7 @@ class Assembler {
     SKERRY_TRY(choose_start());
     for (const Mimic& mimic : description_.mimics) SKERRY_TRY(add_mimic(mimic));
     for (const Connection& connection : description_.connections) add_connection(connection);
+    start_followers();
     stand_at_start();
     for (const auto [a, b] : description_.exclusions) exclude(a, b);
     rig_.exclusions.assign(excluded_.begin(), excluded_.end());
@@ -91,6 +92,8 @@ class Assembler {
   }
 
   std::uint32_t add_body(RigBody body) {
+    // In MJCF, a geom and a body may have one name.
+    while (!body_names_.insert(body.name).second) body.name += "'";
     rig_.bodies.push_back(std::move(body));
     return static_cast<std::uint32_t>(rig_.bodies.size()) - 1;
   }
@@ -188,7 +191,15 @@ class Assembler {
     coordinate.actuators.push_back(rig_.actuators.size());
     rig_.actuators.push_back(actuator);
     rig_.driven.push_back(found.value());
-    if (actuator.setpoint == Setpoint::kForce || !actuator.force_limits) return {};
+    const auto is_limited_servo = [&](std::uint32_t i) {
+      return rig_.actuators[i].setpoint != Setpoint::kForce && rig_.actuators[i].force_limits;
+    };
+    if (coordinate.actuators.size() > 1 &&
+        std::ranges::any_of(coordinate.actuators, is_limited_servo)) {
+      note(actuator.joint,
+           "its actuators share one force limit: the sum of theirs, or none if one has none");
+    }
+    if (!is_limited_servo(coordinate.actuators.back())) return {};
     if (coordinate.source.stiffness != 0 || coordinate.source.damping != 0)
       note(actuator.name, "its force limit holds for its joint's own spring and damping too");
     if (actuator.force_limits->low != -actuator.force_limits->high)
@@ -219,14 +230,19 @@ class Assembler {
     SKERRY_TRY(first);
     SKERRY_TRY(second);
     const Coordinate& leader = rig_.coordinates[first.value()];
-    Coordinate& follower = rig_.coordinates[second.value()];
+    const Coordinate& follower = rig_.coordinates[second.value()];
     if (rig_.joints[leader.joint].coordinate_count + rig_.joints[follower.joint].coordinate_count >
         2) {
       note(mimic.joint, "it does not follow " + scene::quote(mimic.leader) +
                             ", since one of the two shares a link with other joints");
       return {};
     }
-    follower.start = mimic.ratio * leader.start + mimic.offset;
+    if (placement_.joint_positions.contains(mimic.joint)) {
+      return invalid("joint_positions", scene::quote(mimic.joint) + " follows " +
+                                            scene::quote(mimic.leader) +
+                                            ", so give that one's instead");
+    }
+    followers_.emplace(first.value(), std::pair(second.value(), &mimic));
     const float offset =
         mimic.ratio * leader.source.reference + mimic.offset - follower.source.reference;
     rig_.joints.push_back(
@@ -234,6 +250,26 @@ class Assembler {
          .coupled = {{leader.joint, follower.joint}},
          .def = {.type = JointType::kCoupling, .ratio = mimic.ratio, .offset = offset}});
     return {};
+  }
+
+  // From each coordinate that follows none, down its chains of followers.
+  void start_followers() {
+    std::vector<bool> follows(rig_.coordinates.size());
+    for (const auto& [leader, follower] : followers_) follows[follower.first] = true;
+    std::vector<std::uint32_t> started;
+    for (std::uint32_t i = 0; i < follows.size(); ++i) {
+      if (!follows[i]) started.push_back(i);
+    }
+    for (std::size_t next = 0; next < started.size(); ++next) {
+      for (auto [at, end] = followers_.equal_range(started[next]); at != end; ++at) {
+        const auto [follower, mimic] = at->second;
+        if (!follows[follower]) continue;
+        follows[follower] = false;
+        rig_.coordinates[follower].start =
+            mimic->ratio * rig_.coordinates[at->first].start + mimic->offset;
+        started.push_back(follower);
+      }
+    }
   }
 
   void add_connection(const Connection& connection) {
@@ -270,8 +306,10 @@ class Assembler {
       stiffnesses.push_back(rig_.actuators[i].stiffness);
       dampings.push_back(rig_.actuators[i].damping);
     }
-    for (RigJoint& joint : rig_.joints)
+    for (RigJoint& joint : rig_.joints) {
+      joint.start = engine_coordinates(rig_, joint, positions);
       set_drives(rig_, joint, {controls, stiffnesses, dampings}, joint.def.tuning);
+    }
   }
 
   // Whether something keeps them apart already. The first has the lower index.
@@ -283,11 +321,22 @@ class Assembler {
            (joint && rig_.joints[*joint].a == a) || excluded_.contains({a, b});
   }
 
+  void note_wider_exclusion(std::uint32_t link, std::uint32_t body, std::uint32_t other) {
+    const std::vector<std::uint32_t>& parts = rig_.bodies[body].link_of_part;
+    if (std::ranges::all_of(parts, [&](std::uint32_t owner) { return owner == link; })) return;
+    note(description_.links[link].name, "the links that are fixed to it do not collide with " +
+                                            scene::quote(description_.links[other].name) +
+                                            " either");
+  }
+
   void exclude(std::uint32_t link_a, std::uint32_t link_b) {
     for (const std::uint32_t a : bodies_of_link_[link_a]) {
       for (const std::uint32_t b : bodies_of_link_[link_b]) {
         const auto [low, high] = std::minmax(a, b);
-        if (!cannot_meet(low, high)) excluded_.insert({low, high});
+        if (cannot_meet(low, high)) continue;
+        excluded_.insert({low, high});
+        note_wider_exclusion(link_a, a, link_b);
+        note_wider_exclusion(link_b, b, link_a);
       }
     }
   }
@@ -324,6 +373,8 @@ class Assembler {
   Rig rig_;
   std::vector<std::vector<std::uint32_t>> bodies_of_link_;
   std::map<std::string, std::uint32_t> coordinate_named_;
+  std::multimap<std::uint32_t, std::pair<std::uint32_t, const Mimic*>> followers_;  // By leader.
+  std::set<std::string> body_names_;
   std::vector<MovingFrame> root_frames_;
   std::set<std::array<std::uint32_t, 2>> excluded_;
 };

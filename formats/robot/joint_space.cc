@@ -76,6 +76,17 @@ void place_bodies(const Rig& rig, std::span<const float> positions, std::span<co
   }
 }
 
+std::array<float, 6> engine_coordinates(const Rig& rig, const RigJoint& joint,
+                                        std::span<const float> positions) {
+  std::array<float, 6> values{};
+  for (std::uint32_t k = 0; k < joint.coordinate_count; ++k) {
+    const Coordinate& coordinate = rig.coordinates[joint.first_coordinate + k];
+    values[static_cast<std::size_t>(coordinate.axis)] =
+        coordinate.sign * (positions[joint.first_coordinate + k] - coordinate.source.reference);
+  }
+  return values;
+}
+
 // Springs in parallel are one spring about the mean of their targets, weighted by stiffness, and
 // dampers likewise. A plain force is limited here. Any other limit can only be the whole drive's.
 Drive drive_of(const Rig& rig, const Coordinate& coordinate, const Commands& commands) {

@@ -1,6 +1,7 @@
 // From a rig's coordinates and controls to the engine's poses and drives.
 #pragma once
 
+#include <array>
 #include <span>
 
 #include "formats/robot/rig.h"
@@ -23,6 +24,10 @@ Pose inverse(const Pose& pose);
 // frame for each body.
 void place_bodies(const Rig& rig, std::span<const float> positions, std::span<const float> speeds,
                   std::span<const MovingFrame> roots, std::span<MovingFrame> bodies);
+
+// The engine's coordinates of one joint, by axis, from all of the rig's.
+std::array<float, 6> engine_coordinates(const Rig& rig, const RigJoint& joint,
+                                        std::span<const float> positions);
 
 // One of each for every actuator.
 struct Commands {

@@ -1,6 +1,6 @@
 #include "formats/robot/link_body.h"
 
-#include <algorithm>
+#include <utility>
 
 #include "core/base/check.h"
 #include "core/base/tolerances.h"
@@ -18,14 +18,14 @@ Filter filter_of(const Geometry& geometry, std::int32_t group) {
   return {geometry.filter.layers, geometry.filter.mask, geometry.filter.group == 0 ? 0 : group};
 }
 
-// Sets the body's shapes, friction, filter and pose. A lone geometry needs no compound if the body
+// Sets the body's shape, friction, filter and pose. A lone geometry needs no compound if the body
 // takes its frame, and the engine has quicker ways with such a body.
-Result<void> set_shapes(std::vector<ChildShape> parts, RigBody& body) {
-  BodyDef& def = body.def;
-  def.friction = parts[0].material->friction;
+Result<void> set_shapes(std::vector<ChildShape> parts, BodyDef& def) {
+  def.friction = 0;
+  for (const ChildShape& part : parts) def.friction = max(part.material->friction, def.friction);
   def.filter = *parts[0].filter;
   if (parts.size() == 1) {
-    def.shape = body.uniform_shape = parts[0].shape;
+    def.shape = parts[0].shape;
     def.position = parts[0].position;
     def.rotation = parts[0].rotation;
     return {};
@@ -36,12 +36,7 @@ Result<void> set_shapes(std::vector<ChildShape> parts, RigBody& body) {
   }
   const Result<Shape> whole = Shape::compound(parts);
   SKERRY_TRY(whole);
-  def.shape = body.uniform_shape = whole.value();
-  if (std::ranges::any_of(parts,
-                          [](const ChildShape& part) { return part.material.has_value(); })) {
-    for (ChildShape& part : parts) part.material.reset();
-    body.uniform_shape = Shape::compound(parts).value();
-  }
+  def.shape = whole.value();
   return {};
 }
 
@@ -69,7 +64,7 @@ Result<RigBody> merge_links(const Description& description, std::span<const Fixe
   if (parts.empty()) {
     body.def.position = mass.center;
   } else {
-    SKERRY_TRY(set_shapes(std::move(parts), body));
+    SKERRY_TRY(set_shapes(std::move(parts), body.def));
   }
   body.def.gravity_scale = first.gravity_scale;
   if (mass.mass > 0) {
@@ -85,7 +80,7 @@ Result<RigBody> merge_links(const Description& description, std::span<const Fixe
 RigBody bare_body(const std::string& name, float mass) {
   // A smaller one would double the substeps of its whole robot.
   const Shape ball = Shape::sphere(kSmallRadius).value();
-  return {name, {.shape = ball, .mass = mass, .filter = {.layers = 0, .mask = 0}}, ball};
+  return {name, {.shape = ball, .mass = mass, .filter = {.layers = 0, .mask = 0}}};
 }
 
 RigBody static_body(const Geometry& geometry, std::uint32_t link, const Pose& link_pose,
@@ -98,7 +93,6 @@ RigBody static_body(const Geometry& geometry, std::uint32_t link, const Pose& li
            .rotation = normalized(rotation),
            .friction = geometry.friction,
            .filter = filter_of(geometry, group)},
-          geometry.shape,
           {link}};
 }
 

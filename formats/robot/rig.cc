@@ -1,11 +1,16 @@
 #include "formats/robot/rig.h"
 
+#include "core/api/simulation.h"
 #include "core/base/check.h"
 #include "formats/scene/text.h"
 
 namespace skerry::robot {
 
 using internal::inside;
+
+void count_start_turns(World& world, JointId joint, const std::array<float, 6>& start) {
+  internal::WorldAccess::simulation(world).state.dynamics.expect_coordinates(joint.index, start);
+}
 
 Result<RigHandles> add_rig(const Rig& rig, World& world) {
   RigHandles handles;
@@ -24,6 +29,7 @@ Result<RigHandles> add_rig(const Rig& rig, World& world) {
     }
     const Result<JointId> added = world.add_joint(def);
     if (!added) return inside("joint " + scene::quote(joint.name), added.error());
+    count_start_turns(world, added.value(), joint.start);
     handles.joints.push_back(added.value());
   }
   for (const auto [a, b] : rig.exclusions) {

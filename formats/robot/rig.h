@@ -19,9 +19,7 @@ inline constexpr std::uint32_t kWorld = 0xffffffff;
 // A link that moves, with all that are fixed to it, or one geometry of a link that does not.
 struct RigBody {
   std::string name{};
-  BodyDef def{};  // As the robot starts.
-  // The same shape, with no friction of its parts' own.
-  Shape uniform_shape{};
+  BodyDef def{};  // As the robot starts. Its friction is the greatest of its parts'.
   std::vector<std::uint32_t> link_of_part{};
   std::optional<std::uint32_t> joint{};  // The one to its parent, unless it is free or static.
 };
@@ -34,6 +32,7 @@ struct RigJoint {
   JointDef def{};                                         // Without its handles.
   std::uint32_t first_coordinate = 0;
   std::uint32_t coordinate_count = 0;  // Slides come first, and then turns in their order.
+  std::array<float, 6> start{};        // The engine's coordinates as the robot starts, by axis.
 };
 
 // One number of joint space. A ball has three: its rotation vector.
@@ -69,6 +68,9 @@ struct RigHandles {
   std::vector<BodyId> bodies{};
   std::vector<JointId> joints{};
 };
+
+// Tells a joint that has just been added which whole turns its angles include.
+void count_start_turns(World& world, JointId joint, const std::array<float, 6>& start);
 
 // After an error, which names the body or the joint, the world holds a part of the rig.
 Result<RigHandles> add_rig(const Rig& rig, World& world);

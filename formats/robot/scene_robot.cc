@@ -55,9 +55,12 @@ scene::RobotParts parts_of(const Rig& rig) {
   };
   scene::RobotParts parts{.exclusions = rig.exclusions};
   for (const RigBody& body : rig.bodies) parts.bodies.push_back({body.name, body.def});
-  for (const RigJoint& joint : rig.joints)
-    parts.joints.push_back(
-        {joint.name, unless_world(joint.a), unless_world(joint.b), joint.coupled, joint.def});
+  for (const RigJoint& joint : rig.joints) {
+    parts.joints.push_back({joint.name, unless_world(joint.a), unless_world(joint.b), joint.coupled,
+                            joint.def, [start = joint.start](World& world, JointId added) {
+                              count_start_turns(world, added, start);
+                            }});
+  }
   return parts;
 }
 

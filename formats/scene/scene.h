@@ -8,9 +8,11 @@
 #include <skerry/joint.h>
 #include <skerry/settings.h>
 #include <skerry/vehicle.h>
+#include <skerry/world.h>
 
 #include <array>
 #include <cstdint>
+#include <functional>
 #include <memory>
 #include <numeric>
 #include <optional>
@@ -37,6 +39,7 @@ struct Joint {
   std::optional<BodyNumber> b{};
   std::optional<std::array<JointNumber, 2>> coupled{};  // A coupling's, in place of bodies.
   JointDef def{};                                       // Without its handles.
+  std::function<void(World&, JointId)> after_adding{};  // If it is a robot's.
 };
 
 struct AddBody {

@@ -105,6 +105,7 @@ struct Performer {
     const Result<JointId> added = world.add_joint(def);
     if (added) {
       stage.joints[edit.joint] = added.value();
+      if (joint.after_adding) joint.after_adding(world, added.value());
       return {};
     }
     Error error = added.error();

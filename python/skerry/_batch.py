@@ -1,5 +1,7 @@
 """Many copies of a robot, in joint space."""
 
+import copy
+import hashlib
 import math
 import operator
 from collections.abc import Sequence
@@ -36,6 +38,7 @@ class SavedWorlds:
 
     snapshots: tuple[Snapshot, ...]
     rows: dict[str, Floats]
+    origin: bytes  # A hash of the robot, the settings and the time step.
 
 
 class Batch:
@@ -53,7 +56,30 @@ class Batch:
         time_step: In seconds. The default is the robot's.
         threads: How many a step uses.
         settings: A World's. By default nothing sleeps, and substeps are of 5 ms or less.
+
+    Attributes:
+        user_data: A dict of your own, which is pickled with the batch.
     """
+
+    # So that a misspelt field is an error.
+    __slots__ = (
+        "_all",
+        "_arguments",
+        "_cache",
+        "_control",
+        "_core",
+        "_holds",
+        "_is_varied",
+        "_origin",
+        "_parameters",
+        "_robot",
+        "_start",
+        "_state",
+        "_time_step",
+        "_usual",
+        "user_data",
+        "__weakref__",
+    )
 
     def __init__(
         self,
@@ -70,7 +96,12 @@ class Batch:
             raise Error(f"count: must be from 1 to {1 << 20}, not {count}")
         self._robot = robot
         self._time_step = robot.time_step if time_step is None else time_step
-        self._arguments = {"time_step": self._time_step, "threads": threads, **settings}
+        self._arguments = {
+            "time_step": self._time_step,
+            "threads": threads,
+            **copy.deepcopy(settings),
+        }
+        self.user_data: dict[str, Any] = {}
         _core.World(1).step(self._time_step)  # The engine judges it.
         # The engine itself takes more substeps for a step of over 1/50 s.
         plain_step = self._time_step if self._time_step <= 1 / 50 else 1 / 60
@@ -101,8 +132,14 @@ class Batch:
         self._state = self._blank_state()
         self._cache: dict[str, Floats] = {}
         self._read(self._all)
-        self._start = [array[0].copy() for array in self._state[:3]]
-        self._control = self._idle_control(self._state[0])
+        self._start = [robot.joint_positions, *(array[0].copy() for array in self._state[1:3])]
+        # As a reset does, so that the first episode has the bits of any other.
+        starts = self._starts(count)
+        self._core.place(self._all, *starts, False)
+        self._read(self._all)
+        self._control = self._idle_control(starts[0])
+        made = self._core.snapshot(0).to_bytes() + repr((actuators, self._time_step)).encode()
+        self._origin = hashlib.sha256(made).digest()
 
     def __len__(self) -> int:
         return len(self._all)
@@ -110,13 +147,14 @@ class Batch:
     def __repr__(self) -> str:
         return f"<skerry.Batch of {len(self)} worlds>"
 
-    def __getstate__(self) -> tuple[Robot, dict[str, Any], SavedWorlds]:
-        return self._robot, self._arguments, self.save()
+    def __getstate__(self) -> tuple[Any, ...]:
+        return self._robot, self._arguments, self.save(), self.user_data
 
-    def __setstate__(self, state: tuple[Robot, dict[str, Any], SavedWorlds]) -> None:
-        robot, arguments, saved = state
+    def __setstate__(self, state: tuple[Any, ...]) -> None:
+        robot, arguments, saved, user_data = state
         Batch.__init__(self, robot, len(saved.snapshots), **arguments)
         self.restore(saved)
+        self.user_data = user_data
 
     @property
     def robot(self) -> Robot:
@@ -221,7 +259,7 @@ class Batch:
         become those that hold the joints there, or else zero.
         """
         chosen, is_mask = self._choose(worlds)
-        starts = [np.repeat(array[np.newaxis], len(chosen), 0) for array in self._start]
+        starts = self._starts(len(chosen))
         state = self._overlaid(
             starts, chosen, is_mask, joint_positions, joint_velocities, root_poses, root_velocities
         )
@@ -275,16 +313,19 @@ class Batch:
         Args:
             gravity: (worlds, 3).
             masses: (worlds, bodies), with 0 for a static one. Inertias change in proportion.
-            friction: (worlds, bodies). The ground is one of them.
+            friction: (worlds, bodies), of which the ground is one. It is the greatest of a body's
+                parts', and the others change in proportion. In MJCF, a pair has the greater.
             stiffness: (worlds, actuators), with 0 for one that does not control a position.
             damping: (worlds, actuators).
         """
         chosen, is_mask = self._choose(worlds)
         self._check_whole(chosen)
         robot, usual = self._robot, self._usual["masses"].astype(np.float64)
+        least = np.maximum(usual / MAX_MASS_RATIO, np.minimum(usual, 1 / MAX_VALUE))
+        most = np.minimum(usual * MAX_MASS_RATIO, np.maximum(usual, MAX_GAIN))
         fields: dict[str, tuple[ArrayLike | None, Sequence[str], ArrayLike, ArrayLike]] = {
             "gravity": (gravity, XYZ, -MAX_VALUE, MAX_VALUE),
-            "masses": (masses, robot.body_names, usual / MAX_MASS_RATIO, usual * MAX_MASS_RATIO),
+            "masses": (masses, robot.body_names, least, most),
             "friction": (friction, robot.body_names, 0, MAX_VALUE),
             "stiffness": (stiffness, robot.actuator_names, 0, MAX_GAIN * self._holds),
             "damping": (damping, robot.actuator_names, 0, MAX_GAIN),
@@ -305,22 +346,25 @@ class Batch:
         chosen, _ = self._choose(worlds)
         rows = {**self._parameters, "control": self._control, "is_varied": self._is_varied}
         snapshots = tuple(self._core.snapshot(world) for world in chosen.tolist())
-        return SavedWorlds(snapshots, {name: array[chosen] for name, array in rows.items()})
+        kept = {name: array[chosen] for name, array in rows.items()}
+        return SavedWorlds(snapshots, kept, self._origin)
 
     def restore(self, saved: SavedWorlds, worlds: ArrayLike | None = None) -> None:
         """Makes worlds go on as the saved ones would, bit for bit. One may be put into many."""
         if not isinstance(saved, SavedWorlds):
             raise TypeError(f"saved: must be what `save` returned, not {type(saved).__name__}")
-        chosen, _ = self._choose(worlds)
+        if saved.origin != self._origin:
+            raise Error("saved: is of another robot, or of other settings or another time step")
+        chosen, is_mask = self._choose(worlds)
         count = len(saved.snapshots)
-        if count not in (1, len(chosen)):
+        if count not in (1, len(chosen), len(self)):
             raise Error(f"saved: holds {count} worlds, but {len(chosen)} are chosen")
+        of_all = count == len(self) and (is_mask or len(chosen) != count)
+        rows = chosen if of_all else np.arange(len(chosen)) % count
+        self._core.restore(chosen, [saved.snapshots[row] for row in rows.tolist()])
         arrays = {**self._parameters, "control": self._control, "is_varied": self._is_varied}
-        if any(saved.rows[name].shape[1:] != array.shape[1:] for name, array in arrays.items()):
-            raise Error("saved: is of another robot")
-        self._core.restore(chosen, [saved.snapshots[row % count] for row in range(len(chosen))])
         for name, array in arrays.items():
-            array[chosen] = saved.rows[name]
+            array[chosen] = saved.rows[name][rows]
         self._read(chosen)
 
     def state_hashes(self) -> NDArray[np.uint64]:
@@ -335,6 +379,9 @@ class Batch:
         roots = len(self), len(self._robot.root_names), 13
         floats = [np.zeros(shape, np.float32) for shape in (joints, joints, roots)]
         return [*floats, np.zeros(len(self), bool)]
+
+    def _starts(self, count: int) -> list[Floats]:
+        return [np.repeat(array[np.newaxis], count, 0) for array in self._start]
 
     def _read(self, chosen: Numbers) -> None:
         if len(chosen) == 0:

@@ -23,6 +23,8 @@ ObjectType = mujoco.mjtObj
 # Takes the engine's round shapes, which lie along Y, to MuJoCo's along Z. It is (w, x, y, z).
 Y_TO_Z = np.array([np.sqrt(0.5), np.sqrt(0.5), 0, 0])
 JOINT_TYPES = ("free", "ball", "slider", "hinge")  # In the order of mjtJoint.
+JOINT_DRIVES = (int(mujoco.mjtTrn.mjTRN_JOINT), int(mujoco.mjtTrn.mjTRN_JOINTINPARENT))
+USUAL_SOLREF = (0.02, 1)
 MAX_LAYERS = 31  # The first layer is left to bodies that are added later.
 
 
@@ -62,9 +64,23 @@ class _Reader:
     def note(self, name: str, text: str) -> None:
         self.notes.append({"name": name, "text": text})
 
+    def note_fields(self, name: str, kind: str, index: int, *fields: str) -> None:
+        """For those of the model's fields that are left out, and are not zero."""
+        for field in fields:
+            if getattr(self.model, f"{kind}_{field}")[index].any():
+                self.note(name, f"its {field} is left out")
+
+    def gear(self, actuator: int) -> float:
+        return float(self.model.actuator_gear[self.model.actuator_outadr[actuator], 0])
+
+    def reflected(self, joint: int, values: Numbers) -> float:
+        """The sum of a field of the joint's actuators, as their gears make the joint feel it."""
+        model = self.model
+        own = np.isin(model.actuator_trntype, JOINT_DRIVES) & (model.actuator_trnid[:, 0] == joint)
+        return float(sum(values[i] * self.gear(int(i)) ** 2 for i in np.flatnonzero(own)))
+
     def is_on(self, flag: str) -> bool:
-        """A flag that this release of MuJoCo lacks counts as on."""
-        return not self.model.opt.disableflags & int(getattr(mujoco.mjtDisableBit, flag, 0))
+        return not self.model.opt.disableflags & int(getattr(mujoco.mjtDisableBit, flag))
 
     def filter(self, geom: int) -> dict[str, int]:
         """Each combination of contype and conaffinity is a layer, since one match is enough."""
@@ -129,9 +145,14 @@ class _Reader:
             self.note(name, "its margin and gap are left out, so it touches at its surface")
         if model.geom_priority[geom]:
             self.note(name, "its priority is left out, so a pair has the greater friction")
-        if tuple(model.geom_solref[geom]) != (0.02, 1):
+        if tuple(model.geom_solref[geom]) != USUAL_SOLREF:
             self.note(name, "its solref is left out, so its contacts are hard and do not bounce")
-        friction = model.geom_friction[geom, 0] if model.geom_condim[geom] > 1 else 0
+        self.note_fields(name, "geom", geom, "surfacevel", "adhesion")
+        friction = model.geom_friction[geom, 0]
+        if model.geom_condim[geom] == 1:
+            if (model.geom_friction[model.geom_condim > 1, 0] < friction).any():
+                self.note(name, "with a condim of 1, it has only the friction of what it touches")
+            friction = 0
         return placed and {
             "name": name,
             "shape": placed[0],
@@ -149,6 +170,10 @@ class _Reader:
         if model.jnt_actfrclimited[joint]:
             self.note(name, "its actuatorfrcrange holds for each of its actuators alone")
         is_limited = model.jnt_limited[joint] and self.is_on("mjDSBL_LIMIT")
+        self.note_fields(name, "jnt", joint, "stiffnesspoly", "actgravcomp")
+        self.note_fields(name, "dof", dof, "dampingpoly")
+        if is_limited:
+            self.note_fields(name, "jnt", joint, "margin")
         return {
             "name": name,
             "type": kind,
@@ -158,9 +183,9 @@ class _Reader:
             "reference": model.qpos0[address] if is_scalar else 0,
             "stiffness": model.jnt_stiffness[joint],
             "rest": model.qpos_spring[address] if is_scalar else 0,
-            "damping": model.dof_damping[dof],
+            "damping": model.dof_damping[dof] + self.reflected(joint, model.actuator_damping),
             "friction": model.dof_frictionloss[dof],
-            "armature": model.dof_armature[dof],
+            "armature": model.dof_armature[dof] + self.reflected(joint, model.actuator_armature),
         }
 
     def link(self, body: int) -> dict[str, Any]:
@@ -184,11 +209,12 @@ class _Reader:
 
     def why_not_kept(self, index: int) -> str | None:
         model = self.model
-        kinds = mujoco.mjtTrn.mjTRN_JOINT, mujoco.mjtTrn.mjTRN_JOINTINPARENT
-        if model.actuator_trntype[index] not in kinds:
-            return "it acts through a tendon, a site or a body"
+        if model.actuator_trntype[index] not in JOINT_DRIVES:
+            return "it does not act straight on one joint's coordinate"
         if JOINT_TYPES[model.jnt_type[model.actuator_trnid[index, 0]]] in ("free", "ball"):
             return "it acts on a ball or a free joint"
+        if model.opt.disableactuator >> int(model.actuator_group[index]) & 1:
+            return "its group is switched off"
         if model.actuator_dyntype[index] != mujoco.mjtDyn.mjDYN_NONE:
             return "it has dynamics of its own"
         bias = model.actuator_biastype[index]
@@ -207,7 +233,7 @@ class _Reader:
         if reason := self.why_not_kept(index):
             self.note(name, f"the actuator is left out, with its column of the control: {reason}")
             return None
-        joint, gear = model.actuator_trnid[index, 0], model.actuator_gear[index, 0]
+        joint, gear = model.actuator_trnid[index, 0], self.gear(index)
         bias = model.actuator_biasprm[index, :3] * bool(model.actuator_biastype[index])
         stiffness, damping = abs(bias[1]) * gear**2, abs(bias[2]) * gear**2
         forces = _limits(
@@ -216,6 +242,8 @@ class _Reader:
         if model.jnt_actfrclimited[joint]:
             low, high = model.jnt_actfrcrange[joint]
             forces = (max(forces[0], low), min(forces[1], high)) if forces else (low, high)
+        column = model.actuator_ctrladr[index]
+        self.note_fields(name, "actuator", index, "delay", "dampingpoly")
         divisor = stiffness or damping or 1
         return {
             "name": name,
@@ -226,7 +254,7 @@ class _Reader:
             "stiffness": stiffness,
             "damping": damping,
             "control_limits": _limits(
-                model.actuator_ctrllimited[index], model.actuator_ctrlrange[index]
+                model.actuator_ctrllimited[column], model.actuator_ctrlrange[column]
             ),
             "force_limits": forces,
         }
@@ -258,7 +286,12 @@ class _Reader:
             frames = [_pose(data[3:6], data[6:10]), _pose(data[:3], upright)]
         else:
             frames = [_pose(data[:3], upright), _pose(data[3:6], upright)]
-        fields = self.name(ObjectType.mjOBJ_EQUALITY, index), *ends, *frames, is_weld
+        fields = (
+            self.name(ObjectType.mjOBJ_EQUALITY, index),
+            *ends,
+            *frames,
+            bool(is_weld and data[10] > 0),
+        )
         return dict(zip(("name", "a", "b", "frame_a", "frame_b", "is_weld"), fields, strict=True))
 
     def equalities(self) -> dict[str, list[dict[str, Any]]]:
@@ -266,6 +299,8 @@ class _Reader:
         found: dict[str, list[dict[str, Any]]] = {"mimics": [], "connections": []}
         for index in range(model.neq):
             name, kind = self.name(ObjectType.mjOBJ_EQUALITY, index), model.eq_type[index]
+            if tuple(model.eq_solref[index]) != USUAL_SOLREF:
+                self.note(name, "its solref is left out, so it is rigid")
             if not model.eq_active0[index] or not self.is_on("mjDSBL_EQUALITY"):
                 self.note(name, "an equality that starts switched off is left out")
             elif kind in (mujoco.mjtEq.mjEQ_CONNECT, mujoco.mjtEq.mjEQ_WELD):
@@ -284,24 +319,37 @@ class _Reader:
             (ObjectType.mjOBJ_FLEX, model.nflex, "a flex is left out"),
             (ObjectType.mjOBJ_SENSOR, model.nsensor, "a sensor is left out"),
             (ObjectType.mjOBJ_PLUGIN, model.nplugin, "a plugin is left out"),
+            (ObjectType.mjOBJ_KEY, model.nkey, "a keyframe is left out: see `joint_positions`"),
         ):
             for index in range(count):
                 self.note(self.name(kind, index), text)
         if model.opt.density or model.opt.viscosity:
             self.note("option", "the density and viscosity of the air or water are left out")
+        if model.opt.enableflags & int(mujoco.mjtEnableBit.mjENBL_OVERRIDE):
+            self.note("option", "the override of contacts' parameters is left out")
         kept = ("GRAVITY", "CONTACT", "LIMIT", "EQUALITY")
         for flag in mujoco.mjtDisableBit.__members__:
             if flag.startswith("mjDSBL_") and flag[7:] not in kept and not self.is_on(flag):
                 self.note("option", f"the flag that turns off {flag[7:].lower()} is left out")
 
+    def exclusions(self) -> list[dict[str, int]]:
+        """Those of the file, and each mocap body with its children, as for any other parent."""
+        model = self.model
+        pairs = [(pair >> 16, pair & 0xFFFF) for pair in model.exclude_signature.tolist()]
+        parents = model.body_parentid.tolist()
+        pairs += [
+            (parent, i) for i, parent in enumerate(parents) if model.body_mocapid[parent] >= 0
+        ]
+        return [{"a": a, "b": b} for a, b in pairs]
+
     def describe(self) -> Description:
         model = self.model
         description = {
             "links": [self.link(body) for body in range(model.nbody)],
-            "actuators": [found for index in range(model.nu) if (found := self.actuator(index))],
-            "exclusions": [
-                {"a": pair >> 16, "b": pair & 0xFFFF} for pair in model.exclude_signature.tolist()
+            "actuators": [
+                found for index in range(model.nactuator) if (found := self.actuator(index))
             ],
+            "exclusions": self.exclusions(),
             **self.equalities(),
         }
         self.note_the_rest()

@@ -1,5 +1,6 @@
 """Robots: what their files describe, and how they are loaded."""
 
+import copy
 import os
 import warnings
 from collections.abc import Mapping
@@ -133,7 +134,7 @@ class Robot:
         added = {
             "name": name,
             "parent": parent,
-            "pose": pose,
+            "pose": copy.deepcopy(pose),
             "joints": [{"name": name, "type": "free"}] if link is None and not static else [],
             "geometries": [geometry],
             "mass": density * filled["mass"],
@@ -155,11 +156,19 @@ class Robot:
         return self._with(links=[{**root, "pose": {"position": position}}, *rest])
 
 
-def _filter_near(links: list[dict[str, Any]], index: int | None) -> dict[str, Any]:
-    """The filter of the link, or of the nearest before it that has a shape."""
-    while index is not None and not links[index]["geometries"]:
-        index = links[index]["parent"]
-    return {} if index is None else {"filter": links[index]["geometries"][0].get("filter", {})}
+def _filter_near(links: list[dict[str, Any]], index: int) -> dict[str, Any]:
+    """The filter of the link, or of the nearest that has a shape: before it, and else after it."""
+    before = [index]
+    while (parent := links[before[-1]]["parent"]) is not None:
+        before.append(parent)
+    tree = [before[-1]]
+    for i, link in enumerate(links):
+        if link["parent"] in tree:
+            tree.append(i)
+    for near in (*before, *tree):
+        for geometry in links[near]["geometries"]:
+            return {"filter": geometry.get("filter", {})}
+    return {}
 
 
 def _column(items: list[dict[str, Any]], key: str) -> Floats:
@@ -181,10 +190,9 @@ def _load_urdf(
     folders = {name: os.fspath(folder) for name, folder in packages.items()}
     description = _core.read_urdf(os.fsencode(path), options, folders)
     robot = Robot({**description, "joint_positions": starts}, {}, 0.002)
-    floats = bool(description["links"][0]["joints"])
-    if not (floats if ground is None else ground):
+    if not (robot.root_names if ground is None else ground):
         return robot
-    if floats:
+    if robot.root_names:
         robot = robot._raised((0, 0, -robot._lowest_point()))
     name = "ground" if "ground" not in robot.link_names else "ground plane"
     return robot.with_body(

@@ -21,7 +21,7 @@ __all__ = ["Cluster"]
 Arguments = ParamSpec("Arguments")
 Outcome = TypeVar("Outcome")
 
-MAX_REPLACEMENTS = 3  # Of one worker within one call. More would mean that the call kills it.
+MAX_DEATHS = 4  # Of one worker within one call. So many mean that the call kills it.
 
 
 class _Worker:
@@ -55,6 +55,7 @@ class _Share:
 
     worlds: range
     actor: Any = None
+    started: Any = None  # The outcome of the actor's start.
     snapshot: bytes | None = None
     calls: list[bytes] = field(default_factory=list)  # Since then.
 
@@ -80,7 +81,8 @@ class Cluster:
 
     Every world gets the bits that it would get in one batch on one machine. Each worker sends a
     snapshot after every `snapshot_period` calls. One that dies is replaced from its last, and is
-    given the calls since then again. So a function must depend only on its arguments and its batch.
+    given the calls since then again. So a function must depend only on its arguments and its batch,
+    in whose `user_data` it may keep things.
 
     `options` are those of `Batch`. Each actor asks Ray for a CPU for each of its `threads`.
     """
@@ -157,7 +159,9 @@ class Cluster:
         if operator.index(actions) < 1:
             raise Error(f"actions: must be at least 1, not {actions}")
         for name in record:
-            if not isinstance(getattr(Batch, name, None), property):
+            if name in ("robot", "time_step", "parameters") or not isinstance(
+                getattr(Batch, name, None), property
+            ):
                 raise Error(f"record: a Batch has no array named {name!r}")
         parts = self.run(_roll_out, policy, actions, steps_per_action, record)
         return {name: np.concatenate([part[name] for part in parts], 1) for name in record}
@@ -169,7 +173,7 @@ class Cluster:
     def _launch(self, share: _Share) -> None:
         kind: Any = ray.remote(num_cpus=self._cpus)(_Worker)
         share.actor = kind.remote(share.worlds, self._robot, self._options)
-        share.actor.start.remote(share.snapshot, share.calls)
+        share.started = share.actor.start.remote(share.snapshot, share.calls)
 
     def _ask(self, request: Callable[[Any], Any]) -> list[Any]:
         pending = [request(share.actor) for share in self._shares]
@@ -184,12 +188,14 @@ class Cluster:
         return answers
 
     def _wait(self, share: _Share, answer: Any, request: Callable[[Any], Any]) -> Any:
-        for _ in range(MAX_REPLACEMENTS):
+        for _ in range(MAX_DEATHS):
             try:
+                ray.get(share.started)
                 return ray.get(answer)
             except (ray.exceptions.RayActorError, ray.exceptions.ObjectLostError):
                 ray.kill(share.actor)
                 self.replacements += 1
                 self._launch(share)
                 answer = request(share.actor)
-        return ray.get(answer)
+        self.close()
+        raise Error(f"a worker died {MAX_DEATHS} times in one call, so the cluster is closed")

@@ -1,5 +1,6 @@
 """Gymnasium's ant and humanoid, as vector environments. They need `gymnasium` and `mujoco`.
 
+    import skerry.envs
     envs = skerry.envs.Ant(num_envs=4096, threads=8)
     envs = gymnasium.make_vec("skerry.envs:Skerry/Ant-v0", num_envs=4096)  # The same.
 
@@ -20,6 +21,7 @@ from numpy.typing import NDArray
 
 from skerry._arrays import Floats
 from skerry._batch import Batch
+from skerry._errors import Error
 from skerry._robot import Robot, RobotWarning, load_robot
 
 __all__ = ["Ant", "Humanoid", "Locomotion", "Task"]
@@ -68,6 +70,8 @@ class Locomotion(VectorEnv[Floats, Floats, NDArray[Any]]):
         **options: Any,
     ) -> None:
         """`options` are those of `Batch`."""
+        if not robot.root_names:
+            raise Error("robot: must have a free link to walk with")
         self.batch = Batch(robot, num_envs, **options)
         self.task = task
         self.num_envs = num_envs
@@ -86,7 +90,7 @@ class Locomotion(VectorEnv[Floats, Floats, NDArray[Any]]):
     ) -> tuple[Floats, dict[str, Any]]:
         """Starts every episode, or those of the mask `options["reset_mask"]`."""
         super().reset(seed=seed)
-        self._start(np.asarray((options or {}).get("reset_mask", np.ones(self.num_envs, bool))))
+        self._start(np.asarray((options or {}).get("reset_mask", np.ones(self.num_envs)), bool))
         return self._observe(), {}
 
     def step(self, actions: Floats) -> tuple[Floats, Floats, Flags, Flags, dict[str, Any]]:

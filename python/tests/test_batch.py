@@ -176,3 +176,33 @@ def test_a_world_that_loses_a_body_is_flagged_until_it_is_reset(walker):
         batch.place(joint_positions=[0] * 4)
     batch.reset(batch.lost)
     assert not batch.lost.any()
+
+
+def test_the_first_episode_has_the_bits_of_one_after_a_reset(tmp_path):
+    batch = skerry.Batch(load(tmp_path, WALKER, joint_positions={"hip0": 0.3, "hip3": -0.7}), 2)
+    batch.reset([1])
+    assert len(set(walk(batch, [0, 0], 3))) == 1
+
+
+def test_a_start_beyond_half_a_turn_keeps_its_whole_turns(tmp_path):
+    robot = load(tmp_path, ARM, joint_positions={"shoulder": 3.5, "elbow": -7})
+    assert skerry.Batch(robot).joint_positions[0] == approx([3.5, -7], abs=1e-5)
+    world = skerry.World(gravity=(0, 0, -G))
+    shoulder = world.add_robot(robot).joints["shoulder"]
+    for _ in range(10):
+        world.step(1 / 60)
+    assert (world.joint(shoulder).turns, world.joint(shoulder).speed) == (1, approx(0, abs=1e-3))
+
+
+def test_a_save_of_a_robot_with_other_lengths_is_refused(tmp_path):
+    longer = skerry.Batch(load(tmp_path, ARM.replace('"1 0 0"', '"2 0 0"')))
+    with pytest.raises(skerry.Error, match="another robot"):
+        skerry.Batch(load(tmp_path, ARM)).restore(longer.save())
+
+
+def test_a_small_change_of_friction_keeps_each_parts_share(walker):
+    slippery = walker.with_body("ski", skerry.Shape.sphere(0.01), link="leg0", friction=0.01)
+    batch = skerry.Batch(slippery, 2, gravity=(3, 0, -G))
+    batch.set_parameters([1], friction=batch.parameters["friction"][0] * 1.01)
+    batch.step(300)
+    assert batch.root_poses[1] == approx(batch.root_poses[0], abs=1e-3)

@@ -193,3 +193,13 @@ def test_robots_in_one_world_meet_each_other(tmp_path):
         world.step(1 / 60)
     assert world.body(rider.bodies["trunk"]).position[2] == approx(0.5, abs=0.01)
     assert np.abs([world.joint(each).angle for each in rider.joints.values()]).max() < 0.01
+
+
+def test_a_chain_of_mimics_starts_in_line_whatever_its_order(tmp_path):
+    parts = [link(name) for name in "abc"] + [joint("c", "world", "c")]
+    for name, leader in ("ab", "bc"):
+        parts.append(joint(name, "world", name, more=f'<mimic joint="{leader}" multiplier="2"/>'))
+    text = urdf(WORLD, *parts)
+    assert load(tmp_path, text, joint_positions={"c": 0.5}).joint_positions.tolist() == [2, 1, 0.5]
+    with pytest.raises(skerry.Error, match='"b" follows "c"'):
+        load(tmp_path, text, joint_positions={"b": 0.5})

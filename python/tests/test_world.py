@@ -1,6 +1,7 @@
 import copy
 import inspect
 import pickle
+import subprocess
 import sys
 import threading
 import tomllib
@@ -175,6 +176,19 @@ def test_other_threads_run_during_a_step_and_wait_for_its_world(world):
         watcher.join()
     run(alone, steps)
     assert (seen[1], world.state_hash()) == (4097, alone.state_hash())
+
+
+def test_a_daemon_thread_that_steps_does_not_abort_the_exit():
+    program = """if True:
+        import threading, skerry
+        world, stepped = skerry.World(), threading.Event()
+        def loop():
+            while True:
+                world.step(0.01)
+                stepped.set()
+        threading.Thread(target=loop, daemon=True).start()
+        stepped.wait()"""
+    assert subprocess.run([sys.executable, "-B", "-c", program], check=False).returncode == 0
 
 
 def test_the_package_has_the_engines_version():

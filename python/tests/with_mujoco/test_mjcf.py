@@ -87,6 +87,10 @@ CASES = {
         """<actuator><position joint="a" kp="3" kv=".2" gear="2" forcerange="-1 1"/>
         <velocity joint="b" kv="1" gear="-1.5"/></actuator>""",
     ),
+    "geared rotor": (
+        f'<body><joint name="a" axis="0 1 0"/>{ROD}</body>',
+        '<actuator><motor joint="a" gear="2" damping=".1" armature=".01"/></actuator>',
+    ),
     "equalities": (
         f"""<body name="a"><joint name="a" axis="0 1 0"/>{ROD}</body>
         <body pos="0 1 0"><joint name="b" axis="0 1 0" ref="10"/>{ROD}</body>
@@ -122,12 +126,13 @@ def test_one_match_of_contype_and_conaffinity_is_enough(tmp_path):
 
 def test_what_cannot_be_kept_is_listed_by_name(tmp_path):
     rest = """<tendon><fixed name="cable"><joint joint="a" coef="1"/></fixed></tendon>
-        <actuator><motor name="winch" tendon="cable"/><motor name="plain" joint="a"/></actuator>
+        <actuator><motor name="winch" tendon="cable"/><pid name="loop" joint="a" kp="1" kv="1"/>
+        <motor name="plain" joint="a" ctrlrange="-1 2"/></actuator>
         <sensor><jointpos name="encoder" joint="a"/></sensor><option viscosity=".1"/>"""
     with pytest.warns(skerry.RobotWarning):
         robot = skerry.load_robot(write(tmp_path, f'<body><joint name="a"/>{ROD}</body>', rest))
-    assert {note.name for note in robot.notes} == {"cable", "winch", "encoder", "option"}
-    assert robot.actuator_names == ("plain",)
+    assert {note.name for note in robot.notes} == {"cable", "winch", "loop", "encoder", "option"}
+    assert (robot.actuator_names, robot.control_limits.tolist()) == (("plain",), [[-1, 2]])
 
 
 def test_mujocos_reason_for_refusing_a_file_is_passed_on(tmp_path):
