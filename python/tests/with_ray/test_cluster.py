@@ -1,30 +1,14 @@
+import ipaddress
 import os
 import signal
 
 import numpy as np
+import psutil
 import pytest
-import ray
 
-import models
 import skerry
 from models import WALKER, load, wiggle
 from skerry.cluster import Cluster
-
-
-@pytest.fixture(scope="module", autouse=True)
-def own_ray():
-    """It listens on loopback alone, and reports to nobody."""
-    os.environ |= {"RAY_USAGE_STATS_ENABLED": "0", "RAY_ENABLE_WINDOWS_OR_OSX_CLUSTER": "0"}
-    ray.cloudpickle.register_pickle_by_value(models)
-    ray.init(
-        "local",
-        num_cpus=3,
-        include_dashboard=False,
-        _node_ip_address="127.0.0.1",
-        object_store_memory=100 << 20,
-    )
-    yield
-    ray.shutdown()
 
 
 @pytest.fixture
@@ -74,3 +58,18 @@ def test_errors_reach_the_caller(walker):
         Cluster(walker, 9, workers=4)
     with Cluster(walker, 4, workers=2) as cluster, pytest.raises(skerry.Error, match="not nan"):
         cluster.rollout(lambda batch, worlds: np.full(4, np.nan), 1)
+
+
+def test_ray_listens_on_loopback_alone(walker):
+    with Cluster(walker, 2, workers=2) as cluster:
+        cluster.state_hashes()
+        own = psutil.Process()
+        addresses = {
+            ipaddress.ip_address(socket.laddr.ip.removeprefix("::ffff:"))
+            for process in (own, *own.children(recursive=True))
+            if process.is_running() and process.status() != psutil.STATUS_ZOMBIE
+            for socket in process.net_connections()
+            if socket.status == psutil.CONN_LISTEN
+        }
+    assert addresses
+    assert all(address.is_loopback for address in addresses), addresses
