@@ -114,12 +114,13 @@ class TrackedArray {
   // Copies the items that stand from `first` on in an array of that size, kCount at most.
   template <std::size_t kCount>
   static void copy_run(const Item* from, Item* to, std::size_t first, std::size_t size) {
-    if (first + kCount > size) {
-      std::copy_n(from, size - first, to);
-    } else if constexpr (kIsPlain) {
-      std::memcpy(static_cast<void*>(to), from, kCount * sizeof(Item));
+    // Of a single item, `copy_n` leaves out the last padding, which `agrees_with_pages` compares.
+    if constexpr (!kIsPlain) {
+      std::copy_n(from, std::min(kCount, size - first), to);
+    } else if (first + kCount > size) {
+      std::memcpy(static_cast<void*>(to), from, (size - first) * sizeof(Item));
     } else {
-      std::copy_n(from, kCount, to);
+      std::memcpy(static_cast<void*>(to), from, kCount * sizeof(Item));
     }
   }
 

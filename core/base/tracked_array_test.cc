@@ -4,6 +4,7 @@
 #include <gtest/gtest.h>
 
 #include <array>
+#include <cstring>
 #include <memory>
 #include <string>
 #include <vector>
@@ -71,6 +72,25 @@ TEST(TrackedArray, RestoresWhatAWholeCopyWould) {
       [](RandomSource& random) { return std::array<int, 43>{1, random.below(1'000'000)}; });
   compare_with_vectors<std::string>(
       [](RandomSource& random) { return std::string(random.below(30), 'x'); });
+}
+
+// With assertions on, a snapshot compares bytes to find writes that were not noted.
+TEST(TrackedArray, PaddingOfALoneLastItemIsNotTakenForAWrite) {
+  struct Padded {
+    int number = 0;
+    bool flag = false;
+  };
+  for (std::size_t count = 1; count < 1100; count += 16) {
+    TrackedArray<Padded> array;
+    array.resize(count);
+    std::memset(static_cast<void*>(array.edit_all().data()), 1, count * sizeof(Padded));
+    Frozen<TrackedArray<Padded>> snapshot;
+    for (int turn = 0; turn < 40; ++turn) snapshot.freeze(array);
+    TrackedArray<Padded> restored;
+    snapshot.thaw(restored);
+    snapshot.freeze(restored);
+    EXPECT_EQ(restored.back().number, array.back().number);
+  }
 }
 
 TEST(TrackedArray, LetsGoOfAnItemThatNoSnapshotHolds) {

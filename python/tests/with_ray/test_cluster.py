@@ -3,9 +3,9 @@ import os
 import signal
 
 import numpy as np
-import psutil
 import pytest
 
+import psutil
 import skerry
 from models import WALKER, load, wiggle
 from skerry.cluster import Cluster
