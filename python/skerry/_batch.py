@@ -56,9 +56,6 @@ class Batch:
         time_step: In seconds. The default is the robot's.
         threads: How many a step uses.
         settings: A World's. By default nothing sleeps, and substeps are of 5 ms or less.
-
-    Attributes:
-        user_data: A dict of your own, which is pickled with the batch.
     """
 
     # So that a misspelt field is an error.
@@ -76,8 +73,8 @@ class Batch:
         "_start",
         "_state",
         "_time_step",
+        "_user_data",
         "_usual",
-        "user_data",
         "__weakref__",
     )
 
@@ -101,7 +98,7 @@ class Batch:
             "threads": threads,
             **copy.deepcopy(settings),
         }
-        self.user_data: dict[str, Any] = {}
+        self._user_data: dict[str, Any] = {}
         _core.World(1).step(self._time_step)  # The engine judges it.
         # The engine itself takes more substeps for a step of over 1/50 s.
         plain_step = self._time_step if self._time_step <= 1 / 50 else 1 / 60
@@ -148,13 +145,18 @@ class Batch:
         return f"<skerry.Batch of {len(self)} worlds>"
 
     def __getstate__(self) -> tuple[Any, ...]:
-        return self._robot, self._arguments, self.save(), self.user_data
+        return self._robot, self._arguments, self.save(), self._user_data
 
     def __setstate__(self, state: tuple[Any, ...]) -> None:
         robot, arguments, saved, user_data = state
         Batch.__init__(self, robot, len(saved.snapshots), **arguments)
         self.restore(saved)
-        self.user_data = user_data
+        self._user_data = user_data
+
+    @property
+    def user_data(self) -> dict[str, Any]:
+        """A dict of your own, which is pickled with the batch."""
+        return self._user_data
 
     @property
     def robot(self) -> Robot:
