@@ -1,4 +1,4 @@
-load("//tools/build:defs.bzl", "skerry_benchmark", "skerry_library")
+load("//tools/build:defs.bzl", "skerry_benchmark", "skerry_binary", "skerry_library")
 
 skerry_benchmark(
     name = "broad_phase_bench",
@@ -152,4 +152,14 @@ skerry_benchmark(
     name = "batch_bench",
     srcs = ["batch_bench.cc"],
     deps = [":worlds"],
+)
+
+skerry_binary(
+    name = "recording_bench",
+    testonly = True,
+    srcs = ["recording_bench.cc"],
+    deps = [
+        "//:skerry",
+        "//formats/scene",
+    ],
 )

@@ -85,3 +85,14 @@ skerry_fuzzer(
         "//core/testing:sample_worlds",
     ],
 )
+
+skerry_fuzzer(
+    name = "recording_fuzzer",
+    srcs = ["recording_fuzzer.cc"],
+    deps = [
+        "//core/recording",
+        "//core/testing:require",
+        "//formats/replay",
+        "@toolchain//:rapidjson",
+    ],
+)

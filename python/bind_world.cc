@@ -121,6 +121,13 @@ void bind_bodies(Class& type) {
   define<BodyId>(type, "contacts", {"body"}, [](World& world, BodyId body) {
     return filled<Contact>([&](auto& found) { return world.contacts(body, found); });
   });
+  type.def("why_awake", [](Self& self, nb::handle given) {
+    const auto body = read<BodyId>(given, "body");
+    std::vector<BodyId> others;
+    const AwakeReport report =
+        take(self.use([&](World& world) { return world.why_awake(body, others); }));
+    return nb::make_tuple(to_python(report), to_python(others));
+  });
   type.def("add_bodies", [](Self& self, nb::handle fields, const Array<const float>& poses) {
     const auto def = read<BodyDef>(fields, "");
     std::vector<BodyDef> defs;

@@ -7,6 +7,7 @@ namespace skerry::python {
 
 void bind_shapes(const nanobind::module_& module);
 void bind_world(const nanobind::module_& module);
+void bind_recorder(const nanobind::module_& module);
 void bind_robots(nanobind::module_& module);
 
 }  // namespace skerry::python

@@ -9,5 +9,6 @@ NB_MODULE(_core, module) {
   module.attr("version") = nanobind::str(skerry::version().data(), skerry::version().size());
   skerry::python::bind_shapes(module);
   skerry::python::bind_world(module);
+  skerry::python::bind_recorder(module);
   skerry::python::bind_robots(module);
 }

@@ -32,6 +32,9 @@ class LaneTable {
   [[nodiscard]] std::uint32_t words() const { return words_; }
   [[nodiscard]] bool empty() const { return size_ == 0; }
   [[nodiscard]] Line* block(std::uint32_t index) { return lines_.data() + index * words_; }
+  [[nodiscard]] const Line* block(std::uint32_t index) const {
+    return lines_.data() + index * words_;
+  }
 
   // A part of a record, `offset` bytes in. Whatever lies past the record's end is left out.
   template <class Part>

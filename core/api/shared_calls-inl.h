@@ -21,6 +21,21 @@ using dynamics::Twist;
 auto& state_in(auto& engine) { return Access::simulation(engine).state; }
 auto& dynamics_in(auto& engine) { return state_in(engine).dynamics; }
 
+// Calls note(the log of edits), if the engine is one that can be recorded.
+void log_edit(auto& engine, const auto& note) {
+  auto& simulation = Access::simulation(engine);
+  if constexpr (requires { simulation.edits; }) note(simulation.edits);
+}
+void log_edit_of(Engine& engine, BodyId body) {
+  log_edit(engine, [&](auto& log) { log.note_body(body.index); });
+}
+void log_edit_of(Engine& engine, JointId joint) {
+  log_edit(engine, [&](auto& log) { log.note_joint(joint.index); });
+}
+void log_edit_of_all(Engine& engine) {
+  log_edit(engine, [](auto& log) { log.turn_off(); });
+}
+
 Twist velocity_in(const Definition& def) { return {def.linear_velocity, def.angular_velocity}; }
 
 Result<BodySpec> check_new_body(const Dynamics& dynamics, const Definition& def) {
@@ -39,6 +54,7 @@ BodyId create_body(Engine& engine, const Definition& def, const BodySpec& spec) 
   const std::uint32_t body = dynamics.add_body(spec, pose, velocity_in(def), def.asleep);
   dynamics.set_user_data(body, def.user_data);
   client::attach_body(state_in(engine), body, def, pose);
+  log_edit_of(engine, dynamics.id_of(body));
   return dynamics.id_of(body);
 }
 
@@ -61,6 +77,7 @@ Result<void> Engine::set_settings(const Settings& settings) {
   const Settings old = this->settings();
   SKERRY_TRY(dynamics_in(*this).set_settings(settings));
   client::follow_settings(state_in(*this), old);
+  if (settings.sleep_when != old.sleep_when) log_edit_of_all(*this);
   return {};
 }
 
@@ -83,6 +100,7 @@ Result<void> Engine::step(float time_step, Executor* executor) {
 
 Result<void> Engine::shift_origin(Vec3 origin) {
   const FloatMode float_mode;
+  log_edit_of_all(*this);
   return client::shift_origin(state_in(*this), origin);
 }
 
@@ -117,6 +135,7 @@ void internal::release_snapshot_lock(const Engine& engine) {
 }
 
 Result<void> Engine::restore(const Snapshot& snapshot) {
+  log_edit_of_all(*this);
   if (SnapshotAccess::copy_out(snapshot, state_in(*this))) return {};
   return invalid("snapshot", "holds no " + std::string(kNoun));
 }
@@ -150,6 +169,7 @@ Result<void> Engine::remove_body(BodyId body) {
   const FloatMode float_mode;
   SKERRY_TRY(dynamics_in(*this).check_body(body));
   client::destroy_body(state_in(*this), body.index);
+  log_edit_of(*this, body);
   return {};
 }
 
@@ -231,6 +251,7 @@ Result<void> Engine::set_body_def(BodyId body, const Definition& def) {
   client::redefine_body(state_in(*this), body.index, old, def, spec.value());
   dynamics.set_velocity(body.index, velocity);
   dynamics.set_user_data(body.index, def.user_data);
+  log_edit_of(*this, body);
   if (def.asleep == old.asleep) return {};
   return def.asleep ? sleep(body) : wake(body);
 }
@@ -240,6 +261,7 @@ Result<void> Engine::set_pose(BodyId body, const Pose& pose) {
   SKERRY_TRY(dynamics_in(*this).check_body(body));
   SKERRY_TRY(check_pose(pose));
   client::teleport_body(state_in(*this), body.index, pose);
+  log_edit_of(*this, body);
   return {};
 }
 
@@ -311,12 +333,20 @@ Result<void> Engine::sleep(std::span<const BodyId> bodies) {
   return {};
 }
 
+Result<AwakeReport> Engine::why_awake(BodyId body, std::vector<BodyId>& waits_for) const {
+  const FloatMode float_mode;
+  SKERRY_TRY(dynamics_in(*this).check_body(body));
+  return dynamics_in(*this).why_awake(body.index, waits_for);
+}
+
 // ---- Joints ----
 
 Result<JointId> Engine::add_joint(const JointDef& def) {
   const FloatMode float_mode;
   Result<JointId> joint = dynamics_in(*this).add_joint(def);
-  if (joint) client::refilter_pair(state_in(*this), def.a.index, def.b.index);
+  SKERRY_TRY(joint);
+  client::refilter_pair(state_in(*this), def.a.index, def.b.index);
+  log_edit_of(*this, joint.value());
   return joint;
 }
 
@@ -326,6 +356,7 @@ Result<void> Engine::remove_joint(JointId joint) {
   SKERRY_TRY(dynamics.check_joint(joint));
   const auto [a, b] = dynamics.ends_of_joint(joint.index);
   dynamics.remove_joint(joint.index);
+  log_edit_of(*this, joint);
   client::refilter_pair(state_in(*this), a, b);
   return {};
 }
@@ -342,6 +373,7 @@ Result<void> Engine::tune_joint(JointId joint, const JointTuning& tuning) {
   const FloatMode float_mode;
   Dynamics& dynamics = dynamics_in(*this);
   SKERRY_TRY(dynamics.tune_joint(joint, tuning));
+  log_edit_of(*this, joint);
   const auto [a, b] = dynamics.ends_of_joint(joint.index);
   client::refilter_pair(state_in(*this), a, b);
   return {};

@@ -56,7 +56,9 @@ Result<void> World::load_chunk(std::span<const BodyDef> defs, std::span<BodyId> 
 
 Result<void> World::unload_chunk(std::span<const BodyId> bodies) {
   const FloatMode float_mode;
-  return world::unload_chunk(simulation_->state, bodies);
+  SKERRY_TRY(world::unload_chunk(simulation_->state, bodies));
+  for (const BodyId body : bodies) log_edit_of(*this, body);
+  return {};
 }
 
 Result<void> World::set_shape(BodyId body, const Shape& shape) {

@@ -156,7 +156,9 @@ Result<void> World::move_characters(std::span<const CharacterMove> moves, float 
 
 Result<void> World::set_vehicle(BodyId body, const VehicleDef& def) {
   const FloatMode float_mode;
-  return gameplay::set_vehicle(simulation_->state, body, def);
+  SKERRY_TRY(gameplay::set_vehicle(simulation_->state, body, def));
+  simulation_->edits.note_body(body.index);
+  return {};
 }
 
 Result<VehicleDef> World::vehicle_def(BodyId body) const {

@@ -13,6 +13,7 @@ engine_library(
         "//core/dynamics:__pkg__",
         "//core/gameplay:__pkg__",
         "//core/schema:__pkg__",
+        "//core/recording:__pkg__",
         "//core/snapshot:__pkg__",
         "//core/world:__pkg__",
         "//formats/model:__pkg__",

@@ -9,6 +9,7 @@ engine_library(
         "//core/api:__pkg__",
         "//core/backend:__pkg__",
         "//core/gameplay:__pkg__",
+        "//core/recording:__pkg__",
         "//core/snapshot:__pkg__",
         "//core/world:__pkg__",
     ],

@@ -21,6 +21,7 @@
 #include "core/base/adjacency.h"
 #include "core/base/function_ref.h"
 #include "core/contact/manifold.h"
+#include "core/dynamics/activity.h"
 #include "core/dynamics/body_spec.h"
 #include "core/dynamics/joint_readings.h"
 #include "core/dynamics/saved_dynamics.h"
@@ -124,6 +125,24 @@ class Dynamics {
     return state_.bodies[body].joint_count > 0;
   }
 
+  // ---- Explaining what goes on: see activity.h ----
+
+  [[nodiscard]] Activity activity(std::uint32_t body) const { return activity_of(state_, body); }
+  [[nodiscard]] JointLoad joint_load(std::uint32_t joint) const { return load_of(state_, joint); }
+  void visit_awake(FunctionRef<void(std::span<const Activity>)> visit) const {
+    dynamics::visit_awake(state_, visit);
+  }
+  void read_awake_loads(std::vector<JointLoad>& loads) const {
+    dynamics::read_awake_loads(state_, loads);
+  }
+  void find_component(std::uint32_t body, FunctionRef<bool(std::uint32_t)> is_new,
+                      std::vector<std::uint32_t>& component) const {
+    dynamics::find_component(state_, body, is_new, component);
+  }
+  AwakeReport why_awake(std::uint32_t body, std::vector<BodyId>& waits_for) const {
+    return dynamics::why_awake(state_, body, waits_for);
+  }
+
   // ---- Editing bodies. Each edit wakes what it could set moving. Poses are of the body's own
   // frame, with a unit rotation. ----
 
@@ -163,6 +182,13 @@ class Dynamics {
 
   Result<void> check_joint(JointId joint, std::string_view field = "joint") const;
   [[nodiscard]] std::vector<JointId> joints() const;  // Oldest first.
+  [[nodiscard]] std::uint32_t joint_count() const { return state_.joints.count(); }
+  [[nodiscard]] std::uint32_t joint_extent() const { return state_.joints.extent(); }
+  // It names none if the index is not in use.
+  [[nodiscard]] JointId joint_at(std::uint32_t joint) const {
+    const bool is_live = joint < joint_extent() && state_.joints[joint].creation_index != 0;
+    return is_live ? JointId{joint, state_.joints[joint].generation} : JointId{};
+  }
   [[nodiscard]] JointState joint_state(std::uint32_t joint) const;
   // Of a hinge, a slider or a general joint. It is far quicker than `joint_state`.
   [[nodiscard]] JointCoordinates coordinates(std::uint32_t joint) const;

@@ -157,6 +157,9 @@ class Storage {
   [[nodiscard]] Row& plain_row(std::uint32_t constraint) {
     return resting<Row>(*this).edit(row_at(constraint_places_[constraint]));
   }
+  [[nodiscard]] const simd::JointRow& joint_row(const DirectRow& joint) const {
+    return resting_joints_[joint.row];
+  }
 
  private:
   static constexpr std::uint32_t kFirstDirectTable = 1U << 31;

@@ -8,6 +8,7 @@ engine_library(
     visibility = [
         "//core:tests",
         "//core/api:__pkg__",
+        "//core/recording:__pkg__",
         "//core/snapshot:__pkg__",
     ],
     deps = [

@@ -618,6 +618,25 @@ typedef struct skerry_difference {
   char message[512]; /* It ends with a zero byte. */
 } skerry_difference;
 
+enum {
+  SKERRY_AWAKE_NOT_AWAKE,
+  SKERRY_AWAKE_MAY_NOT_SLEEP,
+  SKERRY_AWAKE_TOO_FAST,
+  SKERRY_AWAKE_SETTLING,
+  SKERRY_AWAKE_GATHERING_SPEED,
+  SKERRY_AWAKE_HELD_BY_KINEMATIC,
+  SKERRY_AWAKE_DRIVEN,
+  SKERRY_AWAKE_WAITING
+};
+
+typedef struct skerry_awake_report {
+  int32_t reason; /* SKERRY_AWAKE_... */
+  float linear_speed, linear_threshold, angular_speed, angular_threshold;
+  float sleep_timer, sleep_time;
+  skerry_body_id kinematic;
+  skerry_joint_id joint;
+} skerry_awake_report;
+
 typedef struct skerry_statistics {
   uint32_t bodies, awake_bodies, contacts, joints, islands;
 } skerry_statistics;
@@ -790,6 +809,8 @@ skerry_status skerry_world_apply_angular_impulse(skerry_world* world, skerry_bod
                                                  skerry_vec3 impulse);
 skerry_status skerry_world_wake(skerry_world* world, const skerry_body_id* bodies, size_t count);
 skerry_status skerry_world_sleep(skerry_world* world, const skerry_body_id* bodies, size_t count);
+skerry_status skerry_world_why_awake(const skerry_world* world, skerry_body_id body,
+    skerry_awake_report* report, size_t size, skerry_body_id* waits_for, size_t capacity, size_t* count);
 
 skerry_status skerry_world_add_body(skerry_world* world, const skerry_body_def* def, size_t size,
                                     skerry_body_id* body);
@@ -901,6 +922,19 @@ skerry_status skerry_world_wheels(const skerry_world* world, skerry_body_id body
 
 skerry_status skerry_step_worlds(skerry_world* const* worlds, size_t count, float time_step,
                                  skerry_executor* executor);
+
+/* ---- Recorder. Texts are UTF-8, and end in a zero. ---- */
+
+typedef struct skerry_recorder skerry_recorder;
+enum { SKERRY_RECORD_CONTACTS = 1 };
+
+/* `flags` is a sum of SKERRY_RECORD_..., or 0. */
+skerry_status skerry_recorder_create(const char* path, uint32_t flags, skerry_recorder** recorder);
+void skerry_recorder_destroy(skerry_recorder* recorder);
+skerry_status skerry_recorder_name_body(skerry_recorder* recorder, skerry_body_id body, const char* name);
+skerry_status skerry_recorder_name_joint(skerry_recorder* recorder, skerry_joint_id joint, const char* name);
+skerry_status skerry_recorder_mark(skerry_recorder* recorder, const char* text, skerry_body_id body);
+skerry_status skerry_recorder_record(skerry_recorder* recorder, skerry_world* world, float elapsed);
 
 /* ---- Batch. A call with the number of a world does to it what a world's own call does. ---- */
 
@@ -1018,6 +1052,8 @@ skerry_status skerry_solver_apply_angular_impulse(skerry_solver* solver, skerry_
 skerry_status skerry_solver_wake(skerry_solver* solver, const skerry_body_id* bodies, size_t count);
 skerry_status skerry_solver_sleep(skerry_solver* solver, const skerry_body_id* bodies,
                                   size_t count);
+skerry_status skerry_solver_why_awake(const skerry_solver* solver, skerry_body_id body,
+    skerry_awake_report* report, size_t size, skerry_body_id* waits_for, size_t capacity, size_t* count);
 
 skerry_status skerry_solver_add_body(skerry_solver* solver, const skerry_solver_body_def* def,
                                      size_t size, skerry_body_id* body);

@@ -10,6 +10,7 @@ engine_library(
         "//core/collision:__pkg__",
         "//core/dynamics:__pkg__",
         "//core/gameplay:__pkg__",
+        "//core/recording:__pkg__",
         "//core/snapshot:__pkg__",
         "//core/world:__pkg__",
         "//formats:__subpackages__",

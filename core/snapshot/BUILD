@@ -13,6 +13,7 @@ engine_library(
     hdrs = ENVELOPE_HEADERS,
     visibility = [
         "//core:tests",
+        "//core/recording:__pkg__",
         "//formats:__subpackages__",
     ],
     deps = [
@@ -31,6 +32,7 @@ engine_library(
     visibility = [
         "//core:tests",
         "//core/api:__pkg__",
+        "//core/recording:__pkg__",
     ],
     deps = [
         ":envelope",

@@ -50,6 +50,7 @@ class Writer {
     }
   }
 
+  void clear() { size_ = 0; }
   [[nodiscard]] std::span<const std::byte> written() const { return {bytes_.data(), size_}; }
 
  private:

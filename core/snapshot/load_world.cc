@@ -6,12 +6,12 @@
 #include <iterator>
 #include <string>
 
-#include "core/collision/shapes/recipe.h"
 #include "core/math/rotation.h"
 #include "core/schema/check_fields.h"
 #include "core/snapshot/game_records.h"
 #include "core/snapshot/load.h"
 #include "core/snapshot/saved_fields.h"
+#include "core/snapshot/shape_records.h"
 #include "core/world/pairs.h"
 #include "core/world/proxies.h"
 #include "core/world/world_edits.h"
@@ -21,23 +21,6 @@ namespace skerry::internal::snapshot {
 using namespace world;
 
 namespace {
-
-static_assert(schema::Vocabulary<ShapeType>::kWords.size() == collision::kShapeTypeCount,
-              "Each type of shape needs its word in core/schema/shape_words.h.");
-
-Error no_such_shape(std::uint32_t index) {
-  return invalid("shape", "names no earlier shape: " + std::to_string(index));
-}
-
-Result<Shape> load_shape(const SavedShape& saved, const std::vector<Shape>& earlier) {
-  collision::ShapeRecipe recipe = saved.recipe;
-  for (const SavedChild& child : saved.children) {
-    if (child.shape >= earlier.size()) return no_such_shape(child.shape);
-    recipe.children.push_back({earlier[child.shape], child.position, child.rotation});
-    schema::child_fields(schema::kCopy, recipe.children.back(), child);
-  }
-  return build(recipe);
-}
 
 BodyDef def_from(const dynamics::SavedBody& body, const SavedCollider& saved, const Shape& shape) {
   BodyDef def{.shape = shape};

@@ -8,11 +8,11 @@
 #include <unordered_map>
 #include <utility>
 
-#include "core/collision/shapes/recipe.h"
 #include "core/math/vector.h"
 #include "core/snapshot/game_records.h"
 #include "core/snapshot/save.h"
 #include "core/snapshot/saved_fields.h"
+#include "core/snapshot/shape_records.h"
 #include "core/snapshot/tagged.h"
 #include "core/world/pairs.h"
 
@@ -33,12 +33,7 @@ class ShapeNumbering {
   std::uint32_t number_of(const Shape& shape) {
     const ShapeData* data = &ShapeAccess::data(shape);
     if (const auto known = by_address_.find(data); known != by_address_.end()) return known->second;
-    SavedShape saved{collision::recipe_of(shape)};
-    for (const ChildShape& child : std::exchange(saved.recipe.children, {})) {
-      SavedChild own{number_of(child.shape), child.position, child.rotation};
-      schema::child_fields(schema::kCopy, own, child);
-      saved.children.push_back(own);
-    }
+    SavedShape saved = save_shape(shape, [&](const Shape& child) { return number_of(child); });
     const auto [entry, is_new] = by_bytes_.try_emplace(bytes_of(saved), shapes_.size());
     if (is_new) shapes_.push_back(std::move(saved));
     return by_address_[data] = entry->second;

@@ -22,35 +22,50 @@ bool same_marks(std::span<const ContactMark> old_marks, std::span<const ContactM
   return marks.size() <= kMaxUnorderedMarks && std::ranges::is_permutation(old_marks, marks, near);
 }
 
+std::uint64_t zigzag(std::int64_t change) { return change >= 0 ? 2 * change : -2 * change - 1; }
+
 }  // namespace
 
-void FrameEncoder::add(std::uint32_t body, const Channels& channels,
+void FrameEncoder::add(std::uint32_t item, std::span<const std::int64_t> channels,
                        std::span<const ContactMark> marks) {
-  LastSent& last = last_sent_[body];
-  const bool new_marks = !same_marks(last.marks, marks);
-  std::uint32_t mask = new_marks ? 1u << kChannelCount : 0;
-  for (std::size_t i = 0; i < channels.size(); ++i) {
-    if (channels[i] != last.channels[i]) mask |= 1u << i;
+  const std::span<std::int64_t> last = last_channels(item);
+  const bool new_marks = !same_marks(marks_[item], marks);
+  std::uint32_t mask = new_marks ? 1u << width_ : 0;
+  for (std::size_t i = 0; i < width_; ++i) {
+    if (channels[i] != last[i]) mask |= 1u << i;
   }
   if (mask == 0) return;
 
-  put(body + 1 - next_body_);
-  next_body_ = body + 1;
+  put(1 + zigzag(std::int64_t{item} - std::exchange(last_item_, item)));
   put(mask);
-  for (std::size_t i = 0; i < channels.size(); ++i) {
-    const std::int64_t change = channels[i] - last.channels[i];
-    if (change != 0) put(change > 0 ? 2 * change : -2 * change - 1);
+  for (std::size_t i = 0; i < width_; ++i) {
+    if (channels[i] != last[i]) put(zigzag(channels[i] - last[i]));
+    last[i] = channels[i];
   }
-  last.channels = channels;
   if (!new_marks) return;
   put(marks.size());
   for (const ContactMark& mark : marks) bytes_.append(mark.begin(), mark.end());
-  last.marks.assign(marks.begin(), marks.end());
+  marks_[item].assign(marks.begin(), marks.end());
+}
+
+void FrameEncoder::set(std::uint32_t item, std::size_t channel, std::int64_t value) {
+  const std::span<const std::int64_t> last = last_channels(item);
+  std::vector<std::int64_t> channels(last.begin(), last.end());
+  channels[channel] = value;
+  add(item, channels);
 }
 
 void FrameEncoder::end_frame() {
   put(0);
-  next_body_ = 0;
+  last_item_ = 0;
+}
+
+std::span<std::int64_t> FrameEncoder::last_channels(std::uint32_t item) {
+  if (item >= marks_.size()) {
+    marks_.resize(item + 1);
+    channels_.resize(marks_.size() * width_);
+  }
+  return std::span(channels_).subspan(item * width_, width_);
 }
 
 void FrameEncoder::put(std::uint64_t number) {

@@ -337,4 +337,6 @@ Result<Scene> read_scene(const std::string& path, const ModelLoader& load_model)
   return parse_scene(text.value(), load_model);
 }
 
+std::string_view verb_of(const Edit& edit) { return kVerbs[edit.index()]; }
+
 }  // namespace skerry::scene

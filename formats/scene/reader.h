@@ -19,4 +19,7 @@ Result<Scene> parse_scene(std::string_view text, const ModelLoader& load_model =
                           const RobotReader& read_robot = {});
 Result<Scene> read_scene(const std::string& path, const ModelLoader& load_model = {});
 
+// What a file has for it under "do".
+std::string_view verb_of(const Edit& edit);
+
 }  // namespace skerry::scene

@@ -23,7 +23,9 @@ from skerry._fields import (
     SleepRule,
     Spring,
 )
+from skerry._recorder import Recorder
 from skerry._reports import (
+    AwakeReport,
     BodyState,
     ClosestPoint,
     Contact,
@@ -37,6 +39,7 @@ from skerry._robot import Note, Robot, RobotWarning, load_robot
 from skerry._world import RobotHandles, World
 
 __all__ = [
+    "AwakeReport",
     "Batch",
     "Body",
     "BodyState",
@@ -55,6 +58,7 @@ __all__ = [
     "Motor",
     "Note",
     "Pose",
+    "Recorder",
     "Robot",
     "RobotHandles",
     "RobotWarning",

@@ -1,13 +1,13 @@
 """What a world hands back. The fields are those of the C++ structs of the same names."""
 
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, Literal
 
 import numpy as np
 from numpy.typing import NDArray
 
 from skerry._arrays import Floats
-from skerry._fields import Body, BodyType, JointType
+from skerry._fields import Body, BodyType, Joint, JointType
 
 Records = np.recarray[tuple[int], np.dtype[Any]]
 Handles = NDArray[np.uint64]
@@ -26,6 +26,31 @@ class BodyState:
     sleep_timer: float
     island: int
     user_data: int
+
+
+@dataclass(frozen=True)
+class AwakeReport:
+    """`waits_for` has the bodies that are linked to this one and not ready to sleep."""
+
+    reason: Literal[
+        "not_awake",
+        "may_not_sleep",
+        "too_fast",
+        "settling",
+        "gathering_speed",
+        "held_by_kinematic",
+        "driven",
+        "waiting",
+    ]
+    linear_speed: float
+    linear_threshold: float
+    angular_speed: float
+    angular_threshold: float
+    sleep_timer: float
+    sleep_time: float
+    kinematic: Body | None
+    joint: Joint | None
+    waits_for: list[Body]
 
 
 @dataclass(frozen=True, eq=False)

@@ -27,6 +27,7 @@ from skerry._fields import (
     Vector,
 )
 from skerry._reports import (
+    AwakeReport,
     BodyState,
     ClosestPoint,
     Contact,
@@ -205,6 +206,11 @@ class World:
     def sleep(self, body: Body) -> None:
         """Puts it to sleep, and every body that is linked to it."""
         self._core.sleep(body)
+
+    def why_awake(self, body: Body) -> AwakeReport:
+        """What keeps it from sleeping."""
+        fields, waits_for = self._core.why_awake(body)
+        return AwakeReport(**fields, waits_for=waits_for)
 
     def contacts(self, body: Body) -> list[Contact]:
         """Its manifolds, whether it is awake or asleep."""

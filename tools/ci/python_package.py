@@ -10,7 +10,6 @@ from outside import WORK, output_of
 from project import ROOT, Tally
 
 TESTS = ROOT / "python/tests"
-PIP = ["-m", "pip", "--disable-pip-version-check"]
 OFFLINE = ["--no-build-isolation", "--no-deps", "--no-index", "--no-cache-dir"]
 
 
@@ -36,43 +35,30 @@ def fresh(name: str) -> Path:
     return WORK / name
 
 
+def pip(prefix: Path, command: str, *arguments: str | Path) -> None:
+    """Runs pip with no network. A build takes the system's compiler."""
+    program: list[str | Path] = [prefix / "bin/python", "-m", "pip", "--disable-pip-version-check"]
+    output_of(*program, command, *OFFLINE, *arguments, env=environment(prefix))
+
+
 def install_from_git(prefix: Path) -> Path:
-    """Returns the folder that holds the package. It takes the system's compiler."""
+    """Returns the folder that holds the package."""
     print("Installing the Python package from a Git URL", flush=True)
-    target, url = fresh("python-from-git"), f"git+{outside.source().as_uri()}"
-    output_of(
-        prefix / "bin/python",
-        *PIP,
-        "install",
-        *OFFLINE,
-        "--target",
-        target,
-        url,
-        env=environment(prefix),
-    )
+    target = fresh("python-from-git")
+    pip(prefix, "install", "--target", target, f"git+{outside.source().as_uri()}")
     return target
 
 
 def build_wheel(prefix: Path) -> Path:
     print("Building a wheel", flush=True)
     folder, keep = fresh("wheels"), f"--config-settings=build-dir={WORK / 'wheel-build'}"
-    output_of(
-        prefix / "bin/python",
-        *PIP,
-        "wheel",
-        *OFFLINE,
-        keep,
-        "--wheel-dir",
-        folder,
-        outside.source(),
-        env=environment(prefix),
-    )
+    pip(prefix, "wheel", keep, "--wheel-dir", folder, outside.source())
     return next(folder.glob("skerry-*.whl"))
 
 
 def install_wheel(prefix: Path, wheel: Path) -> Path:
     target = fresh("python-from-wheel")
-    output_of(prefix / "bin/python", *PIP, "install", *OFFLINE, "--target", target, wheel)
+    pip(prefix, "install", "--target", target, wheel)
     return target
 
 

@@ -24,6 +24,7 @@ skerry_test(
         "fixtures/drop_1.run",
         "fixtures/drop_2.run",
         ":skerry",
+        "//formats/replay:fixtures/recording_1.skr",
     ],
     deps = ["@toolchain//:nlohmann_json"],
 )

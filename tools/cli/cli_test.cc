@@ -320,12 +320,17 @@ TEST_F(Cli, RefusesModelsThatAreCutShort) {
   }
 }
 
+Json header_of(const std::string& page) {
+  const std::size_t start = page.find(R"({"title":)");
+  return Json::parse(page.substr(start, page.find("</script>", start) - start));
+}
+
 TEST_F(Cli, ViewKeepsNamesAsText) {
   EXPECT_EQ(skerry("view drop.json").status, 0);
   EXPECT_NE(read("drop.html").find(R"("\u003c/script>\"é\n")"), std::string::npos);
 }
 
-TEST_F(Cli, ViewDrawsAGeneralJointButNoCoupling) {
+TEST_F(Cli, ViewHasGeneralJointsAndCouplings) {
   write("gears.json",
         R"({"version": 1, "steps": 2, "shapes": {"s": {"type": "sphere", "radius": 1}},
     "bodies": [{"name": "a", "shape": "s"}, {"name": "b", "shape": "s", "position": [3, 0, 0]}],
@@ -335,11 +340,59 @@ TEST_F(Cli, ViewDrawsAGeneralJointButNoCoupling) {
       {"name": "teeth", "type": "coupling", "joint_a": "p", "joint_b": "q"},
       {"name": "r", "type": "general", "a": "a", "b": "b", "anchor": [1, 0, 0], "rz": {}}]})");
   EXPECT_EQ(skerry("view gears.json -o page").status, 0);
-  const std::string page = read("page");
-  const std::size_t start = page.find('[', page.find(R"("joints":[{"first")"));
-  const Json joints = Json::parse(page.substr(start, page.find(R"(,"awake":)", start) - start));
-  ASSERT_EQ(joints.size(), 3u);
-  EXPECT_EQ(joints[2]["ends"][1], Json::parse(R"({"body": 1, "anchor": [-2, 0, 0]})"));
+  const Json joints = header_of(read("page"))["jointKinds"];
+  ASSERT_EQ(joints.size(), 4u);
+  EXPECT_EQ(joints[2], Json::parse(R"({"type": "coupling", "coupled": [0, 1], "ratio": 1})"));
+  EXPECT_EQ(joints[3]["ends"][1],
+            Json::parse(R"({"body": 1, "anchor": [-2, 0, 0], "rotation": [0, 0, 0, 1]})"));
+}
+
+TEST_F(Cli, ARunThatStopsOnAnErrorStillWritesItsGoodSteps) {
+  write("snap.json", R"({"version": 1, "steps": 50,
+    "bodies": [{"name": "a", "shape": {"type": "sphere", "radius": 1}}],
+    "joints": [{"name": "pin", "type": "ball", "a": null, "b": "a", "anchor": [0, 0, 0],
+                "break_force": 1}],
+    "actions": [{"after": 20, "do": "remove_joint", "joint": "pin"}]})");
+  expect_refusal("view snap.json", "Wrote the good steps to snap.html (20 steps");
+  const Json header = header_of(read("snap.html"));
+  EXPECT_EQ(header["frames"].size(), 21u);
+  EXPECT_NE(header["notice"].get<std::string>().find("actions[0]"), std::string::npos);
+}
+
+TEST_F(Cli, ViewOpensARecordingWholeCutShortOrDamaged) {
+  fs::copy_file("formats/replay/fixtures/recording_1.skr", path("whole.skr"));
+  std::string bytes = read("whole.skr");
+  EXPECT_EQ(skerry("view whole.skr").status, 0);
+  EXPECT_EQ(header_of(read("whole.html"))["frames"].size(), 61u);
+  EXPECT_EQ(header_of(read("whole.html"))["jointNames"], Json::array({"hook"}));
+  expect_refusal("run whole.skr", "is a recording");
+  expect_refusal("view whole.skr -o whole.skr", "would overwrite the input");
+
+  write("cut.skr", bytes.substr(0, bytes.size() - 3));
+  const Outcome cut = skerry("view cut.skr");
+  EXPECT_EQ(cut.status, 0);
+  EXPECT_NE(cut.err.find("cut short after 59 steps"), std::string::npos) << cut.err;
+  EXPECT_EQ(header_of(read("cut.html"))["frames"].size(), 60u);
+
+  bytes.back() = 1;
+  write("damaged.skr", bytes);
+  expect_refusal("view damaged.skr", "frame 60 is damaged");
+  EXPECT_EQ(header_of(read("damaged.html"))["frames"].size(), 60u);
+  bytes[8] = 2;
+  write("later.skr", bytes);
+  expect_refusal("view later.skr", "is a recording of version 2");
+}
+
+TEST_F(Cli, SkipAndStepsChooseAPartOfAReplay) {
+  fs::copy_file("formats/replay/fixtures/recording_1.skr", path("run.skr"));
+  for (const std::string input : {"run.skr", "drop.json"}) {
+    EXPECT_EQ(skerry("view -o page --skip 30 --steps 40 " + input).status, 0);
+    const Json frames = header_of(read("page"))["frames"];
+    ASSERT_EQ(frames.size(), 11u);
+    EXPECT_EQ(frames[0][0], 30);
+    EXPECT_NEAR(frames[0][1].get<double>(), 0.5, 1e-6);
+    expect_refusal("view --skip 41 --steps 40 " + input, "--skip: leaves nothing of 40 steps");
+  }
 }
 
 TEST_F(Cli, ViewTakesAFileNameThatIsNotUtf8) {
@@ -366,7 +419,7 @@ TEST_F(Cli, SleepersAddNothingToAReplayPerFrame) {
   const auto frame_bytes = [&](const std::string& steps) {
     EXPECT_EQ(skerry("view sleepers.json -o page --steps " + steps).status, 0);
     const std::string page = read("page");
-    const std::size_t start = page.find(R"(<script id="frames")");
+    const std::size_t start = page.find(R"(<script id="body-track")");
     return (page.find("</script>", start) - start) / 4 * 3;
   };
   EXPECT_EQ(frame_bytes("302") - frame_bytes("2"), 300u);  // The zero that ends each frame.

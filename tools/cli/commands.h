@@ -8,7 +8,7 @@
 namespace skerry::cli {
 
 struct PlayOptions {
-  std::string input{};  // A scene, or a saved run.
+  std::string input{};  // A scene or a saved run; or, for `view`, a recording.
   std::optional<std::uint32_t> steps{};
   int threads = 1;
 };
@@ -22,6 +22,7 @@ struct RunOptions {
 
 struct ViewOptions {
   std::string output{};  // Empty for the input's name with .html, in the working directory.
+  std::uint32_t skip = 0;
 };
 
 struct DiffOptions {

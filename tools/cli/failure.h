@@ -3,6 +3,7 @@
 
 #include <skerry/result.h>
 
+#include <cstdio>
 #include <stdexcept>
 #include <string>
 #include <string_view>
@@ -15,6 +16,11 @@ namespace skerry::cli {
 // `subject` is a file or a flag.
 [[noreturn]] inline void fail(std::string_view subject, std::string_view cause) {
   throw std::runtime_error(scene::printable(subject) + ": " + scene::printable(cause));
+}
+
+// For what does not stop it. The text has been made printable.
+inline void warn(std::string_view file, const std::string& text) {
+  std::fprintf(stderr, "skerry: %s: warning: %s\n", scene::printable(file).c_str(), text.c_str());
 }
 
 template <class T>

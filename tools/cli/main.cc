@@ -52,7 +52,7 @@ CLI::Option* add_path(CLI::App& command, const std::string& flag, std::string& o
 
 CLI::App& add_command(CLI::App& app, const char* name, const char* help, PlayOptions& play) {
   CLI::App& command = *app.add_subcommand(name, help);
-  add_path(command, "scene", play.input, "A scene, or a run saved by --save")->required();
+  add_path(command, "scene", play.input, "A scene, a run saved by --save, or a recording to view")->required();
   add_count(command, "--steps", play.steps, 0, scene::kMaxSteps,
             "How many steps to make (default: the scene's)");
   add_count(command, "--threads", play.threads, 1, kMaxThreads,
@@ -108,6 +108,8 @@ int execute(int argc, char** argv) {
   CLI::App& view_command = add_command(app, "view", "Write a replay for a web browser", play);
   add_path(view_command, "-o,--output", view_options.output,
            "The page to write (default: the scene's name with .html)");
+  add_count(view_command, "--skip", view_options.skip, 0, scene::kMaxSteps,
+            "Leave the first N steps out of the page");
 
   DiffOptions diff_options;
   CLI::App& diff_command = *app.add_subcommand(

@@ -1,10 +1,10 @@
 #include "tools/cli/playback.h"
 
 #include <chrono>
-#include <cstdio>
 #include <filesystem>
 #include <utility>
 
+#include "formats/replay/recording_reader.h"
 #include "formats/scene/read_file.h"
 #include "formats/scene/reader.h"
 #include "formats/scene/scene_limits.h"
@@ -34,6 +34,7 @@ Playback::Playback(PlayOptions options)
 
 scene::Player Playback::load() {
   const std::string& path = options_.input;
+  if (replay::is_recording_file(path)) fail(path, "is a recording, which only `skerry view` opens");
   continued_ = scene::is_saved_run_file(path);
   const std::size_t limit = continued_ ? scene::kMaxSavedRunBytes : scene::kMaxFileBytes;
   std::string bytes = require(scene::read_file(path, limit), path);
@@ -86,8 +87,7 @@ void Playback::warn_of_actions_left() const {
 }
 
 void Playback::warn(const std::string& text) const {
-  std::fprintf(stderr, "skerry: %s: warning: %s\n", scene::printable(options_.input).c_str(),
-               text.c_str());
+  cli::warn(options_.input, text);
 }
 
 }  // namespace skerry::cli

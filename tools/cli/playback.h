@@ -22,6 +22,7 @@ class Playback {
   explicit Playback(PlayOptions options);
 
   [[nodiscard]] const scene::Player& player() const { return player_; }
+  scene::Player& player() { return player_; }
   [[nodiscard]] const scene::Source& source() const { return source_; }
   [[nodiscard]] bool continues_a_saved_run() const { return continued_; }
   // How many steps `play` makes.

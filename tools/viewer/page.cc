@@ -22,6 +22,12 @@ void append_base64(std::string& out, std::string_view bytes) {
   }
 }
 
+void append_track(std::string& out, std::string_view id, std::string_view bytes) {
+  out.append("\n<script id=\"").append(id).append(R"(" type="application/octet-stream">)");
+  append_base64(out, bytes);
+  out += "</script>";
+}
+
 // Without a '<', no name can end the element or start a comment.
 void append_inert_json(std::string& out, std::string_view json) {
   for (const char c : json) {
@@ -41,10 +47,9 @@ std::string make_page(const replay::Replay& replay) {
   std::string out(page.substr(0, marker));
   out += R"(<script id="header" type="application/json">)";
   append_inert_json(out, replay.header);
-  out += "</script>\n";
-  out += R"(<script id="frames" type="application/octet-stream">)";
-  append_base64(out, replay.frames);
   out += "</script>";
+  append_track(out, "body-track", replay.bodies);
+  append_track(out, "joint-track", replay.joints);
   return out += page.substr(marker + kDataMarker.size());
 }
 

@@ -1,10 +1,10 @@
-// Puts a recording into the viewer's page.
+// Puts a replay into the viewer's page.
 #pragma once
 
 #include <string>
 #include <string_view>
 
-#include "formats/replay/replay_recorder.h"
+#include "formats/replay/replay_builder.h"
 
 namespace skerry::viewer {
 

@@ -35,6 +35,7 @@ skerry_library(
     for name in [
         "c_batch_test",
         "c_games_test",
+        "c_recorder_test",
         "c_solver_test",
         "c_world_test",
     ]

@@ -160,6 +160,19 @@ skerry_wheel_state to_c(const WheelState& state) {
   };
 }
 
+skerry_awake_report to_c(const AwakeReport& report) {
+  static_assert(static_cast<int>(AwakeReason::kWaiting) == SKERRY_AWAKE_WAITING);
+  return {.reason = static_cast<std::int32_t>(report.reason),
+          .linear_speed = report.linear_speed,
+          .linear_threshold = report.linear_threshold,
+          .angular_speed = report.angular_speed,
+          .angular_threshold = report.angular_threshold,
+          .sleep_timer = report.sleep_timer,
+          .sleep_time = report.sleep_time,
+          .kinematic = to_c(report.kinematic),
+          .joint = to_c(report.joint)};
+}
+
 skerry_statistics to_c(const Statistics& statistics) {
   return {
       .bodies = statistics.bodies,

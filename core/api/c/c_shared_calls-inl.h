@@ -294,3 +294,15 @@ skerry_status SKERRY_CALL(sleep)(Handle* handle, const skerry_body_id* bodies, s
     take(engine.sleep(read_plain<BodyId>(bodies, count, "bodies")));
   });
 }
+
+skerry_status SKERRY_CALL(why_awake)(const Handle* handle, skerry_body_id body,
+                                     skerry_awake_report* report, size_t size,
+                                     skerry_body_id* waits_for, size_t capacity, size_t* count) {
+  return inspect(handle, [&](const Engine& engine) {
+    const Output output(report, size, 1, "report");
+    std::vector<BodyId> others;
+    const AwakeReport found = take(engine.why_awake(from_c(body), others));
+    write_plain_list(others, waits_for, capacity, count, "waits_for");
+    output.write(0, to_c(found));
+  });
+}

@@ -82,6 +82,7 @@ skerry_closest_point to_c(const ClosestPoint& closest);
 skerry_motion to_c(const Motion& motion);
 skerry_character_state to_c(const CharacterState& state);
 skerry_wheel_state to_c(const WheelState& state);
+skerry_awake_report to_c(const AwakeReport& report);
 skerry_statistics to_c(const Statistics& statistics);
 skerry_phase_time to_c(const PhaseTime& phase);
 

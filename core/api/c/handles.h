@@ -3,6 +3,7 @@
 
 #include <skerry.h>
 #include <skerry/batch.h>
+#include <skerry/recorder.h>
 #include <skerry/solver.h>
 #include <skerry/world.h>
 
@@ -34,6 +35,12 @@ struct skerry_batch {
 struct skerry_solver {
   static constexpr std::string_view kName = "solver";
   skerry::Solver engine;
+  bool broken = false;
+};
+
+struct skerry_recorder {
+  static constexpr std::string_view kName = "recorder";
+  skerry::Recorder engine;
   bool broken = false;
 };
 

@@ -87,6 +87,7 @@ skerry_test(
     srcs = [
         "events_test.cc",
         "sleep_test.cc",
+        "why_awake_test.cc",
     ],
     deps = ["//core/testing:test_world"],
 )

@@ -1,6 +1,7 @@
 // Skerry's dynamics alone, for programs with their own collision detection. See docs/solver.md.
 #pragma once
 
+#include <skerry/awake.h>
 #include <skerry/body.h>
 #include <skerry/events.h>
 #include <skerry/executor.h>
@@ -118,6 +119,7 @@ class Solver {
   Result<void> wake(std::span<const BodyId> bodies);
   Result<void> sleep(BodyId body);
   Result<void> sleep(std::span<const BodyId> bodies);
+  Result<AwakeReport> why_awake(BodyId body, std::vector<BodyId>& waits_for) const;
 
   // Joints.
   Result<JointId> add_joint(const JointDef& def);

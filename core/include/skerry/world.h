@@ -1,6 +1,7 @@
 // A world of rigid bodies, with its own collision detection. See docs/api.md.
 #pragma once
 
+#include <skerry/awake.h>
 #include <skerry/body.h>
 #include <skerry/character.h>
 #include <skerry/drawing.h>
@@ -101,6 +102,9 @@ class World {
   Result<void> wake(std::span<const BodyId> bodies);
   Result<void> sleep(BodyId body);
   Result<void> sleep(std::span<const BodyId> bodies);
+  // Replaces the content of `waits_for` with the bodies that are linked to this one, at any remove,
+  // and are not ready to sleep. The oldest comes first.
+  Result<AwakeReport> why_awake(BodyId body, std::vector<BodyId>& waits_for) const;
 
   // Joints.
   Result<JointId> add_joint(const JointDef& def);

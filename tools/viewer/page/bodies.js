@@ -94,17 +94,20 @@ export class Bodies {
   /** @param {Look} look */
   update(look) {
     const replay = this.#replay;
-    const [position, rotation, color] = [new Vector3(), new Quaternion(), new Color()];
-    const [pose, matrix] = [new Matrix4(), new Matrix4()];
+    const drawn = { position: new Vector3(), rotation: new Quaternion() };
+    const [pose, matrix, color] = [new Matrix4(), new Matrix4(), new Color()];
     for (const batch of this.#allBatches()) batch.bodies.length = 0;
     for (let body = 0; body < replay.bodyCount; body++) {
-      const type = replay.type(body);
-      if (type === "absent") continue;
-      const layer = replay.isSensor(body) ? "sensor" : type === "static" ? "scenery" : "body";
-      pose.compose(replay.position(body, position), replay.rotation(body, rotation), UNIT_SCALE);
-      this.#paint(body, look, color);
-      for (const part of this.#parts[replay.shapeIndex(body)]) {
-        this.#batch(part, layer).add(body, matrix.multiplyMatrices(pose, part.matrix), color);
+      const kind = replay.kind(body);
+      if (!kind) continue;
+      replay.drawnPose(body, drawn);
+      pose.compose(drawn.position, drawn.rotation, UNIT_SCALE);
+      this.#paint(body, kind.type, look, color);
+      for (const part of this.#parts[kind.shape]) {
+        const isSensor = kind.sensor || part.sensor;
+        const layer = isSensor ? "sensor" : kind.type === "static" ? "scenery" : "body";
+        matrix.multiplyMatrices(pose, part.matrix);
+        this.#batch(part, layer).add(body, matrix, isSensor ? this.#colors.sensor : color);
       }
     }
     for (const batch of this.#allBatches()) batch.finish(look.seeThrough);
@@ -134,7 +137,7 @@ export class Bodies {
   #batch({ geometry, finish }, layer) {
     let batch = this.#batches[layer].get(geometry);
     if (!batch) {
-      const material = makeMaterial(finish, layer, this.#gridSpacing);
+      const material = makeMaterial(finish, layer, this.#gridSpacing, this.#replay.up());
       batch = new Batch(this.group, geometry, material, layer);
       this.#batches[layer].set(geometry, batch);
     }
@@ -142,26 +145,26 @@ export class Bodies {
   }
 
   /**
-   * Sleepers are red whatever the switches say, so no island's hue comes near red.
+   * Sleepers are red whatever the switches say, so no island's hue comes near red, nor near the
+   * amber of kinematic bodies.
    * @param {number} body
+   * @param {import("./replay.js").BodyKind["type"]} type
    * @param {Look} look
    * @param {Color} color
    */
-  #paint(body, look, color) {
+  #paint(body, type, look, color) {
     const replay = this.#replay;
-    const type = replay.type(body);
     const variety = ((look.byIsland ? replay.island(body) : body) * GOLDEN_RATIO) % 1;
-    if (replay.isSensor(body)) {
-      color.copy(this.#colors.sensor);
-    } else if (type !== "dynamic") {
+    if (type !== "dynamic") {
       color.copy(this.#colors[type]);
-    } else if (replay.isAsleep(body)) {
+    } else if (!replay.isAwake(body)) {
       color.copy(this.#colors.asleep).multiplyScalar(1.1 - (look.byIsland ? 0.75 : 0.25) * variety);
     } else if (look.byIsland) {
-      color.setHSL(0.14 + 0.68 * variety, 0.6, 0.55, SRGBColorSpace);
+      color.setHSL(0.22 + 0.6 * variety, 0.6, 0.55, SRGBColorSpace);
     } else {
       color.copy(this.#colors.awake).multiplyScalar(1.15 - 0.3 * variety);
     }
-    if (body === look.selected) color.multiplyScalar(1.9).lerp(WHITE, 0.1);
+    // Scenery is pale already, and has only its outline.
+    if (body === look.selected && type === "dynamic") color.multiplyScalar(1.5);
   }
 }

@@ -29,3 +29,57 @@ export function themeColor(name) {
 export function withCommas(count) {
   return count.toLocaleString("en-US");
 }
+
+/**
+ * @param {number} count
+ * @param {string} one
+ * @param {string} many
+ */
+export function counted(count, one, many) {
+  return `${withCommas(count)} ${count === 1 ? one : many}`;
+}
+
+/**
+ * A new element. Strings among its children become text, and never markup.
+ * @template {keyof HTMLElementTagNameMap} Tag
+ * @param {Tag} tag
+ * @param {Record<string, unknown>} properties
+ * @param {(Node | string)[]} children
+ */
+export function make(tag, properties, ...children) {
+  const made = document.createElement(tag);
+  Object.assign(made, properties);
+  made.append(...children);
+  return made;
+}
+
+/** @param {string} className A patch of colour that styles.css defines. */
+export function swatch(className) {
+  return make("i", { className });
+}
+
+/** @param {string} id Of a checkbox. */
+export function isOn(id) {
+  return element(id, HTMLInputElement).checked;
+}
+
+/**
+ * @param {string} id
+ * @param {() => void} listener
+ */
+export function onClick(id, listener) {
+  element(id, HTMLElement).addEventListener("click", listener);
+}
+
+/**
+ * Clears a canvas, and returns a context that draws on it in CSS pixels.
+ * @param {HTMLCanvasElement} canvas
+ */
+export function blankContext(canvas) {
+  canvas.width = canvas.clientWidth * devicePixelRatio;
+  canvas.height = canvas.clientHeight * devicePixelRatio;
+  const context = canvas.getContext("2d");
+  if (!context) throw new Error("this browser cannot draw on a canvas");
+  context.scale(devicePixelRatio, devicePixelRatio);
+  return context;
+}

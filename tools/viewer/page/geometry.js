@@ -15,7 +15,7 @@ import {
 
 /**
  * @typedef {"box" | "round" | "faceted" | "surface"} Finish
- * @typedef {{geometry: BufferGeometry, finish: Finish, matrix: Matrix4}} Part
+ * @typedef {{geometry: BufferGeometry, finish: Finish, matrix: Matrix4, sensor?: boolean}} Part
  */
 
 /**
@@ -36,10 +36,14 @@ export function buildParts(shapes, segments) {
   ];
 
   /** @param {import("./replay.js").Child} child */
-  function placeChild({ shape, position, rotation }) {
+  function placeChild({ shape, position, rotation, sensor }) {
     const pose = new Matrix4().makeRotationFromQuaternion(new Quaternion(...rotation));
     pose.setPosition(new Vector3(...position));
-    return parts[shape].map((part) => ({ ...part, matrix: pose.clone().multiply(part.matrix) }));
+    return parts[shape].map((part) => ({
+      ...part,
+      sensor,
+      matrix: pose.clone().multiply(part.matrix),
+    }));
   }
 
   /** @param {import("./replay.js").Shape} shape */

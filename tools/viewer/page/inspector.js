@@ -1,57 +1,66 @@
-// The panel that shows the state of the body that was clicked.
+// The panel that shows the state of the body or the joint that is selected.
 
-import { element, setText, withCommas } from "./dom.js";
-
-/** @param {Iterable<number>} values */
-const fixed = (values) =>
-  [...values].map((value) => value.toFixed(3).replace("-0.000", "0.000")).join(", ");
+import { bodyFacts } from "./body_facts.js";
+import { element, make, setText } from "./dom.js";
+import { jointFacts } from "./joint_facts.js";
+import { fixed } from "./units.js";
 
 /**
- * @param {import("./replay.js").Replay} replay
- * @param {number} body
- * @returns {string[][]} Labels and values.
+ * @typedef {import("./replay.js").Subject} Subject
+ * @typedef {string | Subject | {numbers: Iterable<number>, quantum: number}} Piece
+ * @typedef {[label: string, ...Piece[]]} Fact One with no pieces is left out.
  */
-function describe(replay, body) {
-  const type = replay.type(body);
-  if (type === "absent") return [["State", "not in the world at this step"]];
-  const activity = type === "static" ? "" : replay.isAsleep(body) ? ", asleep" : ", awake";
-  const rows = [
-    ["State", `${type}${replay.isSensor(body) ? " sensor" : ""}${activity}`],
-    ["Shape", replay.shape(body).type.replace("_", " ")],
-    ["Position", fixed(replay.position(body))],
-    ["Rotation", fixed(replay.rotation(body))],
-  ];
-  if (type === "static") return rows;
-  rows.push(
-    ["Velocity", fixed(replay.linearVelocity(body))],
-    ["Spin", fixed(replay.angularVelocity(body))],
-  );
-  if (type === "kinematic") return rows;
 
-  let neighbours = 0;
-  for (let other = 0; other < replay.bodyCount; other++) {
-    if (replay.type(other) === "dynamic" && replay.island(other) === replay.island(body))
-      neighbours++;
+export class Inspector {
+  #list = element("selected-state", HTMLElement);
+  /** @type {string[]} What each row shows. One that stays keeps its links, and so their focus. */
+  #shown = [];
+  #replay;
+  #select;
+
+  /**
+   * @param {import("./replay.js").Replay} replay
+   * @param {(subject: Subject) => void} select
+   */
+  constructor(replay, select) {
+    this.#replay = replay;
+    this.#select = select;
   }
-  return [
-    ...rows,
-    ["Mass", `${Number(replay.mass(body).toPrecision(5))} kg`],
-    ["Island", neighbours === 1 ? "alone" : `${withCommas(neighbours)} bodies`],
-    ["Sleep timer", `${replay.sleepTimer(body).toFixed(3)} s`],
-  ];
-}
 
-/**
- * @param {import("./replay.js").Replay} replay
- * @param {number} body Or -1, to hide the panel.
- */
-export function inspect(replay, body) {
-  element("inspector", HTMLElement).hidden = body < 0;
-  if (body < 0) return;
-  setText("body-name", replay.header.names[body]);
-  const cells = describe(replay, body).flatMap(([label, value]) => [
-    Object.assign(document.createElement("dt"), { textContent: label }),
-    Object.assign(document.createElement("dd"), { textContent: value }),
-  ]);
-  element("body-state", HTMLElement).replaceChildren(...cells);
+  /** @param {Subject} subject */
+  show(subject) {
+    const replay = this.#replay;
+    setText("selected-name", replay.nameOf(subject));
+    const facts = (
+      "body" in subject ? bodyFacts(replay, subject.body) : jointFacts(replay, subject.joint)
+    ).filter((fact) => fact.length > 1);
+    const rows = this.#list.children;
+    while (rows.length > facts.length) rows[facts.length].remove();
+    for (const [i, [label, ...pieces]] of facts.entries()) {
+      const content = JSON.stringify(facts[i]);
+      if (rows[i] && this.#shown[i] === content) continue;
+      this.#shown[i] = content;
+      const value = make("dd", {}, ...pieces.map((piece) => this.#render(piece)));
+      const row = make("div", {}, make("dt", {}, label), value);
+      if (rows[i]) rows[i].replaceWith(row);
+      else this.#list.append(row);
+    }
+  }
+
+  /** @param {Piece} piece */
+  #render(piece) {
+    if (typeof piece === "string") return piece;
+    if ("numbers" in piece) {
+      const cells = [...piece.numbers].map((value, i) =>
+        make("span", {}, make("var", {}, "xyzw"[i]), ` ${fixed(value, piece.quantum)} `),
+      );
+      return make("span", { className: "vector" }, ...cells);
+    }
+    const onclick = () => this.#select(piece);
+    return make(
+      "button",
+      { type: "button", className: "link", onclick },
+      this.#replay.nameOf(piece),
+    );
+  }
 }

@@ -1,227 +1,284 @@
-// Unpacks the frames that formats/replay/frame_encoder.h describes, and seeks among them.
+// A replay at one of its frames, and the state of its bodies there. formats/replay writes it.
 
-import { Quaternion, Vector3 } from "three";
+import { Box3, Quaternion, Vector3 } from "three";
+import { Joints } from "./joints.js";
+import { Track } from "./track.js";
 
 /**
  * @typedef {[number, number, number]} Triple
- * @typedef {{shape: number, position: Triple, rotation: [...Triple, number]}} Child
- * @typedef {{reach: number} & (
+ * @typedef {[number, number, number, number]} Quadruple
+ * @typedef {{shape: number, position: Triple, rotation: Quadruple, sensor?: boolean}} Child
+ * @typedef {{reach: number, min: Triple, max: Triple} & (
  *   {type: "sphere" | "capsule" | "cylinder", radius: number, halfHeight: number} |
  *   {type: "box", halfExtents: Triple} |
  *   {type: "hull" | "mesh" | "height_field", vertices: number[], triangles: number[]} |
  *   {type: "compound", children: Child[]})} Shape
- * @typedef {{body: number, anchor: Triple}} JointEnd In the body's frame; body -1 is the world.
+ * @typedef {{mass: number, center: Triple, moments: Triple, axes: Quadruple, gravityScale: number,
+ *   linearThreshold: number, angularThreshold: number, sleepTime: number}} Dynamics
+ * @typedef {{type: "static" | "kinematic" | "dynamic", shape: number, quantum: number,
+ *   sensor?: boolean, wheel?: boolean, dynamics?: Dynamics}} BodyKind
+ * @typedef {{body: number} | {joint: number}} Subject
  * @typedef {object} Header
  * @property {string} title
  * @property {string} version
- * @property {number} firstStep
- * @property {number[]} timeSteps Taken in turn, going round.
+ * @property {string} notice Why the replay ends early, or nothing.
  * @property {number} lengthUnit
- * @property {number} lengthQuantum
- * @property {number} speedQuantum
- * @property {string[]} names
+ * @property {boolean} hasContacts
+ * @property {{frame: number, value: Triple}[]} gravities
+ * @property {[step: number, seconds: number, awake: number, milliseconds: number][]} frames
+ * @property {import("./events.js").ReplayEvent[]} events In the order of their frames.
+ * @property {string[]} bodyNames
+ * @property {string[]} jointNames
  * @property {Shape[]} shapes
- * @property {{first: number, last: number, ends: JointEnd[]}[]} joints
- * @property {number[]} awake For each frame, as is the next.
- * @property {number[]} stepMicroseconds
+ * @property {BodyKind[]} bodyKinds
+ * @property {import("./joints.js").JointKind[]} jointKinds
  */
 
+// The channels of formats/replay/body_track.h, and the quanta of core/recording/state_codec.h.
 const POSITION = 0;
 const ROTATION = 3;
 const LINEAR_VELOCITY = 7;
 const ANGULAR_VELOCITY = 10;
 const SLEEP_TIMER = 13;
-const ISLAND = 14;
-const STATUS = 15;
-const SHAPE = 16;
-const MASS_BITS = 17;
-const MARKS = 18; // Where the body's latest contact marks lie in the bytes, or zero.
-const STRIDE = 19;
-const ASLEEP_FLAG = 4;
-const SENSOR_FLAG = 8;
-const ANGULAR_QUANTUM = 1e-3;
-const TIMER_QUANTUM = 1e-3;
-const TYPES = /** @type {const} */ (["absent", "static", "kinematic", "dynamic"]);
+const REASON = 14;
+const ISLAND = 15;
+const CAUSE = 16;
+const KIND = 17;
+const CHANNELS = 18;
+export const SPEED_QUANTA = 4;
+export const SPIN_QUANTUM = 2 ** -11;
+const TIMER_QUANTUM = 2 ** -10;
+const REASONS = /** @type {const} */ ([
+  "not awake",
+  "may not sleep",
+  "too fast",
+  "settling",
+  "gathering speed",
+  "held by kinematic",
+  "driven",
+  "waiting",
+]);
 
-const scratchPosition = new Vector3();
-const scratchRotation = new Quaternion();
+const scratch = { position: new Vector3(), rotation: new Quaternion() };
+const ahead = { position: new Vector3(), rotation: new Quaternion(), velocity: new Vector3() };
 
 export class Replay {
-  frame = -1;
-  #bytes;
-  #offset = 0;
-  #fields;
-  /** @type {{frame: number, offset: number, fields: Float64Array}[]} */
-  #checkpoints = [];
+  /** How far poses are blended towards the next frame's, from 0 to 1. */
+  #blend = 0;
 
   /**
    * @param {Header} header
-   * @param {Uint8Array} bytes
+   * @param {{bodies: Uint8Array, joints: Uint8Array}} bytes
    */
   constructor(header, bytes) {
     this.header = header;
-    this.bodyCount = header.names.length;
-    this.lastFrame = header.awake.length - 1;
-    this.#bytes = bytes;
-    this.#fields = new Float64Array(STRIDE * this.bodyCount);
-    // Whole states in the file would make sleepers cost bytes, so they are made here, spaced to
-    // take no more memory than the frames do.
-    const spacing = Math.max(this.#fields.byteLength, 1 << 16);
-    for (let due = 0; this.frame < this.lastFrame; ) {
-      this.#advance();
-      if (this.#offset < due) continue;
-      due = this.#offset + spacing;
-      this.#checkpoints.push({
-        frame: this.frame,
-        offset: this.#offset,
-        fields: this.#fields.slice(),
-      });
-    }
-    this.seek(0);
+    this.bodyCount = header.bodyNames.length;
+    this.lastFrame = header.frames.length - 1;
+    this.track = new Track(bytes.bodies, {
+      channels: CHANNELS,
+      items: this.bodyCount,
+      lastFrame: this.lastFrame,
+    });
+    /** @type {Joints} */
+    this.joints = new Joints(this, bytes.joints);
   }
 
-  /** @param {number} frame From zero to `lastFrame`. */
-  seek(frame) {
-    const start = this.#checkpoints.findLast((checkpoint) => checkpoint.frame <= frame);
-    if (start && (frame < this.frame || start.frame > this.frame)) {
-      this.frame = start.frame;
-      this.#offset = start.offset;
-      this.#fields.set(start.fields);
-    }
-    while (this.frame < frame) this.#advance();
+  get frame() {
+    return this.track.frame;
   }
 
-  #varint() {
-    let value = 0;
-    for (let scale = 1; ; scale *= 128) {
-      if (this.#offset >= this.#bytes.length) throw new Error("its frames are cut short");
-      const byte = this.#bytes[this.#offset++];
-      value += (byte & 127) * scale;
-      if (byte < 128) return value;
-    }
+  /** @param {number} place From zero to `lastFrame`. A fraction blends the poses, and no more. */
+  seek(place) {
+    this.track.seek(Math.floor(place));
+    this.joints.track.seek(Math.floor(place));
+    this.#blend = place % 1;
   }
 
-  #advance() {
-    for (let gap = this.#varint(), body = -1; gap > 0; gap = this.#varint()) {
-      body += gap;
-      const mask = this.#varint();
-      for (let field = 0; field < MARKS; field++) {
-        if (!(mask & (1 << field))) continue;
-        const zigzag = this.#varint();
-        this.#fields[STRIDE * body + field] += zigzag & 1 ? -(zigzag + 1) / 2 : zigzag / 2;
-      }
-      if (mask & (1 << MARKS)) {
-        this.#fields[STRIDE * body + MARKS] = this.#offset;
-        const count = this.#varint();
-        this.#offset += 3 * count;
-      }
-    }
-    this.frame++;
+  stepAt(frame = this.frame) {
+    return this.header.frames[frame][0];
   }
 
-  /** @param {number} body */
-  type(body) {
-    return TYPES[this.#fields[STRIDE * body + STATUS] & 3];
+  secondsAt(frame = this.frame) {
+    return this.header.frames[frame][1];
   }
 
-  /** @param {number} body */
-  isAsleep(body) {
-    return (this.#fields[STRIDE * body + STATUS] & ASLEEP_FLAG) !== 0;
+  /** The axis that is most nearly against the first gravity. */
+  up() {
+    const pull = this.header.gravities[0].value;
+    const [x, y, z] = pull.map(Math.abs);
+    const axis = y >= Math.max(x, z) ? 1 : x > z ? 0 : 2;
+    return new Vector3().setComponent(axis, axis !== 1 && pull[axis] > 0 ? -1 : 1);
   }
 
-  /** @param {number} body */
-  isSensor(body) {
-    return (this.#fields[STRIDE * body + STATUS] & SENSOR_FLAG) !== 0;
+  /** @param {Subject} subject */
+  nameOf(subject) {
+    const { bodyNames, jointNames } = this.header;
+    return "body" in subject ? bodyNames[subject.body] : jointNames[subject.joint];
   }
 
-  /** @param {number} body */
-  shapeIndex(body) {
-    return this.#fields[STRIDE * body + SHAPE];
+  /**
+   * @param {number} body
+   * @param {number} channel
+   */
+  #field(body, channel) {
+    return this.track.fields[this.track.stride * body + channel];
+  }
+
+  /**
+   * None while the body is absent. The calls on its pose and its shape need one.
+   * @param {number} body
+   * @returns {BodyKind | undefined}
+   */
+  kind(body) {
+    const place = this.#field(body, KIND);
+    return place === 0 ? undefined : this.header.bodyKinds[place - 1];
   }
 
   /** @param {number} body */
   shape(body) {
-    return this.header.shapes[this.shapeIndex(body)];
+    return this.header.shapes[this.kind(body)?.shape ?? 0];
+  }
+
+  /** @param {number} body */
+  reason(body) {
+    return REASONS[this.#field(body, REASON)];
+  }
+
+  /** @param {number} body */
+  isAwake(body) {
+    return this.#field(body, REASON) !== 0;
+  }
+
+  /**
+   * The kinematic body or the joint that keeps it awake, for those two reasons.
+   * @param {number} body
+   */
+  cause(body) {
+    return this.#field(body, CAUSE);
   }
 
   /** @param {number} body */
   island(body) {
-    return this.#fields[STRIDE * body + ISLAND];
+    return this.#field(body, ISLAND);
+  }
+
+  /**
+   * The bodies of a dynamic one's island, itself among them.
+   * @param {number} body
+   */
+  islandMembers(body) {
+    const members = [];
+    for (let other = 0; other < this.bodyCount; other++) {
+      if (this.kind(other)?.dynamics && this.island(other) === this.island(body))
+        members.push(other);
+    }
+    return members;
   }
 
   /** @param {number} body */
   sleepTimer(body) {
-    return this.#fields[STRIDE * body + SLEEP_TIMER] * TIMER_QUANTUM;
+    return this.#field(body, SLEEP_TIMER) * TIMER_QUANTUM;
   }
 
-  /** @param {number} body */
-  mass(body) {
-    return new Float32Array(Uint32Array.of(this.#fields[STRIDE * body + MASS_BITS]).buffer)[0];
+  /**
+   * @param {number} body
+   * @param {number} channel
+   * @param {number} quanta In the body's own quantum.
+   */
+  #vector(body, channel, quanta, out = new Vector3(), fields = this.track.fields) {
+    const first = this.track.stride * body;
+    const quantum = this.header.bodyKinds[fields[first + KIND] - 1]?.quantum ?? 0;
+    return out.fromArray(fields, first + channel).multiplyScalar(quanta * quantum);
   }
 
   /** @param {number} body */
   position(body, out = new Vector3()) {
+    return this.#vector(body, POSITION, 1, out);
+  }
+
+  /** @param {number} body */
+  rotation(body, out = new Quaternion(), fields = this.track.fields) {
+    return out.fromArray(fields, this.track.stride * body + ROTATION).normalize();
+  }
+
+  /** @param {number} body */
+  linearVelocity(body, out = new Vector3()) {
+    return this.#vector(body, LINEAR_VELOCITY, SPEED_QUANTA, out);
+  }
+
+  /** @param {number} body */
+  angularVelocity(body, out = new Vector3()) {
     return out
-      .fromArray(this.#fields, STRIDE * body + POSITION)
-      .multiplyScalar(this.header.lengthQuantum);
-  }
-
-  /** @param {number} body */
-  rotation(body, out = new Quaternion()) {
-    return out.fromArray(this.#fields, STRIDE * body + ROTATION).normalize();
-  }
-
-  /** @param {number} body */
-  linearVelocity(body) {
-    return new Vector3()
-      .fromArray(this.#fields, STRIDE * body + LINEAR_VELOCITY)
-      .multiplyScalar(this.header.speedQuantum);
-  }
-
-  /** @param {number} body */
-  angularVelocity(body) {
-    return new Vector3()
-      .fromArray(this.#fields, STRIDE * body + ANGULAR_VELOCITY)
-      .multiplyScalar(ANGULAR_QUANTUM);
+      .fromArray(this.track.fields, this.track.stride * body + ANGULAR_VELOCITY)
+      .multiplyScalar(SPIN_QUANTUM);
   }
 
   /**
-   * Moves a point from the body's frame into the world's.
+   * Where it is drawn: between this frame and the next, unless it is about to be teleported.
+   * @param {number} body
+   */
+  drawnPose(body, out = { position: new Vector3(), rotation: new Quaternion() }) {
+    this.position(body, out.position);
+    this.rotation(body, out.rotation);
+    if (this.#blend === 0) return out;
+    const next = this.track.nextFields();
+    if (next[this.track.stride * body + KIND] === 0) return out;
+    this.#vector(body, POSITION, 1, ahead.position, next);
+    const speed =
+      this.linearVelocity(body, ahead.velocity).length() +
+      this.#vector(body, LINEAR_VELOCITY, SPEED_QUANTA, ahead.velocity, next).length();
+    const seconds = this.secondsAt(this.frame + 1) - this.secondsAt();
+    const slack = this.kind(body)?.type === "static" ? 0 : this.shape(body).reach;
+    if (ahead.position.distanceTo(out.position) > 2 * speed * seconds + slack) return out;
+    out.position.lerp(ahead.position, this.#blend);
+    out.rotation.slerp(this.rotation(body, ahead.rotation, next), this.#blend);
+    return out;
+  }
+
+  /**
+   * Moves a point from the body's frame into the world's, as the body is drawn.
    * @param {number} body
    * @param {Vector3} point
    */
   toWorld(body, point) {
-    point.applyQuaternion(this.rotation(body, scratchRotation));
-    return point.add(this.position(body, scratchPosition));
+    const { position, rotation } = this.drawnPose(body, scratch);
+    return point.applyQuaternion(rotation).add(position);
+  }
+
+  /**
+   * Those of its shape's bounds, in the world. Bit i of a corner's number picks the side on axis i.
+   * @param {number} body
+   */
+  corners(body) {
+    const { min, max } = this.shape(body);
+    return Array.from({ length: 8 }, (_, corner) => {
+      const [x, y, z] = [0, 1, 2].map((axis) => (corner & (1 << axis) ? max : min)[axis]);
+      return this.toWorld(body, new Vector3(x, y, z));
+    });
+  }
+
+  /**
+   * A box around it. It is empty while it has no place in the world.
+   * @param {Subject} subject
+   * @returns {Box3}
+   */
+  bounds(subject) {
+    if ("joint" in subject) return this.joints.bounds(subject.joint);
+    return new Box3().setFromPoints(this.kind(subject.body) ? this.corners(subject.body) : []);
   }
 
   /** The coordinates of every contact point, in the world frame. */
   contactPoints() {
-    const resumeAt = this.#offset;
-    const signed = new Int8Array(this.#bytes.buffer, this.#bytes.byteOffset, this.#bytes.length);
     const point = new Vector3();
     /** @type {number[]} */
     const points = [];
     for (let body = 0; body < this.bodyCount; body++) {
-      this.#offset = this.#fields[STRIDE * body + MARKS];
-      if (this.#offset === 0) continue;
-      for (let count = this.#varint(), at = this.#offset; count > 0; count--, at += 3) {
-        this.toWorld(
-          body,
-          point.fromArray(signed, at).multiplyScalar(this.shape(body).reach / 127),
-        );
+      const marks = this.track.marks(body);
+      for (let at = 0; at < marks.length; at += 3) {
+        this.toWorld(body, point.fromArray(marks, at).multiplyScalar(this.shape(body).reach / 127));
         points.push(point.x, point.y, point.z);
       }
     }
-    this.#offset = resumeAt;
     return points;
   }
-}
-
-/** @param {string} text */
-export function decodeBase64(text) {
-  const characters = atob(text);
-  const bytes = new Uint8Array(characters.length);
-  for (let i = 0; i < bytes.length; i++) bytes[i] = characters.charCodeAt(i);
-  return bytes;
 }

@@ -1,0 +1,184 @@
+#include "core/dynamics/activity.h"
+
+#include <algorithm>
+#include <array>
+#include <cstddef>
+#include <unordered_set>
+
+#include "core/dynamics/step_constants.h"
+#include "core/math/vector.h"
+#include "core/schema/joint_fields.h"
+
+namespace skerry::internal::dynamics {
+namespace {
+
+using simd::BodyRow;
+
+// Three neighbouring fields of a body's row.
+struct Thresholds {
+  float linear = 0;
+  float angular = 0;
+  float time = 0;
+};
+static_assert(offsetof(BodyRow, sleep_time) == offsetof(BodyRow, sleep_linear_speed) + 8);
+
+bool has_motor_or_drive(const JointTuning& tuning) {
+  return tuning.motor.value_or(Motor{}).speed != 0 || tuning.drive || tuning.rotation_drive ||
+         std::ranges::any_of(schema::axes_of(tuning), [](const std::optional<JointAxis>* axis) {
+           return *axis && (*axis)->drive;
+         });
+}
+
+// A step ends by restarting the timers of bodies beside a moving kinematic one or a working drive.
+// Of several causes the one with the least index is named, since links come in no fixed order.
+void find_what_restarts_timer(const State& state, Activity& activity) {
+  std::uint32_t kinematic = kNone;
+  std::uint32_t joint = kNone;
+  for (const Adjacency::Link link : state.graph.edges().links(activity.body)) {
+    if (!state.is_dynamic(link.other) && state.is_moving(link.other))
+      kinematic = std::min(kinematic, link.other);
+    const Constraint& constraint = state.constraints[link.edge];
+    if (is_joint(constraint.kind) &&
+        has_motor_or_drive(state.tuning_of(state.joints[constraint.owner])))
+      joint = std::min(joint, constraint.owner);
+  }
+  activity.cause = kinematic != kNone ? kinematic : joint;
+  if (activity.cause != kNone)
+    activity.reason = kinematic != kNone ? AwakeReason::kHeldByKinematic : AwakeReason::kDriven;
+}
+
+// Of a body that is awake. The tests are those of `finish` in simd/body_kernels.cc.
+[[gnu::always_inline]] inline void explain(const State& state, const Thresholds& limits,
+                                           Activity& activity) {
+  const bool is_dynamic = activity.island != kNone;
+  if (is_dynamic && (limits.linear < 0 || limits.angular < 0)) {
+    activity.reason = AwakeReason::kMayNotSleep;
+  } else if (is_dynamic && state.graph.is_ready(activity.body)) {
+    activity.reason = AwakeReason::kWaiting;
+  } else if (is_dynamic && activity.sleep_timer > 0) {
+    activity.reason =
+        activity.sleep_timer < limits.time ? AwakeReason::kSettling : AwakeReason::kGatheringSpeed;
+  } else if (!is_dynamic || length(activity.velocity.linear) > limits.linear ||
+             length(activity.velocity.angular) > limits.angular) {
+    activity.reason = AwakeReason::kTooFast;
+  } else {
+    activity.reason = AwakeReason::kSettling;
+    find_what_restarts_timer(state, activity);
+  }
+}
+
+void visit_group(const State& state, std::uint32_t group,
+                 FunctionRef<void(std::span<const Activity>)> visit) {
+  const simd::LaneTable& lanes = state.storage.group(group).bodies;
+  std::array<Activity, simd::kBlockLanes> found;
+  for (std::uint32_t first = 0; first < lanes.size(); first += simd::kBlockLanes) {
+    const auto& block = *reinterpret_cast<const simd::BodyFields<simd::InLanes>*>(
+        lanes.block(first / simd::kBlockLanes));
+    const std::uint32_t count = std::min(simd::kBlockLanes, lanes.size() - first);
+    for (std::uint32_t i = 0; i < count; ++i) {
+      const auto body = static_cast<std::uint32_t>(block.id[i]);
+      const auto& [linear, angular] = block.velocity;
+      found[i] = {.body = body,
+                  .velocity = {{linear.x[i], linear.y[i], linear.z[i]},
+                               {angular.x[i], angular.y[i], angular.z[i]}},
+                  .sleep_timer = block.rest.timer[i],
+                  .island = state.graph.island_of(body)};
+      explain(state,
+              {block.sleep_linear_speed[i], block.sleep_angular_speed[i], block.sleep_time[i]},
+              found[i]);
+    }
+    visit(std::span(found).first(count));
+  }
+}
+
+JointLoad to_load(std::uint32_t joint, const Twist& reaction) {
+  return {joint, length(reaction.linear), length(reaction.angular)};
+}
+
+}  // namespace
+
+Activity activity_of(const State& state, std::uint32_t body) {
+  const Storage& storage = state.storage;
+  Activity activity{.body = body,
+                    .velocity = storage.read_body<Twist>(body, offsetof(BodyRow, velocity)),
+                    .sleep_timer = storage.read_body<float>(body, offsetof(BodyRow, rest.timer)),
+                    .island = state.graph.island_of(body)};
+  if (state.is_moving(body)) {
+    explain(state, storage.read_body<Thresholds>(body, offsetof(BodyRow, sleep_linear_speed)),
+            activity);
+  }
+  return activity;
+}
+
+JointLoad load_of(const State& state, std::uint32_t joint) {
+  return to_load(joint,
+                 state.storage.read<simd::JointRow>(state.joints[joint].constraint).reaction);
+}
+
+void visit_awake(const State& state, FunctionRef<void(std::span<const Activity>)> visit) {
+  visit_group(state, kKinematicGroup, visit);
+  for (const std::uint32_t group : state.storage.groups()) visit_group(state, group, visit);
+}
+
+void read_awake_loads(const State& state, std::vector<JointLoad>& loads) {
+  const Storage& storage = state.storage;
+  if (state.joints.count() == 0) return;
+  for (const std::uint32_t index : storage.groups()) {
+    const Group& group = storage.group(index);
+    for (const std::uint32_t number : group.batches) {
+      const LaneBatch& batch = storage.batch(number);
+      for (std::uint32_t lane = 0; is_joint(batch.kind) && lane < batch.lanes.size(); ++lane) {
+        loads.push_back(to_load(state.constraints[batch.lanes.read<std::uint32_t>(lane)].owner,
+                                batch.lanes.read<Twist>(lane, offsetof(simd::JointRow, reaction))));
+      }
+    }
+    for (const DirectRow& direct : group.direct) {
+      const Constraint& constraint = state.constraints[direct.constraint];
+      if (is_joint(constraint.kind))
+        loads.push_back(to_load(constraint.owner, storage.joint_row(direct).reaction));
+    }
+  }
+}
+
+void find_component(const State& state, std::uint32_t body, FunctionRef<bool(std::uint32_t)> is_new,
+                    std::vector<std::uint32_t>& component) {
+  component.clear();
+  if (is_new(body)) component.push_back(body);
+  for (std::size_t next = 0; next < component.size(); ++next) {
+    for (const Adjacency::Link link : state.graph.edges().links(component[next])) {
+      if (state.is_dynamic(link.other) && is_new(link.other)) component.push_back(link.other);
+    }
+  }
+}
+
+AwakeReport why_awake(const State& state, std::uint32_t body, std::vector<BodyId>& waits_for) {
+  const Activity activity = activity_of(state, body);
+  AwakeReport report{.reason = activity.reason,
+                     .linear_speed = length(activity.velocity.linear),
+                     .angular_speed = length(activity.velocity.angular)};
+  waits_for.clear();
+  if (!state.is_dynamic(body)) return report;
+  const SleepLimits limits = sleep_limits(state.settings, state.specs[body]);
+  report.linear_threshold = limits.linear;
+  report.angular_threshold = limits.angular;
+  report.sleep_timer = activity.sleep_timer;
+  report.sleep_time = limits.time;
+  if (activity.reason == AwakeReason::kHeldByKinematic)
+    report.kinematic = state.id_of(activity.cause);
+  if (activity.reason == AwakeReason::kDriven)
+    report.joint = {activity.cause, state.joints[activity.cause].generation};
+  if (!state.is_moving(body)) return report;
+
+  std::unordered_set<std::uint32_t> seen;
+  std::vector<std::uint32_t> component;
+  find_component(
+      state, body, [&](std::uint32_t other) { return seen.insert(other).second; }, component);
+  std::ranges::sort(component, {},
+                    [&](std::uint32_t member) { return state.bodies[member].creation_index; });
+  for (const std::uint32_t member : component) {
+    if (member != body && !state.graph.is_ready(member)) waits_for.push_back(state.id_of(member));
+  }
+  return report;
+}
+
+}  // namespace skerry::internal::dynamics

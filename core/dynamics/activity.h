@@ -1,0 +1,46 @@
+// What keeps bodies awake, and the loads on joints: read for people, and used by no step.
+#pragma once
+
+#include <skerry/awake.h>
+
+#include <cstdint>
+#include <span>
+#include <vector>
+
+#include "core/base/function_ref.h"
+#include "core/dynamics/state.h"
+
+namespace skerry::internal::dynamics {
+
+struct Activity {
+  std::uint32_t body = 0;
+  Twist velocity;
+  float sleep_timer = 0;
+  AwakeReason reason = AwakeReason::kNotAwake;
+  std::uint32_t cause = kNone;  // The kinematic body or the joint, for those two reasons.
+  std::uint32_t island = kNone;
+};
+
+// The sizes of what a joint applied, averaged over the last step in which it was awake.
+struct JointLoad {
+  std::uint32_t joint = 0;
+  float force = 0;
+  float torque = 0;
+};
+
+Activity activity_of(const State& state, std::uint32_t body);
+JointLoad load_of(const State& state, std::uint32_t joint);
+
+// These two go through all that is awake in the order of its lanes, which is far quicker than by
+// index. The first hands over a few bodies at a time, and the second appends.
+void visit_awake(const State& state, FunctionRef<void(std::span<const Activity>)> visit);
+void read_awake_loads(const State& state, std::vector<JointLoad>& loads);
+
+// Replaces the content of `component` with a dynamic body and all that is linked to it.
+// `is_new(body)` must return true only the first time that it is asked about a body.
+void find_component(const State& state, std::uint32_t body, FunctionRef<bool(std::uint32_t)> is_new,
+                    std::vector<std::uint32_t>& component);
+
+AwakeReport why_awake(const State& state, std::uint32_t body, std::vector<BodyId>& waits_for);
+
+}  // namespace skerry::internal::dynamics
