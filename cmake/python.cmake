@@ -3,25 +3,26 @@
 find_package(Python 3.11 REQUIRED COMPONENTS Interpreter Development.Module)
 find_package(nanobind CONFIG REQUIRED)
 if(NOT SKERRY_ASSIMP_INCLUDE OR NOT SKERRY_ASSIMP_LIBRARY OR NOT SKERRY_RAPIDJSON_INCLUDE
+   OR NOT SKERRY_MESHOPTIMIZER_INCLUDE OR NOT SKERRY_MESHOPTIMIZER_LIBRARY
    OR NOT SKERRY_HAS_URDFDOM)
-  message(FATAL_ERROR "The Python package needs Assimp, RapidJSON and urdfdom (Debian: "
-                      "libassimp-dev, rapidjson-dev, liburdfdom-dev; conda-forge: assimp, "
-                      "rapidjson, urdfdom).")
+  message(FATAL_ERROR "The Python package needs Assimp, meshoptimizer, RapidJSON and urdfdom "
+                      "(Debian: libassimp-dev, libmeshoptimizer-dev, rapidjson-dev, "
+                      "liburdfdom-dev; conda-forge: assimp, meshoptimizer, rapidjson, urdfdom).")
 endif()
 
 skerry_manifest_list(python_sources sources python)
 skerry_manifest_list(robot_sources sources robot)
 list(REMOVE_ITEM robot_sources formats/robot/scene_robot.cc)
 skerry_manifest_list(reader_sources sources command)
-list(FILTER reader_sources INCLUDE REGEX "^formats/(model/|scene/(read_file|text|transcode)\\.cc)")
+list(FILTER reader_sources INCLUDE REGEX
+  "^formats/(model/|scene/(parse_json|read_file|text|transcode|value)\\.cc)")
 nanobind_add_module(skerry_python NOMINSIZE ${python_sources} ${robot_sources} ${reader_sources}
   $<TARGET_OBJECTS:skerry_engine>)
 skerry_compile(skerry_python)
 set_target_properties(skerry_python PROPERTIES OUTPUT_NAME _core CXX_VISIBILITY_PRESET hidden
   INSTALL_RPATH_USE_LINK_PATH ON)
-target_include_directories(skerry_python SYSTEM PRIVATE
-  ${SKERRY_ASSIMP_INCLUDE} ${SKERRY_RAPIDJSON_INCLUDE})
-target_link_libraries(skerry_python PRIVATE hwy::hwy Threads::Threads ${SKERRY_ASSIMP_LIBRARY})
+target_link_libraries(skerry_python PRIVATE hwy::hwy Threads::Threads)
+skerry_link_model_libraries(skerry_python)
 # Another extension may bring another release of the engine.
 target_link_options(skerry_python PRIVATE LINKER:-Bsymbolic)
 skerry_link_urdfdom(skerry_python)

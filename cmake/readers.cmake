@@ -2,6 +2,8 @@
 
 find_path(SKERRY_ASSIMP_INCLUDE assimp/Importer.hpp)
 find_library(SKERRY_ASSIMP_LIBRARY assimp)
+find_path(SKERRY_MESHOPTIMIZER_INCLUDE meshoptimizer.h)
+find_library(SKERRY_MESHOPTIMIZER_LIBRARY meshoptimizer)
 find_path(SKERRY_RAPIDJSON_INCLUDE rapidjson/document.h)
 find_path(SKERRY_URDFDOM_INCLUDE urdf_parser/urdf_parser.h PATH_SUFFIXES urdfdom)
 find_path(SKERRY_URDF_MODEL_INCLUDE urdf_model/model.h PATH_SUFFIXES urdfdom_headers)
@@ -13,6 +15,12 @@ if(SKERRY_URDFDOM_INCLUDE AND SKERRY_URDF_MODEL_INCLUDE AND SKERRY_URDFDOM_LIBRA
    AND SKERRY_CONSOLE_BRIDGE_LIBRARY)
   set(SKERRY_HAS_URDFDOM ON)
 endif()
+
+function(skerry_link_model_libraries target)
+  target_include_directories(${target} SYSTEM PRIVATE
+    ${SKERRY_ASSIMP_INCLUDE} ${SKERRY_MESHOPTIMIZER_INCLUDE} ${SKERRY_RAPIDJSON_INCLUDE})
+  target_link_libraries(${target} PRIVATE ${SKERRY_ASSIMP_LIBRARY} ${SKERRY_MESHOPTIMIZER_LIBRARY})
+endfunction()
 
 function(skerry_link_urdfdom target)
   target_include_directories(${target} SYSTEM PRIVATE

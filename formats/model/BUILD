@@ -1,9 +1,15 @@
-load("//tools/build:defs.bzl", "listed_sources", "skerry_library")
+load("//tools/build:defs.bzl", "listed_sources", "skerry_library", "skerry_test")
 
 # Reads the model files that scenes name. Apart from //formats/scene, which then needs no Assimp.
 skerry_library(
     name = "model",
-    srcs = listed_sources() + ["model_length.h"],
+    srcs = listed_sources() + glob(
+        ["*.h"],
+        exclude = [
+            "model_file.h",
+            "model_fixture.h",
+        ],
+    ),
     hdrs = ["model_file.h"],
     visibility = [
         "//python:__pkg__",
@@ -14,5 +20,16 @@ skerry_library(
         "//core/base",
         "//formats/scene",
         "@toolchain//:assimp",
+        "@toolchain//:meshoptimizer",
+    ],
+)
+
+skerry_test(
+    name = "model_test",
+    srcs = glob(["*_test.cc"]) + ["model_fixture.h"],
+    deps = [
+        ":model",
+        "@toolchain//:meshoptimizer",
+        "@toolchain//:nlohmann_json",
     ],
 )

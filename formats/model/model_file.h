@@ -1,4 +1,4 @@
-// Reads users' models, through Assimp.
+// Reads users' models. See docs/models.md.
 #pragma once
 
 #include <skerry/result.h>

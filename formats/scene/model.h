@@ -18,4 +18,10 @@ struct Model {
 // Takes the file's name as the scene spells it. It is asked once for each name.
 using ModelLoader = std::function<Result<Model>(const std::string& file)>;
 
+// A convex decomposition: the points of each hull.
+using Hulls = std::vector<std::vector<Vec3>>;
+
+// Gives the hulls of a model file. It is asked once for each name and concavity.
+using Decomposer = std::function<Result<Hulls>(const std::string& file, float concavity)>;
+
 }  // namespace skerry::scene

@@ -50,8 +50,8 @@ void check_version(Value root) {
 class SceneReader {
  public:
   SceneReader(const JsonDocument& document, const ModelLoader& load_model,
-              const RobotReader& read_robot)
-      : root_(document), shapes_(load_model), read_robot_(read_robot) {}
+              const RobotReader& read_robot, const Decomposer& decompose)
+      : root_(document), shapes_(load_model, decompose), read_robot_(read_robot) {}
 
   Scene read() && {
     check_version(root_);
@@ -322,10 +322,10 @@ class SceneReader {
 }  // namespace
 
 Result<Scene> parse_scene(std::string_view text, const ModelLoader& load_model,
-                          const RobotReader& read_robot) {
+                          const RobotReader& read_robot, const Decomposer& decompose) {
   try {
     const JsonDocument document = parse_json(text);
-    return SceneReader(document, load_model, read_robot).read();
+    return SceneReader(document, load_model, read_robot, decompose).read();
   } catch (const Refusal& refusal) {
     return refusal.error;
   }

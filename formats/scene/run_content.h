@@ -26,6 +26,16 @@ struct SavedRobot {
   std::string text;
 };
 
+struct SavedHull {
+  std::vector<Vec3> points;
+};
+
+struct SavedDecomposition {
+  std::string name;
+  float concavity = 0;
+  std::vector<SavedHull> hulls{};
+};
+
 struct RunContent {
   std::uint64_t steps_done = 0;
   std::string text;  // Of the scene.
@@ -34,6 +44,7 @@ struct RunContent {
   std::vector<JointId> joints;
   std::vector<std::byte> world;  // From Snapshot::to_bytes.
   std::vector<SavedRobot> robots{};
+  std::vector<SavedDecomposition> decompositions{};
 };
 
 [[noreturn]] inline void refuse_as_damaged(const std::string& cause) {
@@ -64,6 +75,22 @@ struct Schema<scene::SavedRobot> {
 };
 
 template <>
+struct Schema<scene::SavedHull> {
+  static constexpr std::string_view kName = "hull";
+  static void fields(auto&& row, auto&... hull) { row({"points", 1}, hull.points...); }
+};
+
+template <>
+struct Schema<scene::SavedDecomposition> {
+  static constexpr std::string_view kName = "decomposition";
+  static void fields(auto&& row, auto&... decomposition) {
+    row({.name = "name", .tag = 1, .required = true}, decomposition.name...);
+    row({"concavity", 2}, decomposition.concavity...);
+    row({"hulls", 3}, decomposition.hulls...);
+  }
+};
+
+template <>
 struct Schema<scene::RunContent> {
   static constexpr std::string_view kName = "run";
   static void fields(auto&& row, auto&... run) {
@@ -74,6 +101,7 @@ struct Schema<scene::RunContent> {
     row({"joints", 5}, run.joints...);
     row({"world", 6}, run.world...);
     row({"robots", 7}, run.robots...);
+    row({"decompositions", 8}, run.decompositions...);
   }
 };
 

@@ -61,13 +61,14 @@ T require(Result<T>&& result, const std::string& part) {
 }
 
 Scene read_source(const Source& source, const SavedRobots& robots_in) {
-  const ModelLoader load_model = [&](const std::string& file) -> Result<Model> {
-    const auto found = source.models.find(file);
-    if (found == source.models.end()) return Error{ErrorCode::kCorruptData, "", "is missing"};
-    return found->second;
+  const ModelLoader load_model = [&](const std::string& file) {
+    return find_saved(source.models, file);
   };
-  return require(
-      parse_scene(source.text, load_model, robots_in ? robots_in(source) : RobotReader()), "scene");
+  const Decomposer decompose = [&](const std::string& file, float concavity) {
+    return find_saved(source.decompositions, std::pair(file, concavity));
+  };
+  const RobotReader read_robot = robots_in ? robots_in(source) : RobotReader();
+  return require(parse_scene(source.text, load_model, read_robot, decompose), "scene");
 }
 
 Player resume(RunContent run, Source& source_out, const SavedRobots& robots_in) {
@@ -77,6 +78,10 @@ Player resume(RunContent run, Source& source_out, const SavedRobots& robots_in) 
     source.models[model.name] = {std::move(model.vertices), std::move(model.triangles)};
   }
   for (SavedRobot& robot : run.robots) source.robots[robot.name] = std::move(robot.text);
+  for (SavedDecomposition& saved : run.decompositions) {
+    Hulls& hulls = source.decompositions[{saved.name, saved.concavity}];
+    for (SavedHull& hull : saved.hulls) hulls.push_back(std::move(hull.points));
+  }
   Stage stage;
   stage.bodies = std::move(run.bodies);
   stage.joints = std::move(run.joints);
@@ -122,6 +127,11 @@ Result<std::string> save_run(const Player& player, const Source& source) {
     run.models.push_back({name, model.vertices, model.triangles});
   }
   for (const auto& [name, text] : source.robots) run.robots.push_back({name, text});
+  for (const auto& [key, hulls] : source.decompositions) {
+    run.decompositions.push_back({key.first, key.second});
+    for (const std::vector<Vec3>& points : hulls)
+      run.decompositions.back().hulls.push_back({points});
+  }
   EnvelopeWriter envelope(Subject::kRun);
   envelope.content(std::exchange(run, {}));
   const std::span<const std::byte> bytes = envelope.seal();

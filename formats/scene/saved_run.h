@@ -7,6 +7,7 @@
 #include <map>
 #include <string>
 #include <string_view>
+#include <utility>
 
 #include "formats/scene/model.h"
 #include "formats/scene/player.h"
@@ -20,7 +21,16 @@ struct Source {
   std::string text{};
   std::map<std::string, Model> models{};        // By the names that the text gives them.
   std::map<std::string, std::string> robots{};  // Likewise: the text of each file.
+  std::map<std::pair<std::string, float>, Hulls> decompositions{};  // By name and concavity.
 };
+
+// Looks into one of the maps of a saved source.
+template <class Key, class Item>
+Result<Item> find_saved(const std::map<Key, Item>& items, const Key& key) {
+  const auto found = items.find(key);
+  if (found == items.end()) return Error{ErrorCode::kCorruptData, "", "is missing"};
+  return found->second;
+}
 
 // Whether it starts like a saved run, even one that is cut short.
 bool is_saved_run(std::string_view bytes);

@@ -1,4 +1,4 @@
-// What a scene may ask for. docs/scenes.md states the same numbers.
+// What a scene may ask for. docs/scenes.md and docs/models.md state the same numbers.
 #pragma once
 
 #include <cstddef>
@@ -9,6 +9,10 @@ namespace skerry::scene {
 inline constexpr std::size_t kMaxFileBytes = std::size_t{1} << 30;
 inline constexpr std::size_t kMaxSavedRunBytes = std::size_t{8} << 30;
 inline constexpr std::size_t kMaxModelTriangles = 10'000'000;
+// Of one face of a model. The time to cut it into triangles grows as their square.
+inline constexpr std::size_t kMaxConcaveCorners = 20'000;
+// Of a model's nodes that have several parents, as 30 such can stand for a billion.
+inline constexpr std::size_t kMaxRepeatedNodes = 100'000;
 inline constexpr std::size_t kMaxValues = 100'000'000;
 inline constexpr std::size_t kMaxNesting = 32;
 inline constexpr std::size_t kMaxNameBytes = 1024;

@@ -17,11 +17,16 @@ namespace {
 // The engine's types in their order, and then the shapes that it makes from those.
 constexpr auto kShapeWords = [] {
   constexpr auto kTypes = schema::Vocabulary<ShapeType>::kWords;
-  std::array<std::string_view, kTypes.size() + 3> words;
+  std::array<std::string_view, kTypes.size() + 4> words;
   const auto end = std::ranges::copy(kTypes, words.begin()).out;
-  std::ranges::copy(std::array{"cone", "tapered_capsule", "scaled"}, end);
+  std::ranges::copy(std::array{"cone", "tapered_capsule", "scaled", "decomposition"}, end);
   return words;
 }();
+
+// CoACD's default, and the range that it is made for.
+constexpr float kDefaultConcavity = 0.05F;
+constexpr float kLeastConcavity = 0.01F;
+constexpr float kGreatestConcavity = 1;
 
 std::vector<Vec3> read_points(Value list) {
   std::vector<Vec3> points;
@@ -212,6 +217,7 @@ Result<Shape> ShapeReader::build(Value value) {
 }
 
 Result<Shape> ShapeReader::build_derived(Value value, std::string_view type) {
+  if (type == "decomposition") return build_decomposition(value);
   if (type == "cone") {
     value.expect_fields("a cone", {"type", "radius", "half_height"});
     const Sizes sizes{value["radius"].number(), value["half_height"].number()};
@@ -272,6 +278,45 @@ Result<Shape> ShapeReader::build_from_file(Value value, ShapeType type) {
   if (!shape) file.refuse(quote(file.name()) + ": " + shape.error().message());
   shared = shape.value();
   return shape;
+}
+
+// A stretched hull is still convex, so one decomposition serves every scale.
+Result<Shape> ShapeReader::build_decomposition(Value value) {
+  value.expect_fields("a decomposition", {"type", "file", "scale", "concavity"});
+  const Value file = value["file"];
+  const Sizes scale = read_scale(value);
+  float concavity = kDefaultConcavity;
+  value.read("concavity", concavity);
+  if (concavity < kLeastConcavity || concavity > kGreatestConcavity) {
+    value["concavity"].refuse_as_not("from 0.01 to 1");
+  }
+  Decomposed& source = decomposed(file, concavity);
+  Shape& shared = source.by_scale[scale];
+  if (shared) return shared;
+  std::vector<ChildShape> children;
+  for (const std::vector<Vec3>& points : source.hulls) {
+    const Result<Shape> hull = Shape::hull(scaled({points}, scale).vertices);
+    if (hull) {
+      children.push_back({hull.value()});
+    } else if (!hull.error().cause.starts_with("have no volume")) {
+      // A cut along a face can leave a flat piece, which is no part of the solid.
+      file.refuse(quote(file.name()) + ": " + hull.error().message());
+    }
+  }
+  if (children.empty()) file.refuse(quote(file.name()) + " has no volume");
+  Result<Shape> shape = Shape::compound(children);
+  if (!shape) file.refuse(quote(file.name()) + ": " + shape.error().message());
+  shared = shape.value();
+  return shape;
+}
+
+ShapeReader::Decomposed& ShapeReader::decomposed(Value file, float concavity) {
+  const std::pair key(file.name(), concavity);
+  if (const auto found = decomposed_.find(key); found != decomposed_.end()) return found->second;
+  if (!decompose_) file.refuse("this program does not decompose models");
+  Result<Hulls> hulls = decompose_(std::string(file.name()), concavity);
+  if (!hulls) file.refuse(quote(file.name()) + ": " + hulls.error().message());
+  return decomposed_[key] = {std::move(hulls).value()};
 }
 
 const Model& ShapeReader::model(Value file) {

@@ -2,14 +2,21 @@
 
 load("//tools/viewer:packages.bzl", "viewer_packages")
 
+_SET_UP_ATTRIBUTES = {
+    "_pins": attr.label(default = Label(":toolchain.txt")),
+    "_script": attr.label(default = Label(":toolchain")),
+}
+
+def _set_up_prefix(context, *arguments):
+    context.watch(context.attr._pins)
+    command = [context.path(context.attr._script)] + list(arguments)
+    result = context.execute(command, timeout = 3600, quiet = False)
+    if result.return_code != 0:
+        fail("Could not set up Skerry's toolchain:\n" + result.stderr)
+    return result.stdout.strip()
+
 def _toolchain_impl(context):
-    prefix = context.getenv("SKERRY_TOOLCHAIN")
-    if not prefix:
-        context.watch(context.attr._pins)
-        result = context.execute([context.path(context.attr._script)], timeout = 3600, quiet = False)
-        if result.return_code != 0:
-            fail("Could not set up Skerry's toolchain:\n" + result.stderr)
-        prefix = result.stdout.strip()
+    prefix = context.getenv("SKERRY_TOOLCHAIN") or _set_up_prefix(context)
     for entry in _HEADERS:
         context.symlink(prefix + "/include/" + entry, "include/" + entry)
     context.symlink(prefix + "/lib/python3.11/site-packages/nanobind", "nanobind")
@@ -25,6 +32,7 @@ _HEADERS = [
     "gmock",
     "gtest",
     "hwy",
+    "meshoptimizer.h",
     "nlohmann",
     "oneapi",
     "python3.11",
@@ -42,12 +50,17 @@ _HEADERS = [
 
 _toolchain = repository_rule(
     implementation = _toolchain_impl,
-    attrs = {
-        "_build": attr.label(default = Label(":toolchain.BUILD")),
-        "_pins": attr.label(default = Label(":toolchain.txt")),
-        "_script": attr.label(default = Label(":toolchain")),
-    },
+    attrs = _SET_UP_ATTRIBUTES | {"_build": attr.label(default = Label(":toolchain.BUILD"))},
 )
+
+def _coacd_impl(context):
+    context.getenv("SKERRY_TOOLCHAIN")  # So that it moves when the toolchain does.
+    library = _set_up_prefix(context, "--coacd") + "/lib/lib_coacd.so"
+    context.file("BUILD")
+    context.file("library.bzl", "COACD_LIBRARY = " + repr(library))
+
+# Gives the path of CoACD, which the command loads but does not link.
+_coacd = repository_rule(implementation = _coacd_impl, attrs = _SET_UP_ATTRIBUTES)
 
 def _manifest_impl(context):
     manifest = json.decode(context.read(context.attr._manifest))
@@ -78,3 +91,5 @@ def skerry_repositories(name = "toolchain"):
     # Fetched only by builds of the command line.
     if not native.existing_rule("skerry_npm"):
         viewer_packages(name = "skerry_npm")
+    if not native.existing_rule("skerry_coacd"):
+        _coacd(name = "skerry_coacd")

@@ -101,6 +101,13 @@ cc_library(
 )
 
 cc_library(
+    name = "meshoptimizer",
+    hdrs = ["include/meshoptimizer.h"],
+    linkopts = ["-lmeshoptimizer"],
+    deps = [":prefix"],
+)
+
+cc_library(
     name = "bullet",
     hdrs = glob(["include/bullet/**"]),
     includes = ["include/bullet"],

@@ -10,6 +10,7 @@
 #include <cstdio>
 #include <cstdlib>
 #include <cstring>
+#include <new>
 
 #include "formats/scene/scene_limits.h"
 #include "formats/scene/text.h"
@@ -87,6 +88,15 @@ void return_to_users_directory() {
   }
 }
 
+// A std::bad_alloc would abort the program on a worker thread, and on this one would unwind the
+// stack under the workers. So it ends at once. Any later thread waits here, and prints nothing.
+[[noreturn]] void exit_out_of_memory() {
+  flockfile(stderr);
+  if (isatty(STDERR_FILENO) != 0) std::fputs("\r\x1b[K", stderr);  // Wipes a line of progress.
+  std::fputs("skerry: out of memory\n", stderr);
+  std::_Exit(kFailureStatus);
+}
+
 // Returns the exit status.
 int execute(int argc, char** argv) {
   CLI::App app("Skerry simulates rigid bodies.", "skerry");
@@ -144,12 +154,13 @@ int main(int argc, char** argv) {
   // A closed pipe or a full quota then fails a write, which is reported like any other.
   std::signal(SIGPIPE, SIG_IGN);
   std::signal(SIGXFSZ, SIG_IGN);
+  std::set_new_handler(skerry::cli::exit_out_of_memory);
   try {
     const int status = skerry::cli::execute(argc, argv);
     if (std::fflush(stdout) == 0 && std::ferror(stdout) == 0) return status;
     skerry::cli::fail("standard output", std::string("cannot be written: ") + std::strerror(errno));
   } catch (const std::bad_alloc&) {
-    std::fputs("skerry: out of memory\n", stderr);
+    skerry::cli::exit_out_of_memory();
   } catch (const std::exception& error) {
     std::fprintf(stderr, "skerry: %s\n", skerry::scene::printable(error.what()).c_str());
   }

@@ -2,6 +2,7 @@
 
 #include <chrono>
 #include <filesystem>
+#include <system_error>
 #include <utility>
 
 #include "formats/replay/recording_reader.h"
@@ -22,6 +23,14 @@ std::uint32_t default_steps(const scene::Player& player) {
   return player.steps_done() < steps ? steps - player.steps_done() : steps;
 }
 
+std::unique_ptr<Executor> start_threads(std::uint32_t count) {
+  try {
+    return require(make_thread_pool(count), "--threads");
+  } catch (const std::system_error&) {
+    fail("--threads", "cannot start " + std::to_string(count) + ": out of memory or of threads");
+  }
+}
+
 }  // namespace
 
 Playback::Playback(PlayOptions options)
@@ -29,7 +38,7 @@ Playback::Playback(PlayOptions options)
       inputs_{options_.input},
       player_(load()),
       steps_(options_.steps.value_or(default_steps(player_))) {
-  if (options_.threads > 1) executor_ = require(make_thread_pool(options_.threads), "--threads");
+  if (options_.threads > 1) executor_ = start_threads(options_.threads);
 }
 
 scene::Player Playback::load() {
@@ -44,9 +53,12 @@ scene::Player Playback::load() {
   const SceneFiles files{std::filesystem::path(path).parent_path(), source_, inputs_,
                          [this](const std::string& text) { warn(text); }};
   const scene::ModelLoader loader = [&](const std::string& file) { return files.read_model(file); };
-  return require(scene::Player::start(
-                     require(scene::parse_scene(source_.text, loader, files.robot_reader()), path)),
-                 path);
+  const scene::Decomposer decomposer = [&](const std::string& file, float concavity) {
+    return files.read_hulls(file, concavity);
+  };
+  Result<scene::Scene> parsed =
+      scene::parse_scene(source_.text, loader, files.robot_reader(), decomposer);
+  return require(scene::Player::start(require(std::move(parsed), path)), path);
 }
 
 void Playback::protect_inputs_from(std::string_view flag, const std::string& path) const {

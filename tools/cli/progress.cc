@@ -1,8 +1,5 @@
 #include "tools/cli/progress.h"
 
-#include <unistd.h>
-
-#include <cstdio>
 #include <string>
 
 namespace skerry::cli {
@@ -14,7 +11,7 @@ constexpr std::uint64_t kBarWidth = 24;
 }  // namespace
 
 Progress::Progress(std::uint32_t steps, bool wanted)
-    : steps_(steps), enabled_(wanted && isatty(STDERR_FILENO) != 0) {}
+    : steps_(steps), enabled_(wanted && status_.visible()) {}
 
 void Progress::show(std::uint32_t done, std::uint32_t awake_bodies) {
   if (!enabled_ || std::chrono::steady_clock::now() - shown_at_ < kInterval) return;
@@ -23,13 +20,7 @@ void Progress::show(std::uint32_t done, std::uint32_t awake_bodies) {
   bar.resize(kBarWidth, '.');
   const std::string line = "[" + bar + "] step " + std::to_string(done) + " of " +
                            std::to_string(steps_) + ", " + std::to_string(awake_bodies) + " awake";
-  std::fprintf(stderr, "\r%-*s", width_, line.c_str());
-  width_ = static_cast<int>(line.size());
-}
-
-void Progress::wipe() {
-  if (width_ > 0) std::fprintf(stderr, "\r%*s\r", width_, "");
-  width_ = 0;
+  status_.show(line);
 }
 
 }  // namespace skerry::cli

@@ -8,6 +8,7 @@
 #include "formats/robot/urdf_options.h"
 #include "formats/scene/read_file.h"
 #include "formats/scene/text.h"
+#include "tools/cli/decomposition.h"
 
 namespace skerry::cli {
 namespace {
@@ -19,13 +20,6 @@ std::string mesh_key(const std::string& urdf, const std::string& mesh,
   for (const auto& [name, folder] : packages)
     key.append(1, '\0').append(name).append(1, '\0').append(folder);
   return key;
-}
-
-template <class Item>
-Result<Item> find_saved(const std::map<std::string, Item>& items, const std::string& key) {
-  const auto found = items.find(key);
-  if (found == items.end()) return Error{ErrorCode::kCorruptData, "", "is missing"};
-  return found->second;
 }
 
 // One line for each kind of note, with all the names that have it.
@@ -60,6 +54,15 @@ Result<scene::Model> SceneFiles::read_model(const std::string& file) const {
   return model;
 }
 
+Result<scene::Hulls> SceneFiles::read_hulls(const std::string& file, float concavity) const {
+  paths.push_back(folder / file);
+  const Result<scene::Model> model = model::read_model_file(paths.back());
+  if (!model) return model.error();
+  Result<scene::Hulls> hulls = decompose(model.value(), concavity, file);
+  if (hulls) source.decompositions[{file, concavity}] = hulls.value();
+  return hulls;
+}
+
 scene::RobotReader SceneFiles::robot_reader() const {
   const auto text = [this](const std::string& urdf) {
     paths.push_back(folder / urdf);
@@ -89,10 +92,10 @@ scene::RobotReader SceneFiles::robot_reader() const {
 
 scene::RobotReader saved_robot_reader(const scene::Source& source) {
   return reader_of(
-      {.text = [&](const std::string& urdf) { return find_saved(source.robots, urdf); },
+      {.text = [&](const std::string& urdf) { return scene::find_saved(source.robots, urdf); },
        .mesh =
            [&](const std::string& urdf, const std::string& mesh, const robot::Packages& packages) {
-             return find_saved(source.models, mesh_key(urdf, mesh, packages));
+             return scene::find_saved(source.models, mesh_key(urdf, mesh, packages));
            },
        .report = [](const std::string& /*robot*/, const std::vector<robot::Note>& /*notes*/) {}});
 }

@@ -21,6 +21,7 @@ struct SceneFiles {
   std::function<void(const std::string&)> warn;
 
   [[nodiscard]] Result<scene::Model> read_model(const std::string& file) const;
+  [[nodiscard]] Result<scene::Hulls> read_hulls(const std::string& file, float concavity) const;
   [[nodiscard]] scene::RobotReader robot_reader() const;
 };
 
