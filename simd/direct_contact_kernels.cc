@@ -32,6 +32,10 @@ constexpr float kFrictionError = 0.05f;
 // may only begin to stick, or cease to drive, which add no energy. The next substep goes on from
 // there.
 constexpr int kFrictionRounds = 2;
+// A point takes up load only if its trial impulse is at least this share of the greatest that waits
+// to. A round foot has points that are millimetres apart, at different heights. To land them all at
+// once would take a spin of hundreds of radians a second, from which the rounds do not recover.
+constexpr float kLevelTrialShare = 0.98f;
 
 // Friction as a linear function of its trial impulse t. While it slides along the unit d it is
 //   limit · d + grip · (t across d).
@@ -151,16 +155,21 @@ SKERRY_KERNEL void begin(const DirectPass& pass, const ContactBatch& batch) {
 }
 
 // The guess for a trial impulse. Friction that has turned round must stick before it can slide the
-// other way, or it could throw a light body back and forth for ever.
+// other way, or it could throw a light body back and forth for ever. Its limit is that of the net
+// load: while a point wrongly pulls, the others push by as much too hard.
 FrictionGuess guess_friction(const Contact& contact, const Column<kPoints>& impulses, const Vec3& t,
                              const FrictionGuess& before) {
-  Float limit = 0;
-  Float twist_limit = 0;
+  Float net = 0;
+  Float pushing = 0;
+  Float moment = 0;
   for (std::size_t i = 0; i < kPoints; ++i) {
-    const Float bound = contact.patch.friction_coefficient * max(impulses[i], 0);
-    limit += bound;
-    twist_limit += bound * contact.patch.points[i].radius;
+    const Float bound = contact.patch.friction_coefficient * impulses[i];
+    net += bound;
+    pushing += max(bound, 0);
+    moment += max(bound, 0) * contact.patch.points[i].radius;
   }
+  const Float limit = max(net, 0);
+  const Float twist_limit = select(limit < pushing, limit * inverse_or_zero(pushing), 1) * moment;
   const Float size = sqrt(t.x * t.x + t.y * t.y);
   const Float per_size = inverse_or_zero(size);
   return {one_if((limit <= 0) | ((size > limit) & !before.drives(t))),
@@ -240,6 +249,16 @@ void prepare_bounce(const Pass& step, Contact& contact) {
   }
 }
 
+void guess_loaded(Contact& contact) {
+  Float greatest = 0;
+  for (const Float& trial : contact.trials) greatest = max(greatest, trial);
+  for (std::size_t i = 0; i < kPoints; ++i) {
+    const Mask was_loaded = contact.patch.points[i].impulse > 0;
+    const Float trial = contact.trials[i];
+    contact.loaded[i] = one_if((trial > 0) & (was_loaded | (trial >= kLevelTrialShare * greatest)));
+  }
+}
+
 SKERRY_KERNEL void prepare(const DirectPass& pass, const ContactBatch& batch) {
   for (Cursor at(pass, batch); at; ++at) {
     if (!at.some_has(&SystemStatus::takes_part)) continue;
@@ -256,7 +275,7 @@ SKERRY_KERNEL void prepare(const DirectPass& pass, const ContactBatch& batch) {
     }
     if (pass.goal == Goal::kPush) prepare_push(pass.step->constants, contact);
     if (pass.goal == Goal::kBounce) prepare_bounce(*pass.step, contact);
-    for (std::size_t i = 0; i < kPoints; ++i) contact.loaded[i] = one_if(contact.trials[i] > 0);
+    guess_loaded(contact);
   }
 }
 
@@ -289,6 +308,27 @@ SKERRY_KERNEL void emit(const DirectPass& pass, const ContactBatch& batch) {
     contact.ends.write(pass, impedance, impulse, patch.arm_a, patch.arm_b, zero_vector(),
                        zero_vector());
   }
+}
+
+// Finds the points' impulses for this change of velocity. Returns whether the guess was wrong.
+Mask revise_loaded(const DirectPass& pass, Contact& contact, const Vec3& change, Float noise) {
+  const bool is_free = pass.round < simd::kFreeRounds;
+  Column<kPoints> trials;
+  Float greatest = 0;
+  for (std::size_t i = 0; i < kPoints; ++i) {
+    trials[i] = contact.trials[i] - contact.impedance * contact.patch.points[i].speed(change);
+    if (is_free) greatest = max(greatest, select(contact.loaded[i] > 0, 0, trials[i]));
+  }
+  Mask wrong = noise < 0;
+  for (std::size_t i = 0; i < kPoints; ++i) {
+    const Mask loaded = contact.loaded[i] > 0;
+    contact.impulses[i] = select(loaded, trials[i], 0);
+    Mask changes = !loaded & (trials[i] > noise) & (trials[i] >= kLevelTrialShare * greatest);
+    if (is_free) changes = changes | (loaded & (trials[i] < 0));
+    contact.loaded[i] = one_if(loaded ^ changes);
+    wrong = wrong | changes;
+  }
+  return wrong;
 }
 
 // Returns whether the guess was wrong. `t` is the trial impulse, as solved.
@@ -325,17 +365,7 @@ SKERRY_KERNEL void check(const DirectPass& pass, const ContactBatch& batch) {
     const ContactVector change =
         patch.relative(correction_of(pass, patch.a), correction_of(pass, patch.b));
     const Float noise = contact.impedance * kSpeedNoise * contact.fields.tolerance;
-    Mask wrong = noise < 0;
-    for (std::size_t i = 0; i < kPoints; ++i) {
-      const Float trial =
-          contact.trials[i] - contact.impedance * patch.points[i].speed(change.normal);
-      const Mask loaded = contact.loaded[i] > 0;
-      contact.impulses[i] = select(loaded, trial, 0);
-      Mask changes = !loaded & (trial > noise);
-      if (pass.round < simd::kFreeRounds) changes = changes | (loaded & (trial < 0));
-      contact.loaded[i] = one_if(loaded ^ changes);
-      wrong = wrong | changes;
-    }
+    Mask wrong = revise_loaded(pass, contact, change.normal, noise);
     const Vec3 t = contact.friction_trial - contact.slip_impulse(change.friction);
     contact.friction_impulse = contact.friction.at(t);
     if (pass.goal == Goal::kMove)

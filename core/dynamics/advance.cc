@@ -13,6 +13,7 @@
 #include "core/dynamics/pace.h"
 #include "core/dynamics/report.h"
 #include "core/dynamics/sleep.h"
+#include "core/dynamics/step_constants.h"
 
 namespace skerry::internal::dynamics {
 namespace {
@@ -76,7 +77,8 @@ void take_reports(State& state, const std::vector<Workspace>& workspaces) {
   std::ranges::sort(events.broken_joints);
   events.broken_joints.erase(std::ranges::unique(events.broken_joints).begin(),
                              events.broken_joints.end());
-  // After all changes of readiness, which these override.
+  // These override all changes of readiness. Where nothing may sleep, no timer has started.
+  if (!can_anything_sleep(state.settings)) return;
   for (const Workspace& workspace : workspaces) {
     for (const std::uint32_t constraint : workspace.reports.driving) {
       for (const std::uint32_t body : state.graph.edges().ends(constraint)) wake(state, body);

@@ -87,7 +87,7 @@ void note_mechanism_changed(State& state, std::uint32_t body) {
   }
   state.changed_links.push_back(body);
   if (state.is_moving(body))
-    state.storage.group(state.storage.group_of_body(body)).plan.is_current = false;
+    state.storage.group(state.storage.group_of_body(body)).plan.outdate(/*keeps_trees=*/false);
 }
 
 void renew_mechanisms(State& state, GraphSearch& search, EliminationOrder& order) {

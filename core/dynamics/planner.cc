@@ -1,8 +1,10 @@
 #include "core/dynamics/planner.h"
 
 #include <algorithm>
+#include <array>
 #include <limits>
 #include <span>
+#include <tuple>
 #include <utility>
 
 #include "core/dynamics/bodies.h"
@@ -28,6 +30,37 @@ constexpr float kMaxDrivenMassRatio = 16;
 // The most that it may be, in masses of its lighter body. A float then keeps two digits of that.
 constexpr float kMaxImpedance = 1e5f;
 
+// Bodies, or kNone for one that is not dynamic.
+using SpringEnds = std::array<std::uint32_t, 4>;
+
+simd::PlannedSpring describe_spring(const State& state, const Plan& plan, std::uint32_t constraint,
+                                    std::uint32_t system_index, const SpringEnds& ends) {
+  constexpr float kMost = std::numeric_limits<float>::max();
+  simd::PlannedSpring spring{
+      .constraint = constraint, .system = system_index, .tolerance = kMost, .max_impedance = kMost};
+  const simd::PlannedSystem& system = plan.systems[system_index];
+  // A joint's stiffness is steady, or a spring that was stretched would gain energy.
+  float mass = system.mass;
+  float most_inertia = kMost;
+  for (std::size_t k = 0; k < ends.size(); ++k) {
+    const std::uint32_t body = ends[k];
+    if (body == kNone) continue;
+    const BodySpec& spec = state.specs[body];
+    const float most = kMaxImpedance * spec.mass.mass;
+    spring.tolerance = min(spring.tolerance, state.bodies[body].tolerance);
+    spring.max_impedance = min(spring.max_impedance, most);
+    most_inertia = min(most_inertia, most * spec.outer_radius * spec.outer_radius);
+    mass = max(mass, min(state.bodies[body].heaviest_link, kMaxDrivenMassRatio * system.mass));
+    spring.same_as[k] = static_cast<std::uint8_t>(std::ranges::find(ends, body) - ends.begin());
+  }
+  const float wanted = is_contact(state.constraints[constraint].kind)
+                           ? kContactImpedance * system.mass
+                           : kLoopImpedance * mass;
+  spring.impedance = min(wanted, spring.max_impedance);
+  spring.angular_impedance = min(wanted * system.radius * system.radius, most_inertia);
+  return spring;
+}
+
 class PlanWriter {
  public:
   PlanWriter(const State& state, Planner& planner, Plan& plan)
@@ -45,6 +78,7 @@ class PlanWriter {
     route([](simd::Inputs& inputs) { return inputs.count++; });
     place_inputs();
     route([](simd::Inputs& inputs) { return inputs.first + inputs.count++; });
+    note_branches();
   }
 
  private:
@@ -145,30 +179,11 @@ class PlanWriter {
     return edge.rank == Rank::kCoupling ? bundle.couplings : bundle.loops;
   }
 
-  [[nodiscard]] simd::PlannedSpring describe_spring(const Edge& edge) const {
-    simd::PlannedSpring spring{
-        .constraint = edge.constraint, .system = system_of(edge), .tolerance = tolerance_of(edge)};
-    const simd::PlannedSystem& system = plan_.systems[spring.system];
-    // A joint's stiffness is steady, or a spring that was stretched would gain energy.
-    float mass = system.mass;
-    float most_inertia = std::numeric_limits<float>::max();
-    spring.max_impedance = most_inertia;
-    for (std::size_t k = 0; k < edge.ends.size(); ++k) {
-      if (edge.ends[k] == kNone) continue;
-      const std::uint32_t body = nodes_[edge.ends[k]].body;
-      const BodySpec& spec = state_.specs[body];
-      const float most = kMaxImpedance * spec.mass.mass;
-      spring.max_impedance = min(spring.max_impedance, most);
-      most_inertia = min(most_inertia, most * spec.outer_radius * spec.outer_radius);
-      mass = max(mass, min(state_.bodies[body].heaviest_link, kMaxDrivenMassRatio * system.mass));
-      spring.same_as[k] =
-          static_cast<std::uint8_t>(std::ranges::find(edge.ends, edge.ends[k]) - edge.ends.begin());
-    }
-    const float wanted =
-        edge.rank == Rank::kContact ? kContactImpedance * system.mass : kLoopImpedance * mass;
-    spring.impedance = min(wanted, spring.max_impedance);
-    spring.angular_impedance = min(wanted * system.radius * system.radius, most_inertia);
-    return spring;
+  [[nodiscard]] simd::PlannedSpring describe(const Edge& edge) const {
+    SpringEnds ends;
+    for (std::size_t k = 0; k < ends.size(); ++k)
+      ends[k] = edge.ends[k] == kNone ? kNone : nodes_[edge.ends[k]].body;
+    return describe_spring(state_, plan_, edge.constraint, system_of(edge), ends);
   }
 
   void add_springs() {
@@ -196,7 +211,7 @@ class PlanWriter {
       if (edge.in_tree) continue;
       simd::Inputs& range = range_for(edge);
       const std::uint32_t place = planner_.spring_of_edge[index] = range.first + range.count++;
-      springs_for(edge.rank)[place] = describe_spring(edge);
+      springs_for(edge.rank)[place] = describe(edge);
     }
   }
 
@@ -270,6 +285,21 @@ class PlanWriter {
     }
   }
 
+  void note_branches() {
+    std::vector<Branch>& branches = plan_.branches;
+    branches.clear();
+    if (!plan_.columns.empty() || !plan_.loops.empty() || !plan_.couplings.empty()) return;
+    branches.resize(nodes_.size());
+    for (const std::uint32_t node : order_.order()) {
+      Branch& own = branches[planner_.link_of_node[node]];
+      // A body with no joint is in the plan only while it has a contact.
+      if (nodes_[node].joint == kNone && own.children == 0) return branches.clear();
+      if (nodes_[node].parent == kNone) continue;
+      own.parent = planner_.link_of_node[nodes_[node].parent];
+      own.rank = branches[own.parent].children++;
+    }
+  }
+
   const State& state_;
   Planner& planner_;
   const EliminationOrder& order_;
@@ -277,14 +307,77 @@ class PlanWriter {
   Plan& plan_;
 };
 
+// Lists the group's direct contacts by system, and those of one link in the order that a new plan
+// would sum them. Returns false if one is not between a link and a body that is not dynamic.
+bool find_ground_contacts(const State& state, const Group& group, Planner& planner) {
+  const std::vector<simd::PlannedLink>& links = group.plan.links;
+  planner.link_of_body.resize(state.bodies.extent());
+  for (std::uint32_t link = 0; link < links.size(); ++link)
+    planner.link_of_body[links[link].body] = link;
+  planner.ground_contacts.clear();
+  for (const DirectRow& direct : group.direct) {
+    const Constraint& entry = state.constraints[direct.constraint];
+    if (!is_contact(entry.kind)) continue;
+    const auto [a, b] = state.graph.edges().ends(direct.constraint);
+    const std::uint32_t link = planner.link_of_body[b];
+    if (state.is_dynamic(a) || link >= links.size() || links[link].body != b) return false;
+    planner.ground_contacts.push_back(
+        {link, links[link].system, state.bodies[a].creation_index, entry.part, direct.constraint});
+  }
+  std::ranges::sort(planner.ground_contacts, {}, [](const GroundContact& contact) {
+    return std::tie(contact.system, contact.ground_age, contact.part);
+  });
+  return true;
+}
+
+// Puts these in place of the plan's contacts, and gives every term its new place.
+void replace_ground_contacts(const State& state, std::span<const GroundContact> contacts,
+                             Plan& plan) {
+  for (simd::PlannedSystem& system : plan.systems) system.is_grounded = false;
+  for (simd::PlannedLink& link : plan.links) link.terms.count = 0;
+  for (const GroundContact& contact : contacts) ++plan.links[contact.link].terms.count;
+  plan.contacts.clear();
+  for (Bundle& bundle : plan.bundles) {
+    const std::uint32_t end = bundle.links.first + bundle.links.count;
+    bundle.terms = simd::kFirstOutput;
+    for (std::uint32_t i = bundle.links.first; i < end; ++i) {
+      bundle.terms +=
+          std::exchange(plan.links[i].terms, {bundle.terms, 0}).count + plan.branches[i].children;
+    }
+    bundle.contacts = {static_cast<std::uint32_t>(plan.contacts.size()), 0};
+    for (; !contacts.empty() && contacts[0].link < end; contacts = contacts.subspan(1)) {
+      simd::PlannedLink& link = plan.links[contacts[0].link];
+      plan.contacts.push_back(describe_spring(state, plan, contacts[0].constraint, link.system,
+                                              {kNone, link.body, kNone, kNone}));
+      plan.contacts.back().outputs[1] = link.terms.first + link.terms.count++;
+      plan.systems[link.system].is_grounded = true;
+      ++bundle.contacts.count;
+    }
+  }
+  // Children lie before their parents, whose counts are therefore still of contacts alone.
+  for (std::size_t i = 0; i < plan.links.size(); ++i) {
+    simd::PlannedLink& link = plan.links[i];
+    const Branch& branch = plan.branches[i];
+    link.terms.count += branch.children;
+    if (branch.parent != kNone) {
+      const simd::Inputs above = plan.links[branch.parent].terms;
+      link.output = above.first + above.count + branch.rank;
+    } else if (link.constraint != kNone) {
+      plan.systems[link.system].is_grounded = true;
+    }
+  }
+}
+
 }  // namespace
 
 void make_plan(const State& state, Group& group, Planner& planner) {
+  group.plan.is_current = true;
+  if (!group.plan.branches.empty() && find_ground_contacts(state, group, planner))
+    return replace_ground_contacts(state, planner.ground_contacts, group.plan);
   planner.constraints.clear();
   for (const DirectRow& direct : group.direct) planner.constraints.push_back(direct.constraint);
   planner.order.make(state, planner.constraints);
   PlanWriter(state, planner, group.plan).write();
-  group.plan.is_current = true;
 }
 
 }  // namespace skerry::internal::dynamics

@@ -10,6 +10,15 @@
 
 namespace skerry::internal::dynamics {
 
+// A contact between a link and a body that is not dynamic.
+struct GroundContact {
+  std::uint32_t link = 0;
+  std::uint32_t system = 0;
+  std::uint64_t ground_age = 0;  // The other body's creation index.
+  std::uint32_t part = 0;
+  std::uint32_t constraint = 0;
+};
+
 // Its memory is kept from one use to the next.
 struct Planner {
   EliminationOrder order;
@@ -18,6 +27,8 @@ struct Planner {
   std::vector<std::uint64_t> sort_keys;
   std::vector<std::uint32_t> link_of_node;
   std::vector<std::uint32_t> spring_of_edge;
+  std::vector<std::uint32_t> link_of_body;  // An entry counts only if that link names the body.
+  std::vector<GroundContact> ground_contacts;
 };
 
 void make_plan(const State& state, Group& group, Planner& planner);

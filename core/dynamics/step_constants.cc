@@ -150,11 +150,14 @@ simd::StepConstants step_constants(const Settings& settings, float time_step, Pa
           .hit_threshold = settings.hit_threshold.value_or(kHitThreshold * settings.length_unit)};
 }
 
+bool can_anything_sleep(const Settings& settings) {
+  const SleepRule& rule = settings.sleep_when;
+  return rule.linear.value_or(0) >= 0 && rule.angular.value_or(0) >= 0;
+}
+
 SleepLimits sleep_limits(const Settings& settings, const BodySpec& spec) {
   const SleepRule& world = settings.sleep_when;
-  if (!spec.can_sleep || world.linear.value_or(0) < 0 || world.angular.value_or(0) < 0) {
-    return {.linear = -1, .angular = -1};
-  }
+  if (!spec.can_sleep || !can_anything_sleep(settings)) return {.linear = -1, .angular = -1};
   const bool is_default = spec.sleep_when == SleepRule{} && world == SleepRule{};
   const float speed = kSleepSpeed * settings.length_unit;
   const float spin = speed / max(spec.outer_radius, speed / kMaxSleepSpin);

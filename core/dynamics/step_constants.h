@@ -27,6 +27,7 @@ struct SleepLimits {
   float time = 0;
   float acceleration = 0;  // Zero if the user has given any part of the rule.
 };
+bool can_anything_sleep(const Settings& settings);
 SleepLimits sleep_limits(const Settings& settings, const BodySpec& spec);
 
 }  // namespace skerry::internal::dynamics

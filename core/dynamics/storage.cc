@@ -145,16 +145,16 @@ std::uint32_t Storage::find_batch(std::uint32_t group_index, Colour colour, simd
   return index;
 }
 
-void Storage::list_direct(std::uint32_t constraint, std::uint32_t group) {
+void Storage::list_direct(std::uint32_t constraint, simd::Kind kind, std::uint32_t group) {
   Group& home = groups_[group];
   Place& place = constraint_places_.edit(constraint);
   home.direct.push_back({constraint, place.index});
   place = {kFirstDirectTable + group, static_cast<std::uint32_t>(home.direct.size()) - 1};
   ++home.constraints;
-  home.plan.is_current = false;
+  home.plan.outdate(is_contact(kind));
 }
 
-void Storage::unlist_direct(std::uint32_t constraint) {
+void Storage::unlist_direct(std::uint32_t constraint, simd::Kind kind) {
   const Place place = constraint_places_[constraint];
   if (place.is_in_lanes() || place.table == kResting) return;
   Group& home = groups_[place.table - kFirstDirectTable];
@@ -164,11 +164,11 @@ void Storage::unlist_direct(std::uint32_t constraint) {
   home.direct.pop_back();
   constraint_places_.edit(constraint) = {kResting, row};
   --home.constraints;
-  home.plan.is_current = false;
+  home.plan.outdate(is_contact(kind));
 }
 
 void Storage::drop(std::uint32_t constraint, simd::Kind kind) {
-  unlist_direct(constraint);
+  unlist_direct(constraint, kind);
   const Place place = constraint_places_[constraint];
   if (place.table == kResting) {
     if (is_contact(kind)) return release_row(resting_contacts_, place.index);
@@ -187,8 +187,8 @@ void Storage::drop(std::uint32_t constraint, simd::Kind kind) {
 
 void Storage::move(std::uint32_t constraint, simd::Kind kind, Colour colour, std::uint32_t group) {
   if (colour == kDirect && !constraint_places_[constraint].is_in_lanes()) {
-    unlist_direct(constraint);
-    if (group != kResting) list_direct(constraint, group);
+    unlist_direct(constraint, kind);
+    if (group != kResting) list_direct(constraint, kind, group);
     return;
   }
   const auto carry = [&](const auto& row) {

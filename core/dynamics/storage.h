@@ -113,7 +113,7 @@ class Storage {
     if (group == kResting || colour == kDirect) {
       place = {kResting, resting<Row>(*this).acquire()};
       resting<Row>(*this).edit(place.index) = row;
-      if (group != kResting) list_direct(row.link.id, group);
+      if (group != kResting) list_direct(row.link.id, kind, group);
       return;
     }
     place.table = find_batch(group, colour, kind);
@@ -198,8 +198,8 @@ class Storage {
   }
 
   // These two take a plain row from rest into a group, and back.
-  void list_direct(std::uint32_t constraint, std::uint32_t group);
-  void unlist_direct(std::uint32_t constraint);
+  void list_direct(std::uint32_t constraint, simd::Kind kind, std::uint32_t group);
+  void unlist_direct(std::uint32_t constraint, simd::Kind kind);
   void place_body(std::uint32_t body, Place place);
   std::uint32_t find_batch(std::uint32_t group, Colour colour, simd::Kind kind);
   void tidy_group(Group& group);

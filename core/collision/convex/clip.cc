@@ -153,6 +153,15 @@ struct Clipper {
     return kept != used || cut != 0;
   }
 
+  void add_vertices(const SidePlanes& sides, std::uint32_t block) const {
+    const Vec3x4& p = incident.blocks[block];
+    Int4 outside{};
+    for (std::uint32_t i = 0; i < reference.count; ++i) outside |= sides.outside(i, p) > 0;
+    add(p, used_lanes(incident, block) & ~lane_bits(outside), [&](int i) {
+      return pair_feature(kFaceFeature, vertex_feature(incident.ids[4 * block + i]));
+    });
+  }
+
   // Adds the reference corners that are inside the incident polygon. One that is barely inside is
   // left out, because the end of a clipped edge lies next to it.
   void add_reference_corners() const {
@@ -189,6 +198,15 @@ void clip(const Polygon& reference, const Polygon& incident, const ClipSettings&
       (normal.z * std::abs(normal.z) < -square(kSteepest) * length_squared(normal))) {
     clipper.add_reference_corners();
   }
+}
+
+void clip_vertices(const Polygon& reference, const Polygon& points, const ClipSettings& settings,
+                   CandidatePatch& patch) {
+  const Clipper clipper{reference, points, settings, patch};
+  SidePlanes sides;
+  find_sides(reference, 1, settings.tolerance, most_growth(reference, settings.tolerance), sides);
+  for (std::uint32_t block = 0; block < block_count(points); ++block)
+    clipper.add_vertices(sides, block);
 }
 
 }  // namespace skerry::internal::collision

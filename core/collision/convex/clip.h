@@ -37,4 +37,8 @@ struct ClipSettings {
 void clip(const Polygon& reference, const Polygon& incident, const ClipSettings& settings,
           CandidatePatch& patch);
 
+// The same for the corners of `points`, taken as lone vertices with no edges between them.
+void clip_vertices(const Polygon& reference, const Polygon& points, const ClipSettings& settings,
+                   CandidatePatch& patch);
+
 }  // namespace skerry::internal::collision

@@ -62,6 +62,8 @@ void add_other_vertices(const PlacedFace& side, const Polygon& reference, const 
   const Vec3 up = unrotate(side.transform.rotation, reference.plane.normal);
   const float ceiling = reference.plane.offset + dot(up, side.transform.origin) +
                         settings.margin * reference.plane.normal.z;
+  std::array<std::uint8_t, kMaxHullVertices> ids;
+  std::size_t found = 0;
   for (std::size_t first = 0; first < hull.vertices.size(); first += 32) {
     const std::size_t count = std::min<std::size_t>(32, hull.vertices.size() - first);
     std::uint64_t low = 0;
@@ -73,13 +75,13 @@ void add_other_vertices(const PlacedFace& side, const Polygon& reference, const 
       const std::size_t bit = incident.ids[i] - first;
       low &= ~(bit < count ? std::uint64_t{1} << bit : 0);
     }
-    for (; low != 0; low &= low - 1) {
-      const auto id = static_cast<std::uint8_t>(first + std::countr_zero(low));
-      Polygon vertex;
-      vertex_polygon(hull, id, side.transform, vertex);
-      clip(reference, vertex, settings, patch);
-    }
+    for (; low != 0; low &= low - 1)
+      ids[found++] = static_cast<std::uint8_t>(first + std::countr_zero(low));
   }
+  if (found == 0) return;
+  Polygon points;
+  place_vertices(hull, {ids.data(), found}, side.transform, points);
+  clip_vertices(reference, points, settings, patch);
 }
 
 }  // namespace

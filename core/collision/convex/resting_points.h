@@ -17,6 +17,7 @@ namespace skerry::internal::collision {
 // This moves to the front, and returns, the points with separation <= max(least separation, 0) +
 // tolerance. If they are fewer than four, it adds those that the body would rock onto first: the
 // ones with the least slope, rise / run, from a point already chosen.
+// The points are those of one CandidatePatch.
 std::span<ManifoldPoint> select_resting_points(std::span<ManifoldPoint> points, float tolerance);
 
 }  // namespace skerry::internal::collision

@@ -243,9 +243,9 @@ void support_set_polygon(const Convex& convex, VertexSet vertices,
   polygon.plane = {normal, dot(normal, p.lane(0))};
 }
 
-void vertex_polygon(const Hull& hull, std::uint8_t vertex, const ContactTransform& transform,
-                    Polygon& polygon) {
-  fill(&vertex, 1, transform, polygon, [&](std::uint32_t id) { return hull.vertices[id]; });
+void place_vertices(const Hull& hull, std::span<const std::uint8_t> ids,
+                    const ContactTransform& transform, Polygon& points) {
+  fill(ids.data(), ids.size(), transform, points, [&](std::uint32_t id) { return hull.vertices[id]; });
 }
 
 }  // namespace skerry::internal::collision

@@ -5,6 +5,7 @@
 #include <skerry/math.h>
 
 #include <cstdint>
+#include <span>
 
 #include "core/collision/convex/clip.h"
 #include "core/collision/convex/support_set.h"
@@ -72,8 +73,8 @@ void strip_polygon(const Convex& cylinder, const SupportFace& side,
 void support_set_polygon(const Convex& convex, VertexSet vertices,
                          const ContactTransform& transform, float side, Polygon& polygon);
 
-// One vertex of a hull.
-void vertex_polygon(const Hull& hull, std::uint8_t vertex, const ContactTransform& transform,
-                    Polygon& polygon);
+// Some vertices of a hull, for `clip_vertices`.
+void place_vertices(const Hull& hull, std::span<const std::uint8_t> ids,
+                    const ContactTransform& transform, Polygon& points);
 
 }  // namespace skerry::internal::collision
