@@ -1,5 +1,4 @@
-// The calls behind skerry.World. Each reads its arguments before it takes the world, since reading
-// can run Python code.
+// The calls behind skerry.World.
 
 #include <functional>
 #include <new>
@@ -7,43 +6,13 @@
 #include <vector>
 
 #include "python/bindings.h"
-#include "python/guarded.h"
+#include "python/world_methods.h"
 
 namespace skerry::python {
 namespace {
 
 using Self = Guarded<World>;
-using Class = nb::class_<Self>;
-
-template <class T>
-nb::object outcome(Result<T>&& result) {
-  if constexpr (std::is_void_v<T>) {
-    take(std::move(result));
-    return nb::none();
-  } else {
-    return to_python(take(std::move(result)));
-  }
-}
-
-// Defines a method whose arguments are read as those types, under those names, for
-// call(world, arguments...). That returns a Result.
-template <class... Types, class Call>
-void define(Class& type, const char* name, std::array<const char*, sizeof...(Types)> names,
-            Call call) {
-  type.def(name, [names, call](Self& self, const nb::args& given) {
-    if (given.size() != names.size()) throw nb::type_error("wrong count of arguments");
-    std::size_t next = 0;
-    [[maybe_unused]] const auto read_next = [&]<class T>(T start) {
-      const std::size_t i = next++;
-      return read<T>(given[i], names[i], std::move(start));
-    };
-    const std::tuple<Types...> values{read_next(Types{})...};
-    return outcome(self.use([&](World& world) {
-      return std::apply([&](const Types&... each) { return std::invoke(call, world, each...); },
-                        values);
-    }));
-  });
-}
+using Class = WorldClass;
 
 // Defines a method that changes the given fields of what get(world, handle) returns.
 template <class Handle, class Get, class Set>
@@ -55,14 +24,6 @@ void define_edit(Class& type, const char* name, const char* noun, Get get, Set s
     const auto changed = read(fields, "", present);
     take(self.use([&](World& world) { return std::invoke(set, world, handle, changed); }));
   });
-}
-
-// For a call that fills a list.
-template <class Item, class Fill>
-Result<std::vector<Item>> filled(const Fill& fill) {
-  std::vector<Item> items;
-  if (const Result<void> done = fill(items); !done) return done.error();
-  return items;
 }
 
 void bind_whole(Class& type) {
@@ -219,6 +180,7 @@ void bind_world(const nb::module_& module) {
   bind_bodies(type);
   bind_joints(type);
   bind_queries(type);
+  bind_games(type);
 }
 
 }  // namespace skerry::python

@@ -7,6 +7,7 @@
 #include <string_view>
 
 #include "core/schema/body_fields.h"
+#include "core/schema/game_fields.h"
 #include "core/schema/joint_fields.h"
 #include "core/schema/shape_words.h"
 #include "formats/robot/assembly.h"
@@ -105,6 +106,19 @@ SKERRY_TABLE(ShapeContact, SKERRY_ROW(body), SKERRY_ROW(point), SKERRY_ROW(norma
              SKERRY_ROW(depth), SKERRY_ROW(part), SKERRY_ROW(own_part));
 SKERRY_TABLE(ClosestPoint, SKERRY_ROW(body), SKERRY_ROW(point), SKERRY_ROW(normal),
              SKERRY_ROW(distance), SKERRY_ROW(part));
+
+SKERRY_TABLE(CharacterMove, SKERRY_ROW(character),
+             schema::Schema<CharacterMove>::fields(row, record));
+SKERRY_TABLE(CharacterState, SKERRY_ROW(position), SKERRY_ROW(velocity), SKERRY_ROW(up),
+             SKERRY_ROW(height), SKERRY_ROW(turn), SKERRY_ROW(footing), SKERRY_ROW(ground),
+             SKERRY_ROW(ground_part), SKERRY_ROW(ground_material), SKERRY_ROW(ground_point),
+             SKERRY_ROW(ground_normal), SKERRY_ROW(ground_velocity));
+SKERRY_TABLE(WheelState, row({"position"}, record.pose.position),
+             row({"rotation"}, record.pose.rotation), SKERRY_ROW(radius), SKERRY_ROW(extension),
+             SKERRY_ROW(spin), SKERRY_ROW(control), SKERRY_ROW(ground), SKERRY_ROW(ground_part),
+             SKERRY_ROW(ground_material), SKERRY_ROW(ground_point), SKERRY_ROW(ground_normal),
+             SKERRY_ROW(load), SKERRY_ROW(longitudinal_force), SKERRY_ROW(lateral_force),
+             SKERRY_ROW(longitudinal_slip), SKERRY_ROW(lateral_slip));
 
 // A QueryFilter that owns its list.
 struct OwnFilter {

@@ -24,6 +24,7 @@ from skerry._fields import (
     Spring,
 )
 from skerry._recorder import Recorder
+from skerry._games import CharacterMove, CharacterState, Wheel, WheelControl, WheelState
 from skerry._reports import (
     AwakeReport,
     BodyState,
@@ -43,6 +44,8 @@ __all__ = [
     "Batch",
     "Body",
     "BodyState",
+    "CharacterMove",
+    "CharacterState",
     "Child",
     "ClosestPoint",
     "Contact",
@@ -71,6 +74,9 @@ __all__ = [
     "Spring",
     "StaleHandleError",
     "Statistics",
+    "Wheel",
+    "WheelControl",
+    "WheelState",
     "World",
     "__version__",
     "load_robot",

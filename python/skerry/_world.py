@@ -26,6 +26,7 @@ from skerry._fields import (
     Settings,
     Vector,
 )
+from skerry._games import GameCalls
 from skerry._reports import (
     AwakeReport,
     BodyState,
@@ -63,7 +64,7 @@ def _contact(fields: dict[str, Any]) -> Contact:
     return Contact(**fields)
 
 
-class World:
+class World(GameCalls):
     """Bodies, joints and their collisions. By default, gravity is 9.81 m/s² down Y.
 
     A call that fails raises an error that names the field, and changes nothing. Python's threads
