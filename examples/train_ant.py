@@ -16,6 +16,7 @@ import numpy as np
 from numpy.typing import NDArray
 from tqdm import tqdm
 
+from skerry import Recorder
 from skerry.envs import Ant
 
 Numbers = NDArray[Any]
@@ -27,6 +28,7 @@ NOISE = 0.03
 LEARNING_RATE = 0.02
 TRIALS = 16
 TRIAL_STEPS = 1000  # 50 s.
+REPLAY_STEPS = 200
 
 
 @dataclass
@@ -82,6 +84,16 @@ def median_walk(policy: Policy, envs: Any) -> float:
     return float(np.median(reach))
 
 
+def record_walk(policy: Policy, path: Path) -> None:
+    envs = Ant()
+    observations, _ = envs.reset(seed=0)
+    with Recorder(path) as recorder:
+        recorder.record_batch(envs.batch, 0)
+        for _ in range(REPLAY_STEPS):
+            observations, *_ = envs.step(policy.act(observations))
+            recorder.record_batch(envs.batch, envs.task.steps_per_action * envs.batch.time_step)
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--rounds", type=int, default=300)
@@ -102,7 +114,9 @@ def main() -> None:
         if number % 25 == 0:
             bar.write(f"round {number}, {time.monotonic() - start:.0f} s: {speed:.2f} m/s")
     np.savez(options.output, weights=policy.weights, sums=policy.sums)
-    print(f"Wrote {options.output}")
+    replay = options.output.with_suffix(".skr")
+    record_walk(policy, replay)
+    print(f"Wrote {options.output} and {replay}. To watch it walk: skerry view {replay}")
 
     theirs = gymnasium.make_vec("Ant-v5", TRIALS, "sync", include_cfrc_ext_in_observation=False)
     for engine, trial in (("Skerry", Ant(TRIALS)), ("MuJoCo", theirs)):

@@ -23,8 +23,8 @@ from skerry._fields import (
     SleepRule,
     Spring,
 )
-from skerry._recorder import Recorder
 from skerry._games import CharacterMove, CharacterState, Wheel, WheelControl, WheelState
+from skerry._recorder import Recorder
 from skerry._reports import (
     AwakeReport,
     BodyState,

@@ -15,6 +15,8 @@ try:
     import mujoco
 except ImportError as error:
     raise ImportError("MJCF is read by MuJoCo's compiler: install the package `mujoco`") from error
+if tuple(map(int, mujoco.__version__.split(".")[:2])) < (3, 12):
+    raise ImportError(f"MJCF needs the package `mujoco` from 3.12 on, not {mujoco.__version__}")
 
 Numbers = NDArray[np.float64]
 GeomType = mujoco.mjtGeom

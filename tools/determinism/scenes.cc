@@ -579,7 +579,35 @@ std::uint64_t large_world(World& world, Executor* executor) {
   return recorder.finish();
 }
 
-constexpr std::array<Scenario<World>, 10> kWorldScenes{{{"one_island", one_island},
+// Copies of a walker, each under its own gravity. One is reset on the way.
+std::uint64_t batch_of_walkers(World& world, Executor* executor) {
+  add_ground(world);
+  const BodyId trunk = add(world, {.shape = box({1, 0.125f, 1}), .position = {0, 1, 0}});
+  for (int leg = 0; leg < 4; ++leg) {
+    const Vec3 hip = cell(leg % 2, 0, leg / 2, 2, {-1, 1, -1});
+    JointDef def = some_machine_joint(0, hip);
+    def.a = trunk;
+    def.b = add(world, {.shape = Shape::cylinder(0.125f, 0.375f).value(),
+                        .position = {hip.x, 0.5f, hip.z}});
+    join(world, def);
+  }
+  Batch batch = Batch::copies_of(world, 100).value();
+  ExactRandomSource random;
+  for (std::size_t i = 0; i < batch.size(); ++i)
+    batch.set_gravity(i, {random.number(), -8, random.number()}).value();
+  Recorder recorder(world, executor);
+  for (int step = 0; step < 30; ++step) {
+    if (step == 20) batch.reset(7).value();
+    batch.step(1.0f / 60, executor).value();
+    for (std::size_t i = 0; i < batch.size(); ++i) recorder.add(batch.state_hash(i).value());
+  }
+  Snapshot last;
+  batch.snapshot(batch.size() - 1, last).value();
+  world.restore(last).value();
+  return recorder.finish();
+}
+
+constexpr std::array<Scenario<World>, 11> kWorldScenes{{{"one_island", one_island},
                                                         {"many_islands", many_islands},
                                                         {"all_shapes", all_shapes},
                                                         {"all_joints", all_joints},
@@ -588,7 +616,8 @@ constexpr std::array<Scenario<World>, 10> kWorldScenes{{{"one_island", one_islan
                                                         {"dice_on_a_tray", dice_on_a_tray},
                                                         {"machines", machines},
                                                         {"games", games},
-                                                        {"large_world", large_world}}};
+                                                        {"large_world", large_world},
+{"batch_of_walkers", batch_of_walkers}}};
 constexpr std::array<Scenario<Solver>, 1> kSolverScenes{{{"solver_alone", solver_alone}}};
 
 }  // namespace
