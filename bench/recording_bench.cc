@@ -22,7 +22,8 @@ template <class Work>
 double milliseconds_of(const Work& work) {
   const auto start = std::chrono::steady_clock::now();
   work().value();
-  return std::chrono::duration<double, std::milli>(std::chrono::steady_clock::now() - start).count();
+  return std::chrono::duration<double, std::milli>(std::chrono::steady_clock::now() - start)
+      .count();
 }
 
 void measure(const char* output, const char* path) {
@@ -40,8 +41,8 @@ void measure(const char* output, const char* path) {
   }
   std::printf("%-20s step %8.4f ms  frame %7.4f ms  %5.1f%%  %8ju bytes  first frame %.1f ms\n",
               std::filesystem::path(path).stem().c_str(), stepping / steps, recording / steps,
-              100 * recording / stepping, (std::filesystem::file_size(output) - first_bytes) / steps,
-              first);
+              100 * recording / stepping,
+              (std::filesystem::file_size(output) - first_bytes) / steps, first);
 }
 
 }  // namespace

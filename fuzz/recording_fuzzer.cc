@@ -1,5 +1,5 @@
-// The reader of recordings, behind its checksums. The input is a run of frames, each after two bytes
-// that give its size. Whatever is accepted must make a page's header that is valid JSON.
+// The reader of recordings, behind its checksums. The input is a run of frames, each after two
+// bytes that give its size. Whatever is accepted must make a page's header that is valid JSON.
 
 #include <rapidjson/document.h>
 

@@ -27,7 +27,8 @@ void bind_recorder(const nb::module_& module) {
   type.def("__init__", [](Self* self, const nb::bytes& name, nb::handle contacts) {
     const std::string path(name.c_str(), name.size());
     const RecorderOptions options{.contacts = read<bool>(contacts, "contacts")};
-    new (self) Self(take(without_gil([&] { return Recorder::create(path, options); })), nb::int_(1));
+    new (self)
+        Self(take(without_gil([&] { return Recorder::create(path, options); })), nb::int_(1));
   });
   define_name<BodyId>(type, "name_body", "body");
   define_name<JointId>(type, "name_joint", "joint");
@@ -42,7 +43,8 @@ void bind_recorder(const nb::module_& module) {
   type.def("record", [](Self& self, Guarded<World>& world, nb::handle seconds) {
     const auto elapsed = read<float>(seconds, "elapsed");
     take(self.use([&](Recorder& recorder) {
-      return world.run([&](World& own, Executor* /*pool*/) { return recorder.record(own, elapsed); });
+      return world.run(
+          [&](World& own, Executor* /*pool*/) { return recorder.record(own, elapsed); });
     }));
   });
 }

@@ -83,7 +83,10 @@ SKERRY_TABLE(BodyState, SKERRY_ROW(position), SKERRY_ROW(rotation), SKERRY_ROW(l
              SKERRY_ROW(angular_velocity), SKERRY_ROW(center_of_mass), SKERRY_ROW(mass),
              SKERRY_ROW(type), SKERRY_ROW(asleep), SKERRY_ROW(sleep_timer), SKERRY_ROW(island),
              SKERRY_ROW(user_data));
-SKERRY_TABLE(AwakeReport, SKERRY_ROW(reason), SKERRY_ROW(linear_speed), SKERRY_ROW(linear_threshold), SKERRY_ROW(angular_speed), SKERRY_ROW(angular_threshold), SKERRY_ROW(sleep_timer), SKERRY_ROW(sleep_time), SKERRY_ROW(kinematic), SKERRY_ROW(joint));
+SKERRY_TABLE(AwakeReport, SKERRY_ROW(reason), SKERRY_ROW(linear_speed),
+             SKERRY_ROW(linear_threshold), SKERRY_ROW(angular_speed), SKERRY_ROW(angular_threshold),
+             SKERRY_ROW(sleep_timer), SKERRY_ROW(sleep_time), SKERRY_ROW(kinematic),
+             SKERRY_ROW(joint));
 SKERRY_TABLE(JointState, SKERRY_ROW(type), SKERRY_ROW(a), SKERRY_ROW(b), SKERRY_ROW(anchor_a),
              SKERRY_ROW(anchor_b), SKERRY_ROW(angle), SKERRY_ROW(turns), SKERRY_ROW(travel),
              SKERRY_ROW(speed), SKERRY_ROW(force), SKERRY_ROW(torque), SKERRY_ROW(coordinates),

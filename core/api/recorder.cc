@@ -64,7 +64,8 @@ Result<Recorder> Recorder::create(const std::string& path, const RecorderOptions
   std::unique_ptr<std::FILE, FileCloser> file(std::fopen(path.c_str(), "wb"));
   if (!file || std::setvbuf(file.get(), nullptr, _IONBF, 0) != 0)
     return invalid("path", cannot_write(path));
-  std::unique_ptr<State> state(new State{path, std::move(file), recording::Capture(options.contacts)});
+  std::unique_ptr<State> state(
+      new State{path, std::move(file), recording::Capture(options.contacts)});
   SKERRY_TRY(state->write(state->writer.header()));
   return Recorder(std::move(state));
 }

@@ -4,6 +4,7 @@
 #include <array>
 #include <cstddef>
 #include <unordered_set>
+#include <utility>
 
 #include "core/dynamics/step_constants.h"
 #include "core/math/vector.h"
@@ -47,9 +48,15 @@ void find_what_restarts_timer(const State& state, Activity& activity) {
     activity.reason = kinematic != kNone ? AwakeReason::kHeldByKinematic : AwakeReason::kDriven;
 }
 
+bool exceeds(const Twist& velocity, float linear, float angular) {
+  const bool by_speed = length(velocity.linear) > linear;
+  const bool by_spin = length(velocity.angular) > angular;
+  return by_speed || by_spin;
+}
+
 // Of a body that is awake. The tests are those of `finish` in simd/body_kernels.cc.
 [[gnu::always_inline]] inline void explain(const State& state, const Thresholds& limits,
-                                           Activity& activity) {
+                                           bool is_too_fast, Activity& activity) {
   const bool is_dynamic = activity.island != kNone;
   if (is_dynamic && (limits.linear < 0 || limits.angular < 0)) {
     activity.reason = AwakeReason::kMayNotSleep;
@@ -58,8 +65,7 @@ void find_what_restarts_timer(const State& state, Activity& activity) {
   } else if (is_dynamic && activity.sleep_timer > 0) {
     activity.reason =
         activity.sleep_timer < limits.time ? AwakeReason::kSettling : AwakeReason::kGatheringSpeed;
-  } else if (!is_dynamic || length(activity.velocity.linear) > limits.linear ||
-             length(activity.velocity.angular) > limits.angular) {
+  } else if (!is_dynamic || is_too_fast) {
     activity.reason = AwakeReason::kTooFast;
   } else {
     activity.reason = AwakeReason::kSettling;
@@ -75,17 +81,25 @@ void visit_group(const State& state, std::uint32_t group,
     const auto& block = *reinterpret_cast<const simd::BodyFields<simd::InLanes>*>(
         lanes.block(first / simd::kBlockLanes));
     const std::uint32_t count = std::min(simd::kBlockLanes, lanes.size() - first);
+    const auto velocity = [&](std::uint32_t i) {
+      const auto& [linear, angular] = block.velocity;
+      return Twist{{linear.x[i], linear.y[i], linear.z[i]},
+                   {angular.x[i], angular.y[i], angular.z[i]}};
+    };
+    std::array<std::int32_t, simd::kBlockLanes> is_too_fast;
+    for (std::uint32_t i = 0; i < simd::kBlockLanes; ++i) {
+      is_too_fast[i] =
+          exceeds(velocity(i), block.sleep_linear_speed[i], block.sleep_angular_speed[i]) ? 1 : 0;
+    }
     for (std::uint32_t i = 0; i < count; ++i) {
       const auto body = static_cast<std::uint32_t>(block.id[i]);
-      const auto& [linear, angular] = block.velocity;
       found[i] = {.body = body,
-                  .velocity = {{linear.x[i], linear.y[i], linear.z[i]},
-                               {angular.x[i], angular.y[i], angular.z[i]}},
+                  .velocity = velocity(i),
                   .sleep_timer = block.rest.timer[i],
                   .island = state.graph.island_of(body)};
       explain(state,
               {block.sleep_linear_speed[i], block.sleep_angular_speed[i], block.sleep_time[i]},
-              found[i]);
+              is_too_fast[i] != 0, found[i]);
     }
     visit(std::span(found).first(count));
   }
@@ -93,6 +107,15 @@ void visit_group(const State& state, std::uint32_t group,
 
 JointLoad to_load(std::uint32_t joint, const Twist& reaction) {
   return {joint, length(reaction.linear), length(reaction.angular)};
+}
+
+void read_block_of_loads(const State& state, const simd::LaneTable& lanes, std::uint32_t first,
+                         std::vector<JointLoad>& loads) {
+  for (std::uint32_t lane = first; lane < std::min(first + simd::kBlockLanes, lanes.size());
+       ++lane) {
+    loads.push_back(to_load(state.constraints[lanes.read<std::uint32_t>(lane)].owner,
+                            lanes.read<Twist>(lane, offsetof(simd::JointRow, reaction))));
+  }
 }
 
 }  // namespace
@@ -104,8 +127,8 @@ Activity activity_of(const State& state, std::uint32_t body) {
                     .sleep_timer = storage.read_body<float>(body, offsetof(BodyRow, rest.timer)),
                     .island = state.graph.island_of(body)};
   if (state.is_moving(body)) {
-    explain(state, storage.read_body<Thresholds>(body, offsetof(BodyRow, sleep_linear_speed)),
-            activity);
+    const auto limits = storage.read_body<Thresholds>(body, offsetof(BodyRow, sleep_linear_speed));
+    explain(state, limits, exceeds(activity.velocity, limits.linear, limits.angular), activity);
   }
   return activity;
 }
@@ -120,24 +143,33 @@ void visit_awake(const State& state, FunctionRef<void(std::span<const Activity>)
   for (const std::uint32_t group : state.storage.groups()) visit_group(state, group, visit);
 }
 
-void read_awake_loads(const State& state, std::vector<JointLoad>& loads) {
+std::size_t read_awake_loads(const State& state, Turn turn, std::vector<JointLoad>& loads) {
   const Storage& storage = state.storage;
-  if (state.joints.count() == 0) return;
+  if (state.joints.count() == 0) return 0;
+  std::size_t awake = 0;
+  std::uint32_t wait = turn.number % turn.period;
+  const auto has_turn = [&] {
+    return std::exchange(wait, (wait == 0 ? turn.period : wait) - 1) == 0;
+  };
   for (const std::uint32_t index : storage.groups()) {
     const Group& group = storage.group(index);
     for (const std::uint32_t number : group.batches) {
-      const LaneBatch& batch = storage.batch(number);
-      for (std::uint32_t lane = 0; is_joint(batch.kind) && lane < batch.lanes.size(); ++lane) {
-        loads.push_back(to_load(state.constraints[batch.lanes.read<std::uint32_t>(lane)].owner,
-                                batch.lanes.read<Twist>(lane, offsetof(simd::JointRow, reaction))));
+      if (!is_joint(storage.batch(number).kind)) continue;
+      const simd::LaneTable& lanes = storage.batch(number).lanes;
+      awake += lanes.size();
+      for (std::uint32_t first = 0; first < lanes.size(); first += simd::kBlockLanes) {
+        if (has_turn()) read_block_of_loads(state, lanes, first, loads);
       }
     }
     for (const DirectRow& direct : group.direct) {
       const Constraint& constraint = state.constraints[direct.constraint];
-      if (is_joint(constraint.kind))
+      if (!is_joint(constraint.kind)) continue;
+      ++awake;
+      if (has_turn())
         loads.push_back(to_load(constraint.owner, storage.joint_row(direct).reaction));
     }
   }
+  return awake;
 }
 
 void find_component(const State& state, std::uint32_t body, FunctionRef<bool(std::uint32_t)> is_new,

@@ -3,6 +3,7 @@
 
 #include <skerry/awake.h>
 
+#include <cstddef>
 #include <cstdint>
 #include <span>
 #include <vector>
@@ -31,10 +32,18 @@ struct JointLoad {
 Activity activity_of(const State& state, std::uint32_t body);
 JointLoad load_of(const State& state, std::uint32_t joint);
 
-// These two go through all that is awake in the order of its lanes, which is far quicker than by
-// index. The first hands over a few bodies at a time, and the second appends.
+// Hands over all that are awake, a few at a time. It goes in the order of their lanes, which is far
+// quicker than by index.
 void visit_awake(const State& state, FunctionRef<void(std::span<const Activity>)> visit);
-void read_awake_loads(const State& state, std::vector<JointLoad>& loads);
+
+// Chooses a share of the awake joints. While they stay the same, `period` numbers in a row choose
+// each once.
+struct Turn {
+  std::uint32_t period = 1;
+  std::uint32_t number = 0;
+};
+// Appends the loads of those whose turn it is. Returns how many joints are awake.
+std::size_t read_awake_loads(const State& state, Turn turn, std::vector<JointLoad>& loads);
 
 // Replaces the content of `component` with a dynamic body and all that is linked to it.
 // `is_new(body)` must return true only the first time that it is asked about a body.

@@ -132,8 +132,8 @@ class Dynamics {
   void visit_awake(FunctionRef<void(std::span<const Activity>)> visit) const {
     dynamics::visit_awake(state_, visit);
   }
-  void read_awake_loads(std::vector<JointLoad>& loads) const {
-    dynamics::read_awake_loads(state_, loads);
+  std::size_t read_awake_loads(Turn turn, std::vector<JointLoad>& loads) const {
+    return dynamics::read_awake_loads(state_, turn, loads);
   }
   void find_component(std::uint32_t body, FunctionRef<bool(std::uint32_t)> is_new,
                       std::vector<std::uint32_t>& component) const {

@@ -31,8 +31,9 @@ struct Plan {
   std::vector<simd::PlannedColumn> columns;
   std::vector<std::uint32_t> crossings;
   std::vector<simd::PlannedSpring> loops, couplings, contacts;
-  // Beside the links, if the plan is only trees and their contacts with bodies that are not dynamic.
-  // Such contacts can then come and go with no new order of elimination. Otherwise it is empty.
+  // Beside the links, if the plan is only trees and their contacts with bodies that are not
+  // dynamic. Such contacts can then come and go with no new order of elimination. Otherwise it is
+  // empty.
   std::vector<Branch> branches;
   bool is_current = true;
 

@@ -810,7 +810,8 @@ skerry_status skerry_world_apply_angular_impulse(skerry_world* world, skerry_bod
 skerry_status skerry_world_wake(skerry_world* world, const skerry_body_id* bodies, size_t count);
 skerry_status skerry_world_sleep(skerry_world* world, const skerry_body_id* bodies, size_t count);
 skerry_status skerry_world_why_awake(const skerry_world* world, skerry_body_id body,
-    skerry_awake_report* report, size_t size, skerry_body_id* waits_for, size_t capacity, size_t* count);
+                                     skerry_awake_report* report, size_t size,
+                                     skerry_body_id* waits_for, size_t capacity, size_t* count);
 
 skerry_status skerry_world_add_body(skerry_world* world, const skerry_body_def* def, size_t size,
                                     skerry_body_id* body);
@@ -931,9 +932,12 @@ enum { SKERRY_RECORD_CONTACTS = 1 };
 /* `flags` is a sum of SKERRY_RECORD_..., or 0. */
 skerry_status skerry_recorder_create(const char* path, uint32_t flags, skerry_recorder** recorder);
 void skerry_recorder_destroy(skerry_recorder* recorder);
-skerry_status skerry_recorder_name_body(skerry_recorder* recorder, skerry_body_id body, const char* name);
-skerry_status skerry_recorder_name_joint(skerry_recorder* recorder, skerry_joint_id joint, const char* name);
-skerry_status skerry_recorder_mark(skerry_recorder* recorder, const char* text, skerry_body_id body);
+skerry_status skerry_recorder_name_body(skerry_recorder* recorder, skerry_body_id body,
+                                        const char* name);
+skerry_status skerry_recorder_name_joint(skerry_recorder* recorder, skerry_joint_id joint,
+                                         const char* name);
+skerry_status skerry_recorder_mark(skerry_recorder* recorder, const char* text,
+                                   skerry_body_id body);
 skerry_status skerry_recorder_record(skerry_recorder* recorder, skerry_world* world, float elapsed);
 
 /* ---- Batch. A call with the number of a world does to it what a world's own call does. ---- */
@@ -1053,7 +1057,8 @@ skerry_status skerry_solver_wake(skerry_solver* solver, const skerry_body_id* bo
 skerry_status skerry_solver_sleep(skerry_solver* solver, const skerry_body_id* bodies,
                                   size_t count);
 skerry_status skerry_solver_why_awake(const skerry_solver* solver, skerry_body_id body,
-    skerry_awake_report* report, size_t size, skerry_body_id* waits_for, size_t capacity, size_t* count);
+                                      skerry_awake_report* report, size_t size,
+                                      skerry_body_id* waits_for, size_t capacity, size_t* count);
 
 skerry_status skerry_solver_add_body(skerry_solver* solver, const skerry_solver_body_def* def,
                                      size_t size, skerry_body_id* body);

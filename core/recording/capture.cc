@@ -22,6 +22,9 @@ using world::WorldState;
 constexpr float kCoarsestQuantum = 1e-4f;
 constexpr float kQuantumShare = 1.0f / 200;
 
+constexpr std::size_t kLoadsPerFrame = 256;
+constexpr std::size_t kMaxLoadPeriod = 16;
+
 std::atomic<std::uint64_t> last_frame_name;
 
 float power_of_two_below(float value) {
@@ -118,6 +121,7 @@ void Capture::take(const WorldState& state, EditLog& log, std::span<const PhaseT
   review_joints(dynamics, follows_on ? &log : nullptr, frame);
   log.restart(name_);
   take_awake(state, frame);
+  take_loads(dynamics, frame);
   states_.end_frame(frame.states);
   if (elapsed == 0) return;
   for (const PhaseTime& phase : phases)
@@ -234,7 +238,16 @@ void Capture::take_awake(const WorldState& state, Frame& frame) {
   for (const world::Vehicle& vehicle : state.vehicles.items()) {
     if (state.dynamics.is_moving(vehicle.body)) take_wheels(state, vehicle, frame);
   }
-  state.dynamics.read_awake_loads(frame.loads);
+}
+
+// A load costs about as much as a body's state, and a net has two joints to a body. So where many
+// are awake, they take turns.
+void Capture::take_loads(const Dynamics& dynamics, Frame& frame) {
+  frame.load_period = turn_.period;
+  const std::size_t awake = dynamics.read_awake_loads(turn_, frame.loads);
+  ++turn_.number;
+  if (with_contacts_) return;
+  turn_.period = std::clamp<std::size_t>(awake / kLoadsPerFrame, 1, kMaxLoadPeriod);
 }
 
 // Of a block of bodies at most.
@@ -243,6 +256,7 @@ void Capture::take_states(const WorldState& state, std::span<const Activity> bod
     const Activity& activity = bodies[i];
     const Pose& pose = state.proxies[activity.body].placed.pose;
     indices_[i] = activity.body;
+    states_.prefetch(activity.body);
     packed_[i] = {.position = pose.position,
                   .island = static_cast<float>(activity.island + 1),  // kNone gives zero.
                   .rotation = pose.rotation,

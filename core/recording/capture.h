@@ -45,6 +45,7 @@ class Capture {
   void review_joint(const dynamics::Dynamics& dynamics, std::uint32_t joint, Frame& frame);
   std::uint32_t number_of(const Shape& shape, Frame& frame);
   void take_awake(const world::WorldState& state, Frame& frame);
+  void take_loads(const dynamics::Dynamics& dynamics, Frame& frame);
   void take_states(const world::WorldState& state, std::span<const dynamics::Activity> bodies,
                    Frame& frame);
   float component_of(const dynamics::Dynamics& dynamics, std::uint32_t body);
@@ -60,6 +61,7 @@ class Capture {
   std::vector<KnownBody> bodies_;
   std::vector<RecordedJoint> joints_;
   std::uint32_t joint_count_ = 0;
+  dynamics::Turn turn_;
   StateCodec states_;
   std::unordered_map<const ShapeData*, KnownShape> shapes_;
   std::uint32_t shape_count_ = 0;

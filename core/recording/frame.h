@@ -111,6 +111,7 @@ struct Frame {
   std::vector<std::byte> states;  // See state_codec.h.
   std::vector<RecordedWheel> wheels;
   std::vector<dynamics::JointLoad> loads;
+  std::uint32_t load_period = 1;      // An awake joint has a load in one frame of so many.
   std::vector<RecordedPoint> points;  // All those of each body that is awake or has changed.
 
   std::vector<RecordedHit> hits;

@@ -112,6 +112,7 @@ struct Schema<recording::Frame> {
     row({"broken_joints", 20}, frame.broken_joints...);
     row({"names", 21}, frame.names...);
     row({"marks", 22}, frame.marks...);
+    row({"load_period", 23}, frame.load_period...);
   }
 };
 

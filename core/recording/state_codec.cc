@@ -88,8 +88,8 @@ void StateCodec::encode(std::span<const std::uint32_t> bodies,
     const std::uint32_t body = bodies[i];
     const auto stride = static_cast<std::int32_t>(body - last_body);
     const bool is_near = stride > kFarIndex && stride < -kFarIndex;
-    std::byte* const codes_at = is_near ? put(out, static_cast<std::int16_t>(stride))
-                                        : put(put(out, kFarIndex), body);
+    std::byte* const codes_at =
+        is_near ? put(out, static_cast<std::int16_t>(stride)) : put(put(out, kFarIndex), body);
     std::byte* end = codes_at + 1;
     const auto now = std::bit_cast<Groups>(states[i]);
     auto last = std::bit_cast<Groups>(states_[body]);

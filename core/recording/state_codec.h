@@ -24,9 +24,9 @@ static_assert(std::endian::native == std::endian::little, "Records are copied as
 
 // Beside each field is its quantum, where q is the body's own.
 struct alignas(64) PackedState {
-  Vec3 position;     // q
-  float island = 0;  // 1. Equal for the bodies of one island, and zero unless it is dynamic.
-  Quat rotation;     // kRotationQuantum
+  Vec3 position;         // q
+  float island = 0;      // 1. Equal for the bodies of one island, and zero unless it is dynamic.
+  Quat rotation;         // kRotationQuantum
   Vec3 linear_velocity;  // kSpeedQuanta · q
   // kTimerQuantum. The sleep timer; or, for the two reasons that hold it at zero, the index of the
   // kinematic body or the joint.
@@ -46,6 +46,7 @@ class StateCodec {
   // A body must be defined before its first record, which then has floats throughout.
   void define(std::uint32_t body, float quantum);
 
+  void prefetch(std::uint32_t body) const { __builtin_prefetch(&states_[body], 1); }
   // A body that has not changed takes no bytes.
   void encode(std::span<const std::uint32_t> bodies, std::span<const PackedState> states);
   // Replaces the content of `bytes` with the records since the last call.

@@ -99,7 +99,8 @@ void BodyTrack::add_body(const RecordedWorld& world, std::uint32_t index, Names&
 
   marks_.clear();
   for (const Vec3 point : body.points)
-    marks_.push_back(to_mark(unrotate(state.rotation, point - state.position), shown.bounding_radius));
+    marks_.push_back(
+        to_mark(unrotate(state.rotation, point - state.position), shown.bounding_radius));
   encoder_.add(shown.number, channels, marks_);
   add_wheels(body, channels, shown, names);
 }

@@ -41,8 +41,8 @@ void write_joint(json::JsonWriter& out, const recording::RecordedJoint& joint, N
   out.begin_object();
   out.key("type").value(word_of(joint.type));
   if (joint.type == JointType::kCoupling) {
-    out.key("coupled").array(std::array{names.joints.number_of(joint.joint_a),
-                                        names.joints.number_of(joint.joint_b)});
+    out.key("coupled").array(
+        std::array{names.joints.number_of(joint.joint_a), names.joints.number_of(joint.joint_b)});
     out.key("ratio").value(joint.ratio);
   } else {
     out.key("ends").begin_array();

@@ -187,7 +187,8 @@ TEST(Recording, FollowsWhatGamesDo) {
     if (i == 70) world.shift_origin({1000, 0, 0}).value();
     if (i == 190) world.set_vehicle(car, {}).value();
     world.run_steps();
-    const CharacterMove move{.character = walker, .velocity = {0, 0, 1}, .height = i < 20 ? 1.8f : 1};
+    const CharacterMove move{
+        .character = walker, .velocity = {0, 0, 1}, .height = i < 20 ? 1.8f : 1};
     world.move_characters({&move, 1}, kStep).value();
     follower.check(world);
   }
@@ -223,7 +224,7 @@ TEST(Recording, SleepersTakeNoBytes) {
 
 TEST(Recording, KeepsBodiesThatAreTinyFarOrFast) {
   TestWorld world({});
-  world.add({.shape = sphere(1e-4f), .linear_velocity = {1e-3f, 0, 0}});
+  world.add({.shape = Shape::sphere(1e-4f).value(), .linear_velocity = {1e-3f, 0, 0}});
   world.add({.position = {9e8f, 0, 0}, .linear_velocity = {0, 3, 0}});
   world.add({.position = {0, 9, 0}, .linear_velocity = {0, 4e5f, 0}, .angular_velocity = 90 * kX});
   Follower follower;
@@ -231,17 +232,19 @@ TEST(Recording, KeepsBodiesThatAreTinyFarOrFast) {
   EXPECT_LT(follower.told.bodies()[1].def.quantum, 1e-6f);
 }
 
-// A weight of 10 kg hangs from a hook, which is given a breaking force of 50 N before step 20. A car
-// and a compound stand by.
+// A weight of 10 kg hangs from a hook, which is given a breaking force of 50 N before step 20. A
+// car and a compound stand by.
 void record_sample(const std::string& path) {
   FloorWorld world;
   Recorder recorder = Recorder::create(path, {.contacts = true}).value();
   const BodyId weight = world.add({.position = {0, 1.5f, 5}, .mass = 10, .can_sleep = false});
-  const JointId hook =
-      world.join({.type = JointType::kHinge, .b = weight, .anchor = {0, 2.5f, 5}, .axis = kZ,
-                  .tuning = {.limits = Limits{-0.5f, 1}}});
+  const JointId hook = world.join({.type = JointType::kHinge,
+                                   .b = weight,
+                                   .anchor = {0, 2.5f, 5},
+                                   .axis = kZ,
+                                   .tuning = {.limits = Limits{-0.5f, 1}}});
   add_car(world);
-  const std::array<ChildShape, 2> parts{{{box()}, {sphere(0.3f), kY}}};
+  const std::array<ChildShape, 2> parts{{{box()}, {Shape::sphere(0.3f).value(), kY}}};
   world.add({.shape = Shape::compound(parts).value(), .position = {3, 0.5f, 0}});
   recorder.name(weight, "weight <é>").value();
   recorder.name(hook, "hook").value();
@@ -285,6 +288,28 @@ void expect_sample(const std::string& path) {
   EXPECT_EQ(told.bodies()[weight.index].points.size(), 4u);
   EXPECT_EQ(told.bodies()[3].wheels.size(), 4u);
   EXPECT_EQ(told.shape(told.bodies()[4].def.shape).geometry().children.size(), 2u);
+}
+
+TEST(Recording, OfManyJointsTakesTheirLoadsInTurn) {
+  World world;
+  std::vector<JointId> hooks;
+  for (int i = 0; i < 1024; ++i) {
+    const Vec3 at{2.0f * static_cast<float>(i), 0, 0};
+    const BodyId weight = world.add_body({.shape = box(), .position = at, .mass = 10}).value();
+    hooks.push_back(world.add_joint({.type = JointType::kBall, .b = weight, .anchor = at}).value());
+  }
+  Recorder recorder = Recorder::create(own_path()).value();
+  for (int step = 0; step < 10; ++step) {
+    if (step == 6) world.set_gravity({0, -2, 0}).value();
+    world.step(kStep).value();
+    recorder.record(world, kStep).value();
+  }
+  RecordedWorld told;
+  const std::vector<Frame> frames = read_frames(own_path());
+  for (const Frame& frame : frames) told.apply(frame).value();
+  EXPECT_EQ(frames.back().load_period, 4);
+  EXPECT_EQ(frames.back().loads.size(), 256);
+  for (const JointId hook : hooks) ASSERT_NEAR(told.joints()[hook.index].force, 10 * 2, 0.1);
 }
 
 TEST(Recording, HasNamesMarksEventsAndLoads) {

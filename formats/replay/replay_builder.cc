@@ -32,6 +32,7 @@ Result<void> ReplayBuilder::add(const recording::Frame& frame) {
   seconds_ += frame.elapsed;
   gravity_ = frame.gravity.value_or(gravity_);
   length_unit_ = frame.length_unit.value_or(length_unit_);
+  load_period_ = std::max(load_period_, frame.load_period);
   has_contacts_ = frame.has_contacts.value_or(has_contacts_);
   for (const recording::RecordedText& name : frame.names) {
     if (name.body != BodyId{}) names_.bodies.set_name(name.body, name.text);
@@ -82,6 +83,7 @@ Replay ReplayBuilder::finish(std::string_view title, std::string_view notice) {
   out.key("version").value(version());
   out.key("notice").value(scene::replace_invalid_utf8(notice));
   out.key("lengthUnit").value(length_unit_);
+  out.key("loadPeriod").value(load_period_);
   out.key("hasContacts").value(has_contacts_);
   out.key("gravities").raw(gravities_.text());
   out.key("frames").raw(frames_.text());

@@ -48,6 +48,7 @@ class ReplayBuilder {
   Vec3 gravity_;
   float length_unit_ = 1;
   bool has_contacts_ = false;
+  std::uint32_t load_period_ = 1;  // The longest.
   RecordedWorld world_;
   Names names_;
   BodyTrack bodies_;

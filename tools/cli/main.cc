@@ -53,7 +53,8 @@ CLI::Option* add_path(CLI::App& command, const std::string& flag, std::string& o
 
 CLI::App& add_command(CLI::App& app, const char* name, const char* help, PlayOptions& play) {
   CLI::App& command = *app.add_subcommand(name, help);
-  add_path(command, "scene", play.input, "A scene, a run saved by --save, or a recording to view")->required();
+  add_path(command, "scene", play.input, "A scene, a run saved by --save, or a recording to view")
+      ->required();
   add_count(command, "--steps", play.steps, 0, scene::kMaxSteps,
             "How many steps to make (default: the scene's)");
   add_count(command, "--threads", play.threads, 1, kMaxThreads,

@@ -98,8 +98,6 @@ void Playback::warn_of_actions_left() const {
        scene::counted(player_.actions_left(), "action", "actions") + " still to come");
 }
 
-void Playback::warn(const std::string& text) const {
-  cli::warn(options_.input, text);
-}
+void Playback::warn(const std::string& text) const { cli::warn(options_.input, text); }
 
 }  // namespace skerry::cli

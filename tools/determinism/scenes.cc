@@ -617,7 +617,7 @@ constexpr std::array<Scenario<World>, 11> kWorldScenes{{{"one_island", one_islan
                                                         {"machines", machines},
                                                         {"games", games},
                                                         {"large_world", large_world},
-{"batch_of_walkers", batch_of_walkers}}};
+                                                        {"batch_of_walkers", batch_of_walkers}}};
 constexpr std::array<Scenario<Solver>, 1> kSolverScenes{{{"solver_alone", solver_alone}}};
 
 }  // namespace

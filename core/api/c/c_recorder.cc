@@ -11,7 +11,8 @@ skerry_status skerry_recorder_create(const char* path, uint32_t flags, skerry_re
     skerry_recorder*& made = need(recorder, "recorder");
     if ((flags & ~std::uint32_t{SKERRY_RECORD_CONTACTS}) != 0)
       refuse(SKERRY_UNSUPPORTED, "flags", std::to_string(flags) + " has one that is unknown");
-    made = new skerry_recorder{take(Recorder::create(&need(path, "path"), {.contacts = flags != 0}))};
+    made =
+        new skerry_recorder{take(Recorder::create(&need(path, "path"), {.contacts = flags != 0}))};
   });
 }
 

@@ -245,7 +245,8 @@ void support_set_polygon(const Convex& convex, VertexSet vertices,
 
 void place_vertices(const Hull& hull, std::span<const std::uint8_t> ids,
                     const ContactTransform& transform, Polygon& points) {
-  fill(ids.data(), ids.size(), transform, points, [&](std::uint32_t id) { return hull.vertices[id]; });
+  fill(ids.data(), ids.size(), transform, points,
+       [&](std::uint32_t id) { return hull.vertices[id]; });
 }
 
 }  // namespace skerry::internal::collision

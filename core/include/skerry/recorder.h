@@ -10,7 +10,8 @@
 namespace skerry {
 
 struct RecorderOptions {
-  // Adds contact points, and exactly which bodies are linked. It can cost as much as the step.
+  // Adds contact points, exactly which bodies are linked, and every joint's load in every frame. It
+  // can cost as much as the step.
   bool contacts = false;
 };
 

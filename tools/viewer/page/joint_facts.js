@@ -57,6 +57,8 @@ export function jointFacts(replay, joint) {
     [isPresent ? "Force" : "Force before", describeLoad(force, kind.breakForce, units.force)],
     [isPresent ? "Torque" : "Torque before", describeLoad(torque, kind.breakTorque, units.torque)],
   );
+  const { loadPeriod } = replay.header;
+  if (loadPeriod > 1) facts.push(["Loads", `recorded as seldom as one step in ${loadPeriod}`]);
   if (!isPresent || kind.coupled) return facts;
 
   const coordinates = joints.coordinates(joint);

@@ -24,6 +24,7 @@ import { Track } from "./track.js";
  * @property {string} notice Why the replay ends early, or nothing.
  * @property {number} lengthUnit
  * @property {boolean} hasContacts
+ * @property {number} loadPeriod A joint's load may be recorded only once in so many steps.
  * @property {{frame: number, value: Triple}[]} gravities
  * @property {[step: number, seconds: number, awake: number, milliseconds: number][]} frames
  * @property {import("./events.js").ReplayEvent[]} events In the order of their frames.
