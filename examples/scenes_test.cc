@@ -159,7 +159,7 @@ TEST(Examples, BridgeHoldsItselfAndBreaksUnderTheBoulder) {
   EXPECT_EQ(example.joints(), 11u);
   EXPECT_GT(example.body("plank 5").position.y, 3);
   example.finish();
-  EXPECT_LT(example.joints(), 11u);
+  EXPECT_EQ(example.joints(), 10u);
   EXPECT_LT(example.body("boulder").position.y, 1.2f);
 }
 

@@ -96,3 +96,13 @@ skerry_fuzzer(
         "@toolchain//:rapidjson",
     ],
 )
+
+skerry_fuzzer(
+    name = "model_fuzzer",
+    srcs = ["model_fuzzer.cc"],
+    deps = [
+        "//core/testing:require",
+        "//formats/model",
+        "//formats/scene",
+    ],
+)

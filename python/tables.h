@@ -24,9 +24,9 @@ struct Vocabulary<robot::Freedom> {
 template <>
 struct Vocabulary<AwakeReason> {
   static constexpr std::string_view kName = "reason";
-  static constexpr std::array<std::string_view, 8> kWords{
-      "not_awake",       "may_not_sleep",     "too_fast", "settling",
-      "gathering_speed", "held_by_kinematic", "driven",   "waiting"};
+  static constexpr std::array<std::string_view, 10> kWords{
+      "not_awake",         "may_not_sleep", "too_fast", "settling", "gathering_speed",
+      "held_by_kinematic", "driven",        "waiting",  "conveyed", "wheel_driven"};
 };
 
 }  // namespace skerry::internal::schema
@@ -85,8 +85,7 @@ SKERRY_TABLE(BodyState, SKERRY_ROW(position), SKERRY_ROW(rotation), SKERRY_ROW(l
              SKERRY_ROW(user_data));
 SKERRY_TABLE(AwakeReport, SKERRY_ROW(reason), SKERRY_ROW(linear_speed),
              SKERRY_ROW(linear_threshold), SKERRY_ROW(angular_speed), SKERRY_ROW(angular_threshold),
-             SKERRY_ROW(sleep_timer), SKERRY_ROW(sleep_time), SKERRY_ROW(kinematic),
-             SKERRY_ROW(joint));
+             SKERRY_ROW(sleep_timer), SKERRY_ROW(sleep_time), SKERRY_ROW(body), SKERRY_ROW(joint));
 SKERRY_TABLE(JointState, SKERRY_ROW(type), SKERRY_ROW(a), SKERRY_ROW(b), SKERRY_ROW(anchor_a),
              SKERRY_ROW(anchor_b), SKERRY_ROW(angle), SKERRY_ROW(turns), SKERRY_ROW(travel),
              SKERRY_ROW(speed), SKERRY_ROW(force), SKERRY_ROW(torque), SKERRY_ROW(coordinates),

@@ -2,13 +2,14 @@
 
 #include <algorithm>
 #include <array>
+#include <cmath>
 #include <cstddef>
+#include <tuple>
 #include <unordered_set>
 #include <utility>
 
 #include "core/dynamics/step_constants.h"
 #include "core/math/vector.h"
-#include "core/schema/joint_fields.h"
 
 namespace skerry::internal::dynamics {
 namespace {
@@ -23,29 +24,49 @@ struct Thresholds {
 };
 static_assert(offsetof(BodyRow, sleep_time) == offsetof(BodyRow, sleep_linear_speed) + 8);
 
-bool has_motor_or_drive(const JointTuning& tuning) {
-  return tuning.motor.value_or(Motor{}).speed != 0 || tuning.drive || tuning.rotation_drive ||
-         std::ranges::any_of(schema::axes_of(tuning), [](const std::optional<JointAxis>* axis) {
-           return *axis && (*axis)->drive;
-         });
+// Below this, in metres or radians a second, a drive has come to rest.
+constexpr float kStillSpeed = 1e-5f;
+
+bool is_motor(const simd::AxisFields<simd::InRow>& axis) {
+  return axis.max_force > 0 && axis.damping > 0 && axis.stiffness <= 0 && axis.speed != 0;
 }
 
-// A step ends by restarting the timers of bodies beside a moving kinematic one or a working drive.
-// Of several causes the one with the least index is named, since links come in no fixed order.
+bool is_drive_under_way(const simd::AxisFields<simd::InRow>& axis) {
+  return axis.max_force > 0 && (axis.stiffness > 0 || axis.force != 0) &&
+         std::abs(axis.last_speed) > kStillSpeed;
+}
+
+bool is_conveying(const simd::ContactRow& row) {
+  return row.surface.velocity != Vec3{} && row.friction > 0;
+}
+
+// A step ends by restarting the timers of bodies beside a moving kinematic one, a working drive, a
+// belt or a driven wheel. Of several causes the surest is named, and then that of least index,
+// since links come in no fixed order.
 void find_what_restarts_timer(const State& state, Activity& activity) {
-  std::uint32_t kinematic = kNone;
-  std::uint32_t joint = kNone;
+  auto best = std::tuple(kNone, kNone, AwakeReason::kSettling);
+  const auto offer = [&](std::uint32_t rank, std::uint32_t cause, AwakeReason reason) {
+    best = std::min(best, std::tuple(rank, cause, reason));
+  };
   for (const Adjacency::Link link : state.graph.edges().links(activity.body)) {
     if (!state.is_dynamic(link.other) && state.is_moving(link.other))
-      kinematic = std::min(kinematic, link.other);
+      offer(0, link.other, AwakeReason::kHeldByKinematic);
     const Constraint& constraint = state.constraints[link.edge];
-    if (is_joint(constraint.kind) &&
-        has_motor_or_drive(state.tuning_of(state.joints[constraint.owner])))
-      joint = std::min(joint, constraint.owner);
+    if (is_joint(constraint.kind)) {
+      const auto axes = state.storage.read<simd::JointRow>(link.edge).axes;
+      if (std::ranges::any_of(axes, is_motor)) offer(1, constraint.owner, AwakeReason::kDriven);
+      if (std::ranges::any_of(axes, is_drive_under_way))
+        offer(4, constraint.owner, AwakeReason::kDriven);
+    } else if (!is_contact(constraint.kind)) {
+      const auto wheel = state.storage.read<simd::WheelRow>(link.edge);
+      if (std::abs(wheel.drive_torque) > wheel.brake_torque)
+        offer(2, state.graph.edges().ends(link.edge)[1], AwakeReason::kWheelDriven);
+    } else if (constraint.kind == simd::Kind::kSurface && constraint.touching &&
+               is_conveying(state.storage.read<simd::ContactRow>(link.edge))) {
+      offer(3, link.other, AwakeReason::kConveyed);
+    }
   }
-  activity.cause = kinematic != kNone ? kinematic : joint;
-  if (activity.cause != kNone)
-    activity.reason = kinematic != kNone ? AwakeReason::kHeldByKinematic : AwakeReason::kDriven;
+  std::tie(std::ignore, activity.cause, activity.reason) = best;
 }
 
 bool exceeds(const Twist& velocity, float linear, float angular) {
@@ -68,7 +89,6 @@ bool exceeds(const Twist& velocity, float linear, float angular) {
   } else if (!is_dynamic || is_too_fast) {
     activity.reason = AwakeReason::kTooFast;
   } else {
-    activity.reason = AwakeReason::kSettling;
     find_what_restarts_timer(state, activity);
   }
 }
@@ -195,8 +215,7 @@ AwakeReport why_awake(const State& state, std::uint32_t body, std::vector<BodyId
   report.angular_threshold = limits.angular;
   report.sleep_timer = activity.sleep_timer;
   report.sleep_time = limits.time;
-  if (activity.reason == AwakeReason::kHeldByKinematic)
-    report.kinematic = state.id_of(activity.cause);
+  if (is_caused_by_body(activity.reason)) report.body = state.id_of(activity.cause);
   if (activity.reason == AwakeReason::kDriven)
     report.joint = {activity.cause, state.joints[activity.cause].generation};
   if (!state.is_moving(body)) return report;

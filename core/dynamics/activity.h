@@ -18,9 +18,14 @@ struct Activity {
   Twist velocity;
   float sleep_timer = 0;
   AwakeReason reason = AwakeReason::kNotAwake;
-  std::uint32_t cause = kNone;  // The kinematic body or the joint, for those two reasons.
+  std::uint32_t cause = kNone;  // The body or the joint that an AwakeReport would name.
   std::uint32_t island = kNone;
 };
+
+constexpr bool is_caused_by_body(AwakeReason reason) {
+  return reason == AwakeReason::kHeldByKinematic || reason == AwakeReason::kConveyed ||
+         reason == AwakeReason::kWheelDriven;
+}
 
 // The sizes of what a joint applied, averaged over the last step in which it was awake.
 struct JointLoad {

@@ -7,6 +7,7 @@
 #include "core/dynamics/bodies.h"
 #include "core/dynamics/contacts.h"
 #include "core/dynamics/heavy_loads.h"
+#include "core/dynamics/joint_breaks.h"
 #include "core/dynamics/joint_readings.h"
 #include "core/dynamics/mechanisms.h"
 #include "core/dynamics/optimizer.h"
@@ -46,10 +47,23 @@ void clear(simd::Reports& reports) {
   }
 }
 
+void report_breaks(State& state, std::vector<std::uint32_t>& overloaded) {
+  std::vector<JointId>& broken = state.events.broken_joints;
+  broken.clear();
+  spare_joints_behind_fuses(state, overloaded);
+  for (const std::uint32_t constraint : overloaded) {
+    const std::uint32_t joint = state.constraints[constraint].owner;
+    broken.push_back({joint, state.joints[joint].generation});
+    for (const Adjacency::Link coupling : state.couplings.links(joint))
+      broken.push_back({coupling.edge, state.joints[coupling.edge].generation});
+  }
+  std::ranges::sort(broken);
+  broken.erase(std::ranges::unique(broken).begin(), broken.end());
+}
+
 void take_reports(State& state, const std::vector<Workspace>& workspaces) {
   StepEvents& events = state.events;
   events.lost.clear();
-  events.broken_joints.clear();
   for (const Workspace& workspace : workspaces) {
     const simd::Reports& reports = workspace.reports;
     for (const std::uint32_t body : reports.readiness_changed) {
@@ -61,22 +75,12 @@ void take_reports(State& state, const std::vector<Workspace>& workspaces) {
       contact.touching = !contact.touching;
       note_touch_change(state, contact.owner);
     }
-    for (const std::uint32_t constraint : reports.broken) {
-      const std::uint32_t joint = state.constraints[constraint].owner;
-      events.broken_joints.push_back({joint, state.joints[joint].generation});
-      for (const Adjacency::Link coupling : state.couplings.links(joint)) {
-        events.broken_joints.push_back({coupling.edge, state.joints[coupling.edge].generation});
-      }
-    }
   }
   std::ranges::sort(events.lost);
   if (!events.lost.empty()) {
     std::erase_if(events.moved,
                   [&](BodyId body) { return std::ranges::binary_search(events.lost, body); });
   }
-  std::ranges::sort(events.broken_joints);
-  events.broken_joints.erase(std::ranges::unique(events.broken_joints).begin(),
-                             events.broken_joints.end());
   // These override all changes of readiness. Where nothing may sleep, no timer has started.
   if (!can_anything_sleep(state.settings)) return;
   for (const Workspace& workspace : workspaces) {
@@ -101,12 +105,13 @@ void advance(State& state, const simd::Kernels& kernels, float time_step, Schedu
   take_reports(state, workspaces);
   report_contacts(state);
   for (std::size_t i = 1; i < workspaces.size(); ++i) {
-    for (const auto list :
-         {&simd::Reports::stale, &simd::Reports::hit, &simd::Reports::overloaded}) {
+    for (const auto list : {&simd::Reports::stale, &simd::Reports::hit, &simd::Reports::overloaded,
+                            &simd::Reports::broken}) {
       const std::vector<std::uint32_t>& more = workspaces[i].reports.*list;
       (first.reports.*list).insert((first.reports.*list).end(), more.begin(), more.end());
     }
   }
+  report_breaks(state, first.reports.broken);
   report_hits(state, first.reports.hit);
   review_loads(state, first.reports.overloaded, first.search);
   count_kinematic_turns(state);

@@ -626,14 +626,16 @@ enum {
   SKERRY_AWAKE_GATHERING_SPEED,
   SKERRY_AWAKE_HELD_BY_KINEMATIC,
   SKERRY_AWAKE_DRIVEN,
-  SKERRY_AWAKE_WAITING
+  SKERRY_AWAKE_WAITING,
+  SKERRY_AWAKE_CONVEYED,
+  SKERRY_AWAKE_WHEEL_DRIVEN
 };
 
 typedef struct skerry_awake_report {
   int32_t reason; /* SKERRY_AWAKE_... */
   float linear_speed, linear_threshold, angular_speed, angular_threshold;
   float sleep_timer, sleep_time;
-  skerry_body_id kinematic;
+  skerry_body_id body;
   skerry_joint_id joint;
 } skerry_awake_report;
 

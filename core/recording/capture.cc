@@ -113,6 +113,7 @@ void Capture::take(const WorldState& state, EditLog& log, std::span<const PhaseT
   const Dynamics& dynamics = state.dynamics;
   const bool follows_on = name_ != 0 && log.since == name_ && dynamics.steps() - step_ <= 1;
   name_ = ++last_frame_name;
+  if (!follows_on || dynamics.steps() != step_) has_told_events_ = false;
   clear_all_but_texts(frame);
   frame.step = step_ = dynamics.steps();
   frame.elapsed = elapsed;
@@ -123,7 +124,7 @@ void Capture::take(const WorldState& state, EditLog& log, std::span<const PhaseT
   take_awake(state, frame);
   take_loads(dynamics, frame);
   states_.end_frame(frame.states);
-  if (elapsed == 0) return;
+  if (elapsed == 0 || std::exchange(has_told_events_, true)) return;
   for (const PhaseTime& phase : phases)
     frame.step_milliseconds += static_cast<float>(phase.milliseconds);
   take_events(dynamics.events(), frame);
@@ -157,7 +158,13 @@ void Capture::review_bodies(const WorldState& state, const EditLog* log, Frame& 
   const Events events = dynamics.events();
   for (const BodyId body : events.lost) review_body(state, body.index, frame);
   const auto review_if_stopped = [&](std::uint32_t body) {
-    if (!dynamics.is_moving(body)) review_body(state, body, frame);
+    if (dynamics.is_moving(body)) return;
+    review_body(state, body, frame);
+    if (!dynamics.is_live(body) || !dynamics.is_dynamic(body)) return;
+    for (const Adjacency::Link link : dynamics.neighbours(body)) {
+      if (dynamics.is_joint(link))
+        frame.loads.push_back(dynamics.joint_load(dynamics.joint_of(link)));
+    }
   };
   for (const std::uint32_t body : awake_) review_if_stopped(body);
   for (const BodyId body : events.moved) review_if_stopped(body.index);

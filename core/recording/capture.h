@@ -54,6 +54,7 @@ class Capture {
   bool with_contacts_;
   std::uint64_t name_ = 0;  // Of the last frame. No other in the process has it.
   std::uint64_t step_ = 0;
+  bool has_told_events_ = false;  // Of that step.
   std::optional<Vec3> gravity_;
   std::optional<float> length_unit_;
 

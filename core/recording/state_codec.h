@@ -28,8 +28,8 @@ struct alignas(64) PackedState {
   float island = 0;      // 1. Equal for the bodies of one island, and zero unless it is dynamic.
   Quat rotation;         // kRotationQuantum
   Vec3 linear_velocity;  // kSpeedQuanta · q
-  // kTimerQuantum. The sleep timer; or, for the two reasons that hold it at zero, the index of the
-  // kinematic body or the joint.
+  // kTimerQuantum. The sleep timer; or, for the reasons that hold it at zero, the index of the body
+  // or the joint that does.
   float timer_or_cause = 0;
   Vec3 angular_velocity;  // kSpinQuantum
   float reason = 0;       // 1. An AwakeReason.

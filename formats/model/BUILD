@@ -3,15 +3,13 @@ load("//tools/build:defs.bzl", "listed_sources", "skerry_library", "skerry_test"
 # Reads the model files that scenes name. Apart from //formats/scene, which then needs no Assimp.
 skerry_library(
     name = "model",
-    srcs = listed_sources() + glob(
+    srcs = listed_sources(),
+    hdrs = glob(
         ["*.h"],
-        exclude = [
-            "model_file.h",
-            "model_fixture.h",
-        ],
+        exclude = ["model_fixture.h"],
     ),
-    hdrs = ["model_file.h"],
     visibility = [
+        "//fuzz:__pkg__",
         "//python:__pkg__",
         "//tools/cli:__pkg__",
     ],

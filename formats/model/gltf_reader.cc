@@ -100,6 +100,16 @@ scene::Model read_draco(Value root, const std::string& path) {
   return read_with_assimp(path, requirement + ", and Assimp cannot read it");
 }
 
+// Some programs write null for what they leave out. The parser has limited the depth.
+void remove_nulls(scene::JsonNode& node) {
+  if (node.IsArray()) std::ranges::for_each(node.GetArray(), remove_nulls);
+  if (!node.IsObject()) return;
+  for (auto member = node.MemberBegin(); member != node.MemberEnd();) {
+    remove_nulls(member->value);
+    member = member->value.IsNull() ? node.RemoveMember(member) : member + 1;
+  }
+}
+
 // Early files give it as a number.
 int major_version(Value root) {
   const Value version = root["asset"]["version"];
@@ -128,7 +138,8 @@ scene::Model read_gltf(std::string bytes, const std::string& path) {
     chunks.json = bytes;
   }
   // Names in an older encoding do no harm, since none is read.
-  const scene::JsonDocument document = scene::parse_json(scene::replace_invalid_utf8(chunks.json));
+  scene::JsonDocument document = scene::parse_json(scene::replace_invalid_utf8(chunks.json));
+  remove_nulls(document);
   const Value root(document);
   if (major_version(root) == 1) return read_version_1(path);
   if (check_required_extensions(root)) return read_draco(root, path);

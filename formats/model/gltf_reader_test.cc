@@ -241,6 +241,11 @@ TEST_F(GltfFile, RefusesAFileThatIsCutShortAnywhere) {
   }
 }
 
+TEST_F(GltfFile, NullStandsForWhatIsLeftOut) {
+  json["nodes"][0]["extensions"] = json["accessors"][0]["sparse"] = nullptr;
+  expect_unit_tetrahedron(read());
+}
+
 TEST_F(GltfFile, RefusesWhatPointsOutside) {
   const Json sound = json;
   for (const auto& [path, value, words] : {

@@ -65,8 +65,10 @@ class ObjReader {
   std::string_view argument() {
     while (!in_comment_) {
       std::string_view word = words_.word();
-      in_comment_ = word.find('#') != std::string_view::npos;
-      if (in_comment_) word = word.substr(0, word.find('#'));
+      // Old C libraries print NaN as -1.#IND, which is not -1 and a comment.
+      const std::size_t hash = word.find('#');
+      in_comment_ = hash != std::string_view::npos && (hash == 0 || word[hash - 1] != '.');
+      if (in_comment_) word = word.substr(0, hash);
       if (in_comment_ || !word.ends_with('\\') || !words_.peek().empty()) {
         if (word.empty()) break;
         return word;
@@ -157,6 +159,9 @@ class ObjReader {
 
 }  // namespace
 
-scene::Model read_obj(std::string bytes) { return ObjReader(decode_text(std::move(bytes))).read(); }
+scene::Model read_obj(std::string bytes) {
+  const std::string text = decode_text(std::move(bytes));
+  return ObjReader(std::string_view(text).substr(0, text.find_last_not_of('\0') + 1)).read();
+}
 
 }  // namespace skerry::model

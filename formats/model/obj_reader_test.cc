@@ -87,10 +87,16 @@ TEST(Obj, ALineAddsItsEndsToAHull) {
   EXPECT_THAT(obj(std::string(kCorners) + "f 1 2 3\nl 1 4\n").vertices, Contains(Vec3{0, 0, 1}));
 }
 
+TEST(Obj, ANumberMayUnderflowAndTheTextEndWithAZero) {
+  const std::string text = std::string("v 1e-400 0 0\nv 1 0 0\nv 0 1 0\nf 1 2 3") + '\0';
+  EXPECT_EQ(measure(obj(text)).area, 0.5);
+}
+
 TEST(Obj, RefusesWhatWouldBeMisread) {
   for (const auto& [tail, words] : {
            std::pair("v 0 abc 0\n", R"(line 5: "abc" is not a number)"),
            {"v 0 1.5.2 0\n", "is not a number"},
+           {"v 1 0 -1.#IND\n", R"("-1.#IND" is not a number)"},
            {"v 0 1\n", "line 5: a vertex has 2 numbers"},
            {"v 0 1 2 0\n", "a w of zero"},
            {"v 0 nan 0\n", "not finite"},

@@ -60,7 +60,7 @@ class PlyReader {
       for (record_ = 0; record_ < element.count && !roles.empty(); ++record_) read_record(roles);
     }
     constexpr std::string_view kPadding("\0\t\n\r ", 5);
-    if (is_text() ? words_.next_line() : binary_.find_first_not_of(kPadding) != binary_.npos) {
+    if (is_text() ? has_further_record() : binary_.find_first_not_of(kPadding) != binary_.npos) {
       scene::refuse("", "has more data than its header declares");
     }
     add_faces();
@@ -75,6 +75,14 @@ class PlyReader {
 
   [[nodiscard]] bool is_text() const { return !header_.byte_order; }
 
+  // Other text after the last record, such as a comment, leaves no geometry out.
+  bool has_further_record() {
+    while (words_.next_line()) {
+      if (parse_number(words_.peek())) return true;
+    }
+    return false;
+  }
+
   [[noreturn]] void refuse_as_short() const {
     refuse_as_cut_short("it has " + scene::with_commas(record_) + " of " +
                         scene::with_commas(element_->count) + " records of " +
@@ -85,7 +93,10 @@ class PlyReader {
   double read_value(const PlyType& type, bool wanted) {
     if (is_text()) {
       const std::string_view word = words_.word();
-      return wanted || word.empty() ? words_.number(word) : 0;
+      // Some programs declare colours for faces, and write none.
+      const bool is_missing =
+          word.empty() && (element_->name == "vertex" || words_.on_unfinished_line());
+      return wanted || is_missing ? words_.number(word) : 0;
     }
     if (binary_.size() < type.bytes) refuse_as_short();
     const double value = type.load(binary_.data(), *header_.byte_order);

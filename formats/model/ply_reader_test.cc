@@ -63,6 +63,10 @@ TEST(Ply, AFaceMayHaveColoursThatAreNotDeclared) {
   EXPECT_THAT(model_of("model.ply", bytes).triangles, testing::ElementsAre(Triangle{0, 1, 2}));
 }
 
+TEST(Ply, ACommentMayFollowTheLastRecord) {
+  expect_unit_tetrahedron(model_of("model.ply", text(std::string(kCorners) + kFaces + "# end\n")));
+}
+
 TEST(Ply, RefusesAFileThatIsCutShortAnywhere) {
   const std::string whole = text(std::string(kCorners) + kFaces);
   for (const std::string& bytes : {whole.substr(0, whole.size() - 1), binary(false)}) {

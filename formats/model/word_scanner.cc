@@ -27,7 +27,11 @@ std::optional<Number> parse_whole_word(std::string_view word) {
   if (word.starts_with('+') && !word.starts_with("+-")) word.remove_prefix(1);
   Number number = 0;
   const auto [end, error] = std::from_chars(word.data(), word.data() + word.size(), number);
-  if (error != std::errc() || end != word.data() + word.size()) return std::nullopt;
+  const bool underflows = std::is_floating_point_v<Number> &&
+                          error == std::errc::result_out_of_range &&
+                          word.find('-', 1) != std::string_view::npos;
+  if ((error != std::errc() && !underflows) || end != word.data() + word.size())
+    return std::nullopt;
   return number;
 }
 

@@ -84,7 +84,7 @@ void BodyTrack::add_body(const RecordedWorld& world, std::uint32_t index, Names&
   channels[kReason] = quantize(state.reason, 1);
   const auto reason = static_cast<AwakeReason>(channels[kReason]);
   const auto cause = static_cast<std::uint32_t>(quantize(state.timer_or_cause, 1));
-  if (reason == AwakeReason::kHeldByKinematic && world.has_body(cause)) {
+  if (dynamics::is_caused_by_body(reason) && world.has_body(cause)) {
     channels[kCause] = names.bodies.number_of(world.bodies()[cause].def.id);
   } else if (reason == AwakeReason::kDriven && world.has_joint(cause)) {
     channels[kCause] = names.joints.number_of(world.joints()[cause].def.id);

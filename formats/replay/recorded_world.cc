@@ -42,7 +42,7 @@ bool is_sound(const recording::RecordedJoint& joint) {
 bool is_sound(const recording::PackedState& state) {
   const auto numbers = std::bit_cast<std::array<float, 16>>(state);
   return std::ranges::all_of(numbers, [](float number) { return std::isfinite(number); }) &&
-         state.reason >= 0 && state.reason <= static_cast<float>(AwakeReason::kWaiting);
+         state.reason >= 0 && state.reason <= static_cast<float>(AwakeReason::kWheelDriven);
 }
 
 }  // namespace

@@ -19,6 +19,7 @@
 #include "core/testing/test_world.h"
 #include "formats/replay/recorded_world.h"
 #include "formats/replay/recording_reader.h"
+#include "formats/replay/replay_builder.h"
 
 namespace skerry::internal {
 namespace {
@@ -131,7 +132,7 @@ class Follower {
     ASSERT_EQ(own.def.b, def.b);
     ASSERT_TRUE(near(own.def.frame_a.position, def.frame_a.value_or(Pose{}).position, 1e-3f));
     const Result<BodyState> b = world.body(def.b);
-    if (b && b.value().type == BodyType::kDynamic && !b.value().asleep) {
+    if (b && b.value().type == BodyType::kDynamic) {
       ASSERT_FLOAT_EQ(own.force, length(world.joint(joint).value().force));
     }
   }
@@ -288,6 +289,34 @@ void expect_sample(const std::string& path) {
   EXPECT_EQ(told.bodies()[weight.index].points.size(), 4u);
   EXPECT_EQ(told.bodies()[3].wheels.size(), 4u);
   EXPECT_EQ(told.shape(told.bodies()[4].def.shape).geometry().children.size(), 2u);
+}
+
+TEST(Recording, DoesNotRepeatTheEventsOfAStep) {
+  FloorWorld world;
+  world.join({.b = world.add({.position = {0, 5, 0}}), .tuning = {.break_force = 1}});
+  Follower follower;
+  world.run(kStep);
+  for (const std::size_t breaks : {1, 0}) {
+    follower.check(world, kStep / 2);
+    EXPECT_EQ(follower.frame.broken_joints.size(), breaks);
+  }
+}
+
+TEST(Recording, DoesNotRenameThePastOrCountBackAfterARestore) {
+  FloorWorld world;
+  const Snapshot start = world.snapshot();
+  Recorder recorder = Recorder::create(own_path()).value();
+  for (const auto& [name, size] : {std::pair("crate", 1.0f), {"grenade", 0.1f}}) {
+    world.restore(start).value();
+    recorder.name(world.add({.shape = box({size, size, size}), .position = 5 * kY}), name).value();
+    world.run(2 * kStep, [&] { recorder.record(world, kStep).value(); });
+  }
+  replay::ReplayBuilder builder;
+  for (const Frame& frame : read_frames(own_path())) builder.add(frame).value();
+  const std::string header = builder.finish("", "").header;
+  EXPECT_THAT(header, testing::HasSubstr(R"("crate","grenade")"));
+  EXPECT_THAT(header, testing::ContainsRegex(R"("frames":\[\[1,.*\],\[2,.*\],\[3,.*\],\[4,)"));
+  EXPECT_THAT(header, testing::HasSubstr("the world went back to its step 1"));
 }
 
 TEST(Recording, OfManyJointsTakesTheirLoadsInTurn) {

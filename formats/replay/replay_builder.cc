@@ -4,6 +4,8 @@
 
 #include <cmath>
 #include <numeric>
+#include <set>
+#include <string>
 #include <vector>
 
 #include "core/base/check.h"
@@ -19,6 +21,17 @@ std::vector<std::uint32_t> indices_below(std::size_t count) {
   return indices;
 }
 
+// The handles that a frame defines, and that may not have stood for the same thing just before.
+template <class Defined, class Known>
+auto arrivals(const std::vector<Defined>& defined, const Known& before, bool went_back) {
+  std::set<decltype(Defined::id)> ids;
+  for (const Defined& each : defined) {
+    if (went_back || each.id.index >= before.size() || before[each.id.index].def.id != each.id)
+      ids.insert(each.id);
+  }
+  return ids;
+}
+
 }  // namespace
 
 ReplayBuilder::ReplayBuilder(std::uint64_t skip, double seconds)
@@ -28,17 +41,30 @@ ReplayBuilder::ReplayBuilder(std::uint64_t skip, double seconds)
 
 Result<void> ReplayBuilder::add(const recording::Frame& frame) {
   if (frame.elapsed < 0) return internal::invalid("elapsed", "is negative");
+  const bool went_back = frame.step < last_step_;
+  const auto new_bodies = arrivals(frame.bodies, world_.bodies(), went_back);
+  const auto new_joints = arrivals(frame.joints, world_.joints(), went_back);
   SKERRY_TRY(world_.apply(frame));
+  if (went_back) steps_undone_ += last_step_ - frame.step + (frame.elapsed > 0 ? 1 : 0);
+  last_step_ = frame.step;
   seconds_ += frame.elapsed;
   gravity_ = frame.gravity.value_or(gravity_);
   length_unit_ = frame.length_unit.value_or(length_unit_);
   load_period_ = std::max(load_period_, frame.load_period);
   has_contacts_ = frame.has_contacts.value_or(has_contacts_);
   for (const recording::RecordedText& name : frame.names) {
-    if (name.body != BodyId{}) names_.bodies.set_name(name.body, name.text);
-    if (name.joint != JointId{}) names_.joints.set_name(name.joint, name.text);
+    if (name.body != BodyId{})
+      names_.bodies.set_name(name.body, name.text, new_bodies.contains(name.body));
+    if (name.joint != JointId{})
+      names_.joints.set_name(name.joint, name.text, new_joints.contains(name.joint));
   }
   if (to_skip_ == 0) {
+    if (went_back) {
+      const std::string text = "the world went back to its step " + std::to_string(frame.step);
+      recording::Frame marked;
+      marked.marks.push_back({text, {}, {}});
+      write_events(events_, marked, frame_count_, names_);
+    }
     show(frame);
   } else {
     --to_skip_;
@@ -61,7 +87,7 @@ void ReplayBuilder::show(const recording::Frame& frame) {
     gravities_.end_object();
   }
   frames_.begin_array();
-  frames_.value(frame.step);
+  frames_.value(frame.step + steps_undone_);
   frames_.value(std::round(seconds_ * 1e7) / 1e7);
   frames_.value(world_.awake_count());
   frames_.value(std::round(frame.step_milliseconds * 1e3) / 1e3);

@@ -48,7 +48,9 @@ class ReplayBuilder {
   Vec3 gravity_;
   float length_unit_ = 1;
   bool has_contacts_ = false;
-  std::uint32_t load_period_ = 1;  // The longest.
+  std::uint64_t last_step_ = 0;
+  std::uint64_t steps_undone_ = 0;  // By restores. The page counts on through them.
+  std::uint32_t load_period_ = 1;   // The longest.
   RecordedWorld world_;
   Names names_;
   BodyTrack bodies_;

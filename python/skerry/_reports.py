@@ -41,6 +41,8 @@ class AwakeReport:
         "held_by_kinematic",
         "driven",
         "waiting",
+        "conveyed",
+        "wheel_driven",
     ]
     linear_speed: float
     linear_threshold: float
@@ -48,7 +50,7 @@ class AwakeReport:
     angular_threshold: float
     sleep_timer: float
     sleep_time: float
-    kinematic: Body | None
+    body: Body | None
     joint: Joint | None
     waits_for: list[Body]
 

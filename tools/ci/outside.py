@@ -22,7 +22,12 @@ JOBS = os.environ.get("CMAKE_BUILD_PARALLEL_LEVEL", str(len(os.sched_getaffinity
 
 def libraries() -> Path:
     return debian.unpacked(
-        "libhwy-dev", "libassimp-dev", "libcli11-dev", "libmeshoptimizer-dev", "liburdfdom-dev", "rapidjson-dev"
+        "libhwy-dev",
+        "libassimp-dev",
+        "libcli11-dev",
+        "libmeshoptimizer-dev",
+        "liburdfdom-dev",
+        "rapidjson-dev",
     )
 
 

@@ -161,7 +161,7 @@ skerry_wheel_state to_c(const WheelState& state) {
 }
 
 skerry_awake_report to_c(const AwakeReport& report) {
-  static_assert(static_cast<int>(AwakeReason::kWaiting) == SKERRY_AWAKE_WAITING);
+  static_assert(static_cast<int>(AwakeReason::kWheelDriven) == SKERRY_AWAKE_WHEEL_DRIVEN);
   return {.reason = static_cast<std::int32_t>(report.reason),
           .linear_speed = report.linear_speed,
           .linear_threshold = report.linear_threshold,
@@ -169,7 +169,7 @@ skerry_awake_report to_c(const AwakeReport& report) {
           .angular_threshold = report.angular_threshold,
           .sleep_timer = report.sleep_timer,
           .sleep_time = report.sleep_time,
-          .kinematic = to_c(report.kinematic),
+          .body = to_c(report.body),
           .joint = to_c(report.joint)};
 }
 

@@ -230,6 +230,47 @@ TEST(Edits, AJointKeepsItsAnchorThroughNewShapesAndTypes) {
   EXPECT_TRUE(near(world[joint].force, kG * kY, kG / 100));
 }
 
+// A weight hangs on a chain of three links, and is struck with 1 MN for one step.
+std::vector<JointId> strike_chain(TestWorld& world, std::array<float, 3> strengths, float x) {
+  std::vector<JointId> joints;
+  BodyId last;
+  for (const float strength : strengths) {
+    const Vec3 at{x, -2 * static_cast<float>(joints.size()), 0};
+    const BodyId link = world.add({.position = at - kY, .mass = joints.size() == 2 ? 1e3f : 1});
+    joints.push_back(world.join({.type = JointType::kBall,
+                                 .a = std::exchange(last, link),
+                                 .b = link,
+                                 .anchor = at,
+                                 .tuning = {.break_force = strength}}));
+  }
+  world.apply_impulse(last, -1e6f * kStep * kY).value();
+  return joints;
+}
+
+TEST(Breaking, AHardBlowDoesNotBreakStrongLinksWithTheWeakOne) {
+  TestWorld world({});
+  const std::vector<JointId> fused = strike_chain(world, {1e5f, 1e3f, 1e5f}, 0);
+  strike_chain(world, {1e5f, 1e5f, 1e5f}, 5);  // The other chain's fuse does not save it.
+  world.run(0.5f);
+  EXPECT_EQ(world.joints(), (std::vector{fused[0], fused[2]}));
+}
+
+TEST(Breaking, ALoadThatOutlastsTheFuseBreaksTheStrongJointNext) {
+  TestWorld world({});
+  const BodyId weight = world.add({.mass = 1});
+  for (const float strength : {10.0f, 100.0f}) {
+    world.join({.type = JointType::kBall,
+                .b = weight,
+                .anchor = strength > 10 ? kX : -kX,
+                .tuning = {.break_force = strength}});
+  }
+  for (const std::size_t left : {1, 0}) {
+    world.apply_force(weight, 1e4f * kX).value();
+    world.run(kStep);
+    EXPECT_EQ(world.joints().size(), left);
+  }
+}
+
 TEST(Breaking, HappensOnceAndOnlyPastTheLimit) {
   for (const bool by_torque : {false, true}) {
     TestWorld world({});

@@ -55,7 +55,7 @@ TEST_F(WhyAwake, ASlowPlatformHoldsWhatItCarries) {
   const BodyId crate = add({.position = {0, 4, 0}});
   run_steps(60);
   EXPECT_EQ(why(crate).reason, AwakeReason::kHeldByKinematic);
-  EXPECT_EQ(why(crate).kinematic, lift);
+  EXPECT_EQ(why(crate).body, lift);
   EXPECT_EQ(why(lift).reason, AwakeReason::kTooFast);
 }
 
@@ -68,6 +68,48 @@ TEST_F(WhyAwake, ASlowMotorDrivesItsWheel) {
   run_steps(60);
   EXPECT_EQ(why(wheel).reason, AwakeReason::kDriven);
   EXPECT_EQ(why(wheel).joint, axle);
+}
+
+TEST_F(WhyAwake, ADamperIsNotBlamedForAMotor) {
+  const BodyId wheel = add({.position = {0, 3, 0}});
+  JointDef hinge{.type = JointType::kHinge, .b = wheel, .anchor = {0, 3, 0}};
+  hinge.tuning = {.drive = Drive{.damping = 5}};
+  join(hinge);
+  EXPECT_EQ(why(wheel).reason, AwakeReason::kSettling);
+  hinge.tuning = {.motor = Motor{0.001f, 1000}};
+  const JointId motor = join(hinge);
+  run_steps(60);
+  EXPECT_EQ(why(wheel).joint, motor);
+}
+
+TEST_F(WhyAwake, ADriveThatCreepsToItsTargetIsNamed) {
+  const BodyId arm = add({.position = {0, 3, 0}});
+  const Drive creeping{.stiffness = 100, .damping = 1e4f, .target = 1};
+  const JointId hinge = join(
+      {.type = JointType::kHinge, .b = arm, .anchor = {0, 3, 0}, .tuning = {.drive = creeping}});
+  run_steps(60);
+  EXPECT_EQ(why(arm).joint, hinge);
+}
+
+TEST_F(WhyAwake, ASlowBeltConveysWhatItBears) {
+  const BodyId belt = add(
+      {.type = BodyType::kStatic, .position = {0, 0.5f, 0}, .surface_velocity = {0.001f, 0, 0}});
+  const BodyId crate = add({.position = {0, 1.5f, 0}});
+  run_steps(60);
+  EXPECT_EQ(why(crate).reason, AwakeReason::kConveyed);
+  EXPECT_EQ(why(crate).body, belt);
+}
+
+TEST_F(WhyAwake, ACarThatIsTooWeakToMoveIsDrivenByItsWheels) {
+  const BodyId car = add({.shape = box({1, 0.1f, 1}), .position = {0, 0.5f, 0}, .mass = 1000});
+  VehicleDef vehicle;
+  for (const Vec3 at : {Vec3{1, 0, 1}, Vec3{-1, 0, 1}, Vec3{1, 0, -1}, Vec3{-1, 0, -1}})
+    vehicle.wheels.push_back({.position = at});
+  set_vehicle(car, vehicle).value();
+  set_wheel_controls(car, std::vector(4, WheelControl{.drive_torque = 0.1f})).value();
+  run_steps(240);
+  EXPECT_EQ(why(car).reason, AwakeReason::kWheelDriven);
+  EXPECT_EQ(why(car).body, car);
 }
 
 // At 0.03 m/s², it passes the threshold only after 1.7 s.

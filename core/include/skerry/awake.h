@@ -16,7 +16,9 @@ enum class AwakeReason : std::uint8_t {
   kGatheringSpeed,  // It is slow, but keeps accelerating one way.
   kHeldByKinematic,
   kDriven,
-  kWaiting,  // It is ready to sleep, and bodies that are linked to it are not.
+  kWaiting,      // It is ready to sleep, and bodies that are linked to it are not.
+  kConveyed,     // It bears on a surface that has a velocity, or has one itself.
+  kWheelDriven,  // A wheel is driven harder than it is braked.
 };
 
 struct AwakeReport {
@@ -27,8 +29,10 @@ struct AwakeReport {
   float angular_threshold = 0;
   float sleep_timer = 0;  // It must reach `sleep_time`.
   float sleep_time = 0;
-  BodyId kinematic{};  // For kHeldByKinematic: a moving one that it touches or is joined to.
-  JointId joint{};     // For kDriven: one whose motor or drive is at work on it.
+  // For kHeldByKinematic, a moving one that it touches or is joined to. For kConveyed, the other
+  // body of the contact. For kWheelDriven, the vehicle, which may be itself.
+  BodyId body{};
+  JointId joint{};  // For kDriven: one whose motor or drive is at work on it.
 };
 
 }  // namespace skerry

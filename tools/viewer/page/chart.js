@@ -12,6 +12,7 @@ import { significant } from "./units.js";
  * @property {number} top
  * @property {(value: number) => string} reading
  * @property {string} [aside]
+ * @property {string} [extreme] Left out where there is no room.
  * @property {boolean} [filled]
  */
 
@@ -38,7 +39,7 @@ function activitySeries({ header }) {
       bottom: 0,
       top: largest(awake),
       reading: (count) => `${withCommas(count)} awake`,
-      aside: ` (most ${withCommas(largest(awake))})`,
+      extreme: ` (most ${withCommas(largest(awake))})`,
       filled: true,
     },
     {
@@ -48,7 +49,7 @@ function activitySeries({ header }) {
       // A few stalls run off the top, rather than flatten all the other steps.
       top: Math.min(largest(times), 2 * sorted[Math.floor(0.95 * times.length)]),
       reading: (time) => `${milliseconds(time)} per step`,
-      aside: ` (slowest ${milliseconds(largest(times))})`,
+      extreme: ` (slowest ${milliseconds(largest(times))})`,
     },
   ];
   // The steps of one world in a batch have no time of their own.
@@ -95,9 +96,10 @@ export class Chart {
     const choice = this.#choice.value;
     this.#series[choice] ??= (choice === "energy" ? energySeries : activitySeries)(replay);
     const all = this.#series[choice];
-    const readings = all.map(({ name, values, reading, aside = "" }) => {
+    const readings = all.map(({ name, values, reading, aside = "", extreme = "" }) => {
       const now = make("b", { id: `${name}-now` }, reading(values[replay.frame]));
-      return make("span", {}, swatch(name), now, make("small", {}, aside));
+      const note = make("small", {}, aside, make("span", { className: "extreme" }, extreme));
+      return make("span", {}, swatch(name), now, note);
     });
     element("readings", HTMLElement).replaceChildren(...readings);
 

@@ -36,12 +36,17 @@ function describeLoad(load, limit, unit) {
 export function jointFacts(replay, joint) {
   const { joints } = replay;
   const kind = joints.kind(joint);
-  if (!kind) return [["State", "not in the world at this step"]];
   const units = unitsOf(replay.header.lengthUnit);
   const isPresent = joints.isPresent(joint);
   const broke = replay.header.events.findLast(
     (event) => event.kind === "break" && event.joint === joint && event.frame <= replay.frame,
   );
+  if (!kind) {
+    const state = broke
+      ? `broke at step ${replay.stepAt(broke.frame)}, before any frame had recorded it`
+      : "not in the world at this step";
+    return [["State", state]];
+  }
   const fate = broke ? `, broke at step ${replay.stepAt(broke.frame)}` : ", removed";
   /** @type {Fact[]} */
   const facts = [["State", `${kind.type} joint${isPresent ? "" : fate}`]];

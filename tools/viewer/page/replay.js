@@ -58,6 +58,8 @@ const REASONS = /** @type {const} */ ([
   "held by kinematic",
   "driven",
   "waiting",
+  "conveyed",
+  "wheel driven",
 ]);
 
 const scratch = { position: new Vector3(), rotation: new Quaternion() };

@@ -9,6 +9,8 @@ import { significant, unitsOf } from "./units.js";
 const BLAME = [
   "may not sleep",
   "driven",
+  "wheel driven",
+  "conveyed",
   "held by kinematic",
   "too fast",
   "gathering speed",
@@ -81,6 +83,10 @@ export function whyAwake(replay, body, rule) {
       return ["It is linked to ", { body: replay.cause(body) }, ", a kinematic body that moves."];
     case "driven":
       return ["The motor or drive of ", { joint: replay.cause(body) }, " is at work on it."];
+    case "conveyed":
+      return ["A running belt drags at its contact with ", { body: replay.cause(body) }, "."];
+    case "wheel driven":
+      return ["A wheel of ", { body: replay.cause(body) }, " is driven harder than it is braked."];
     case "waiting":
       return blockersOf(replay, body).length > 0
         ? ["It is ready to sleep, and waits for others that are linked to it."]

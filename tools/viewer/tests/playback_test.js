@@ -158,7 +158,7 @@ testBothWays("slow motion blends between steps", async (t, size) => {
   const slider = { name: "slider", shape: cube, gravity_scale: 0, linear_velocity: [2, 0, 0] };
   const page = await open(
     t,
-    writeScene("slow.json", { steps: 1, time_step: 1, bodies: [slider] }),
+    writeScene("slow.json", { steps: 1, settings: { time_step: 1 }, bodies: [slider] }),
     size,
   );
   const start = await look(page, "blend-start");
