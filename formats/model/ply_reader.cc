@@ -99,7 +99,7 @@ class PlyReader {
       return wanted || is_missing ? words_.number(word) : 0;
     }
     if (binary_.size() < type.bytes) refuse_as_short();
-    const double value = type.load(binary_.data(), *header_.byte_order);
+    const double value = type.load(&binary_.front(), *header_.byte_order);
     binary_.remove_prefix(type.bytes);
     return value;
   }

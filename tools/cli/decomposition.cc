@@ -88,8 +88,8 @@ std::string describe_round(const std::string& log) {
   const std::size_t start = log.rfind("iter ");
   unsigned round = 0;
   unsigned parts = 0;
-  // NOLINTNEXTLINE(bugprone-unchecked-string-to-number-conversion): they are only shown.
   if (start == std::string::npos ||
+      // NOLINTNEXTLINE(bugprone-unchecked-string-to-number-conversion): they are only shown.
       std::sscanf(&log[start], "iter %9u ---- waiting pool: %9u", &round, &parts) != 2) {
     return "starting";
   }
@@ -117,7 +117,7 @@ void show_progress(int log, const std::string& name) {
 }
 
 Result<scene::Hulls> read_answer(std::FILE* answer, int status) {
-  std::rewind(answer);
+  if (std::fseek(answer, 0, SEEK_SET) != 0) return failure(std::strerror(errno));
   std::string cause;
   if (read_list(cause, answer) && !cause.empty()) return Error{.cause = scene::printable(cause)};
   scene::Hulls hulls;
