@@ -6,7 +6,6 @@
 #include <cstddef>
 #include <tuple>
 #include <unordered_set>
-#include <utility>
 
 #include "core/dynamics/step_constants.h"
 #include "core/math/vector.h"
@@ -167,10 +166,8 @@ std::size_t read_awake_loads(const State& state, Turn turn, std::vector<JointLoa
   const Storage& storage = state.storage;
   if (state.joints.count() == 0) return 0;
   std::size_t awake = 0;
-  std::uint32_t wait = turn.number % turn.period;
-  const auto has_turn = [&] {
-    return std::exchange(wait, (wait == 0 ? turn.period : wait) - 1) == 0;
-  };
+  std::uint32_t asked = 0;
+  const auto has_turn = [&] { return asked++ % turn.period == turn.number % turn.period; };
   for (const std::uint32_t index : storage.groups()) {
     const Group& group = storage.group(index);
     for (const std::uint32_t number : group.batches) {

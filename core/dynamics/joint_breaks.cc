@@ -71,12 +71,12 @@ void spare_joints_behind_fuses(const State& state, std::vector<std::uint32_t>& o
   std::vector<Overload> overloads;
   for (const std::uint32_t constraint : overloaded) {
     const auto row = state.storage.read<simd::JointRow>(constraint);
-    for (Overload each :
-         {Overload{constraint, false, row.break_force, length(row.reaction.linear)},
-          Overload{constraint, true, row.break_torque, length(row.reaction.angular)}}) {
-      each.structure = structures.of_joint(constraint);
-      if (each.load > each.limit) overloads.push_back(each);
-    }
+    const std::uint32_t structure = structures.of_joint(constraint);
+    const auto add_if_over = [&](bool is_torque, float limit, float load) {
+      if (load > limit) overloads.push_back({constraint, is_torque, limit, load, structure});
+    };
+    add_if_over(false, row.break_force, length(row.reaction.linear));
+    add_if_over(true, row.break_torque, length(row.reaction.angular));
   }
   std::ranges::sort(overloads, {}, [](const Overload& each) {
     return std::tie(each.structure, each.is_torque, each.limit);

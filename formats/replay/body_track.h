@@ -37,7 +37,7 @@ class BodyTrack {
     kSleepTimer = 13,
     kReason,  // An AwakeReason.
     kIsland,  // 1 + the number of the island's first body, or 0 if the body is not dynamic.
-    kCause,   // The number of the kinematic body or the joint that keeps it awake.
+    kCause,   // The number of the body or the joint that keeps it awake.
     kKind,    // 1 + its place among the kinds, or 0 if the body is absent.
     kChannelCount,
   };

@@ -42,8 +42,12 @@ ReplayBuilder::ReplayBuilder(std::uint64_t skip, double seconds)
 Result<void> ReplayBuilder::add(const recording::Frame& frame) {
   if (frame.elapsed < 0) return internal::invalid("elapsed", "is negative");
   const bool went_back = frame.step < last_step_;
-  const auto new_bodies = arrivals(frame.bodies, world_.bodies(), went_back);
-  const auto new_joints = arrivals(frame.joints, world_.joints(), went_back);
+  std::set<BodyId> new_bodies;
+  std::set<JointId> new_joints;
+  if (!frame.names.empty()) {
+    new_bodies = arrivals(frame.bodies, world_.bodies(), went_back);
+    new_joints = arrivals(frame.joints, world_.joints(), went_back);
+  }
   SKERRY_TRY(world_.apply(frame));
   if (went_back) steps_undone_ += last_step_ - frame.step + (frame.elapsed > 0 ? 1 : 0);
   last_step_ = frame.step;

@@ -153,7 +153,7 @@ export class Replay {
   }
 
   /**
-   * The kinematic body or the joint that keeps it awake, for those two reasons.
+   * The body or the joint that keeps it awake, for the reasons that name one.
    * @param {number} body
    */
   cause(body) {
