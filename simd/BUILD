@@ -35,13 +35,9 @@ engine_library(
     srcs = KERNEL_SOURCES,
     copts = KERNEL_FLAGS,
     textual_hdrs = KERNEL_HEADERS + KERNEL_SOURCES,
-    visibility = [
-        "//core:tests",
-        "//core/collision:__pkg__",
-    ],
     deps = [
         ":layout",
-        "@toolchain//:highway",
+        "@skerry_highway//:hwy",
     ],
 )
 
@@ -62,10 +58,6 @@ engine_library(
         "//conditions:default": [],
     }),
     local_defines = ["SKERRY_XSIMD_LANES"],
-    visibility = [
-        "//core:tests",
-        "//core/collision:__pkg__",
-    ],
     deps = [
         ":layout",
         "@toolchain//:xsimd",
@@ -99,9 +91,26 @@ skerry_test(
         "//conditions:default": [],
     }),
     deps = [
-        ":highway_kernels",
         ":simd",
-        ":xsimd_kernels",
         "//core/testing:kernel_case",
+        "//core/testing:kernel_tables",
+    ],
+)
+
+# The probe is compiled wrongly here, and the linker takes this copy in place of the library's.
+skerry_test(
+    name = "fused_build_test",
+    srcs = [
+        "fused_build_test.cc",
+        "fusion_probe.cc",
+    ],
+    copts = [
+        "-O2",
+        "-ffp-contract=fast",
+    ],
+    tags = ["no-xsimd"],
+    deps = [
+        ":highway_kernels",
+        "//:skerry",
     ],
 )

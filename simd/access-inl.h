@@ -39,9 +39,9 @@ class LaneCursor {
     constexpr std::size_t kPerLane = 4 * kWords;
     const std::byte* share =
         reinterpret_cast<const std::byte*>(lanes_.home) + kPerLane * (lane_ + simd::kBlockLanes);
-#pragma GCC unroll 64
+    SKERRY_UNROLL(64)
     for (std::size_t i = 0; i < kPerLane * kWidth; i += sizeof(simd::Line))
-      __builtin_prefetch(share + i);
+      internal::prefetch_line(share + i);
   }
 
   // The same for the first bytes of the next register's scratch, if it has left the cache.
@@ -49,8 +49,8 @@ class LaneCursor {
   void prefetch_next_scratch() const {
     if (!lanes_.outgrow_cache || lane_ + kWidth >= lanes_.count) return;
     const auto* next = reinterpret_cast<const std::byte*>(&scratch() + 1);
-#pragma GCC unroll 128
-    for (std::size_t i = 0; i < kBytes; i += sizeof(simd::Line)) __builtin_prefetch(next + i);
+    SKERRY_UNROLL(128)
+    for (std::size_t i = 0; i < kBytes; i += sizeof(simd::Line)) internal::prefetch_line(next + i);
   }
 
   [[nodiscard]] std::uint32_t slot() const { return lanes_.first + lane_; }

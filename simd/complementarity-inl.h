@@ -37,7 +37,7 @@ struct Triangular {
 
   [[nodiscard]] Float row_times(std::size_t i, const Column<kSize>& x) const {
     Float sum = (*this)(i, 0) * x[0];
-#pragma GCC unroll 4
+    SKERRY_UNROLL(4)
     for (std::size_t k = 1; k < kSize; ++k) sum += (*this)(i, k) * x[k];
     return sum;
   }
@@ -48,23 +48,23 @@ template <std::size_t kSize>
 Column<kSize> solve_loaded(Triangular<kSize> a, Column<kSize> b,
                            const std::array<Mask, kSize>& loaded) {
   Column<kSize> x;
-#pragma GCC unroll 4
+  SKERRY_UNROLL(4)
   for (std::size_t k = 0; k < kSize; ++k) {
     const Float inverse = select(loaded[k] & (a(k, k) > kMinDivisor), 1 / a(k, k), 0);
     x[k] = inverse * b[k];
-#pragma GCC unroll 4
+    SKERRY_UNROLL(4)
     for (std::size_t i = kSize - 1; i > k; --i) {
       const Float factor = inverse * a(i, k);
-#pragma GCC unroll 4
+      SKERRY_UNROLL(4)
       for (std::size_t j = k + 1; j <= i; ++j) a(i, j) -= factor * a(j, k);
       b[i] -= factor * b[k];
       a(i, k) = factor;
     }
   }
-#pragma GCC unroll 4
+  SKERRY_UNROLL(4)
   for (std::size_t done = 1; done < kSize; ++done) {
     const std::size_t i = kSize - done;
-#pragma GCC unroll 4
+    SKERRY_UNROLL(4)
     for (std::size_t k = 0; k < i; ++k) x[k] -= a(i, k) * x[i];
   }
   return x;
@@ -77,18 +77,18 @@ Column<kSize> change_for(const Triangular<kSize>& a, const Column<kSize>& w0,
   Column<kSize> b;
   Column<kSize> released;
   Float any_released = 0;
-#pragma GCC unroll 4
+  SKERRY_UNROLL(4)
   for (std::size_t i = 0; i < kSize; ++i) {
     b[i] = -w0[i];
     released[i] = select(loaded[i], 0, impulses[i]);
     any_released = max(any_released, released[i]);
   }
   if (any(any_released > 0)) [[unlikely]] {
-#pragma GCC unroll 4
+    SKERRY_UNROLL(4)
     for (std::size_t i = 0; i < kSize; ++i) b[i] += a.row_times(i, released);
   }
   Column<kSize> change = solve_loaded(a, b, loaded);
-#pragma GCC unroll 4
+  SKERRY_UNROLL(4)
   for (std::size_t i = 0; i < kSize; ++i) change[i] = select(loaded[i], change[i], -impulses[i]);
   return change;
 }
@@ -104,7 +104,7 @@ void solve_complementarity(const Triangular<kSize>& a, const Column<kSize>& w0,
     std::array<Mask, kSize> wrong;
     Mask any_unloaded = !loaded[0];
     Float size = 0;
-#pragma GCC unroll 4
+    SKERRY_UNROLL(4)
     for (std::size_t i = 0; i < kSize; ++i) {
       wrong[i] = impulses[i] + change[i] < 0;
       any_unloaded = any_unloaded | !loaded[i];
@@ -112,24 +112,24 @@ void solve_complementarity(const Triangular<kSize>& a, const Column<kSize>& w0,
     }
     // The first guess loads every point that sinks already, so only a change can sink another.
     if (round > 1 || any(any_unloaded & (size > 0))) [[unlikely]] {
-#pragma GCC unroll 4
+      SKERRY_UNROLL(4)
       for (std::size_t i = 0; i < kSize; ++i) {
         const Mask sinks = w0[i] + a.row_times(i, change) < -kSinkingNoise * a(i, i) * size;
         wrong[i] = wrong[i] | (sinks & !loaded[i]);
       }
     }
     Mask unsolved = wrong[0];
-#pragma GCC unroll 4
+    SKERRY_UNROLL(4)
     for (std::size_t i = 1; i < kSize; ++i) unsolved = unsolved | wrong[i];
     if (!any(unsolved) || round == kMaxRounds) [[likely]] {
-#pragma GCC unroll 4
+      SKERRY_UNROLL(4)
       for (std::size_t i = 0; i < kSize; ++i) {
         impulses[i] = select(unsolved, impulses[i], impulses[i] + change[i]);
       }
       return;
     }
     Mask changed = Float(1) < Float(0);
-#pragma GCC unroll 4
+    SKERRY_UNROLL(4)
     for (std::size_t i = 0; i < kSize; ++i) {
       loaded[i] = loaded[i] ^ (round <= kBlockRounds ? wrong[i] : wrong[i] & !changed);
       changed = changed | wrong[i];

@@ -144,7 +144,7 @@ Vec3 solve_normals(const Triangular<kPoints>& influence, const Column<kPoints>& 
     Triangular<kPoints> a = influence;
     Column<kPoints> residuals;
     std::array<Mask, kPoints> loaded;
-#pragma GCC unroll 4
+    SKERRY_UNROLL(4)
     for (std::size_t i = 0; i < kPoints; ++i) {
       const Float g = influence(i, i);
       a(i, i) = g + (kLeastChange + compliances[i]) * g;
@@ -173,7 +173,7 @@ Column<kPoints> rigid() {
 // Takes the points that are not `kept` out of the solving.
 template <std::size_t kPoints>
 void keep_points(Triangular<kPoints>& influence, const std::array<Mask, kPoints>& kept) {
-#pragma GCC unroll 4
+  SKERRY_UNROLL(4)
   for (std::size_t i = 0; i < kPoints; ++i) influence(i, i) = select(kept[i], influence(i, i), 0);
 }
 
@@ -224,7 +224,7 @@ void prepare_masses(ContactConstraint<kPoints>& contact) {
 
   const Symmetric k_normal{dot(axes.z, speed[2]), dot(axes.x, turn.x),  dot(axes.y, turn.y),
                            dot(axes.x, spin[2]),  dot(axes.y, spin[2]), dot(axes.x, turn.y)};
-#pragma GCC unroll 4
+  SKERRY_UNROLL(4)
   for (std::size_t i = 0; i < kPoints; ++i) {
     const Vec3 response = k_normal * contact.points[i].along_row(1);
     for (std::size_t k = 0; k <= i; ++k)

@@ -4,6 +4,7 @@
 #include <cstdlib>
 #include <string>
 
+#include "core/base/float_mode.h"
 #include "simd/kernels.h"
 
 namespace skerry {
@@ -29,6 +30,13 @@ struct TargetChoice {
       if (2 * tables[i].width == tables[i - 1].width) tables[i - 1].narrower = &tables[i];
     }
     chosen = find_kernels(tables, name == nullptr ? "" : name);
+    const FloatMode float_mode;
+    for (const Kernels& table : tables) {
+      if (!table.fuses()) continue;
+      chosen = Error{ErrorCode::kUnsupported, "",
+                     "this build of Skerry fuses multiply-adds, so its results would depend on the "
+                     "CPU; compile it with -ffp-contract=off, or /clang:-ffp-contract=off"};
+    }
   }
 
   std::vector<Kernels> tables = built_kernels();

@@ -18,6 +18,7 @@
 #include <vector>
 
 #include "core/base/check.h"
+#include "core/base/platform.h"
 #include "core/base/tolerances.h"
 #include "core/collision/shapes/mesh.h"
 #include "core/math/bounds.h"
@@ -28,21 +29,6 @@
 namespace skerry::lanes {
 namespace simd = internal::simd;
 }
-
-// A kernel is fast only as one function, with its vectors in registers.
-#if defined(__clang__) && defined(NDEBUG)
-#define SKERRY_INLINE_ALL \
-  _Pragma("clang attribute push(__attribute__((always_inline)), apply_to = function)")
-#define SKERRY_INLINE_ALL_END _Pragma("clang attribute pop")
-#else
-#define SKERRY_INLINE_ALL
-#define SKERRY_INLINE_ALL_END
-#endif
-#if defined(__clang__) || !defined(NDEBUG)
-#define SKERRY_KERNEL
-#else
-#define SKERRY_KERNEL [[gnu::flatten]]
-#endif
 
 #ifdef SKERRY_XSIMD_LANES
 
@@ -59,7 +45,8 @@ namespace simd = internal::simd;
 #define HWY_DISABLED_TARGETS (HWY_SSSE3 | (HWY_AVX3 - 1))
 #else
 #define HWY_DISABLED_TARGETS (HWY_NEON - 1)
-// Every AArch64 CPU has NEON, so there is nothing to choose.
+// Every AArch64 CPU has NEON, and WebAssembly has one kind of vector, so there is nothing to
+// choose.
 #define HWY_COMPILE_ONLY_STATIC
 #endif
 

@@ -221,7 +221,7 @@ class PackCursor {
       const auto* home = batch_.homes[next.first + lane];
       const auto* bytes = reinterpret_cast<const std::byte*>(home);
       for (std::size_t i = 0; i < sizeof *home; i += sizeof(simd::Line))
-        __builtin_prefetch(bytes + i);
+        internal::prefetch_line(bytes + i);
     }
   }
 

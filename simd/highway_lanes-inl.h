@@ -50,10 +50,14 @@ inline std::uint32_t lane_bits(Mask m) {
   return bytes[0] | std::uint32_t{bytes[1]} << 8;
 }
 
-// x86's instructions mean exactly these selections. Arm's differ on signed zeros and NaN.
+// x86's instructions, and WebAssembly's "pseudo" ones, mean exactly the selections at the end.
+// Arm's differ on signed zeros and NaN.
 #if HWY_ARCH_X86 && HWY_TARGET != HWY_SCALAR && HWY_TARGET != HWY_EMU128
 inline Float min(Float a, Float b) { return hn::Min(a.native, b.native); }
 inline Float max(Float a, Float b) { return hn::Max(a.native, b.native); }
+#elif HWY_TARGET == HWY_WASM
+inline Float min(Float a, Float b) { return Native{wasm_f32x4_pmin(b.native.raw, a.native.raw)}; }
+inline Float max(Float a, Float b) { return Native{wasm_f32x4_pmax(b.native.raw, a.native.raw)}; }
 #else
 inline Float min(Float a, Float b) { return select(a < b, a, b); }
 inline Float max(Float a, Float b) { return select(b < a, a, b); }

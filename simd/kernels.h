@@ -146,6 +146,8 @@ struct Kernels {
   SurfaceKernels surface;
   // Runs a constraint's kernel on a single lane, and leaves its neighbours as they are.
   void (*run_lone_lane)(Kernel kernel, const Pass& pass, const LoneLane& lone) = nullptr;
+  // Whether the compiler fused multiply-adds for this target.
+  bool (*fuses)() = nullptr;
   std::uint32_t width = kBlockLanes;  // Lanes in a register.
   // If set, a table of half the width. It gives the same bits, and on a batch that fits one of its
   // registers it is quicker and takes less scratch memory.
@@ -168,9 +170,10 @@ std::vector<Kernels> xsimd_kernels();
 // The table with this name, in any case of letters; the first if the name is empty.
 Result<Kernels> find_kernels(const std::vector<Kernels>& tables, std::string_view name);
 
-// The build's back end, at the target that SKERRY_SIMD names or else at its best.
+// The build's back end, at the target that SKERRY_SIMD names or else at its best. It is an
+// error if any target fuses, whichever is chosen.
 const Result<Kernels>& chosen_kernels();
-// The same, or the best if the name is wrong. It is for work outside a step, which cannot fail.
+// The same, or the best if that is an error. It is for work outside a step, which cannot fail.
 const Kernels& usable_kernels();
 
 }  // namespace skerry::internal::simd

@@ -13,6 +13,7 @@
 
 #include "core/math/rotation.h"
 #include "core/testing/kernel_case.h"
+#include "core/testing/kernel_tables.h"
 #include "simd/lane_table.h"
 
 namespace skerry::internal::simd {
@@ -23,12 +24,6 @@ std::vector<KernelCase> random_cases(const KernelSetup& setup, std::size_t count
   std::vector<KernelCase> cases(count);
   for (KernelCase& test_case : cases) test_case = random_case(setup, random);
   return cases;
-}
-
-std::vector<Kernels> all_tables() {
-  std::vector<Kernels> tables = highway_kernels();
-  tables.push_back(xsimd_kernels().at(0));
-  return tables;
 }
 
 // What is compared with the reference, each scaled to be of the size of a speed.
@@ -147,7 +142,7 @@ TEST_P(EachKind, GivesTheSameBitsOnEveryTargetAndInAnyLane) {
   std::vector<std::size_t> order(cases.size());
   std::iota(order.begin(), order.end(), 0);
   std::mt19937 random(2);
-  for (const Kernels& table : all_tables()) {
+  for (const Kernels& table : all_kernel_tables()) {
     for (const std::size_t count : {83, 1, 1, 1, 2, 3, 5, 8, 9, 15, 16, 17, 32, 33}) {
       std::ranges::shuffle(order, random);
       std::vector<KernelCase> some(count);

@@ -9,6 +9,7 @@
 #include <cstring>
 
 #include "core/base/huge_pages.h"
+#include "core/base/platform.h"
 #include "simd/layout.h"
 
 namespace skerry::internal::simd {
@@ -74,7 +75,7 @@ class LaneTable {
   // Asks the CPU for a lane's block ahead of time.
   void prefetch(std::uint32_t lane) const {
     const std::byte* first = word(lane, 0);
-    for (std::size_t i = 0; i < words_; ++i) __builtin_prefetch(first + i * sizeof(Line), 1);
+    for (std::size_t i = 0; i < words_; ++i) prefetch_line_to_write(first + i * sizeof(Line));
   }
 
  private:
@@ -90,9 +91,9 @@ class LaneTable {
                          std::size_t from_stride, std::size_t count) {
     constexpr std::size_t kRun = 4;
     std::size_t done = 0;
-#pragma GCC unroll 16
+    SKERRY_UNROLL(16)
     for (; done + kRun <= kMost && done + kRun <= count; done += kRun) {
-#pragma GCC unroll 4
+      SKERRY_UNROLL(4)
       for (std::size_t i = done; i < done + kRun; ++i) {
         std::memcpy(to + i * to_stride, from + i * from_stride, 4);
       }

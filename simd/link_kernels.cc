@@ -334,7 +334,7 @@ Term reduce(const DirectPass& pass, Link& link) {
   std::array<AxisGuess, kJointAxes> guesses;
   Twist held = zero_twist();
   link.pivot_axes = 0;
-#pragma GCC unroll 6
+  SKERRY_UNROLL(6)
   for (std::size_t i = 0; i < kJointAxes; ++i) {
     guesses[i] = joint.guess(i);
     if (any(guesses[i].held)) part(i, held) += guesses[i].change * link.direction(i);
@@ -343,7 +343,7 @@ Term reduce(const DirectPass& pass, Link& link) {
   link.held_motion = held;
   b = b - h * held;
 
-#pragma GCC unroll 6
+  SKERRY_UNROLL(6)
   for (std::size_t done = 0; done < kJointAxes; ++done) {
     const std::size_t i = kJointAxes - 1 - done;
     if (!link.has_pivot(i)) continue;
@@ -465,7 +465,7 @@ SKERRY_KERNEL void substitute(const DirectPass& pass, const LinkBatch& batch) {
         if (link.has_pivot(i)) drives[i] -= dot(column.responses[i], to_twist(other));
       }
     }
-#pragma GCC unroll 6
+    SKERRY_UNROLL(6)
     for (std::size_t i = 0; i < kJointAxes; ++i) {
       Float change = 0;
       if (link.has_pivot(i)) {

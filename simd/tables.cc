@@ -10,6 +10,7 @@ void add_contact_kernels(simd::Kernels& kernels);
 void add_joint_kernels(simd::Kernels& kernels);
 void add_wheel_kernels(simd::Kernels& kernels);
 void add_lone_lane(simd::Kernels& kernels);
+void add_fusion_probe(simd::Kernels& kernels);
 void add_link_kernels(simd::Kernels& kernels);
 void add_loop_kernels(simd::Kernels& kernels);
 void add_coupling_kernels(simd::Kernels& kernels);
@@ -24,6 +25,7 @@ void add_kernels(simd::Kernels& kernels) {
   add_joint_kernels(kernels);
   add_wheel_kernels(kernels);
   add_lone_lane(kernels);
+  add_fusion_probe(kernels);
   add_link_kernels(kernels);
   add_loop_kernels(kernels);
   add_coupling_kernels(kernels);

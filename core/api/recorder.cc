@@ -11,6 +11,7 @@
 #include "core/api/simulation.h"
 #include "core/base/check.h"
 #include "core/base/float_mode.h"
+#include "core/base/platform.h"
 #include "core/recording/capture.h"
 #include "core/recording/recording_file.h"
 
@@ -61,7 +62,7 @@ struct Recorder::State {
 
 Result<Recorder> Recorder::create(const std::string& path, const RecorderOptions& options) {
   if (path.find('\0') != std::string::npos) return invalid("path", "must not hold a zero byte");
-  std::unique_ptr<std::FILE, FileCloser> file(std::fopen(path.c_str(), "wb"));
+  std::unique_ptr<std::FILE, FileCloser> file(create_file(path));
   if (!file || std::setvbuf(file.get(), nullptr, _IONBF, 0) != 0)
     return invalid("path", cannot_write(path));
   std::unique_ptr<State> state(

@@ -1,9 +1,19 @@
 load("//tools/build:defs.bzl", "engine_library", "listed_sources", "skerry_test")
 
 engine_library(
+    name = "platform",
+    srcs = ["platform.cc"],
+    hdrs = ["platform.h"],
+    visibility = ["//core/math:__pkg__"],
+)
+
+engine_library(
     name = "base",
-    srcs = listed_sources(),
-    hdrs = glob(["*.h"]),
+    srcs = [name for name in listed_sources() if name != "platform.cc"],
+    hdrs = glob(
+        ["*.h"],
+        exclude = ["platform.h"],
+    ),
     visibility = [
         "//core:tests",
         "//core/api:__pkg__",
@@ -21,6 +31,7 @@ engine_library(
         "//simd:__pkg__",
     ],
     deps = [
+        ":platform",
         "//core/include:skerry_headers",
         "//core/math",
     ],
@@ -42,4 +53,10 @@ skerry_test(
         ":base",
         "//core/testing:random_source",
     ],
+)
+
+skerry_test(
+    name = "huge_pages_test",
+    srcs = ["huge_pages_test.cc"],
+    deps = [":base"],
 )

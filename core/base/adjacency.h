@@ -7,6 +7,7 @@
 #include <utility>
 #include <vector>
 
+#include "core/base/platform.h"
 #include "core/base/pool.h"
 
 namespace skerry::internal::inline base {
@@ -59,13 +60,13 @@ class Adjacency {
   [[nodiscard]] std::array<std::uint32_t, 2> ends(std::uint32_t edge) const {
     return {ends_[2 * edge].node, ends_[2 * edge + 1].node};
   }
-  void prefetch(std::uint32_t edge) const { __builtin_prefetch(&ends_[2 * edge]); }
+  void prefetch(std::uint32_t edge) const { prefetch_line(&ends_[2 * edge]); }
   // What removing an edge writes to, other than itself.
   void prefetch_around(std::uint32_t edge) const {
     for (const End& end : {ends_[2 * edge], ends_[2 * edge + 1]}) {
-      __builtin_prefetch(&nodes_[end.node]);
-      __builtin_prefetch(&ends_[end.previous == kNone ? 0 : end.previous]);
-      __builtin_prefetch(&ends_[end.next == kNone ? 0 : end.next]);
+      prefetch_line(&nodes_[end.node]);
+      prefetch_line(&ends_[end.previous == kNone ? 0 : end.previous]);
+      prefetch_line(&ends_[end.next == kNone ? 0 : end.next]);
     }
   }
   [[nodiscard]] std::uint32_t degree(std::uint32_t node) const { return nodes_[node].degree; }

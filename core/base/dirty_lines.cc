@@ -1,8 +1,9 @@
 #include "core/base/dirty_lines.h"
 
 #include <algorithm>
-#include <atomic>
 #include <utility>
+
+#include "core/base/platform.h"
 
 namespace skerry::internal::inline base {
 
@@ -32,14 +33,13 @@ void DirtyLines::cover(std::size_t count) {
 }
 
 void DirtyLines::mark_fresh(std::size_t line) {
-  const std::atomic_ref mark(marks_[line]);
-  const std::uint8_t old = mark.load(std::memory_order_relaxed);
+  const RelaxedRef mark(marks_[line]);
+  const std::uint8_t old = mark.load();
   if (old == kFresh) return;
   // A plain store will do for a line that is in the list.
-  if (old != kClean) return mark.store(kFresh, std::memory_order_relaxed);
-  if (mark.exchange(kFresh, std::memory_order_relaxed) != kClean) return;
-  list_[std::atomic_ref(count_).fetch_add(1, std::memory_order_relaxed)] =
-      static_cast<std::uint32_t>(line);
+  if (old != kClean) return mark.store(kFresh);
+  if (mark.exchange(kFresh) != kClean) return;
+  list_[RelaxedRef(count_).fetch_add(1)] = static_cast<std::uint32_t>(line);
 }
 
 void DirtyLines::note_range(std::size_t first, std::size_t end) {

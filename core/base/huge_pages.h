@@ -3,13 +3,11 @@
 #pragma once
 
 #include <cstddef>
-#include <memory>
 #include <vector>
 
-namespace skerry::internal::inline base {
+#include "core/base/platform.h"
 
-// A hint to the system, for the huge pages that fit wholly inside the memory. It may do nothing.
-void prefer_huge_pages(void* memory, std::size_t bytes);
+namespace skerry::internal::inline base {
 
 template <class Item>
 struct HugePageAllocator {
@@ -20,13 +18,10 @@ struct HugePageAllocator {
   explicit HugePageAllocator(const HugePageAllocator<Other>& /*other*/) {}
 
   Item* allocate(std::size_t count) {
-    Item* items = std::allocator<Item>().allocate(count);
-    prefer_huge_pages(items, count * sizeof(Item));
-    return items;
+    static_assert(alignof(Item) <= kLargeBlockAlignment);
+    return static_cast<Item*>(allocate_large_block(count * sizeof(Item)));
   }
-  void deallocate(Item* items, std::size_t count) {
-    std::allocator<Item>().deallocate(items, count);
-  }
+  void deallocate(Item* items, std::size_t count) { free_large_block(items, count * sizeof(Item)); }
 
   friend bool operator==(HugePageAllocator, HugePageAllocator) = default;
 };

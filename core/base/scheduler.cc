@@ -4,6 +4,7 @@
 #include <thread>
 
 #include "core/base/float_mode.h"
+#include "core/base/platform.h"
 
 namespace skerry::internal::inline base {
 
@@ -13,11 +14,7 @@ void pause_briefly(std::uint32_t& pauses) {
     std::this_thread::yield();
     return;
   }
-#ifdef __x86_64__
-  __builtin_ia32_pause();
-#else
-  asm volatile("yield");
-#endif
+  pause_core();
 }
 
 // One call of `run`.
@@ -30,9 +27,10 @@ struct Scheduler::Job {
 
   bool try_item(std::uint32_t stage, std::uint32_t offset, std::uint32_t worker) const {
     const std::uint32_t item = stages[stage].first + offset;
-    const std::atomic_ref<std::uint32_t> claim(claims[item].stages);
-    std::uint32_t seen = claim.load(std::memory_order_relaxed);
-    if (seen > stage || !claim.compare_exchange_strong(seen, stage + 1)) return false;
+    // A claim only picks the worker. `finished` orders the work itself.
+    const RelaxedRef claim(claims[item].stages);
+    const std::uint32_t seen = claim.load();
+    if (seen > stage || !claim.compare_exchange(seen, stage + 1)) return false;
     work(stage, item, worker);
     return true;
   }

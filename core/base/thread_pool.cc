@@ -9,6 +9,7 @@
 #include <vector>
 
 #include "core/base/check.h"
+#include "core/base/platform.h"
 #include "core/base/scheduler.h"
 
 namespace skerry {
@@ -112,6 +113,10 @@ Result<std::unique_ptr<Executor>> make_thread_pool(int threads) {
     return internal::invalid("threads", "must be from 1 to " +
                                             std::to_string(internal::kMaxThreads) + ", not " +
                                             std::to_string(threads));
+  }
+  if (threads > 1 && !internal::kHasThreads) {
+    return Error{ErrorCode::kUnsupported, "threads",
+                 "must be 1 in WebAssembly that was built without -pthread"};
   }
   return std::unique_ptr<Executor>(std::make_unique<ThreadPool>(threads));
 }

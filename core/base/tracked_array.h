@@ -23,6 +23,7 @@
 
 #include "core/base/dirty_lines.h"
 #include "core/base/page_tree.h"
+#include "core/base/platform.h"
 
 namespace skerry::internal::inline base {
 
@@ -74,7 +75,7 @@ class TrackedArray {
     return items_;
   }
 
-  [[gnu::noinline]] void resize(std::size_t count, const Item& filler = {}) {
+  SKERRY_NOINLINE void resize(std::size_t count, const Item& filler = {}) {
     const std::size_t old = size();
     keep_padding(count);
     items_.resize(count, filler);

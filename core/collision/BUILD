@@ -159,11 +159,10 @@ skerry_test(
         "//core/base",
         "//core/math",
         "//core/testing:grounds",
+        "//core/testing:kernel_tables",
         "//core/testing:patch_area",
         "//core/testing:random_source",
         "//core/testing:shape_builders",
-        "//simd:highway_kernels",
-        "//simd:xsimd_kernels",
     ],
 )
 

@@ -7,6 +7,7 @@
 #include <tuple>
 #include <unordered_set>
 
+#include "core/base/platform.h"
 #include "core/dynamics/step_constants.h"
 #include "core/math/vector.h"
 
@@ -75,8 +76,8 @@ bool exceeds(const Twist& velocity, float linear, float angular) {
 }
 
 // Of a body that is awake. The tests are those of `finish` in simd/body_kernels.cc.
-[[gnu::always_inline]] inline void explain(const State& state, const Thresholds& limits,
-                                           bool is_too_fast, Activity& activity) {
+SKERRY_ALWAYS_INLINE void explain(const State& state, const Thresholds& limits, bool is_too_fast,
+                                  Activity& activity) {
   const bool is_dynamic = activity.island != kNone;
   if (is_dynamic && (limits.linear < 0 || limits.angular < 0)) {
     activity.reason = AwakeReason::kMayNotSleep;

@@ -20,6 +20,7 @@
 
 #include "core/base/adjacency.h"
 #include "core/base/function_ref.h"
+#include "core/base/platform.h"
 #include "core/contact/manifold.h"
 #include "core/dynamics/activity.h"
 #include "core/dynamics/body_spec.h"
@@ -308,17 +309,17 @@ class Dynamics {
 
   // Each asks the CPU ahead of time for what replacing a manifold will read.
   void prefetch_body(std::uint32_t body) const {
-    __builtin_prefetch(&state_.poses[body]);
-    __builtin_prefetch(&state_.bodies[body]);
+    prefetch_line(&state_.poses[body]);
+    prefetch_line(&state_.bodies[body]);
   }
   void prefetch_pair(std::uint32_t pair) const {
-    __builtin_prefetch(&state_.pairs[pair]);
+    prefetch_line(&state_.pairs[pair]);
     state_.pair_links.prefetch(pair);
   }
   // What removing it will write to. It reads what `prefetch_pair` asks for.
   void prefetch_around_pair(std::uint32_t pair) const { state_.pair_links.prefetch_around(pair); }
   void prefetch_contact(std::uint32_t contact) const {
-    __builtin_prefetch(&state_.constraints[contact]);
+    prefetch_line(&state_.constraints[contact]);
   }
   // Does nothing if asking for `previous` has fetched the same block of lanes.
   void prefetch_points(std::uint32_t contact, std::uint32_t previous = kNone) const {

@@ -8,6 +8,7 @@
 #include <cstring>
 #include <vector>
 
+#include "core/base/platform.h"
 #include "core/base/pool.h"
 #include "core/dynamics/plan.h"
 #include "simd/lane_table.h"
@@ -103,7 +104,7 @@ class Storage {
   void prefetch_resting(std::uint32_t body, std::size_t offset) const {
     const Place place = body_places_[body];
     if (place.table != kResting || place.index >= resting_bodies_.extent()) return;
-    __builtin_prefetch(reinterpret_cast<const std::byte*>(&resting_bodies_[place.index]) + offset);
+    prefetch_line(reinterpret_cast<const std::byte*>(&resting_bodies_[place.index]) + offset);
   }
 
   // Row is ContactRow, JointRow or WheelRow, to match the kind.

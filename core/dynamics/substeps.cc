@@ -8,6 +8,7 @@
 #include <span>
 #include <utility>
 
+#include "core/base/platform.h"
 #include "core/dynamics/bodies.h"
 #include "core/dynamics/heavy_loads.h"
 #include "core/dynamics/step_constants.h"
@@ -164,7 +165,7 @@ class GroupSolver {
 
   // A kernel fetches ahead within its lanes, but cannot know where the next task's begin.
   static void prefetch(const Task& task) {
-    for (std::uint32_t i = 0; i < task.home_words; ++i) __builtin_prefetch(task.lanes.home + i);
+    for (std::uint32_t i = 0; i < task.home_words; ++i) prefetch_line(task.lanes.home + i);
   }
 
   [[nodiscard]] std::uint32_t item_count() const {

@@ -23,5 +23,5 @@ engine_library(
 
 exports_files(
     ["skerry.h"],
-    visibility = ["//core/api/c:__pkg__"],
+    visibility = ["//core/api/tests:__pkg__"],
 )

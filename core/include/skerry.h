@@ -27,7 +27,7 @@ extern "C" {
 /* ---- Errors and versions ---- */
 
 /* Of this header, as 10000 * major + 100 * minor + patch. skerry_version() is the library's. */
-#define SKERRY_VERSION 100
+#define SKERRY_VERSION 200
 
 typedef int32_t skerry_status;
 enum {

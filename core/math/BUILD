@@ -18,5 +18,8 @@ engine_library(
         "//formats/robot:__pkg__",
         "//simd:__pkg__",
     ],
-    deps = ["//core/include:skerry_headers"],
+    deps = [
+        "//core/base:platform",
+        "//core/include:skerry_headers",
+    ],
 )

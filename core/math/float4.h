@@ -6,11 +6,9 @@
 #include <cstdint>
 #include <cstring>
 
-namespace skerry::internal::inline math {
+#include "core/base/platform.h"
 
-// Arithmetic and comparisons work lane by lane, and `mask ? a : b` selects.
-using Float4 = float __attribute__((vector_size(16)));
-using Int4 = std::int32_t __attribute__((vector_size(16)));
+namespace skerry::internal::inline math {
 
 inline Float4 splat4(float value) { return Float4{value, value, value, value}; }
 
@@ -30,22 +28,6 @@ inline float least_lane(Float4 a) {
 }
 inline float greatest_lane(Float4 a) { return -least_lane(-a); }
 
-inline Float4 sqrt(Float4 a) {
-#if defined(__SSE2__) && !defined(__clang__)  // Clang makes one instruction of the other.
-  return __builtin_ia32_sqrtps(a);
-#else
-  return Float4{std::sqrt(a[0]), std::sqrt(a[1]), std::sqrt(a[2]), std::sqrt(a[3])};
-#endif
-}
-
-// Bit i is set where lane i of a comparison's result is true.
-inline unsigned lane_bits(Int4 mask) {
-#ifdef __SSE__
-  return __builtin_ia32_movmskps(__builtin_bit_cast(Float4, mask));
-#else
-  const Int4 bits = mask & Int4{1, 2, 4, 8};
-  return bits[0] | bits[1] | bits[2] | bits[3];
-#endif
-}
+inline Float4 sqrt(Float4 a) { return sqrt_lanes(a); }
 
 }  // namespace skerry::internal::inline math

@@ -6,6 +6,7 @@
 #include <limits>
 
 #include "core/base/check.h"
+#include "core/base/platform.h"
 #include "core/base/pool.h"
 #include "core/math/float4.h"
 #include "core/snapshot/archive.h"
@@ -14,8 +15,6 @@ namespace skerry::internal::recording {
 namespace {
 
 using Groups = std::array<Float4, 4>;
-using Short4 = std::int16_t __attribute__((vector_size(8)));
-using Byte4 = std::int8_t __attribute__((vector_size(4)));
 
 enum Code : std::uint8_t { kSame, kBytes, kShorts, kFloats };
 
@@ -39,8 +38,8 @@ std::byte* put(std::byte* out, Value value) {
 
 // Brings `last` as near to `now` as the code that it returns can, and advances `out`. Which of the
 // first three codes a group needs is hard to predict, so it is found with no branch.
-[[gnu::always_inline]] inline unsigned encode_group(Float4 now, Float4 quantum, Float4& last,
-                                                    std::byte*& out) {
+SKERRY_ALWAYS_INLINE unsigned encode_group(Float4 now, Float4 quantum, Float4& last,
+                                           std::byte*& out) {
   const Float4 change = (now - last) / quantum;
   if (lane_bits(abs(change) <= kMaxShort) != 0xf) [[unlikely]] {
     out = put(out, last = now);
@@ -48,9 +47,9 @@ std::byte* put(std::byte* out, Value value) {
   }
   const Float4 rounded = (change + kRounder) - kRounder;
   last += rounded * quantum;
-  const Short4 shorts = __builtin_convertvector(__builtin_convertvector(rounded, Int4), Short4);
+  const Short4 shorts = convert_lanes<Short4>(convert_lanes<Int4>(rounded));
   const auto wide = std::bit_cast<std::uint64_t>(shorts);
-  const auto narrow = std::bit_cast<std::uint32_t>(__builtin_convertvector(shorts, Byte4));
+  const auto narrow = std::bit_cast<std::uint32_t>(convert_lanes<Byte4>(shorts));
   const unsigned is_wide = lane_bits(abs(rounded) > 127) != 0 ? 1 : 0;
   const unsigned code = (wide != 0 ? 1 : 0) + is_wide;
   put(out, narrow ^ ((narrow ^ wide) & (0 - std::uint64_t{is_wide})));
@@ -95,7 +94,7 @@ void StateCodec::encode(std::span<const std::uint32_t> bodies,
     auto last = std::bit_cast<Groups>(states_[body]);
     const Groups quanta = quanta_of(quanta_[body]);
     unsigned codes = 0;
-#pragma GCC unroll 4
+    SKERRY_UNROLL(4)
     for (std::size_t k = 0; k < now.size(); ++k)
       codes |= encode_group(now[k], quanta[k], last[k], end) << 2 * k;
     states_[body] = std::bit_cast<PackedState>(last);

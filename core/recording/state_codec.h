@@ -18,6 +18,8 @@
 #include <span>
 #include <vector>
 
+#include "core/base/platform.h"
+
 namespace skerry::internal::recording {
 
 static_assert(std::endian::native == std::endian::little, "Records are copied as they lie.");
@@ -46,7 +48,7 @@ class StateCodec {
   // A body must be defined before its first record, which then has floats throughout.
   void define(std::uint32_t body, float quantum);
 
-  void prefetch(std::uint32_t body) const { __builtin_prefetch(&states_[body], 1); }
+  void prefetch(std::uint32_t body) const { prefetch_line_to_write(&states_[body]); }
   // A body that has not changed takes no bytes.
   void encode(std::span<const std::uint32_t> bodies, std::span<const PackedState> states);
   // Replaces the content of `bytes` with the records since the last call.

@@ -245,3 +245,12 @@ skerry_library(
     hdrs = ["dynamics_access.h"],
     deps = ["//core/dynamics"],
 )
+
+skerry_library(
+    name = "kernel_tables",
+    hdrs = ["kernel_tables.h"],
+    deps = [
+        "//simd:highway_kernels",
+        "//simd:xsimd_kernels",
+    ],
+)

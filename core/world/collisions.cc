@@ -5,6 +5,7 @@
 #include <span>
 #include <utility>
 
+#include "core/base/platform.h"
 #include "core/base/tolerances.h"
 #include "core/math/vector.h"
 #include "core/world/materials.h"
@@ -157,12 +158,12 @@ class PairWorker {
   // at one depth together lets the cache misses overlap.
   void prefetch_pairs(std::span<const std::uint32_t> pairs) const {
     for (const std::uint32_t pair : pairs) {
-      __builtin_prefetch(&state_.broad_phase_pairs[pair]);
+      prefetch_line(&state_.broad_phase_pairs[pair]);
       dynamics_.prefetch_pair(pair);
     }
     for (const std::uint32_t pair : pairs) {
       for (const std::uint32_t body : dynamics_.ends_of_pair(pair)) {
-        __builtin_prefetch(&state_.proxies[body]);
+        prefetch_line(&state_.proxies[body]);
         dynamics_.prefetch_body(body);
       }
     }

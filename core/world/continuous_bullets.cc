@@ -28,7 +28,7 @@ Bounds sort_into_tree(std::span<FastBody> bodies) {
   if (spread.x < largest(spread)) axis = spread.y < spread.z ? 2 : 1;
   const std::size_t middle = bodies.size() / 2;
   std::ranges::nth_element(bodies, bodies.begin() + middle, {}, [&](const FastBody& fast) {
-    return component(center(fast.path), axis);
+    return std::pair(component(center(fast.path), axis), fast.body);
   });
   const Bounds halves =
       merge(sort_into_tree(bodies.first(middle)), sort_into_tree(bodies.subspan(middle + 1)));

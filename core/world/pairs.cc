@@ -5,6 +5,7 @@
 #include <span>
 #include <utility>
 
+#include "core/base/platform.h"
 #include "core/math/vector.h"
 #include "core/world/materials.h"
 
@@ -86,8 +87,8 @@ void open_pairs(WorldState& state, std::span<const collision::ProxyPair> began) 
   for (std::size_t i = 0; i < began.size(); ++i) {
     const auto [low, high] = began[std::min(i + kPrefetchAhead, began.size() - 1)];
     for (const std::uint32_t body : {low, high}) {
-      __builtin_prefetch(&state.colliders[body].outer_filter);
-      __builtin_prefetch(&state.proxies[body]);
+      prefetch_line(&state.colliders[body].outer_filter);
+      prefetch_line(&state.proxies[body]);
       state.dynamics.prefetch_body(body);
     }
     const auto [a, b] = began[i];
@@ -99,7 +100,7 @@ void close_pairs(WorldState& state, std::span<const std::uint32_t> pairs) {
   const auto ahead = [&](std::size_t i) { return pairs[std::min(i, pairs.size() - 1)]; };
   for (std::size_t i = 0; i < pairs.size(); ++i) {
     const std::uint32_t later = ahead(i + 2 * kPrefetchAhead);
-    __builtin_prefetch(&state.broad_phase_pairs[later]);
+    prefetch_line(&state.broad_phase_pairs[later]);
     state.dynamics.prefetch_pair(later);
     const std::uint32_t soon = ahead(i + kPrefetchAhead);
     state.dynamics.prefetch_around_pair(soon);
@@ -107,11 +108,10 @@ void close_pairs(WorldState& state, std::span<const std::uint32_t> pairs) {
     const std::vector<SeparationCache>& separations = state.separations;
     const std::uint32_t gap = state.broad_phase_pairs[soon].separation;
     if (gap != kNone && separations.size() > kPrefetchAhead) {
-      __builtin_prefetch(&separations[gap]);
-      __builtin_prefetch(&separations[gap].turned);
-      __builtin_prefetch(
-          &state.broad_phase_pairs[separations[separations.size() - kPrefetchAhead].pair]
-               .separation);
+      prefetch_line(&separations[gap]);
+      prefetch_line(&separations[gap].turned);
+      prefetch_line(&state.broad_phase_pairs[separations[separations.size() - kPrefetchAhead].pair]
+                         .separation);
     }
     close_pair(state, pairs[i]);
   }

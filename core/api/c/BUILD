@@ -41,31 +41,13 @@ skerry_library(
     ]
 ]
 
-# The sanitizers bring their own `operator new`, and Python cannot load a library that needs them.
-UNSANITIZED = [
-    "no-asan",
-    "no-tsan",
-]
-
+# The sanitizers bring their own `operator new`.
 skerry_test(
     name = "out_of_memory_test",
     srcs = ["out_of_memory_test.cc"],
-    tags = UNSANITIZED,
+    tags = [
+        "no-asan",
+        "no-tsan",
+    ],
     deps = ["//core/c_api:skerry_c"],
-)
-
-# buildifier: disable=native-sh-test
-sh_test(
-    name = "ctypes_test",
-    size = "small",
-    srcs = ["ctypes_test.py"],
-    args = [
-        "$(location //core/c_api:libskerry_c.so)",
-        "$(location //core/include:skerry.h)",
-    ],
-    data = [
-        "//core/c_api:libskerry_c.so",
-        "//core/include:skerry.h",
-    ],
-    tags = UNSANITIZED,
 )

@@ -9,7 +9,8 @@ namespace {
 // Beyond any struct that a release will have.
 constexpr std::size_t kMaxStructSize = 4096;
 // Beyond what memory holds, yet far from overflow. It catches a negative count.
-constexpr std::size_t kMaxCount = std::size_t{1} << 40;
+constexpr bool kIs64Bit = sizeof(std::size_t) == 8;
+constexpr std::size_t kMaxBytes = std::size_t{1} << (kIs64Bit ? 40 : 31);
 
 template <class T, class Items>
 void write_fixed_events(const Items& list, void* items, std::size_t size, std::size_t capacity,
@@ -27,8 +28,9 @@ void write_fixed_events(const Items& list, void* items, std::size_t size, std::s
 void check_array(const void* items, std::size_t size, std::size_t count, std::string_view field) {
   if (count == 0) return;
   if (items == nullptr) refuse(SKERRY_INVALID_ARGUMENT, field, "is null");
-  if (count > kMaxCount / std::clamp<std::size_t>(size, 1, kMaxStructSize)) {
-    refuse(SKERRY_LIMIT_EXCEEDED, field, std::to_string(count) + " items are more than 1 TiB");
+  if (count > kMaxBytes / std::clamp<std::size_t>(size, 1, kMaxStructSize)) {
+    refuse(SKERRY_LIMIT_EXCEEDED, field,
+           std::to_string(count) + " items are more than " + (kIs64Bit ? "1 TiB" : "2 GiB"));
   }
 }
 

@@ -123,10 +123,9 @@ skerry_test(
     srcs = ["determinism_test.cc"],
     deps = [
         "//core/api",
+        "//core/testing:kernel_tables",
         "//core/testing:serial_executor",
         "//core/testing:test_world",
-        "//simd:highway_kernels",
-        "//simd:xsimd_kernels",
         "//tools/determinism:scenes",
     ],
 )
@@ -139,5 +138,26 @@ skerry_test(
     deps = [
         "//core/testing:serial_executor",
         "//core/testing:test_world",
+    ],
+)
+
+# Python cannot load a library that needs a sanitizer. The rule is not beside the C library, whose
+# package users load, since Bazel 9 has no built-in sh_test.
+# buildifier: disable=native-sh-test
+sh_test(
+    name = "ctypes_test",
+    size = "small",
+    srcs = ["ctypes_test.py"],
+    args = [
+        "$(location //core/c_api:libskerry_c.so)",
+        "$(location //core/include:skerry.h)",
+    ],
+    data = [
+        "//core/c_api:libskerry_c.so",
+        "//core/include:skerry.h",
+    ],
+    tags = [
+        "no-asan",
+        "no-tsan",
     ],
 )

@@ -6,6 +6,7 @@
 
 #include "core/api/backend.h"
 #include "core/api/simulation.h"
+#include "core/testing/kernel_tables.h"
 #include "core/testing/serial_executor.h"
 #include "core/testing/test_world.h"
 #include "tools/determinism/scenes.h"
@@ -67,9 +68,7 @@ TEST(SameBits, FromAPoolThatTwoCallersShare) {
 }
 
 TEST(SameBits, FromEveryTableOfKernels) {
-  std::vector<Kernels> tables = highway_kernels();
-  tables.push_back(xsimd_kernels().at(0));
-  for (const Kernels& table : tables) {
+  for (const Kernels& table : simd::all_kernel_tables()) {
     if (table.bodies.begin == chosen_kernels().value().bodies.begin) continue;
     EXPECT_EQ(play_all(nullptr, table), alone()) << table.name;
   }
@@ -101,6 +100,25 @@ TEST(SameBits, InAHostileFloatingPointModeWhichIsLeftOn) {
   const HostileMode mode;
   EXPECT_EQ(play_all(pool(2).get()), expected);
   EXPECT_TRUE(HostileMode::is_on());
+}
+
+// A ray along an axis divides by zero on purpose.
+void step_and_cast() {
+  TestWorld world;
+  world.add_body({.shape = box()}).value();
+  world.step(1.0f / 60).value();
+  EXPECT_TRUE(world.cast_ray({{0, 5, 0}, {0, -9, 0}}).value());
+}
+
+TEST(FloatFlags, OfTheCallerAreNeitherErasedNorAddedTo) {
+  for (const int rounding : {FE_UPWARD, FE_TONEAREST}) {
+    std::fesetround(rounding);
+    std::feclearexcept(FE_ALL_EXCEPT);
+    const volatile float huge = 1e30f;
+    [[maybe_unused]] const volatile float overflowed = huge * huge;
+    step_and_cast();
+    EXPECT_EQ(std::fetestexcept(FE_ALL_EXCEPT), FE_OVERFLOW | FE_INEXACT);
+  }
 }
 
 // Worlds of different sizes and settings, with contacts, a joint and perhaps a kinematic body.

@@ -11,6 +11,7 @@
 #include <array>
 #include <bit>
 
+#include "core/base/platform.h"
 #include "core/collision/broadphase/node.h"
 #include "core/math/float4.h"
 
@@ -66,7 +67,7 @@ class Levels {
     const Float4 cut =
         floats((differ & kMantissa & alike) | bits(power)) - floats(bits(power) & alike);
     const Float4 sign_cut = floats((differ < 0) & kSignCut);
-    return __builtin_convertvector(bits(max(cut, sign_cut)) >> 23, Float4);
+    return convert_lanes<Float4>(bits(max(cut, sign_cut)) >> 23);
   }
 
   [[nodiscard]] LevelSet at(float value) const {

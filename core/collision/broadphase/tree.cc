@@ -5,6 +5,7 @@
 #include <cmath>
 #include <utility>
 
+#include "core/base/platform.h"
 #include "core/collision/broadphase/cells.h"
 
 namespace skerry::internal::collision::broad {
@@ -145,7 +146,7 @@ void Tree::release(std::uint32_t index) {
   nodes_.edit(index).parent = std::exchange(first_free_, index);
 }
 
-[[gnu::always_inline]] inline void Tree::put(TreeSlot place, const TreeEntry& entry) {
+SKERRY_ALWAYS_INLINE void Tree::put(TreeSlot place, const TreeEntry& entry) {
   nodes_.edit(place / kWidth).set(place % kWidth, entry);
   (entry.height == 0 ? places_.edit(entry.child & ~kMark) : nodes_.edit(entry.child).parent) =
       place;

@@ -122,7 +122,8 @@ void StaticImpacts::pass_over(const simd::Kernels& kernels, const Passage& passa
                .clearance = center_clearance(solid)},
               suspects_);
   if (suspects_.empty()) return;
-  std::ranges::sort(suspects_, {}, &simd::Suspect::earliest);
+  std::ranges::sort(suspects_, {},
+                    [](simd::Suspect each) { return std::pair(each.earliest, each.slot); });
   const PlacedShape& target = *passage.target;
   const Sweep still(*target.shape, target.pose, target.pose);
   for (const simd::Suspect suspect : suspects_) {

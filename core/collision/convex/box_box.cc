@@ -13,6 +13,7 @@
 #include <cmath>
 #include <limits>
 
+#include "core/base/platform.h"
 #include "core/collision/convex/face_patch.h"
 #include "core/collision/convex/feature.h"
 #include "core/math/float4.h"
@@ -23,8 +24,8 @@ namespace {
 // A Float4 here holds a value for each of three axes. The fourth lane repeats the first.
 Float4 to_lanes(Vec3 v) { return Float4{v.x, v.y, v.z, v.x}; }
 Vec3 to_vector(Float4 v) { return {v[0], v[1], v[2]}; }
-Float4 next_axis(Float4 v) { return __builtin_shufflevector(v, v, 1, 2, 0, 1); }
-Float4 previous_axis(Float4 v) { return __builtin_shufflevector(v, v, 2, 0, 1, 2); }
+Float4 next_axis(Float4 v) { return pick_lanes<1, 2, 0, 1>(v); }
+Float4 previous_axis(Float4 v) { return pick_lanes<2, 0, 1, 2>(v); }
 float largest(Float4 v) { return max(max(v, next_axis(v)), previous_axis(v))[0]; }
 int lane_of(Float4 v, float value) { return std::countr_zero(lane_bits(v == value) | 4); }
 Float4 square_root(Float4 v) {

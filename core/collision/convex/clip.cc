@@ -5,6 +5,7 @@
 
 #include <bit>
 
+#include "core/base/platform.h"
 #include "core/collision/convex/feature.h"
 
 namespace skerry::internal::collision {
@@ -38,9 +39,8 @@ unsigned used_lanes(const Polygon& polygon, std::uint32_t block) {
 Vec3x4 next_corners(const Polygon& polygon, std::uint32_t block) {
   const Vec3x4& own = polygon.blocks[block];
   const Vec3x4& next = polygon.blocks[block + 1 < block_count(polygon) ? block + 1 : 0];
-  return {__builtin_shufflevector(own.x, next.x, 1, 2, 3, 4),
-          __builtin_shufflevector(own.y, next.y, 1, 2, 3, 4),
-          __builtin_shufflevector(own.z, next.z, 1, 2, 3, 4)};
+  return {pick_lanes<1, 2, 3, 4>(own.x, next.x), pick_lanes<1, 2, 3, 4>(own.y, next.y),
+          pick_lanes<1, 2, 3, 4>(own.z, next.z)};
 }
 
 // `winding` is 1 for counter-clockwise and -1 for clockwise. Each side is moved out by `growth`, or

@@ -6,6 +6,7 @@
 #include <array>
 #include <cmath>
 
+#include "core/base/platform.h"
 #include "core/collision/convex/feature.h"
 #include "core/collision/distance/gjk.h"
 #include "core/collision/distance/support.h"
@@ -41,8 +42,7 @@ void order_crossing(std::uint32_t feature, DistanceCache& cache) {
   cache.vertices_b = {first_vertex(feature), first_vertex(feature), second_vertex(feature)};
 }
 
-[[gnu::always_inline]] inline std::array<CoreVertex, 3> vertices_of(const Convex& convex,
-                                                                    const Ids& ids) {
+SKERRY_ALWAYS_INLINE std::array<CoreVertex, 3> vertices_of(const Convex& convex, const Ids& ids) {
   return {vertex_with_id(convex, ids[0]), vertex_with_id(convex, ids[1]),
           vertex_with_id(convex, ids[2])};
 }
@@ -74,8 +74,8 @@ constexpr float kExcessTolerances = 0.02f;
 //   no vertex is above its plane:  excess = h_a(n) + h_b(-n) - corner·n is about 0.
 //
 // It also settles a pair for which separation - excess > margin, since n is then a separating axis.
-[[gnu::always_inline]] inline bool confirm(const ContactPair& pair, float shallow,
-                                           DistanceCache& cache, ClosestFeatures& features) {
+SKERRY_ALWAYS_INLINE bool confirm(const ContactPair& pair, float shallow, DistanceCache& cache,
+                                  ClosestFeatures& features) {
   const auto a = vertices_of(pair.a, cache.vertices_a);
   const auto b = vertices_of(pair.b, cache.vertices_b);
   const Vec3 arm = rotate(pair.rotation, b[0].point);
@@ -132,8 +132,8 @@ constexpr float kPolytopePrecision = 5e-7f;
 // In tolerances. Cores that are nearer than this, by a vertex or an edge, give no reliable normal.
 constexpr float kGrazingTolerances = 0.1f;
 
-[[gnu::noinline]] void search(const ContactPair& pair, float shallow, DistanceCache& cache,
-                              ClosestFeatures& features) {
+SKERRY_NOINLINE void search(const ContactPair& pair, float shallow, DistanceCache& cache,
+                            ClosestFeatures& features) {
   const float radii = pair.a.radius + pair.b.radius;
   const float far = kPastMargin * (pair.margin + radii);
   const float precision = is_curved(pair) ? kCurvedPrecision * pair.tolerance

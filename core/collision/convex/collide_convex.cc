@@ -4,6 +4,7 @@
 #include <array>
 #include <bit>
 
+#include "core/base/platform.h"
 #include "core/collision/convex/box_box.h"
 #include "core/collision/convex/face_patch.h"
 #include "core/collision/convex/general.h"
@@ -36,9 +37,8 @@ Capsule capsule_of(const PlacedShape& placed) {
   return {axis_of(placed.pose.rotation), placed.shape->half_height, placed.shape->radius};
 }
 
-[[gnu::always_inline]] inline ContactPair pair_of(const PlacedShape& a, const PlacedShape& b,
-                                                  const Mat3& axes,
-                                                  const CollideSettings& settings) {
+SKERRY_ALWAYS_INLINE ContactPair pair_of(const PlacedShape& a, const PlacedShape& b,
+                                         const Mat3& axes, const CollideSettings& settings) {
   const float size_a = a.shape->outer_radius;
   const float size_b = b.shape->outer_radius;
   return {{convex_of(*a.shape), convex_of(*b.shape),
@@ -105,9 +105,9 @@ bool is_false_overlap(const ContactPair& pair, const ShapeData& a, const ShapeDa
 // Each routine below sets the manifold's points, with offsets from b along the world's axes, and
 // returns the axis in the world frame.
 
-[[gnu::noinline]] ContactAxis collide_in_frame(const PlacedShape& a, const PlacedShape& b,
-                                               const CollideSettings& settings, PairCache& words,
-                                               Manifold& manifold) {
+SKERRY_NOINLINE ContactAxis collide_in_frame(const PlacedShape& a, const PlacedShape& b,
+                                             const CollideSettings& settings, PairCache& words,
+                                             Manifold& manifold) {
   const Mat3 axes = to_matrix(a.pose.rotation);
   const ContactPair pair = pair_of(a, b, axes, settings);
   auto cache = std::bit_cast<ContactCache>(words);

@@ -5,6 +5,7 @@
 #include <cmath>
 #include <limits>
 
+#include "core/base/platform.h"
 #include "core/collision/distance/support.h"
 #include "core/math/bounds.h"
 #include "core/math/double3.h"
@@ -74,9 +75,8 @@ SupportFace cylinder_support_face(Vec3 half_extents, Vec3 direction) {
 
 // `corner` gives the point for an id.
 template <typename Corner>
-[[gnu::always_inline]] inline void fill(const std::uint8_t* ids, std::uint32_t count,
-                                        const ContactTransform& transform, Polygon& polygon,
-                                        Corner corner) {
+SKERRY_ALWAYS_INLINE void fill(const std::uint8_t* ids, std::uint32_t count,
+                               const ContactTransform& transform, Polygon& polygon, Corner corner) {
   polygon.count = count;
   for (std::uint32_t first = 0; first < count; first += 4) {
     std::array<Vec3, 4> p;
@@ -231,9 +231,7 @@ void support_set_polygon(const Convex& convex, VertexSet vertices,
   const Vec3 area = cross(p.lane(1) - p.lane(0), p.lane(2) - p.lane(0));
   const int reversed = side * area.z < 0 ? 1 : 0;
   const Int4 choice = Int4{} - reversed;
-  const auto wind = [&](Float4 v) {
-    return choice ? __builtin_shufflevector(v, v, 0, 2, 1, 3) : v;
-  };
+  const auto wind = [&](Float4 v) { return choice ? pick_lanes<0, 2, 1, 3>(v) : v; };
   polygon.blocks[0] = {wind(p.x), wind(p.y), wind(p.z)};
   polygon.ids[0] = polygon.ids[3] = ids[0];
   polygon.ids[1] = ids[1 + reversed];

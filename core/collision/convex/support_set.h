@@ -11,6 +11,7 @@
 #include <cstdint>
 #include <limits>
 
+#include "core/base/platform.h"
 #include "core/collision/distance/convex.h"
 #include "core/collision/shapes/hull.h"
 #include "core/math/float4.h"
@@ -53,13 +54,13 @@ struct SupportSet {
 };
 
 inline float highest_lane(Float4 v) {
-  const Float4 pairs = max(v, __builtin_shufflevector(v, v, 2, 3, 0, 1));
+  const Float4 pairs = max(v, pick_lanes<2, 3, 0, 1>(v));
   return max(pairs[0], pairs[1]);
 }
 
 // For a core with no special case below. It takes a copy so that callers can keep theirs in
 // registers.
-[[gnu::cold, gnu::noinline]] inline float general_support_distance(Convex convex, Vec3 direction) {
+SKERRY_COLD inline float general_support_distance(Convex convex, Vec3 direction) {
   return dot(support(convex, direction), direction);
 }
 
@@ -68,8 +69,8 @@ inline float highest_lane(Float4 v) {
 inline constexpr float kLoneRimRise = 3;
 
 // Returns h(direction), and the vertices v with dot(v, direction) >= floor.
-[[gnu::always_inline]] inline SupportSet find_support_set(const Convex& convex, Vec3 direction,
-                                                          float floor) {
+SKERRY_ALWAYS_INLINE SupportSet find_support_set(const Convex& convex, Vec3 direction,
+                                                 float floor) {
   if (convex.hull != nullptr) {
     const VectorLanes& lanes = convex.hull->vertex_lanes;
     Float4 reach = splat4(-std::numeric_limits<float>::infinity());

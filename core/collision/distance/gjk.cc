@@ -13,6 +13,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include "core/base/platform.h"
 #include "core/collision/distance/epa.h"
 #include "core/collision/distance/simplex.h"
 
@@ -51,8 +52,8 @@ constexpr double kWarmStartCosineSquared = 0.8;
 
 // Warm-starts from the cache. The cached simplex, at the new poses, gives a better direction than
 // the cached axis does, unless the two disagree.
-[[gnu::always_inline]] inline void warm_start(const ConvexPair& pair, const DistanceCache& cache,
-                                              GjkState& state) {
+SKERRY_ALWAYS_INLINE void warm_start(const ConvexPair& pair, const DistanceCache& cache,
+                                     GjkState& state) {
   Simplex& simplex = state.simplex;
   if (!has_axis(cache)) {
     simplex.count = 0;
@@ -99,8 +100,8 @@ constexpr double kMissTolerances = 2;
 
 // Without `kIntoOverlap`, touching and overlapping sets end undecided.
 template <bool kIntoOverlap>
-[[gnu::always_inline]] inline GjkStatus iterate(const ConvexPair& pair, const GjkLimits& limits,
-                                                GjkState& state) {
+SKERRY_ALWAYS_INLINE GjkStatus iterate(const ConvexPair& pair, const GjkLimits& limits,
+                                       GjkState& state) {
   Simplex& simplex = state.simplex;
   const double precision = limits.precision + curve_tolerance(pair);
   Double3 direction = state.direction;

@@ -9,6 +9,7 @@
 #include <cmath>
 #include <cstdint>
 
+#include "core/base/platform.h"
 #include "core/collision/distance/convex.h"
 #include "core/collision/distance/support.h"
 #include "core/math/double3.h"
@@ -39,8 +40,8 @@ inline MinkowskiVertex minkowski_vertex(const ConvexPair& pair, const CoreVertex
   return {widen(a.point) - widen(pair.position) - arm, arm, a.id, b.id};
 }
 
-[[gnu::always_inline]] inline MinkowskiVertex minkowski_support(const ConvexPair& pair,
-                                                                const Double3& direction) {
+SKERRY_ALWAYS_INLINE MinkowskiVertex minkowski_support(const ConvexPair& pair,
+                                                       const Double3& direction) {
   const Vec3 along = narrow(direction);
   return minkowski_vertex(pair, support_point(pair.a, along),
                           support_point(pair.b, unrotate(pair.rotation, -along)));

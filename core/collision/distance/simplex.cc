@@ -5,6 +5,8 @@
 #include <bit>
 #include <limits>
 
+#include "core/base/platform.h"
+
 namespace skerry::internal::collision {
 namespace {
 
@@ -25,8 +27,8 @@ Nearest at_corner(const Corners& p, std::uint8_t i) {
   return {p[i], length_squared(p[i]), {1, 0, 0}, {i, 0, 0}, 1};
 }
 
-[[gnu::always_inline]] inline void try_edge(const Corners& p, std::uint8_t i, std::uint8_t j,
-                                            Nearest& best) {
+SKERRY_ALWAYS_INLINE void try_edge(const Corners& p, std::uint8_t i, std::uint8_t j,
+                                   Nearest& best) {
   const Double3 edge = p[j] - p[i];
   const double before = -dot(p[i], edge);
   const double after = dot(p[j], edge);
@@ -47,8 +49,8 @@ Nearest at_corner(const Corners& p, std::uint8_t i) {
 // A triangle whose edges are within 1e-12 rad of parallel has no reliable normal, even in doubles.
 constexpr double kFlatSineSquared = 1e-24;
 
-[[gnu::always_inline]] inline void try_triangle(const Corners& p, std::uint8_t i, std::uint8_t j,
-                                                std::uint8_t k, Nearest& best) {
+SKERRY_ALWAYS_INLINE void try_triangle(const Corners& p, std::uint8_t i, std::uint8_t j,
+                                       std::uint8_t k, Nearest& best) {
   const Double3 first = p[j] - p[i];
   const Double3 second = p[k] - p[i];
   const Double3 normal = cross(first, second);

@@ -7,6 +7,7 @@
 #include <cmath>
 #include <cstdint>
 
+#include "core/base/platform.h"
 #include "core/collision/distance/convex.h"
 #include "core/collision/shapes/hull.h"
 #include "core/math/vector.h"
@@ -43,7 +44,7 @@ inline CoreVertex triangle_support(const TriangleCorners& corners, Vec3 directio
   return {corners[id], id};
 }
 
-[[gnu::always_inline]] inline CoreVertex support_point(const Convex& convex, Vec3 direction) {
+SKERRY_ALWAYS_INLINE CoreVertex support_point(const Convex& convex, Vec3 direction) {
   if (convex.core == Core::kHull) {
     const std::uint32_t id = support_vertex(*convex.hull, direction);
     return {convex.hull->vertices[id], id};
@@ -65,7 +66,7 @@ inline CoreVertex triangle_support(const TriangleCorners& corners, Vec3 directio
 }
 
 // Any byte gives some vertex.
-[[gnu::always_inline]] inline CoreVertex vertex_with_id(const Convex& convex, std::uint32_t id) {
+SKERRY_ALWAYS_INLINE CoreVertex vertex_with_id(const Convex& convex, std::uint32_t id) {
   if (convex.hull != nullptr) {
     id = id < convex.hull->vertices.size() ? id : 0;
     return {convex.hull->vertices[id], id};

@@ -4,6 +4,7 @@
 #include <skerry/math.h>
 
 #include <array>
+#include <bit>
 #include <cstdint>
 
 #include "core/collision/shapes/bvh.h"
@@ -84,7 +85,7 @@ void visit_pieces_near(const PlacedShape& placed, const PlacedShape& other, floa
     if (hits == 0) continue;
     const TurnedBoxes boxes(node, turn, in_other.position, reach);
     for (hits &= boxes.overlapping(other.shape->bounds); hits != 0; hits &= hits - 1) {
-      const int lane = __builtin_ctz(hits);
+      const int lane = std::countr_zero(hits);
       const std::int32_t child = node.children[lane];
       if (child == 0 ||
           (!is_convex(other.shape->type) &&

@@ -11,6 +11,7 @@
 #include "core/collision/distance/distance.h"
 #include "core/collision/narrowphase/collide.h"
 #include "core/testing/grounds.h"
+#include "core/testing/kernel_tables.h"
 #include "core/testing/patch_area.h"
 #include "core/testing/random_source.h"
 #include "core/testing/shape_builders.h"
@@ -176,9 +177,7 @@ TEST(SurfaceContact, BitsAreTheSameAtEveryWidthAndInAnyList) {
   const Shape ground = gravel(0.04f);
   const std::vector<Shape> shapes = bodies();
   const std::vector<PlacedShape> placed = resting_bodies(ground, shapes, 9);
-  std::vector<simd::Kernels> tables = simd::highway_kernels();
-  tables.push_back(simd::xsimd_kernels()[0]);
-  for (const simd::Kernels& table : tables) {
+  for (const simd::Kernels& table : simd::all_kernel_tables()) {
     NarrowPhase narrow_phase;
     narrow_phase.begin(table);
     for (const PlacedShape& body : placed) narrow_phase.collect(place(ground), body, kSettings, {});

@@ -5,6 +5,7 @@
 #include <skerry/math.h>
 
 #include <array>
+#include <bit>
 #include <cstdint>
 #include <span>
 #include <type_traits>
@@ -53,7 +54,7 @@ void visit_overlaps(const Bvh& bvh, const Bounds& box, Visit&& visit) {
   for (int size = 1; size > 0;) {
     const BvhNode& node = bvh.nodes[stack[--size]];
     for (unsigned hits = overlapping_children(node, box); hits != 0; hits &= hits - 1) {
-      const std::int32_t child = node.children[__builtin_ctz(hits)];
+      const std::int32_t child = node.children[std::countr_zero(hits)];
       if (child > 0) stack[size++] = child;
       if (child >= 0) continue;
       const auto item = static_cast<std::uint32_t>(~child);
@@ -143,7 +144,7 @@ void visit_along(const Bvh& bvh, const Bounds& box, Vec3 translation, float max_
     const int base = size;
     Float4 entry;
     for (unsigned hits = sweep.hits(node, max_fraction, entry); hits != 0; hits &= hits - 1) {
-      const int lane = __builtin_ctz(hits);
+      const int lane = std::countr_zero(hits);
       if (node.children[lane] == 0) continue;
       int slot = size++;
       for (; slot > base && stack[slot - 1].entry <= entry[lane]; --slot) {

@@ -3,13 +3,14 @@
 
 #include <cstdint>
 
+#include "core/base/platform.h"
 #include "core/math/double3.h"
 
 namespace skerry::internal::collision {
 
 // Coordinates differ by at most about 2^30, so a cross product fits 64 bits and a volume 128.
 inline constexpr int kGridBits = 30;
-__extension__ using GridVolume = __int128;
+using GridVolume = Int128;
 
 struct GridPoint {
   std::int32_t x = 0;

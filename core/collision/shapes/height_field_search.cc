@@ -4,6 +4,7 @@
 #include <cmath>
 #include <limits>
 
+#include "core/base/platform.h"
 #include "core/collision/shapes/height_field.h"
 #include "core/math/bounds.h"
 
@@ -41,7 +42,7 @@ bool visit_tile(const HeightTile& tile, const GridRect& cells, const GridBox& bo
                 const Visit& visit) {
   // Each row lies in a cache line of its own. Those on either side are wanted for the bends.
   for (int x = cells.first_x % kCells - 1; x <= cells.last_x % kCells + 2; ++x)
-    __builtin_prefetch(tile.at(x, cells.first_z % kCells));
+    prefetch_line(tile.at(x, cells.first_z % kCells));
   for (int x = cells.first_x; x <= cells.last_x; ++x) {
     for (int z = cells.first_z; z <= cells.last_z; z += 4) {
       CellRun run{&tile, x, z, 0, 0};
@@ -92,8 +93,7 @@ bool HeightField::visit_runs(const Bounds& box, const Visit& visit) const {
   const Float4 spare = Float4{-kRounding, kRounding, -kRounding, kRounding} * (middles + 1);
   const Float4 sides = Float4{box.min.x, box.max.x, box.min.z, box.max.z} / cell_ + middles + spare;
   // Truncation rounds down only what is not negative.
-  const Int4 places =
-      __builtin_convertvector(min(max(sides, splat4(-1)), 2 * middles + 1) + 1, Int4) - 1;
+  const Int4 places = convert_lanes<Int4>(min(max(sides, splat4(-1)), 2 * middles + 1) + 1) - 1;
   const GridRect cells = all_cells().within({places[0], places[1], places[2], places[3]});
   if (cells.empty()) return true;
   return descend(root_.get(), levels_, cells,

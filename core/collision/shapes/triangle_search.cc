@@ -5,6 +5,8 @@
 #include <bit>
 #include <cstddef>
 
+#include "core/base/platform.h"
+
 namespace skerry::internal::collision {
 namespace {
 
@@ -78,8 +80,8 @@ std::uint32_t TriangleSearch::descend() {
     for (const Visit* visit = branches_.data() + done; visit < level_end; ++visit) {
       const BvhNode& later =
           node_of(visit[std::min<std::ptrdiff_t>(kPrefetchDistance, branches - visit - 1)]);
-      __builtin_prefetch(&later.min);
-      __builtin_prefetch(&later.children);
+      prefetch_line(&later.min);
+      prefetch_line(&later.children);
       const std::uint32_t number = search_of(*visit);
       const Search& search = searches[number];
       const BvhNode& node = node_of(*visit);
@@ -120,7 +122,7 @@ void TriangleSearch::run() {
     const std::uint32_t place = search.first + search.count++;
     indices_[place] = ~child_of(leaf);
     records_[place] = &search.records[~child_of(leaf)];
-    __builtin_prefetch(records_[place]);
+    prefetch_line(records_[place]);
   }
   if (!runs_.empty()) make_records(total);
 }
