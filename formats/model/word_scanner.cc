@@ -5,6 +5,7 @@
 #include <utility>
 
 #include "formats/model/model_bytes.h"
+#include "formats/scene/decimal.h"
 #include "formats/scene/refusal.h"
 #include "formats/scene/text.h"
 
@@ -22,17 +23,8 @@ bool is_padding(std::string_view rest) {
                              [](char c) { return c == 0 || is_blank(c) || is_line_break(c); });
 }
 
-template <class Number>
-std::optional<Number> parse_whole_word(std::string_view word) {
-  if (word.starts_with('+') && !word.starts_with("+-")) word.remove_prefix(1);
-  Number number = 0;
-  const auto [end, error] = std::from_chars(word.data(), word.data() + word.size(), number);
-  const bool underflows = std::is_floating_point_v<Number> &&
-                          error == std::errc::result_out_of_range &&
-                          word.find('-', 1) != std::string_view::npos;
-  if ((error != std::errc() && !underflows) || end != word.data() + word.size())
-    return std::nullopt;
-  return number;
+std::string_view without_plus(std::string_view word) {
+  return word.starts_with('+') && !word.starts_with("+-") ? word.substr(1) : word;
 }
 
 }  // namespace
@@ -83,14 +75,19 @@ double WordScanner::number(std::string_view word) const {
 }
 
 std::optional<double> parse_number(std::string_view word) {
-  if (const std::optional<double> number = parse_whole_word<double>(word)) return number;
+  word = without_plus(word);
+  if (const std::optional<double> number = scene::parse_decimal(word)) return number;
   std::string with_point(word);
   std::ranges::replace(with_point, ',', '.');
-  return parse_whole_word<double>(with_point);
+  return scene::parse_decimal(with_point);
 }
 
 std::optional<std::int64_t> parse_integer(std::string_view word) {
-  return parse_whole_word<std::int64_t>(word);
+  word = without_plus(word);
+  std::int64_t number = 0;
+  const auto [end, error] = std::from_chars(word.data(), word.data() + word.size(), number);
+  if (error != std::errc() || end != word.data() + word.size()) return std::nullopt;
+  return number;
 }
 
 std::string lower_case(std::string_view text) {

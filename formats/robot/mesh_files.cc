@@ -14,6 +14,7 @@ namespace fs = std::filesystem;
 
 constexpr std::string_view kFileScheme = "file://";
 constexpr std::string_view kPackageScheme = "package://";
+constexpr char kListSeparator = fs::path::preferred_separator == '/' ? ':' : ';';
 
 // The folders that may hold packages, nearest first.
 std::vector<fs::path> package_homes(const fs::path& urdf) {
@@ -26,7 +27,7 @@ std::vector<fs::path> package_homes(const fs::path& urdf) {
        {std::pair("ROS_PACKAGE_PATH", ""), {"AMENT_PREFIX_PATH", "share"}}) {
     const char* const value = std::getenv(variable);  // NOLINT(concurrency-mt-unsafe)
     std::istringstream list(value == nullptr ? "" : value);
-    for (std::string folder; std::getline(list, folder, ':');)
+    for (std::string folder; std::getline(list, folder, kListSeparator);)
       homes.push_back(fs::path(folder) / below);
   }
   return homes;

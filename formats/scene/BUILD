@@ -31,3 +31,9 @@ skerry_test(
         "//:skerry",
     ],
 )
+
+skerry_test(
+    name = "decimal_test",
+    srcs = ["decimal_test.cc"],
+    deps = [":scene"],
+)

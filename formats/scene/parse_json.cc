@@ -5,12 +5,10 @@
 #include <rapidjson/reader.h>
 
 #include <algorithm>
-#include <clocale>
-#include <cmath>
-#include <cstdlib>
 #include <optional>
 #include <string>
 
+#include "formats/scene/decimal.h"
 #include "formats/scene/refusal.h"
 #include "formats/scene/scene_limits.h"
 #include "formats/scene/text.h"
@@ -24,7 +22,7 @@ using rapidjson::SizeType;
 constexpr std::string_view kSpace = " \t\r\n";
 constexpr std::string_view kByteOrderMark = "\xef\xbb\xbf";
 
-// Numbers arrive as text, for strtod, because RapidJSON's own conversion is not exact even at full
+// Numbers arrive as text, because RapidJSON's own conversion is not exact even at full
 // precision: 1.1.0 reads 0e-30 as 1.7e-49. The parser recurses, but only to kMaxNesting.
 constexpr unsigned kParseFlags = rapidjson::kParseCommentsFlag |
                                  rapidjson::kParseValidateEncodingFlag |
@@ -96,12 +94,10 @@ class LimitedHandler : public rapidjson::BaseReaderHandler<rapidjson::UTF8<>, Li
   bool EndObject(SizeType size) { return close().EndObject(size); }
 
   bool RawNumber(const char* text, SizeType size, bool /*copy*/) {
-    // The host program's locale may have a decimal comma.
-    static const locale_t c_locale = newlocale(LC_ALL_MASK, "C", nullptr);
+    const std::string_view digits(text, size);
     // "-0" is the integer zero, which has no sign. "-0.0" keeps its own.
-    const double number =
-        std::string_view(text, size) == "-0" ? 0 : strtod_l(text, nullptr, c_locale);
-    return std::isinf(number) ? stop(rapidjson::kParseErrorNumberTooBig) : add().Double(number);
+    const std::optional<double> number = digits == "-0" ? 0 : parse_decimal(digits);
+    return number ? add().Double(*number) : stop(rapidjson::kParseErrorNumberTooBig);
   }
 
   // Keys come here too.

@@ -1,10 +1,9 @@
 #include "formats/scene/read_file.h"
 
-#include <sys/stat.h>
-
 #include <cerrno>
 #include <cstdio>
 #include <cstring>
+#include <filesystem>
 #include <memory>
 
 #include "formats/scene/text.h"
@@ -29,9 +28,10 @@ Error too_large(std::size_t max_bytes) {
 
 Result<std::string> read_file(const std::string& path, std::size_t max_bytes) {
   const std::unique_ptr<std::FILE, Closer> file(std::fopen(path.c_str(), "rb"));
-  struct stat status{};
-  if (!file || fstat(fileno(file.get()), &status) != 0) return unreadable();
-  const std::size_t expected = S_ISREG(status.st_mode) ? status.st_size : 0;
+  if (!file) return unreadable();
+  std::error_code is_not_regular;
+  const std::uintmax_t length = std::filesystem::file_size(path, is_not_regular);
+  const std::uintmax_t expected = is_not_regular ? 0 : length;
   if (expected > max_bytes) return too_large(max_bytes);
 
   std::string bytes;

@@ -1,9 +1,8 @@
 #include "formats/scene/saved_run.h"
 
-#include <sys/stat.h>
-
 #include <array>
 #include <cstdio>
+#include <filesystem>
 #include <span>
 #include <utility>
 
@@ -105,8 +104,7 @@ bool is_saved_world(std::string_view bytes) {
 }
 
 bool is_saved_run_file(const std::string& path) {
-  struct stat status{};
-  if (stat(path.c_str(), &status) != 0 || !S_ISREG(status.st_mode)) return false;
+  if (std::error_code ignored; !std::filesystem::is_regular_file(path, ignored)) return false;
   std::FILE* const file = std::fopen(path.c_str(), "rb");
   if (file == nullptr) return false;
   std::array<char, kSignature.size()> start{};

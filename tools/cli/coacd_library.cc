@@ -1,22 +1,33 @@
 #include "tools/cli/coacd_library.h"
 
-#include <dlfcn.h>
-
 #include <algorithm>
 #include <cstdint>
 #include <cstdlib>
+#include <exception>
+#include <new>
 #include <span>
 #include <string>
 #include <tuple>
 #include <vector>
 
+#include "formats/scene/text.h"
+#include "tools/cli/system.h"
+
 // A build that knows where the library is gives its path.
 #ifndef SKERRY_COACD_LIBRARY
-#define SKERRY_COACD_LIBRARY "lib_coacd.so"
+#define SKERRY_COACD_LIBRARY kLibraryName
 #endif
 
 namespace skerry::cli {
 namespace {
+
+#ifdef _WIN32
+constexpr const char* kLibraryName = "lib_coacd.dll";
+#elif defined(__APPLE__)
+constexpr const char* kLibraryName = "lib_coacd.dylib";
+#else
+constexpr const char* kLibraryName = "lib_coacd.so";
+#endif
 
 // The C interface of CoACD 1.0.14. A build does not need its header.
 struct CoacdMesh {
@@ -35,6 +46,7 @@ using CoacdRun = CoacdMeshes(const CoacdMesh* input, double threshold, int max_h
                              bool decimate, int max_hull_vertices, bool extrude,
                              double extrude_margin, int approximation, unsigned seed,
                              bool in_metres);
+using CoacdSetLogLevel = void(const char* level);
 using CoacdFree = void(CoacdMeshes meshes);
 
 // These are CoACD's defaults.
@@ -54,15 +66,15 @@ constexpr bool kMerge = false;
 
 void* open_library() {
   const char* const chosen = std::getenv("SKERRY_COACD");
-  return dlopen(chosen != nullptr && *chosen != '\0' ? chosen : SKERRY_COACD_LIBRARY, RTLD_NOW);
+  return load_library(chosen != nullptr && *chosen != '\0' ? chosen : SKERRY_COACD_LIBRARY);
 }
 
 Error unavailable() {
-  const char* const message = dlerror();
-  const std::string why = message == nullptr ? "" : message;
+  const std::string why = library_error();
   const std::string remedy =
       why.find("libstdc++") == std::string::npos
-          ? "install conda-forge's libcoacd, and set SKERRY_COACD to the path of its lib_coacd.so"
+          ? "install conda-forge's libcoacd, and set SKERRY_COACD to the path of its " +
+                std::string(kLibraryName)
           : "set LD_PRELOAD to the libstdc++.so.6 beside it, which is newer than this system's";
   return {.code = ErrorCode::kUnsupported, .cause = "needs CoACD: " + remedy + " (" + why + ")"};
 }
@@ -85,15 +97,19 @@ scene::Hulls in_order(std::span<const CoacdMesh> meshes) {
   return hulls;
 }
 
-}  // namespace
-
-Result<scene::Hulls> run_coacd(const scene::Model& model, float concavity) {
+Result<scene::Hulls> load_and_run(const scene::Model& model, float concavity, CoacdLog log) {
   void* const library = open_library();
   if (library == nullptr) return unavailable();
-  auto* const run = reinterpret_cast<CoacdRun*>(dlsym(library, "CoACD_run"));
+  auto* const run = reinterpret_cast<CoacdRun*>(find_function(library, "CoACD_run"));
   if (run == nullptr) return unavailable();
-  auto* const release = reinterpret_cast<CoacdFree*>(dlsym(library, "CoACD_freeMeshArray"));
+  auto* const release = reinterpret_cast<CoacdFree*>(find_function(library, "CoACD_freeMeshArray"));
   if (release == nullptr) return unavailable();
+  if (log == CoacdLog::kOff) {
+    auto* const set_level =
+        reinterpret_cast<CoacdSetLogLevel*>(find_function(library, "CoACD_setLogLevel"));
+    if (set_level == nullptr) return unavailable();
+    set_level("off");
+  }
 
   std::vector<double> coordinates;
   for (const Vec3 v : model.vertices) coordinates.insert(coordinates.end(), {v.x, v.y, v.z});
@@ -114,6 +130,22 @@ Result<scene::Hulls> run_coacd(const scene::Model& model, float concavity) {
   scene::Hulls hulls = in_order({output.meshes, output.count});
   release(output);
   return hulls;
+}
+
+}  // namespace
+
+Error not_decomposed(std::string_view why) {
+  return {.cause = "could not be decomposed: " + scene::printable(why)};
+}
+
+Result<scene::Hulls> run_coacd(const scene::Model& model, float concavity, CoacdLog log) {
+  try {
+    return load_and_run(model, concavity, log);
+  } catch (const std::bad_alloc&) {
+    return not_decomposed("out of memory");
+  } catch (const std::exception& error) {
+    return not_decomposed(error.what());
+  }
 }
 
 }  // namespace skerry::cli

@@ -5,12 +5,18 @@
 
 #include <skerry/result.h>
 
+#include <string_view>
+
 #include "formats/scene/model.h"
 
 namespace skerry::cli {
 
-// The same model gives the same hulls in the same order, on any number of cores. CoACD logs to
-// standard output, throws, and stays loaded.
-Result<scene::Hulls> run_coacd(const scene::Model& model, float concavity);
+enum class CoacdLog { kOff, kToStandardOutput };
+
+// The same model gives the same hulls in the same order, on any number of cores. CoACD stays
+// loaded.
+Result<scene::Hulls> run_coacd(const scene::Model& model, float concavity, CoacdLog log);
+
+Error not_decomposed(std::string_view why);
 
 }  // namespace skerry::cli

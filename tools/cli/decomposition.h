@@ -1,4 +1,4 @@
-// Cuts a model into convex hulls, in a child process.
+// Cuts a model into convex hulls.
 #pragma once
 
 #include <skerry/result.h>

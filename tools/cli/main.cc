@@ -1,21 +1,21 @@
 // The `skerry` program: its flags, and how it ends. See docs/cli.md.
 
 #include <skerry/version.h>
-#include <unistd.h>
 
 #include <CLI/CLI.hpp>
 #include <cerrno>
 #include <charconv>
-#include <csignal>
 #include <cstdio>
 #include <cstdlib>
 #include <cstring>
+#include <filesystem>
 #include <new>
 
 #include "formats/scene/scene_limits.h"
 #include "formats/scene/text.h"
 #include "tools/cli/commands.h"
 #include "tools/cli/failure.h"
+#include "tools/cli/system.h"
 
 namespace skerry::cli {
 namespace {
@@ -84,16 +84,17 @@ void refuse_extras(const CLI::App& app) {
 // `bazel run` starts programs in a directory of its own.
 void return_to_users_directory() {
   const char* const directory = std::getenv("BUILD_WORKING_DIRECTORY");
-  if (directory != nullptr && *directory != '\0' && chdir(directory) != 0) {
-    fail("BUILD_WORKING_DIRECTORY", std::string(directory) + ": " + std::strerror(errno));
-  }
+  if (directory == nullptr || *directory == '\0') return;
+  std::error_code error;
+  std::filesystem::current_path(directory, error);
+  if (error) fail("BUILD_WORKING_DIRECTORY", std::string(directory) + ": " + error.message());
 }
 
 // A std::bad_alloc would abort the program on a worker thread, and on this one would unwind the
 // stack under the workers. So it ends at once. Any later thread waits here, and prints nothing.
 [[noreturn]] void exit_out_of_memory() {
-  flockfile(stderr);
-  if (isatty(STDERR_FILENO) != 0) std::fputs("\r\x1b[K", stderr);  // Wipes a line of progress.
+  keep_stderr_to_this_thread();
+  if (stderr_is_terminal()) std::fputs("\r\x1b[K", stderr);  // Wipes a line of progress.
   std::fputs("skerry: out of memory\n", stderr);
   std::_Exit(kFailureStatus);
 }
@@ -152,9 +153,7 @@ int execute(int argc, char** argv) {
 }  // namespace skerry::cli
 
 int main(int argc, char** argv) {
-  // A closed pipe or a full quota then fails a write, which is reported like any other.
-  std::signal(SIGPIPE, SIG_IGN);
-  std::signal(SIGXFSZ, SIG_IGN);
+  skerry::cli::prepare_process();
   std::set_new_handler(skerry::cli::exit_out_of_memory);
   try {
     const int status = skerry::cli::execute(argc, argv);

@@ -1,6 +1,8 @@
 // Files that the command line writes. Any failure names the file and the system's reason.
 #pragma once
 
+#include <cstdio>
+#include <filesystem>
 #include <string>
 #include <string_view>
 
@@ -26,9 +28,9 @@ class OutputFile {
   void check(bool succeeded) const;
 
   std::string path_;
-  std::string target_;     // The path with its links followed.
-  std::string temporary_;  // Empty unless there is one to rename or remove.
-  int descriptor_ = -1;
+  std::filesystem::path target_;  // The path with its links followed.
+  std::string temporary_;         // Empty unless there is one to rename or remove.
+  std::FILE* file_ = nullptr;
 };
 
 // Fails now, rather than after a long run, if an atomic write to the path cannot start.

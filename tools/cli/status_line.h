@@ -1,10 +1,10 @@
 // A line on standard error that is written over, if that is a terminal. It is wiped at the end.
 #pragma once
 
-#include <unistd.h>
-
 #include <cstdio>
 #include <string>
+
+#include "tools/cli/system.h"
 
 namespace skerry::cli {
 
@@ -29,7 +29,7 @@ class StatusLine {
   }
 
  private:
-  bool visible_ = isatty(STDERR_FILENO) != 0;
+  bool visible_ = stderr_is_terminal();
   int width_ = 0;  // Of what is on the screen.
 };
 

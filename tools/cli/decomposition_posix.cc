@@ -1,10 +1,7 @@
 // CoACD reports its progress only as a log on standard output, and may abort on an odd mesh. In a
 // child process, that log can be read, and an abort becomes an error.
 
-#include "tools/cli/decomposition.h"
-
 #include <poll.h>
-#include <sys/prctl.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
@@ -15,14 +12,17 @@
 #include <cstdint>
 #include <cstdio>
 #include <cstring>
-#include <exception>
 #include <memory>
 #include <new>
-#include <string_view>
 #include <vector>
+
+#ifdef __linux__
+#include <sys/prctl.h>
+#endif
 
 #include "formats/scene/text.h"
 #include "tools/cli/coacd_library.h"
+#include "tools/cli/decomposition.h"
 #include "tools/cli/status_line.h"
 
 namespace skerry::cli {
@@ -52,27 +52,15 @@ bool read_list(List& list, std::FILE* file) {
   return size == 0 || std::fread(list.data(), sizeof list[0], size, file) == size;
 }
 
-Error failure(std::string_view why) {
-  return {.cause = "could not be decomposed: " + scene::printable(why)};
-}
-
-Result<scene::Hulls> try_coacd(const scene::Model& model, float concavity) {
-  std::set_new_handler(nullptr);
-  try {
-    return run_coacd(model, concavity);
-  } catch (const std::bad_alloc&) {
-    return failure("out of memory");
-  } catch (const std::exception& error) {
-    return failure(error.what());
-  }
-}
-
 [[noreturn]] void work_as_child(const scene::Model& model, float concavity, int log,
                                 std::FILE* answer) noexcept {
+#ifdef __linux__
   prctl(PR_SET_PDEATHSIG, SIGKILL);
+#endif
+  std::set_new_handler(nullptr);
   dup2(log, STDOUT_FILENO);
   dup2(log, STDERR_FILENO);
-  const Result<scene::Hulls> hulls = try_coacd(model, concavity);
+  const Result<scene::Hulls> hulls = run_coacd(model, concavity, CoacdLog::kToStandardOutput);
   write_list(hulls ? std::string() : hulls.error().cause, answer);
   for (const std::vector<Vec3>& points : hulls ? hulls.value() : scene::Hulls()) {
     if (!points.empty()) write_list(points, answer);
@@ -117,15 +105,16 @@ void show_progress(int log, const std::string& name) {
 }
 
 Result<scene::Hulls> read_answer(std::FILE* answer, int status) {
-  if (std::fseek(answer, 0, SEEK_SET) != 0) return failure(std::strerror(errno));
+  if (std::fseek(answer, 0, SEEK_SET) != 0) return not_decomposed(std::strerror(errno));
   std::string cause;
   if (read_list(cause, answer) && !cause.empty()) return Error{.cause = scene::printable(cause)};
   scene::Hulls hulls;
   for (std::vector<Vec3> points; read_list(points, answer); hulls.push_back(points)) {
     if (points.empty()) return hulls;
   }
-  return failure(WIFSIGNALED(status) ? std::string("CoACD ended: ") + strsignal(WTERMSIG(status))
-                                     : "CoACD ended with no answer");
+  return not_decomposed(WIFSIGNALED(status)
+                            ? std::string("CoACD ended: ") + strsignal(WTERMSIG(status))
+                            : "CoACD ended with no answer");
 }
 
 }  // namespace
@@ -134,14 +123,14 @@ Result<scene::Hulls> decompose(const scene::Model& model, float concavity,
                                const std::string& name) {
   const File answer(std::tmpfile());
   std::array<int, 2> log{};
-  if (!answer || pipe(log.data()) != 0) return failure(std::strerror(errno));
+  if (!answer || pipe(log.data()) != 0) return not_decomposed(std::strerror(errno));
   const pid_t child = fork();
   const int fork_error = errno;
   if (child == 0) work_as_child(model, concavity, log[1], answer.get());
   close(log[1]);
   if (child > 0) show_progress(log[0], name);
   close(log[0]);
-  if (child < 0) return failure(std::strerror(fork_error));
+  if (child < 0) return not_decomposed(std::strerror(fork_error));
   int status = 0;
   waitpid(child, &status, 0);
   return read_answer(answer.get(), status);
