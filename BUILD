@@ -8,7 +8,10 @@ exports_files([
 # The library, as its users see it: `#include <skerry/skerry.h>`.
 engine_library(
     name = "skerry",
-    linkopts = ["-pthread"],
+    linkopts = select({
+        "//tools/build:clang_cl": [],
+        "//conditions:default": ["-pthread"],
+    }),
     visibility = ["//visibility:public"],
     deps = [
         "//core/api",

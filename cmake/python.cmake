@@ -2,7 +2,7 @@
 
 find_package(Python 3.11 REQUIRED COMPONENTS Interpreter Development.Module)
 find_package(nanobind CONFIG REQUIRED)
-if(NOT SKERRY_ASSIMP_INCLUDE OR NOT SKERRY_ASSIMP_LIBRARY OR NOT SKERRY_RAPIDJSON_INCLUDE
+if(NOT SKERRY_HAS_ASSIMP OR NOT SKERRY_RAPIDJSON_INCLUDE
    OR NOT SKERRY_MESHOPTIMIZER_INCLUDE OR NOT SKERRY_MESHOPTIMIZER_LIBRARY
    OR NOT SKERRY_HAS_URDFDOM)
   message(FATAL_ERROR "The Python package needs Assimp, meshoptimizer, RapidJSON and urdfdom "
@@ -15,15 +15,16 @@ skerry_manifest_list(robot_sources sources robot)
 list(REMOVE_ITEM robot_sources formats/robot/scene_robot.cc)
 skerry_manifest_list(reader_sources sources command)
 list(FILTER reader_sources INCLUDE REGEX
-  "^formats/(model/|scene/(parse_json|read_file|text|transcode|value)\\.cc)")
-nanobind_add_module(skerry_python NOMINSIZE ${python_sources} ${robot_sources} ${reader_sources}
-  $<TARGET_OBJECTS:skerry_engine>)
+  "^formats/(model/|scene/(decimal|parse_json|read_file|text|transcode|value)\\.cc)")
+nanobind_add_module(skerry_python NOMINSIZE ${python_sources} ${robot_sources} ${reader_sources})
 skerry_compile(skerry_python)
 set_target_properties(skerry_python PROPERTIES OUTPUT_NAME _core CXX_VISIBILITY_PRESET hidden
   INSTALL_RPATH_USE_LINK_PATH ON)
-target_link_libraries(skerry_python PRIVATE hwy::hwy Threads::Threads)
+skerry_link_engine(skerry_python)
 skerry_link_model_libraries(skerry_python)
-# Another extension may bring another release of the engine.
-target_link_options(skerry_python PRIVATE LINKER:-Bsymbolic)
+if(NOT APPLE AND NOT WIN32)
+  # Another extension may bring another release of the engine.
+  target_link_options(skerry_python PRIVATE LINKER:-Bsymbolic)
+endif()
 skerry_link_urdfdom(skerry_python)
 install(TARGETS skerry_python LIBRARY DESTINATION skerry)

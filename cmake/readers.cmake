@@ -10,6 +10,10 @@ find_path(SKERRY_URDF_MODEL_INCLUDE urdf_model/model.h PATH_SUFFIXES urdfdom_hea
 find_library(SKERRY_URDFDOM_LIBRARY urdfdom_model)
 find_library(SKERRY_CONSOLE_BRIDGE_LIBRARY console_bridge)
 
+set(SKERRY_HAS_ASSIMP OFF)
+if(SKERRY_ASSIMP_INCLUDE AND SKERRY_ASSIMP_LIBRARY)
+  set(SKERRY_HAS_ASSIMP ON)
+endif()
 set(SKERRY_HAS_URDFDOM OFF)
 if(SKERRY_URDFDOM_INCLUDE AND SKERRY_URDF_MODEL_INCLUDE AND SKERRY_URDFDOM_LIBRARY
    AND SKERRY_CONSOLE_BRIDGE_LIBRARY)
@@ -18,8 +22,12 @@ endif()
 
 function(skerry_link_model_libraries target)
   target_include_directories(${target} SYSTEM PRIVATE
-    ${SKERRY_ASSIMP_INCLUDE} ${SKERRY_MESHOPTIMIZER_INCLUDE} ${SKERRY_RAPIDJSON_INCLUDE})
-  target_link_libraries(${target} PRIVATE ${SKERRY_ASSIMP_LIBRARY} ${SKERRY_MESHOPTIMIZER_LIBRARY})
+    ${SKERRY_MESHOPTIMIZER_INCLUDE} ${SKERRY_RAPIDJSON_INCLUDE})
+  target_link_libraries(${target} PRIVATE ${SKERRY_MESHOPTIMIZER_LIBRARY})
+  if(SKERRY_HAS_ASSIMP)
+    target_include_directories(${target} SYSTEM PRIVATE ${SKERRY_ASSIMP_INCLUDE})
+    target_link_libraries(${target} PRIVATE ${SKERRY_ASSIMP_LIBRARY})
+  endif()
 endfunction()
 
 function(skerry_link_urdfdom target)

@@ -23,6 +23,16 @@ config_setting(
     flag_values = {"@bazel_tools//tools/cpp:compiler": "gcc"},
 )
 
+config_setting(
+    name = "mingw",
+    flag_values = {"@bazel_tools//tools/cpp:compiler": "mingw-gcc"},
+)
+
+config_setting(
+    name = "clang_cl",
+    flag_values = {"@bazel_tools//tools/cpp:compiler": "clang-cl"},
+)
+
 skerry_library(
     name = "replay_corpus",
     testonly = True,

@@ -10,6 +10,7 @@ load(
     "FLOAT_FLAGS",
     "GCC_FLAGS",
     "GCC_X86_FLAGS",
+    "GCC_X86_WINDOWS_FLAGS",
     "GUEST_FLAGS",
     "WARNING_FLAGS",
 )
@@ -28,19 +29,28 @@ def listed_sources(folder = ""):
     listed = [path for paths in MANIFEST["sources"].values() for path in paths]
     return [path.removeprefix(package) for path in listed if path.rpartition("/")[0] == wanted]
 
+def _spelt_for_compiler(flags):
+    """clang-cl ignores a GNU flag unless it comes after /clang:."""
+    return select({
+        Label(":clang_cl"): ["/clang:" + flag for flag in flags],
+        "//conditions:default": flags,
+    })
+
 def _exact_arithmetic_flags():
     for_gcc = select({
         Label(":gcc"): GCC_FLAGS,
         Label(":gcc_on_x86"): GCC_FLAGS + GCC_X86_FLAGS,
+        Label(":mingw"): GCC_FLAGS + GCC_X86_FLAGS + GCC_X86_WINDOWS_FLAGS,
         "//conditions:default": [],
     })
-    return (GUEST_FLAGS if native.repo_name() else []) + for_gcc + FLOAT_FLAGS
+    guest = GUEST_FLAGS if native.repo_name() else []
+    return _spelt_for_compiler(guest) + for_gcc + _spelt_for_compiler(FLOAT_FLAGS)
 
 def _compile(rule, name, copts = [], cxxopts = [], **attributes):
     rule(
         name = name,
-        copts = _exact_arithmetic_flags() + WARNING_FLAGS + copts,
-        cxxopts = CXX_FLAGS + CXX_WARNING_FLAGS + cxxopts,
+        copts = _exact_arithmetic_flags() + _spelt_for_compiler(WARNING_FLAGS) + copts,
+        cxxopts = _spelt_for_compiler(CXX_FLAGS + CXX_WARNING_FLAGS) + cxxopts,
         linkstatic = True,
         **attributes
     )

@@ -12,6 +12,7 @@ KERNEL_FLAGS = _flags("kernels")
 GUEST_FLAGS = _flags("guest")
 GCC_FLAGS = _flags("gcc")
 GCC_X86_FLAGS = _flags("gcc_x86")
+GCC_X86_WINDOWS_FLAGS = _flags("gcc_x86_windows")
 
 WARNING_FLAGS = [
     "-Wall",

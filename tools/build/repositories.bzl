@@ -1,22 +1,11 @@
-"""The external libraries, as `@toolchain//:<name>`."""
+"""The external repositories, for a WORKSPACE and for MODULE.bazel."""
 
 load("//tools/viewer:packages.bzl", "viewer_packages")
-
-_SET_UP_ATTRIBUTES = {
-    "_pins": attr.label(default = Label(":toolchain.txt")),
-    "_script": attr.label(default = Label(":toolchain")),
-}
-
-def _set_up_prefix(context, *arguments):
-    context.watch(context.attr._pins)
-    command = [context.path(context.attr._script)] + list(arguments)
-    result = context.execute(command, timeout = 3600, quiet = False)
-    if result.return_code != 0:
-        fail("Could not set up Skerry's toolchain:\n" + result.stderr)
-    return result.stdout.strip()
+load(":highway.bzl", "highway_repository")
+load(":prefixes.bzl", "SET_UP_ATTRIBUTES", "set_up_prefix")
 
 def _toolchain_impl(context):
-    prefix = context.getenv("SKERRY_TOOLCHAIN") or _set_up_prefix(context)
+    prefix = context.getenv("SKERRY_TOOLCHAIN") or set_up_prefix(context)
     for entry in _HEADERS:
         context.symlink(prefix + "/include/" + entry, "include/" + entry)
     context.symlink(prefix + "/lib/python3.11/site-packages/nanobind", "nanobind")
@@ -50,17 +39,17 @@ _HEADERS = [
 
 _toolchain = repository_rule(
     implementation = _toolchain_impl,
-    attrs = _SET_UP_ATTRIBUTES | {"_build": attr.label(default = Label(":toolchain.BUILD"))},
+    attrs = SET_UP_ATTRIBUTES | {"_build": attr.label(default = Label(":toolchain.BUILD"))},
 )
 
 def _coacd_impl(context):
     context.getenv("SKERRY_TOOLCHAIN")  # So that it moves when the toolchain does.
-    library = _set_up_prefix(context, "--coacd") + "/lib/lib_coacd.so"
+    library = set_up_prefix(context, "--coacd") + "/lib/lib_coacd.so"
     context.file("BUILD")
     context.file("library.bzl", "COACD_LIBRARY = " + repr(library))
 
 # Gives the path of CoACD, which the command loads but does not link.
-_coacd = repository_rule(implementation = _coacd_impl, attrs = _SET_UP_ATTRIBUTES)
+_coacd = repository_rule(implementation = _coacd_impl, attrs = SET_UP_ATTRIBUTES)
 
 def _manifest_impl(context):
     manifest = json.decode(context.read(context.attr._manifest))
@@ -73,23 +62,31 @@ _manifest = repository_rule(
     attrs = {"_manifest": attr.label(default = Label(":manifest.json"))},
 )
 
-def skerry_repositories(name = "toolchain"):
-    """Declares what Skerry depends on. Call it from WORKSPACE.
+# The libraries need only the manifest, and Highway. The rest is for the command and the tests.
+def _declare(toolchain, exists):
+    for rule, name in [
+        (_manifest, "skerry_manifest"),
+        (_toolchain, toolchain),
+        (viewer_packages, "skerry_npm"),
+        (_coacd, "skerry_coacd"),
+    ]:
+        if not exists(name):
+            rule(name = name)
 
-    The libraries come from the prefix in $SKERRY_TOOLCHAIN, which `bazelw` sets. Without that,
-    the pinned toolchain is set up.
+def skerry_repositories(name = "toolchain", highway = None):
+    """Declares what Skerry depends on. Call it from WORKSPACE. See docs/embedding.md.
 
     Args:
-      name: The repository's name. Skerry's targets expect the default.
+      name: The name of the pinned toolchain's repository. Skerry's targets expect the default.
+      highway: Your target for Highway, such as "@highway//:hwy".
     """
-    if not native.existing_rule(name):
-        _toolchain(name = name)
+    if not native.existing_rule("skerry_highway"):
+        if not highway and native.existing_rule(name):
+            highway = "@%s//:highway" % name
+        highway_repository(name = "skerry_highway", actual = highway or "")
+    _declare(name, native.existing_rule)
 
-    if not native.existing_rule("skerry_manifest"):
-        _manifest(name = "skerry_manifest")
+def _extension_impl(_context):
+    _declare("toolchain", lambda name: False)
 
-    # Fetched only by builds of the command line.
-    if not native.existing_rule("skerry_npm"):
-        viewer_packages(name = "skerry_npm")
-    if not native.existing_rule("skerry_coacd"):
-        _coacd(name = "skerry_coacd")
+skerry_extension = module_extension(implementation = _extension_impl)

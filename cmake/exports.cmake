@@ -1,0 +1,28 @@
+# The C library exports the functions of <skerry.h>, and nothing else. The engine's objects serve
+# the C++ library too, so it is the linker that is told, each in its own way.
+
+function(skerry_c_functions out)
+  set(header ${CMAKE_CURRENT_FUNCTION_LIST_DIR}/../core/include/skerry.h)
+  set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${header})
+  file(READ ${header} text)
+  string(REGEX MATCHALL "skerry_[a-z0-9_]+\\(" names "${text}")
+  list(TRANSFORM names REPLACE "\\(" "")
+  list(REMOVE_DUPLICATES names)
+  set(${out} ${names} PARENT_SCOPE)
+endfunction()
+
+function(skerry_export_c_functions target)
+  if(WIN32)
+    skerry_c_functions(names)
+    list(JOIN names "\n" names)
+    set(definition ${PROJECT_BINARY_DIR}/skerry_c.def)
+    file(CONFIGURE OUTPUT ${definition} CONTENT "LIBRARY skerry_c.dll\nEXPORTS\n${names}\n")
+    target_sources(${target} PRIVATE ${definition})
+  elseif(APPLE)
+    target_link_options(${target} PRIVATE "LINKER:-exported_symbol,_skerry_*")
+  else()
+    set(script ${PROJECT_SOURCE_DIR}/core/c_api/exports.map)
+    target_link_options(${target} PRIVATE LINKER:--version-script=${script})
+    set_target_properties(${target} PROPERTIES LINK_DEPENDS ${script})
+  endif()
+endfunction()
