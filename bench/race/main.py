@@ -47,6 +47,7 @@ def parse_options() -> argparse.Namespace:
     parser = argparse.ArgumentParser(prog="bench/race/run", description=__doc__)
     add = parser.add_argument_group("who races").add_argument
     add("--skerry", type=Path, metavar="PATH", help="Skerry's command line (default: build it)")
+    add("--wasm", action="store_true", help="race Skerry's npm package, against Rapier's alone")
     add(
         "--peer",
         type=peer,
@@ -85,6 +86,12 @@ def parse_options() -> argparse.Namespace:
 
 def gather_runners(options: argparse.Namespace) -> dict[str, runners.Command]:
     """Checks the paths first, since the set-up takes long."""
+    if options.wasm:
+        if options.skerry or options.peer or options.without:
+            raise RaceError(
+                "--wasm chooses who races, so it takes no --skerry, --peer or --without"
+            )
+        return {"skerry": runners.build_skerry_wasm(), "rapier": runners.install_rapier()}
     peers: dict[str, runners.Command] = {}
     for name, path in options.peer:
         if name in peers or name == "skerry":

@@ -99,6 +99,24 @@ def build_skerry() -> Command:
     return [str(ROOT / "bazel-bin/tools/cli/skerry")]
 
 
+def build_skerry_wasm() -> Command:
+    """The npm package, installed as its users install it, beside the runner that uses it."""
+    folder = cache() / "skerry-wasm"
+    shutil.rmtree(folder, ignore_errors=True)
+    folder.mkdir(parents=True)
+    call(ROOT / "tools/npm_package", folder)
+    (folder / "package.json").write_text('{"type": "module"}')
+    options = ["--offline", "--no-audit", "--no-fund", "--prefix", str(folder)]
+    call(WITH_NODE, "npm", "install", *options, next(folder.glob("*.tgz")))
+    for script in (
+        SOURCES / "runner.mjs",
+        SOURCES / "skerry.mjs",
+        ROOT / "js/tests/scene_player.js",
+    ):
+        shutil.copy(script, folder)
+    return [str(WITH_NODE), "node", str(folder / "skerry.mjs")]
+
+
 def given(path: Path) -> Command:
     if not (path.is_file() and os.access(path, os.X_OK)):
         raise RaceError(f"{path}: not an executable file")

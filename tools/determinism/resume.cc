@@ -3,7 +3,7 @@
 //   resume save FOLDER   plays each scene, saves its world there, and carries on
 //   resume load FOLDER   loads each of those worlds, and carries on
 //
-// Both print one hash of what followed the save.
+// Both print one hash of what followed the save. Each scene's own goes to standard error.
 
 #include <skerry/skerry.h>
 
@@ -63,7 +63,9 @@ int main(int argc, char** argv) {
       std::perror(path.c_str());
       failed = true;
     }
-    total = skerry::determinism::mix(total, carry_on(engine));
+    const std::uint64_t hash = carry_on(engine);
+    std::fprintf(stderr, "%016" PRIx64 " %s\n", hash, std::string(scene.name).c_str());
+    total = skerry::determinism::mix(total, hash);
   });
   if (failed) return 1;
   std::printf("%016" PRIx64 "\n", total);

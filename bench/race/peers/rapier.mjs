@@ -1,34 +1,18 @@
-// Runs a scene file on Rapier's WebAssembly build. The loop mirrors runner.h.
+// Runs a scene file on Rapier's WebAssembly build.
 // NODE_PATH must name a node_modules folder that holds @dimforge/rapier3d-simd-compat.
 //
 // Where the JS API falls short of the format:
 //   - A ball joint's cone is one limit on each of the two swing axes, so it is wider diagonally.
 //   - A distance joint is a spring as stiff as Rapier's other joints.
-//   - There is one thread only.
-import { openSync, readFileSync, writeFileSync } from "node:fs";
 import { createRequire } from "node:module";
-import { setFlagsFromString } from "node:v8";
+import { need, race, Unsupported } from "./runner.mjs";
 
-// When times are asked for, optimise all of the WebAssembly while loading (it takes seconds), so
-// that no step pays for compiling it.
-if (process.argv.includes("--json")) {
-  setFlagsFromString("--no-liftoff");
-  setFlagsFromString("--no-wasm-lazy-compilation");
-}
 const R = createRequire(import.meta.url)("@dimforge/rapier3d-simd-compat");
 
 const ZERO = [0, 0, 0];
 const IDENTITY = [0, 0, 0, 1];
 const RIGID_MOTOR_GAIN = 1e9; // Leaves max_force as a motor's only bound.
 const RIGID_SPRING_RATE = 2 * Math.PI * 1e6; // Rapier's default for joints, in rad/s.
-
-// Thrown for a feature that the peer lacks, so that the race can tell it from a failure.
-class Unsupported extends Error {}
-
-function need(object, key) {
-  if (object[key] === undefined) throw new Error(`missing field: ${key}`);
-  return object[key];
-}
 
 function lookUp(map, name, what) {
   if (!map.has(name)) throw new Error(`unknown ${what}: ${name}`);
@@ -104,7 +88,6 @@ class Engine {
   #owners = new Map(); // By collider handle. Outlives the body, whose last events come later.
 
   constructor(scene, settings, wantsEvents) {
-    if (settings.threads > 1) throw new Unsupported("more than one thread");
     this.#world = new R.World(vec(settings.gravity));
     this.#world.timestep = settings.time_step;
     this.#world.numSolverIterations = settings.substeps;
@@ -338,62 +321,23 @@ class Engine {
   }
 }
 
-async function main(args) {
-  if (args.length < 2) throw new Error("usage: RUNNER run SCENE.json [flags]");
-  const flags = { "--threads": "1", "--every": "1" };
-  for (let i = 2; i + 1 < args.length; ++i) {
-    if (args[i] !== "--json") flags[args[i]] = args[++i];
-  }
-  const scene = JSON.parse(readFileSync(args[1], "utf8"));
-  const settings = {
-    gravity: [0, -9.81, 0],
-    time_step: 1 / 60,
-    substeps: 4,
-    sleep: true,
-    ...scene.settings,
-    threads: Number(flags["--threads"]),
-  };
-  const tracing = "--trace" in flags;
-  const every = Number(flags["--every"]);
-  const steps = need(scene, "steps");
-  if (!Number.isInteger(steps) || steps < 0) throw new Error(`bad steps: ${steps}`);
-
+await race(async (scene, settings, tracing) => {
   await R.init();
   const engine = new Engine(scene, settings, tracing);
   for (const body of need(scene, "bodies")) engine.addBody(body);
   for (const joint of scene.joints ?? []) engine.addJoint(joint);
-  const actions = Array.from({ length: steps + 1 }, () => []);
+  const actions = Array.from({ length: scene.steps + 1 }, () => []);
   for (const action of scene.actions ?? []) {
     if (!actions[action.after]) throw new Error(`action outside the run: ${action.after}`);
     actions[action.after].push(action);
   }
-
-  const trace = tracing ? openSync(flags["--trace"], "w") : undefined;
-  const events = [];
-  const stepMs = [];
-  for (let step = 0; ; ++step) {
-    if (tracing && (step % every === 0 || step === steps)) {
-      writeFileSync(trace, `${JSON.stringify({ step, bodies: engine.bodies(), events })}\n`);
-      events.length = 0;
-    }
-    if (step === steps) break;
-    const start = performance.now();
-    for (const action of actions[step]) engine.act(action);
-    engine.step();
-    stepMs.push(performance.now() - start);
-    if (tracing) engine.collectEvents(events);
-  }
-  console.log(
-    JSON.stringify({
-      engine: `Rapier JS ${R.version()} on Node.js ${process.versions.node}`,
-      step_ms: stepMs,
-    }),
-  );
-}
-
-main(process.argv.slice(2)).catch((error) => {
-  const unsupported = error instanceof Unsupported;
-  const cause = String(error.message ?? error).replaceAll("\n", " ");
-  console.error(unsupported ? `unsupported: ${cause}` : cause);
-  process.exitCode = unsupported ? 3 : 2;
+  return {
+    name: `Rapier JS ${R.version()}`,
+    step(step) {
+      for (const action of actions[step]) engine.act(action);
+      engine.step();
+    },
+    bodies: () => engine.bodies(),
+    collectEvents: (events) => engine.collectEvents(events),
+  };
 });
