@@ -10,20 +10,20 @@ from pathlib import Path
 import debian
 import outside
 import package
+import wasm
+import windows
 from outside import WORK, output_of
 from project import BAZEL, ROOT
-
-# What a game might set for its whole project.
-HOSTILE_FLAGS = ["-Ofast", "-ffast-math", "-march=native", "-ffp-contract=fast", "-flto"]
 
 
 @dataclass(frozen=True)
 class Build:
     folder: Path  # Holds the programs.
     emulator: list[Path] = field(default_factory=list)
+    suffix: str = ""
 
     def command(self, program: str, *arguments: str | Path) -> list[str | Path]:
-        return [*self.emulator, self.folder / program, *arguments]
+        return [*self.emulator, self.folder / (program + self.suffix), *arguments]
 
 
 @functools.cache
@@ -78,29 +78,10 @@ def by_fetch_content() -> Build:
             REPOSITORY=outside.source().as_uri(),
             COMMIT=outside.git("rev-parse", "HEAD"),
             CMAKE_PREFIX_PATH=outside.libraries() / "usr",
-            CMAKE_CXX_FLAGS=" ".join([*HOSTILE_FLAGS, "-fsingle-precision-constant"]),
+            CMAKE_CXX_FLAGS=" ".join([*outside.HOSTILE_FLAGS, "-fsingle-precision-constant"]),
             CMAKE_INTERPROCEDURAL_OPTIMIZATION="ON",
         )
     )
-
-
-@functools.cache
-def by_bazel() -> Build:
-    """In another workspace, by the pinned Clang, with hostile flags."""
-    project = outside.consumer()
-    print("Building bazel", flush=True)
-    workspace = (project / "WORKSPACE.template").read_text()
-    commit = outside.git("rev-parse", "HEAD")
-    workspace = workspace.format(repository=outside.source().as_uri(), commit=commit)
-    outside.write_if_changed(project / "WORKSPACE", workspace.encode())
-    options = ["--noenable_bzlmod", f"--jobs={outside.JOBS}", "--incompatible_strict_action_env"]
-    options += ["--noincompatible_sandbox_hermetic_tmp", "--linkopt=-fuse-ld=lld"]
-    options += [f"--{kind}={flag}" for flag in HOSTILE_FLAGS for kind in ("copt", "linkopt")]
-    try:
-        output_of(BAZEL, "build", *options, "//:hashes", cwd=project)
-    finally:
-        output_of(BAZEL, "shutdown", cwd=project)
-    return Build(project / "bazel-bin")
 
 
 @functools.cache
@@ -124,3 +105,11 @@ def for_aarch64() -> Build:
         CMAKE_EXE_LINKER_FLAGS="-static",
     )
     return Build(folder, [cross / "usr/bin/qemu-aarch64-static"])
+
+
+def for_windows() -> Build:
+    return Build(windows.configure(), [windows.wine()], ".exe")
+
+
+def for_wasm() -> Build:
+    return Build(wasm.build("hashes resume"), [wasm.emscripten() / "bin/node"], ".js")

@@ -7,16 +7,21 @@ import shlex
 from collections.abc import Callable
 from pathlib import Path
 
+import bazel_consumer
 import builds
+import cmake_requests
+import compile_only
 import matrix
+import npm_checks
 import outside
 import package
+import windows
 from builds import Build
 from outside import WORK, output_of
-from project import BAZEL, ROOT, Tally
+from project import BAZEL, PREFIX, ROOT, Tally
 
 SCENE = "tools/consumer/scene.json"
-FUSED_INSTRUCTION = re.compile(r"\tvfn?m(add|sub)")
+FUSED_INSTRUCTION = re.compile(r"\t(vfn?m(add|sub)|fn?m(add|sub|la|ls)\b)")  # x86's, and Arm's.
 
 
 def same_hash(name: str, build: Build) -> bool:
@@ -25,7 +30,8 @@ def same_hash(name: str, build: Build) -> bool:
 
 def is_unfused(library: Path) -> bool:
     """This covers the code that no scene reaches."""
-    return not FUSED_INSTRUCTION.search(output_of("objdump", "-d", "--no-show-raw-insn", library))
+    code = output_of(PREFIX / "bin/llvm-objdump", "-d", "--no-show-raw-insn", library)
+    return "sqrt" in code and not FUSED_INSTRUCTION.search(code)
 
 
 def sources_match_bazel() -> bool:
@@ -99,7 +105,7 @@ def cpp_program_runs() -> bool:
 
 def c_library_passes() -> bool:
     tree = builds.unpacked_package()
-    test = ROOT / "core/api/c/ctypes_test.py"
+    test = ROOT / "core/api/tests/ctypes_test.py"
     arguments = [test, tree / "lib/libskerry_c.so", tree / "include/skerry.h"]
     output_of("python3", "-B", *arguments, env=dict(os.environ))
     return True
@@ -124,6 +130,7 @@ def stage(checks: dict[str, Callable[[], bool]]) -> Callable[[], Tally]:
 from_package = stage(
     {
         "find_package": lambda: same_hash("find_package", builds.from_package()),
+        "the version file": cmake_requests.versions_are_matched,
         "CMake builds Bazel's sources": sources_match_bazel,
         "nothing is fused": lambda: is_unfused(builds.unpacked_package() / "lib/libskerry.so"),
         "it loads only its own libraries": loads_only_its_own,
@@ -135,10 +142,35 @@ from_package = stage(
 )
 by_cmake = stage(
     {
+        "Highway with no package": cmake_requests.highway_is_found_without_its_package,
         "FetchContent": lambda: same_hash("FetchContent", builds.by_fetch_content()),
         "nothing is fused": lambda: is_unfused(
             builds.by_fetch_content().folder / "_deps/skerry-build/libskerry.a"
         ),
     }
 )
-by_bazel = stage({"git_repository": lambda: same_hash("git_repository", builds.by_bazel())})
+by_bazel = stage(
+    {
+        "WORKSPACE": lambda: same_hash("WORKSPACE", Build(bazel_consumer.from_workspace())),
+        "MODULE.bazel": lambda: same_hash("MODULE.bazel", Build(bazel_consumer.with_modules())),
+    }
+)
+on_windows = stage(
+    {
+        "the tests, under Wine": windows.tests_pass,
+        "the DLL's imports and exports": windows.dll_stands_alone,
+        "the DLL, from Microsoft's ABI": windows.dll_serves_microsofts_abi,
+        "MinGW fuses nothing": lambda: is_unfused(windows.skerry() / "libskerry.a"),
+        "clang-cl fuses nothing": lambda: is_unfused(compile_only.by_clang_cl()),
+    }
+)
+on_macos = stage(
+    {
+        "the C library's exports": compile_only.macos_library_exports_the_header,
+        "the command's search path": compile_only.macos_command_finds_its_libraries,
+        "nothing is fused": lambda: is_unfused(compile_only.for_macos() / "lib/libskerry.a"),
+    }
+)
+from_npm = stage(
+    {"the tests": npm_checks.tests_pass, "the manual's programs": npm_checks.manual_is_true}
+)

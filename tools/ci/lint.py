@@ -13,10 +13,14 @@ from project import CACHE, ROOT, Tally, capture, run
 LANGUAGE_BY_SUFFIX = {
     **dict.fromkeys([".c", ".cc", ".cpp", ".h"], "c++"),
     **dict.fromkeys([".BUILD", ".bazel", ".bzl"], "bazel"),
-    **dict.fromkeys([".css", ".js", ".mjs"], "viewer"),
+    **dict.fromkeys([".css", ".js", ".mjs", ".ts"], "viewer"),
     ".sh": "shell",
     **dict.fromkeys([".py", ".pyi"], "python"),
 }
+EXTENSION = re.compile(
+    r"__(builtin|atomic|attribute|declspec|int128)\w*|\b(gnu|clang)::|\basm\b|_Pragma"
+    r"|#pragma (?!once)|<(sys/\w+|unistd|windows|\w+intrin)\.h>"
+)
 RUFF_CHECK = ["ruff", "check", "--quiet", "--no-cache"]
 RUFF_FORMAT = ["ruff", "format", "--quiet", "--no-cache"]
 
@@ -82,12 +86,29 @@ def check_types(files: list[Path]) -> Tally:
     return tally
 
 
+def extensions_are_confined(files: list[Path]) -> bool:
+    """In the engine, only core/base/platform.* may go beyond standard C++."""
+    found = [
+        f"{path}: {match[0]} belongs in core/base/platform.h"
+        for path in files
+        if path.parts[0] in ("core", "simd")
+        and path.stem != "platform"
+        and "testing" not in path.parts
+        and not path.stem.endswith("_test")
+        for match in EXTENSION.finditer((ROOT / path).read_text(encoding="utf-8"))
+    ]
+    print("".join(f"{line}\n" for line in found), end="")
+    return not found
+
+
 def check(files: list[Path]) -> Tally:
     groups = by_language(files)
     tally = Tally()
     for language, checker in CHECKERS:
         if groups[language]:
             tally.record(" ".join(checker), run(*checker, *groups[language]) == 0)
+    if groups["c++"]:
+        tally.record("extensions", extensions_are_confined(groups["c++"]))
     if groups["viewer"]:
         tally.record("biome and tsc", run("tools/viewer/check", "lint") == 0)
     tally.add(check_types(groups["python"]), "mypy")

@@ -22,6 +22,8 @@ BUILDS: dict[str, tuple[Callable[[], Build], list[int]]] = {
     "debug": (functools.partial(builds.checkout, "debug"), [1, 3]),
     "gcc": (builds.from_package, [1, 2, 3, 16]),
     "aarch64": (builds.for_aarch64, [1, 3]),
+    "windows": (builds.for_windows, [1, 2, 3, 16]),
+    "wasm": (builds.for_wasm, [1]),
 }
 
 Outcome = subprocess.CompletedProcess[str]
@@ -79,7 +81,7 @@ def check_hashes(name: str, build: Build, thread_counts: list[int], tally: Tally
 def check_saved_worlds(name: str, build: Build, tally: Tally) -> None:
     here = builds.checkout()
     directions = {f"saved by clang, continued by {name}": (here, build)}
-    if name == "aarch64":
+    if name in ("aarch64", "windows", "wasm"):
         directions[f"saved by {name}, continued by clang"] = (build, here)
     for label, (saver, loader) in directions.items():
         with tempfile.TemporaryDirectory() as folder:

@@ -7,6 +7,7 @@ touched. So a repeat run, from any checkout, compiles only what changed.
 import fcntl
 import functools
 import os
+import re
 import shutil
 import subprocess
 from pathlib import Path
@@ -17,6 +18,12 @@ from project import CACHE, PREFIX, ROOT
 
 WORK = CACHE / "outside"
 LIBRARY_DIR = "usr/lib/x86_64-linux-gnu"
+# What a game might set for its whole project.
+HOSTILE_FLAGS = ["-Ofast", "-ffast-math", "-march=native", "-ffp-contract=fast", "-flto"]
+# Keeps a cross build from finding this system's libraries.
+ONLY_UNDER_ROOT = {
+    f"CMAKE_FIND_ROOT_PATH_MODE_{kind}": "ONLY" for kind in ("INCLUDE", "LIBRARY", "PACKAGE")
+}
 JOBS = os.environ.get("CMAKE_BUILD_PARALLEL_LEVEL", str(len(os.sched_getaffinity(0))))
 
 
@@ -72,6 +79,11 @@ def output_of(*command: str | Path, env: dict[str, str] | None = None, cwd: Path
     return result.stdout.strip()
 
 
+@functools.cache
+def npm() -> Path:
+    return Path(output_of(ROOT / "tools/viewer/with_node", "sh", "-c", "command -v npm", cwd=ROOT))
+
+
 def write_if_changed(path: Path, content: bytes) -> None:
     if not path.exists() or path.read_bytes() != content:
         path.parent.mkdir(parents=True, exist_ok=True)
@@ -123,13 +135,56 @@ def consumer() -> Path:
     return project
 
 
+def configure(name: str, project: Path, env: dict[str, str], **options: str | Path) -> Path:
+    """Returns the project's build folder."""
+    print(f"Building {name}", flush=True)
+    definitions = [f"-D{option}={value}" for option, value in options.items()]
+    output_of("cmake", "-S", project, "-B", WORK / name, "-GNinja", *definitions, env=env)
+    return WORK / name
+
+
+def build(folder: Path, env: dict[str, str], targets: str) -> None:
+    output_of(
+        "cmake", "--build", folder, "--parallel", JOBS, "--", "-k0", *targets.split(), env=env
+    )
+
+
 def cmake(
     name: str, project: Path, env: dict[str, str], targets: str, **options: str | Path
 ) -> Path:
     """Configures and builds the targets of a project, and returns its build folder."""
-    print(f"Building {name}", flush=True)
-    build = WORK / name
-    definitions = [f"-D{option}={value}" for option, value in options.items()]
-    output_of("cmake", "-S", project, "-B", build, "-GNinja", *definitions, env=env)
-    output_of("cmake", "--build", build, "--parallel", JOBS, "--", "-k0", *targets.split(), env=env)
-    return build
+    folder = configure(name, project, env, **options)
+    build(folder, env, targets)
+    return folder
+
+
+def highway_headers() -> Path:
+    """The pinned ones, without the toolchain's other headers, which are for Linux."""
+    folder = WORK / "highway-headers"
+    if not folder.exists():
+        folder.mkdir()
+        (folder / "hwy").symlink_to(PREFIX / "include/hwy")
+    return folder
+
+
+def command_options(
+    name: str, env: dict[str, str], cross_options: dict[str, str | Path]
+) -> dict[str, str | Path]:
+    """What a cross build needs to make the command, without Assimp and urdfdom."""
+    meshoptimizer = debian.source("meshoptimizer")
+    built = cmake(f"{name}-meshoptimizer", meshoptimizer, env, "all", **cross_options)
+    return {
+        "SKERRY_CLI": "ON",
+        "SKERRY_CLI11_INCLUDE": libraries() / "usr/include",
+        "SKERRY_RAPIDJSON_INCLUDE": libraries() / "usr/include",
+        "SKERRY_MESHOPTIMIZER_INCLUDE": meshoptimizer / "src",
+        "SKERRY_MESHOPTIMIZER_LIBRARY": built / "libmeshoptimizer.a",
+    }
+
+
+def c_functions() -> list[str]:
+    """Those that <skerry.h> declares, sorted."""
+    header = (ROOT / "core/include/skerry.h").read_text()
+    return sorted(
+        re.findall(r"\b(skerry_\w+)\([^)]*\);", re.sub(r"/\*.*?\*/", "", header, flags=re.S))
+    )

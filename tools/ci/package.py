@@ -44,8 +44,7 @@ def build() -> Path:
     """Returns the archive, which is in the cache."""
     source = outside.source()
     env = outside.environment(outside.build_tools(), outside.libraries())
-    npm = output_of(source / "tools/viewer/with_node", "sh", "-c", "command -v npm")
-    env["PATH"] += f":{Path(npm).parent}"
+    env["PATH"] += f":{outside.npm().parent}"
     folder = outside.cmake(
         "package",
         source,
@@ -53,7 +52,7 @@ def build() -> Path:
         "all",
         BUILD_SHARED_LIBS="ON",
         SKERRY_CLI="ON",
-        SKERRY_NPM=npm,
+        SKERRY_NPM=outside.npm(),
         CMAKE_PREFIX_PATH=outside.libraries() / "usr",
         CMAKE_INSTALL_LIBDIR="lib",
         CMAKE_EXPORT_COMPILE_COMMANDS="ON",

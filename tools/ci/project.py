@@ -1,5 +1,6 @@
 """What the CI scripts share. They run under tools/build/toolchain, which puts its tools on PATH."""
 
+import functools
 import os
 import subprocess
 from dataclasses import dataclass, field
@@ -57,3 +58,13 @@ def capture(*command: str | Path) -> subprocess.CompletedProcess[str]:
         errors="replace",
         check=False,
     )
+
+
+@functools.cache
+def further_prefix(name: str) -> Path:
+    """The prefix of the pins of that name in toolchain.txt, which the first call sets up."""
+    command: list[str | Path] = [ROOT / "tools/build/toolchain", f"--{name}"]
+    setup = subprocess.run(command, stdout=subprocess.PIPE, text=True, check=False)
+    if setup.returncode != 0:
+        raise OSError(f"the packages for {name} could not be set up")
+    return Path(setup.stdout.strip())

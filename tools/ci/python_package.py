@@ -7,22 +7,10 @@ from pathlib import Path
 import outside
 from bazel_tests import count_cases
 from outside import WORK, output_of
-from project import ROOT, Tally
+from project import ROOT, Tally, further_prefix
 
 TESTS = ROOT / "python/tests"
 OFFLINE = ["--no-build-isolation", "--no-deps", "--no-index", "--no-cache-dir"]
-
-
-def prefix_of(name: str) -> Path:
-    setup = subprocess.run(
-        [ROOT / "tools/build/toolchain", f"--{name}"],
-        stdout=subprocess.PIPE,
-        text=True,
-        check=False,
-    )
-    if setup.returncode != 0:
-        raise OSError(f"the environment {name} could not be set up")
-    return Path(setup.stdout.strip())
 
 
 def environment(prefix: Path) -> dict[str, str]:
@@ -80,7 +68,7 @@ def pytest(prefix: Path, package: Path, folder: Path) -> Tally:
 
 
 def check() -> Tally:
-    robots, cluster = prefix_of("robots"), prefix_of("cluster")
+    robots, cluster = further_prefix("robots"), further_prefix("cluster")
     tally = Tally()
     from_git = install_from_git(robots)
     tally.add(pytest(robots, from_git, TESTS), "from Git")

@@ -5,7 +5,6 @@ One that needs a library from outside the toolchain names a header of it: `// li
 It is reported as not checked unless that header is installed or on CPLUS_INCLUDE_PATH.
 """
 
-import functools
 import hashlib
 import json
 import os
@@ -16,7 +15,7 @@ from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 from pathlib import Path
 
-from project import CACHE, PREFIX, ROOT, Tally, capture
+from project import CACHE, PREFIX, ROOT, Tally, capture, further_prefix
 
 MANIFEST = json.loads((ROOT / "tools/build/manifest.json").read_text())
 FLAGS = {
@@ -35,15 +34,8 @@ class Unit:
     inputs: list[Path]
 
 
-@functools.cache
 def clang_tidy() -> Path:
-    """The program, which the first call sets up."""
-    setup = subprocess.run(
-        [ROOT / "tools/build/toolchain", "--tidy"], stdout=subprocess.PIPE, text=True, check=False
-    )
-    if setup.returncode != 0:
-        raise OSError("clang-tidy could not be set up")
-    return Path(setup.stdout.strip(), "bin/clang-tidy")
+    return further_prefix("tidy") / "bin/clang-tidy"
 
 
 def directives(path: Path, name: str) -> list[str]:

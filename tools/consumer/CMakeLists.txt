@@ -3,10 +3,11 @@
 cmake_minimum_required(VERSION 3.21)
 project(consumer LANGUAGES CXX)
 
-if(CMAKE_CROSSCOMPILING)
+if(HIGHWAY_HEADERS)
   # AArch64 needs only Highway's headers, which are the same for every CPU.
-  add_library(hwy::hwy INTERFACE IMPORTED)
-  target_compile_options(hwy::hwy INTERFACE -idirafter ${HIGHWAY_HEADERS})
+  # The target has the name that Highway's own CMakeLists.txt gives it.
+  add_library(hwy INTERFACE)
+  target_compile_options(hwy INTERFACE -idirafter ${HIGHWAY_HEADERS})
 endif()
 
 if(REPOSITORY)

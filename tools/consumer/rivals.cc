@@ -1,6 +1,10 @@
 // Makes the linker see the host's copies of inline functions that the engine uses too, before the
 // engine's own. Under -ffast-math these copies call NaN finite and approximate square roots.
 
+#ifdef _WIN32
+#include <windows.h>  // First, so that its macros, such as `near` and `min`, meet our headers.
+#endif
+
 #include <skerry/skerry.h>
 
 #include <algorithm>

@@ -1,0 +1,103 @@
+"""Compiles Skerry for platforms that cannot be run here: with clang-cl, and for macOS.
+
+Neither Microsoft's headers nor Apple's SDK can be had on Linux, so each build takes stand-ins.
+"""
+
+import functools
+import os
+import re
+from pathlib import Path
+
+import debian
+import outside
+import windows
+from outside import output_of
+from project import PREFIX, further_prefix
+
+TOOLS = PREFIX / "bin"
+
+
+@functools.cache
+def by_clang_cl() -> Path:
+    """The C++ library for Microsoft's ABI, in a project that asks for fused multiply-adds."""
+    source = outside.source()
+    env = outside.environment(outside.build_tools())
+    folder = outside.configure(
+        "clang-cl",
+        source,
+        env,
+        CMAKE_SYSTEM_NAME="Windows",
+        CMAKE_SYSTEM_PROCESSOR="AMD64",
+        CMAKE_CXX_COMPILER=TOOLS / "clang-cl",
+        CMAKE_CXX_FLAGS="--no-default-config /EHsc /fp:fast /arch:AVX2",
+        CMAKE_AR=TOOLS / "llvm-lib",
+        CMAKE_BUILD_TYPE="Release",
+        CMAKE_TRY_COMPILE_TARGET_TYPE="STATIC_LIBRARY",
+        SKERRY_CLI="OFF",
+        SKERRY_HIGHWAY_INCLUDE=outside.highway_headers(),
+        SKERRY_HIGHWAY_LIBRARY="hwy.lib",  # Nothing is linked.
+    )
+    # clang-cl reads more options from CL. These give it MinGW's headers, and the macros that they
+    # look for. CMake must not see them, or it would take the compiler for another.
+    cpp = next(windows.mingw().glob(f"usr/lib/gcc/{windows.MINGW}/*-posix/include/c++"))
+    headers = [cpp, cpp / windows.MINGW, windows.mingw() / "usr" / windows.MINGW / "include"]
+    options = ["/X", *(f"/clang:-idirafter{path}" for path in headers[2:])]
+    options += [f"/imsvc{path}" for path in headers[:2]]
+    options += ["/clang:-fgnuc-version=12.2.0", "-fno-ms-compatibility", "/U_MSC_VER"]
+    options += ["/D__MINGW32__", "/D__MINGW64__", "/D__MSVCRT__", "/D__STDC__"]
+    outside.build(folder, env | {"CL": " ".join(options)}, "skerry")
+    return folder / "skerry.lib"
+
+
+@functools.cache
+def for_macos() -> Path:
+    """The libraries and the command for Apple silicon, installed. Clang and libc++ are version 16,
+    which is older than Xcode 16's. The C library's headers and stubs are Zig's."""
+    source = outside.source()
+    clang = debian.unpacked("clang-16")
+    libc = further_prefix("macos-libc") / "lib/zig/libc"
+    libcxx = further_prefix("macos-libcxx")
+    env = outside.environment(outside.build_tools(), clang)
+    env["PATH"] += f":{outside.npm().parent}"
+    headers = [libcxx / "include/c++/v1", libc / "include/any-macos-any"]
+    compile_flags = f"-nostdlibinc -isystem{headers[0]} -idirafter{headers[1]}"
+    link_flags = f"-fuse-ld=lld --ld-path={TOOLS}/ld64.lld -L{libc}/darwin -L{libcxx}/lib"
+    options: dict[str, str | Path] = {
+        "CMAKE_SYSTEM_NAME": "Darwin",
+        "CMAKE_SYSTEM_PROCESSOR": "arm64",
+        "CMAKE_INSTALL_NAME_TOOL": TOOLS / "llvm-install-name-tool",
+        "CMAKE_AR": TOOLS / "llvm-ar",
+        "CMAKE_RANLIB": TOOLS / "llvm-ranlib",
+        "CMAKE_BUILD_WITH_INSTALL_RPATH": "ON",
+        "CMAKE_FIND_ROOT_PATH": libcxx,
+        **{f"CMAKE_{kind}_LINKER_FLAGS": link_flags for kind in ("EXE", "SHARED")},
+        **outside.ONLY_UNDER_ROOT,
+    }
+    for language, program in {"C": "clang", "CXX": "clang++"}.items():
+        options[f"CMAKE_{language}_COMPILER"] = clang / "usr/lib/llvm-16/bin" / program
+        options[f"CMAKE_{language}_COMPILER_TARGET"] = "arm64-apple-macos13.3"
+        options[f"CMAKE_{language}_FLAGS"] = compile_flags
+    folder = outside.cmake(
+        "macos",
+        source,
+        env,
+        "all",
+        FETCHCONTENT_SOURCE_DIR_HIGHWAY=debian.source("highway"),
+        **outside.command_options("macos", env, options),
+        **options,
+    )
+    output_of("cmake", "--install", folder, "--prefix", folder / "installed", env=env)
+    return folder / "installed"
+
+
+def macos_library_exports_the_header() -> bool:
+    library = for_macos() / "lib/libskerry_c.dylib"
+    exports = output_of(TOOLS / "llvm-nm", "-gjU", library).split()
+    return sorted(name.removeprefix("_") for name in exports) == outside.c_functions()
+
+
+def macos_command_finds_its_libraries() -> bool:
+    listing = output_of(
+        TOOLS / "llvm-otool", "-l", for_macos() / "bin/skerry", env=dict(os.environ)
+    )
+    return "@loader_path/../lib" in re.findall(r" path (\S+)", listing) and "ORIGIN" not in listing
