@@ -10,7 +10,7 @@
 #include <thread>
 #include <utility>
 
-#include "python/convert.h"
+#include "python/convert_values.h"
 
 namespace skerry::python {
 

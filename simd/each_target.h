@@ -39,8 +39,9 @@ namespace simd = internal::simd;
 
 #else
 
+// Highway's headers are in quotes, since its own Bazel target offers them no other way.
 // Targets that add nothing for floats, and those whose vectors have no fixed size.
-#include <hwy/detect_compiler_arch.h>
+#include "hwy/detect_compiler_arch.h"
 #if HWY_ARCH_X86
 #define HWY_DISABLED_TARGETS (HWY_SSSE3 | (HWY_AVX3 - 1))
 #else
@@ -59,12 +60,12 @@ namespace simd = internal::simd;
 
 #ifdef SKERRY_KERNEL_SOURCE
 #define HWY_TARGET_INCLUDE SKERRY_KERNEL_SOURCE
-#include <hwy/foreach_target.h>
+#include "hwy/foreach_target.h"
 #endif
 
 #endif
 #endif
 
 #ifndef SKERRY_XSIMD_LANES
-#include <hwy/highway.h>
+#include "hwy/highway.h"
 #endif

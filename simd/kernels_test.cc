@@ -168,7 +168,11 @@ TEST(FindKernels, TakesANameInAnyCaseOrElseTheFirst) {
 
 // The choice is made once, so each case needs a new process.
 [[noreturn]] void print_target(const std::string& name) {
+#ifdef _WIN32
+  _putenv_s("SKERRY_SIMD", name.c_str());
+#else
   setenv("SKERRY_SIMD", name.c_str(), 1);
+#endif
   const Result<std::string_view> target = simd_target();
   std::fputs((target ? std::string(target.value()) : target.error().message()).c_str(), stderr);
   std::_Exit(target ? 0 : 1);

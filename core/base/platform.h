@@ -75,7 +75,7 @@ SKERRY_ALWAYS_INLINE To convert_lanes(From lanes) {
 
 // Picks four lanes. Those of `a` are numbered 0 to 3, and those of `b` 4 to 7.
 template <int kFirst, int kSecond, int kThird, int kFourth, class Lanes>
-SKERRY_ALWAYS_INLINE Lanes pick_lanes(Lanes a, Lanes b = {}) {
+SKERRY_ALWAYS_INLINE Lanes pick_lanes(Lanes a, Lanes b = Lanes{}) {
   return __builtin_shufflevector(a, b, kFirst, kSecond, kThird, kFourth);
 }
 

@@ -506,10 +506,9 @@ TEST(Format2, KeepsEveryReleasedTag) {
   list_tags<internal::snapshot::SavedWorld>(present);
   list_tags<internal::snapshot::SavedSolver>(present);
   std::ifstream file("core/snapshot/fixtures/tags_2.txt");
-  int count = 0;
-  for (std::string line; std::getline(file, line); ++count)
-    EXPECT_TRUE(present.contains(line)) << line;
-  EXPECT_GT(count, 100);
+  for (std::string line; std::getline(file, line);)
+    EXPECT_EQ(present.erase(line), 1U) << "gone or renumbered: " << line;
+  for (const std::string& line : present) ADD_FAILURE() << "add to tags_2.txt: " << line;
 }
 
 TEST_P(Fixture, WorldOpens) {

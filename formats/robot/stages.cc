@@ -94,7 +94,8 @@ std::optional<Stage> general_stage(std::span<const LinkJoint> joints) {
   std::vector<char> turns;
   for (const LinkJoint& joint : joints) {
     const Vec3 seen = unrotate(stage.frame.rotation, joint.axis);
-    const auto* const unit = std::ranges::find_if(
+    // NOLINTNEXTLINE(readability-qualified-auto): it is no pointer in Microsoft's library.
+    const auto unit = std::ranges::find_if(
         kUnits, [&](Vec3 axis) { return length(cross(axis, seen)) < kAxisTolerance; });
     const bool fits = is_hinge(joint) ? joint.anchor == stage.frame.position
                                       : joint.type == Freedom::kSlider && turns.empty();

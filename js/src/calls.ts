@@ -1,7 +1,7 @@
 // The shapes that a call into C takes. Each gets a function that makes the parameters, which may
 // `put` values into scratch memory.
 
-import { array, type Codec, isList, uint32, writeField } from "./codec.js";
+import { array, type Codec, isA, isList, uint32, writeField } from "./codec.js";
 import { refuse } from "./error.js";
 import { BUFFER_TOO_SMALL, check, engine, invoke } from "./runtime.js";
 import { scratch, withScratch } from "./scratch.js";
@@ -23,8 +23,8 @@ export function putList(codec: Codec<unknown>, list: unknown, field: string): [n
 }
 
 export function putBytes(bytes: unknown, field: string): [number, number] {
-  const view = bytes instanceof ArrayBuffer ? new Uint8Array(bytes) : bytes;
-  if (!(view instanceof Uint8Array)) refuse("a Uint8Array or an ArrayBuffer", bytes, field);
+  const view = isA(ArrayBuffer, bytes) ? new Uint8Array(bytes) : bytes;
+  if (!isA(Uint8Array, view)) refuse("a Uint8Array or an ArrayBuffer", bytes, field);
   const address = scratch(view.length);
   engine().HEAPU8.set(view, address);
   return [address, view.length];

@@ -103,6 +103,11 @@ export function word<const Word extends string>(...words: Word[]): Codec<Word> {
   };
 }
 
+/** As `instanceof` for a built-in class, but also true of an object from another frame. */
+export function isA<T>(kind: { name: string; prototype: T }, value: unknown): value is T {
+  return Object.prototype.toString.call(value) === `[object ${kind.name}]`;
+}
+
 export function isList(value: unknown): value is ArrayLike<unknown> {
   return Array.isArray(value) || (ArrayBuffer.isView(value) && "length" in value);
 }

@@ -10,6 +10,7 @@ import {
   floats,
   indexOfWord,
   int32,
+  isA,
   isList,
   optional,
   struct,
@@ -185,7 +186,11 @@ export const gridRegion = struct<D.GridRegion>(
   ["countX", "countZ"],
 );
 
-const limits = optional(struct<D.Limits>({ low: float, high: float }, ["low", "high"]));
+const limits = optional(struct<D.Limits>({ low: float, high: float }), {
+  // New limits need both ends, and the engine refuses these.
+  low: Number.NaN,
+  high: Number.NaN,
+});
 const drive = optional(
   struct<D.Drive>({
     stiffness: float,
@@ -342,13 +347,25 @@ export const fluid = struct<D.Fluid>({
   velocity: vec3,
 });
 
+/** Returns the address and the length of a copy of the list. */
+export function putBodies(ids: unknown, field: string): [number, number] {
+  if (ArrayBuffer.isView(ids) && !isA(Float64Array, ids)) {
+    throw new SkerryError(
+      "invalidArgument",
+      field,
+      "must be an Array or a Float64Array, since ids outgrow 32 bits",
+    );
+  }
+  return putList(bodyId, ids, field);
+}
+
 /** A pointer and a count, which are only ever written. */
-const bodyList: Codec<D.BodyId[]> = {
+const bodyList: Codec<D.BodyIds> = {
   size: 8,
   alignment: 4,
   read: () => [],
   write(address, value) {
-    const [items, count] = putList(bodyId, value, "");
+    const [items, count] = putBodies(value, "");
     uint32.write(address, items);
     uint32.write(address + 4, count);
   },

@@ -22,6 +22,8 @@ export type QuatLike = Readonly<Quat> | ArrayLike<number>;
  */
 export type BodyId = number & { readonly handleOf: "body" };
 export type JointId = number & { readonly handleOf: "joint" };
+/** Ids outgrow 32 bits, so of the typed arrays only this one holds them. */
+export type BodyIds = readonly BodyId[] | Float64Array;
 
 /** Some of the fields of a record, at any depth. */
 export type Some<T> = T extends Quat
@@ -327,7 +329,7 @@ export interface Fluid {
 }
 
 export interface QueryFilter {
-  ignore: BodyId[];
+  ignore: BodyIds;
   /** The layers to look at. */
   mask: number;
   sensors: boolean;

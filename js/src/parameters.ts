@@ -13,7 +13,7 @@ export const vector = (value: unknown, field: string) => put(layout.vec3, value,
 export const maybePoint = (value: unknown) => (value === undefined ? 0 : vector(value, "point"));
 export const body = (id: unknown, field = "body") => put(layout.bodyId, id, field);
 export const joint = (id: unknown) => put(layout.jointId, id, "joint");
-export const bodies = (ids: unknown) => putList(layout.bodyId, ids, "bodies");
+export const bodies = (ids: unknown) => layout.putBodies(ids, "bodies");
 export const oneOrMore = (ids: unknown) => (isList(ids) ? bodies(ids) : [body(ids), 1]);
 export const sized = (codec: Codec<unknown>, value: unknown, field = "") => [
   put(codec, value, field),

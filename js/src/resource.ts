@@ -5,9 +5,12 @@ import { invoke } from "./runtime.js";
 
 export type Kind = "shape" | "snapshot" | "world";
 
-interface Owned {
-  kind: Kind;
-  address: number;
+/** What C has handed out. The package does not export this, so users cannot forge one. */
+export class Owned {
+  constructor(
+    readonly kind: Kind,
+    public address: number,
+  ) {}
 }
 
 const owned = new WeakMap<object, Owned>();
@@ -19,10 +22,15 @@ const finalizer = new FinalizationRegistry(destroy);
  * large it is. So dispose of the large ones and the many.
  */
 export abstract class Resource implements Disposable {
-  protected constructor(kind: Kind, address: number) {
-    const record = { kind, address };
+  protected constructor(record: Owned) {
+    if (!(record instanceof Owned)) throw new TypeError("a static call of this class makes one");
     owned.set(this, record);
     finalizer.register(this, record, this);
+  }
+
+  /** With this, frameworks such as Vue do not wrap it in a proxy, which could not reach its state. */
+  get [Symbol.toStringTag](): string {
+    return "SkerryResource";
   }
 
   /** Frees it now. Doing so again does no harm. */

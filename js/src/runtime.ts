@@ -28,7 +28,9 @@ let viewed: Uint8Array | undefined;
 export function init(options: InitOptions = {}): Promise<void> {
   loading ??= start(options.wasm ?? new URL("./engine.wasm", import.meta.url)).catch((error) => {
     loading = undefined;
-    throw error;
+    if (error instanceof SkerryError) throw error;
+    const code = error instanceof WebAssembly.CompileError ? "unsupported" : "invalidArgument";
+    throw new SkerryError(code, "wasm", `cannot be loaded: ${error.message}`);
   });
   return loading;
 }
@@ -38,7 +40,9 @@ async function start(wasm: Required<InitOptions>["wasm"]): Promise<void> {
   const wasmBinary = isAddress ? await read(wasm) : wasm;
   // A development server answers a wrong address with its index page.
   if (new TextDecoder().decode(wasmBinary.slice(0, 4)) !== "\0asm") {
-    throw new SkerryError("corruptData", "wasm", `${isAddress ? wasm : "it"} is not WebAssembly`);
+    const remedy = "pass the address at which your bundler serves skerry/engine.wasm";
+    const reason = `${isAddress ? wasm : "it"} is not WebAssembly; ${remedy}`;
+    throw new SkerryError("corruptData", "wasm", reason);
   }
   loaded = await load({ wasmBinary, locateFile: (name) => name });
 }

@@ -15,7 +15,7 @@ import type { ChildShape, GridRegion, Material, Some, Vec3Like } from "./definit
 import { refuse } from "./error.js";
 import { shapeInfo } from "./report_layouts.js";
 import type { ShapeInfo } from "./reports.js";
-import { addressOf, Resource } from "./resource.js";
+import { addressOf, Owned, Resource } from "./resource.js";
 import { scratch } from "./scratch.js";
 
 /** Three numbers for each, as in a three.js geometry's arrays, or a list of points. */
@@ -48,15 +48,15 @@ export let adoptShape: (address: number) => Shape;
  */
 export class Shape extends Resource {
   static {
-    adoptShape = (address) => new Shape(address);
+    adoptShape = (address) => new Shape(new Owned("shape", address));
   }
 
-  private constructor(address: number) {
-    super("shape", address);
+  private constructor(record: Owned) {
+    super(record);
   }
 
   static #make(name: string, parameters: () => number[]): Shape {
-    return new Shape(callFor(`shape_${name}`, uint32, (shape) => [...parameters(), shape]));
+    return adoptShape(callFor(`shape_${name}`, uint32, (shape) => [...parameters(), shape]));
   }
 
   static #round(name: string, radius: number, halfHeight: number): Shape {
@@ -203,6 +203,6 @@ export class Shape extends Resource {
       capacity,
       count,
     ]);
-    return children.map((child, i) => ({ ...child, shape: new Shape(shapes[i] as number) }));
+    return children.map((child, i) => ({ ...child, shape: adoptShape(shapes[i] as number) }));
   }
 }

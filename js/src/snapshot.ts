@@ -2,27 +2,29 @@ import { callFor, callForBytes, putBytes } from "./calls.js";
 import { uint32, uint64 } from "./codec.js";
 import { difference } from "./report_layouts.js";
 import type { Difference } from "./reports.js";
-import { addressOf, Resource } from "./resource.js";
+import { addressOf, Owned, Resource } from "./resource.js";
 
 export type Bytes = Uint8Array | ArrayBuffer;
 
+let adopt: (address: number) => Snapshot;
+
 /** One that holds nothing yet. */
-export let emptySnapshot: () => Snapshot;
+export const emptySnapshot = () => adopt(callFor("snapshot_create", uint32, (at) => [at]));
 
 /** The whole state of a world at one moment. `World.snapshot` makes one. */
 export class Snapshot extends Resource {
   static {
-    emptySnapshot = () => new Snapshot(callFor("snapshot_create", uint32, (at) => [at]));
+    adopt = (address) => new Snapshot(new Owned("snapshot", address));
   }
 
-  private constructor(address: number) {
-    super("snapshot", address);
+  private constructor(record: Owned) {
+    super(record);
   }
 
   /** Opens what `toBytes` gave, here or in a native build. Pass the `base` that it was given. */
   static fromBytes(bytes: Bytes, base?: Bytes): Snapshot {
     const name = base === undefined ? "snapshot_from_bytes" : "snapshot_from_bytes_since";
-    return new Snapshot(
+    return adopt(
       callFor(name, uint32, (at) => [...putBase(base), ...putBytes(bytes, "bytes"), at]),
     );
   }

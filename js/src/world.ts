@@ -6,6 +6,7 @@ import {
   fieldsOf,
   indexOfWord,
   integer,
+  isA,
   isList,
   number,
   uint32,
@@ -32,7 +33,7 @@ import {
 } from "./parameters.js";
 import * as report from "./report_layouts.js";
 import type * as R from "./reports.js";
-import { addressOf, Resource } from "./resource.js";
+import { addressOf, Owned, Resource } from "./resource.js";
 import { engine } from "./runtime.js";
 import { scratch, withScratch } from "./scratch.js";
 import { adoptShape, type Shape } from "./shape.js";
@@ -41,9 +42,8 @@ import { emptySnapshot, type Snapshot } from "./snapshot.js";
 /** The numbers of one pose in `World.poses`: x, y, z, and then the rotation's x, y, z, w. */
 export const POSE_LENGTH = 7;
 
-type Filter = D.Some<D.QueryFilter>;
-/** A list of ids. A Float64Array holds them exactly. */
-type Bodies = readonly D.BodyId[] | Float64Array;
+type Filter = Partial<D.QueryFilter>;
+type Bodies = D.BodyIds;
 
 const NO_EXECUTOR = 0;
 const newBody = layout.fresh("body_def", layout.bodyDef);
@@ -58,10 +58,17 @@ export class World extends Resource {
 
   constructor(settings?: D.Some<D.Settings>) {
     super(
-      "world",
-      callFor("world_create", uint32, (at) => [at]),
+      new Owned(
+        "world",
+        callFor("world_create", uint32, (at) => [at]),
+      ),
     );
-    if (settings !== undefined) this.updateSettings(settings);
+    try {
+      if (settings !== undefined) this.updateSettings(settings);
+    } catch (error) {
+      this.dispose();
+      throw error;
+    }
   }
 
   get #address(): number {
@@ -212,7 +219,7 @@ export class World extends Resource {
       const [items, count] = bodies(ids);
       const length = POSE_LENGTH * count;
       const result = into ?? new Float32Array(length);
-      if (!(result instanceof Float32Array) || result.length < length) {
+      if (!isA(Float32Array, result) || result.length < length) {
         refuse(`a Float32Array of at least ${length}`, into, "into");
       }
       const poses = scratch(layout.pose.size * count);
@@ -316,7 +323,7 @@ export class World extends Resource {
     this.#call("apply_angular_impulse", () => [body(id), vector(impulse, "impulse")]);
   }
 
-  applyBlast(blast: D.Some<D.Blast>, only?: Filter): void {
+  applyBlast(blast: D.Some<D.Blast> & Omit<D.Blast, "center">, only?: Filter): void {
     this.#call("apply_blast", () => [...sized(layout.blast, blast, "blast"), ...filter(only)]);
   }
 

@@ -166,7 +166,8 @@ test("a joint's motor turns, its limit stops, and too much load breaks it", () =
   assert.deepEqual([state.type, state.a, state.b, state.userData], ["hinge", null, b, 2n ** 63n]);
   near(state.angle, 0.5, 0.01);
   near(state.force, [0, 2 * 9.81, 0], 0.01);
-  world.updateJoint(hinge, { limits: { low: 0, high: 0.75 } });
+  world.updateJoint(hinge, { limits: { low: 0, high: 2 } });
+  world.updateJoint(hinge, { limits: { high: 0.75 } });
   run(world, 60);
   near(world.joint(hinge).angle, 0.75, 0.01);
   world.updateJoint(hinge, { motor: null, breakForce: 10 });

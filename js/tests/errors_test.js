@@ -4,10 +4,12 @@ import assert from "node:assert/strict";
 import { spawnSync } from "node:child_process";
 import { readFileSync } from "node:fs";
 import { test } from "node:test";
+import { runInNewContext } from "node:vm";
 import { init, Shape, SkerryError, Snapshot, version, World } from "skerry";
 
 assert.throws(() => new World(), /await init\(\)/);
 await assert.rejects(init({ wasm: "package.json" }), /package.json is not WebAssembly/);
+await assert.rejects(init({ wasm: "absent" }), { name: "SkerryError", field: "wasm" });
 await init();
 
 const ball = Shape.sphere(0.5);
@@ -61,6 +63,8 @@ test("a wrong type or an unknown field is named", () => {
     ],
     [() => world.body(undefined), /^body: must be the id of a body, not undefined/],
     [() => world.poses([id, id], new Float32Array(7)), /^into: .*at least 14/],
+    [() => world.poses(Uint32Array.of(id)), /^bodies: must be an Array or a Float64Array/],
+    [() => world.addJoint({ type: "hinge", b: id, limits: { high: 1 } }), /^limits/],
     [() => Shape.hull([0, 0, 0, 1]), /^points: must be three numbers for each/],
     [() => Shape.heightField([0, 0, 0], 2, 2, 1), /^heights: must be a list of 4/],
     [
@@ -128,6 +132,16 @@ test("what is gone stays gone", () => {
   refused(world, () => world.body(id), /^body: /, "staleHandle");
   world[Symbol.dispose]();
   assert.throws(() => world.events.moved, { code: "staleHandle" });
+});
+
+test("a shape cannot be made of a number", () => {
+  assert.throws(() => new Shape(1234), TypeError);
+});
+
+test("bytes from another realm are bytes", () => {
+  const snapshot = new World().snapshot();
+  const foreign = runInNewContext("Uint8Array").from(snapshot.toBytes());
+  assert.equal(Snapshot.fromBytes(foreign).fullHash(), snapshot.fullHash());
 });
 
 test("a getter in a definition may call the engine", () => {

@@ -5,6 +5,7 @@ load(":prefixes.bzl", "SET_UP_ATTRIBUTES", "set_up_prefix")
 _LEAST_VERSION = [1, 0, 3]
 _SYSTEM_PREFIXES = ["/usr/local", "/opt/homebrew", "/usr"]
 _LIBRARY_FOLDERS = ["lib", "lib64", "lib/x86_64-linux-gnu", "lib/aarch64-linux-gnu"]
+_LIBRARY_NAMES = ["libhwy.so", "libhwy.dylib", "libhwy.a"]
 
 _ALIAS = 'alias(name = "hwy", actual = {actual}, visibility = ["//visibility:public"])\n'
 _LIBRARY = """\
@@ -30,12 +31,17 @@ def _has_highway(context, prefix):
 
 def _use_prefix(context, prefix):
     context.symlink(prefix + "/include/hwy", "include/hwy")
-    linkopts = []
-    for name in _LIBRARY_FOLDERS if prefix != "/usr" else []:
-        folder = prefix + "/" + name
-        if context.path(folder).exists:
-            linkopts += ["-L" + folder, "-Wl,-rpath," + folder]
-    context.file("BUILD", _LIBRARY.format(linkopts = repr(linkopts + ["-lhwy"])))
+
+    # The file itself is linked, since a compiler with a sysroot would not look in /usr.
+    folders = [prefix + "/" + name for name in _LIBRARY_FOLDERS]
+    files = [folder + "/" + name for folder in folders for name in _LIBRARY_NAMES]
+    found = [file for file in files if context.path(file).exists]
+    if not found:
+        fail("%s has Highway's headers, but not its library" % prefix)
+    linkopts = [found[0]]
+    if prefix != "/usr":
+        linkopts.append("-Wl,-rpath," + found[0].rpartition("/")[0])
+    context.file("BUILD", _LIBRARY.format(linkopts = repr(linkopts)))
 
 def _highway_impl(context):
     chosen = context.getenv("SKERRY_HIGHWAY")

@@ -22,7 +22,6 @@ HIGHWAY_BUILD = """cc_library(
     name = "hwy",
     srcs = ["libhwy.so.1"],
     hdrs = glob(["hwy/**"]),
-    includes = ["."],
     visibility = ["//visibility:public"],
 )
 """

@@ -51,7 +51,7 @@ def by_clang_cl() -> Path:
 
 @functools.cache
 def for_macos() -> Path:
-    """The libraries and the command for Apple silicon, installed. Clang and libc++ are version 16,
+    """The libraries, the command and the tests for Apple silicon. Clang and libc++ are version 16,
     which is older than Xcode 16's. The C library's headers and stubs are Zig's."""
     source = outside.source()
     clang = debian.unpacked("clang-16")
@@ -83,6 +83,8 @@ def for_macos() -> Path:
         env,
         "all",
         FETCHCONTENT_SOURCE_DIR_HIGHWAY=debian.source("highway"),
+        FETCHCONTENT_SOURCE_DIR_GOOGLETEST=debian.source("googletest"),
+        SKERRY_TESTS="ON",
         **outside.command_options("macos", env, options),
         **options,
     )

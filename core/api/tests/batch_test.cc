@@ -65,7 +65,7 @@ TEST(Batch, ThreadsStepItAndReadItAsOneDoes) {
   ASSERT_GT(length(alone[alone.cube].position - 0.5f * kY), 0.01f);  // It has been struck.
 
   const Snapshot expected = alone.snapshot();
-  std::vector<std::jthread> readers;
+  std::vector<std::thread> readers;
   readers.reserve(3);
   for (const std::size_t world : {19, 39, 299}) {
     readers.emplace_back([&, world] {
@@ -74,6 +74,7 @@ TEST(Batch, ThreadsStepItAndReadItAsOneDoes) {
       EXPECT_FALSE(first_difference(taken, expected).value());
     });
   }
+  for (std::thread& reader : readers) reader.join();
 }
 
 }  // namespace

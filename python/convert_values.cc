@@ -1,4 +1,4 @@
-#include "python/convert.h"
+#include "python/convert_values.h"
 
 #include <algorithm>
 #include <bit>
