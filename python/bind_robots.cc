@@ -7,6 +7,7 @@
 #include "formats/model/model_file.h"
 #include "formats/robot/mesh_files.h"
 #include "formats/robot/urdf.h"
+#include "formats/scene/paths.h"
 #include "formats/scene/read_file.h"
 #include "python/bindings.h"
 #include "python/guarded.h"
@@ -28,8 +29,9 @@ nb::object read_urdf(const nb::bytes& name, nb::handle fields, nb::handle folder
     const Result<std::string> text = scene::read_file(path, robot::kMaxUrdfBytes);
     if (!text) return text.error();
     return parse_urdf(text.value(), options, [&](const std::string& mesh) -> Result<scene::Model> {
-      const Result<std::filesystem::path> found = robot::find_mesh(mesh, path, packages);
-      return found ? model::read_robot_mesh(found.value()) : found.error();
+      const Result<std::filesystem::path> found =
+          robot::find_mesh(mesh, scene::path_of(path), packages);
+      return found ? model::read_robot_mesh(scene::text_of(found.value())) : found.error();
     });
   })));
 }

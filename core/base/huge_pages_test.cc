@@ -11,6 +11,13 @@
 namespace skerry::internal::inline base {
 namespace {
 
+// Wine shows Linux's files too.
+#ifdef __linux__
+constexpr bool kIsLinux = true;
+#else
+constexpr bool kIsLinux = false;
+#endif
+
 // Linux lists "hg" among the flags of a mapping that has the advice.
 int advised_mappings() {
   std::ifstream mappings("/proc/self/smaps");
@@ -22,7 +29,7 @@ int advised_mappings() {
 
 // The sizes fall, since glibc puts a block on the heap once it has freed a larger one.
 TEST(HugePages, AdviceDoesNotStayOnTheHeap) {
-  if (!std::filesystem::exists("/sys/kernel/mm/transparent_hugepage"))
+  if (!kIsLinux || !std::filesystem::exists("/sys/kernel/mm/transparent_hugepage"))
     GTEST_SKIP() << "this system takes no such advice";
   const int before = advised_mappings();
   for (const std::size_t mebibytes : {24, 12, 6}) {

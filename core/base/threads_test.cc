@@ -8,6 +8,10 @@
 #include <thread>
 #include <vector>
 
+#ifdef _WIN32
+#include <windows.h>
+#endif
+
 #include "core/base/scheduler.h"
 #include "core/testing/serial_executor.h"
 
@@ -15,6 +19,17 @@ namespace skerry::internal::inline base {
 namespace {
 
 using namespace std::chrono_literals;
+
+// Of all threads. On Windows, std::clock gives the time on the wall.
+double processor_seconds() {
+#ifdef _WIN32
+  FILETIME created, exited, kernel, user;
+  GetProcessTimes(GetCurrentProcess(), &created, &exited, &kernel, &user);
+  return 1e-7 * kernel.dwLowDateTime + 1e-7 * user.dwLowDateTime;
+#else
+  return static_cast<double>(std::clock()) / CLOCKS_PER_SEC;
+#endif
+}
 
 std::unique_ptr<Executor> pool(int threads) { return make_thread_pool(threads).value(); }
 
@@ -63,9 +78,9 @@ TEST(ThreadPool, IdleWorkersBurnNoTimeAndWakeAgain) {
   const std::unique_ptr<Executor> executor = pool(4);
   ASSERT_TRUE(all_meet(*executor, 4));
   std::this_thread::sleep_for(20ms);
-  const std::clock_t before = std::clock();  // The processor time of all threads.
+  const double before = processor_seconds();
   std::this_thread::sleep_for(300ms);
-  EXPECT_LT(std::clock() - before, CLOCKS_PER_SEC / 200);
+  EXPECT_LT(processor_seconds() - before, 0.005);
   EXPECT_TRUE(all_meet(*executor, 4));
 }
 

@@ -3,7 +3,6 @@
 #include <algorithm>
 #include <array>
 #include <cstdint>
-#include <filesystem>
 #include <optional>
 #include <string_view>
 #include <utility>
@@ -14,6 +13,7 @@
 #include "formats/model/gltf_list.h"
 #include "formats/model/model_bytes.h"
 #include "formats/scene/parse_json.h"
+#include "formats/scene/paths.h"
 #include "formats/scene/refusal.h"
 #include "formats/scene/text.h"
 #include "formats/scene/value.h"
@@ -143,7 +143,7 @@ scene::Model read_gltf(std::string bytes, const std::string& path) {
   const Value root(document);
   if (major_version(root) == 1) return read_version_1(path);
   if (check_required_extensions(root)) return read_draco(root, path);
-  GltfBuffers buffers(root, chunks.binary, std::filesystem::path(path).parent_path());
+  GltfBuffers buffers(root, chunks.binary, scene::path_of(path).parent_path());
   return read_gltf_geometry(root, buffers);
 }
 

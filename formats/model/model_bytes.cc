@@ -4,6 +4,7 @@
 #include <optional>
 #include <utility>
 
+#include "formats/scene/paths.h"
 #include "formats/scene/read_file.h"
 #include "formats/scene/refusal.h"
 #include "formats/scene/scene_limits.h"
@@ -14,7 +15,7 @@ namespace skerry::model {
 
 void check_model_file(const std::string& path) {
   std::error_code error;
-  const std::uintmax_t size = std::filesystem::file_size(path, error);
+  const std::uintmax_t size = std::filesystem::file_size(scene::path_of(path), error);
   if (error) {
     scene::refuse("", "cannot be read at " + scene::printable(path) + ": " + error.message());
   }

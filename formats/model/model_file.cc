@@ -1,6 +1,5 @@
 #include "formats/model/model_file.h"
 
-#include <filesystem>
 #include <string_view>
 
 #include "formats/model/assimp_reader.h"
@@ -10,13 +9,14 @@
 #include "formats/model/ply_reader.h"
 #include "formats/model/stl_reader.h"
 #include "formats/model/word_scanner.h"
+#include "formats/scene/paths.h"
 #include "formats/scene/refusal.h"
 
 namespace skerry::model {
 namespace {
 
 scene::Model read_by_extension(const std::string& path, bool with_collada) {
-  const std::string extension = lower_case(std::filesystem::path(path).extension().string());
+  const std::string extension = lower_case(scene::text_of(scene::path_of(path).extension()));
   if (extension == ".obj") return read_obj(read_bytes(path));
   if (extension == ".stl") return read_stl(read_bytes(path));
   if (extension == ".ply") return read_ply(read_bytes(path));

@@ -6,6 +6,7 @@
 #include <cstdint>
 
 #include "formats/model/model_bytes.h"
+#include "formats/scene/paths.h"
 #include "formats/scene/refusal.h"
 #include "formats/scene/text.h"
 
@@ -61,12 +62,12 @@ std::string read_uri(std::string_view uri, const std::filesystem::path& folder) 
     return uri.substr(0, comma).ends_with(";base64") ? decode_base64(data) : data;
   }
   // Some programs write the file's name as it is, and on Windows with backslashes.
-  if (std::error_code ignored; std::filesystem::exists(folder / uri, ignored)) {
-    return read_bytes(folder / uri);
+  if (std::error_code ignored; std::filesystem::exists(folder / scene::path_of(uri), ignored)) {
+    return read_bytes(scene::text_of(folder / scene::path_of(uri)));
   }
   std::string name = decode_percents(uri);
   std::ranges::replace(name, '\\', '/');
-  return read_bytes(folder / name);
+  return read_bytes(scene::text_of(folder / scene::path_of(name)));
 }
 
 }  // namespace skerry::model

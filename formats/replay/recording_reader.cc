@@ -6,6 +6,7 @@
 
 #include "core/base/check.h"
 #include "core/recording/recording_file.h"
+#include "formats/scene/paths.h"
 
 namespace skerry::replay {
 namespace {
@@ -23,14 +24,14 @@ bool reads_signature(std::istream& file) {
 
 bool is_recording_file(const std::string& path) {
   std::error_code error;
-  if (!std::filesystem::is_regular_file(path, error)) return false;
+  if (!std::filesystem::is_regular_file(scene::path_of(path), error)) return false;
   std::ifstream file(path, std::ios::binary);
   return reads_signature(file);
 }
 
 Result<RecordingReader> RecordingReader::open(const std::string& path) {
   std::error_code error;
-  const std::uintmax_t size = std::filesystem::file_size(path, error);
+  const std::uintmax_t size = std::filesystem::file_size(scene::path_of(path), error);
   if (error) return internal::invalid("", "cannot be read: " + error.message());
   RecordingReader reader;
   reader.file_.open(path, std::ios::binary);

@@ -5,6 +5,7 @@
 #include <string_view>
 #include <vector>
 
+#include "formats/scene/paths.h"
 #include "formats/scene/text.h"
 
 namespace skerry::robot {
@@ -28,7 +29,7 @@ std::vector<fs::path> package_homes(const fs::path& urdf) {
     const char* const value = std::getenv(variable);  // NOLINT(concurrency-mt-unsafe)
     std::istringstream list(value == nullptr ? "" : value);
     for (std::string folder; std::getline(list, folder, kListSeparator);)
-      homes.push_back(fs::path(folder) / below);
+      homes.push_back(scene::path_of(folder) / below);
   }
   return homes;
 }
@@ -38,11 +39,12 @@ std::vector<fs::path> package_homes(const fs::path& urdf) {
 Result<fs::path> find_mesh(const std::string& name, const fs::path& urdf,
                            const Packages& packages) {
   if (!name.starts_with(kPackageScheme))
-    return urdf.parent_path() / name.substr(name.starts_with(kFileScheme) ? kFileScheme.size() : 0);
-  const fs::path inside = fs::path(name.substr(kPackageScheme.size())).relative_path();
-  const std::string package = inside.empty() ? "" : inside.begin()->string();
+    return urdf.parent_path() /
+           scene::path_of(name.substr(name.starts_with(kFileScheme) ? kFileScheme.size() : 0));
+  const fs::path inside = scene::path_of(name.substr(kPackageScheme.size())).relative_path();
+  const std::string package = inside.empty() ? "" : scene::text_of(*inside.begin());
   if (const auto listed = packages.find(package); listed != packages.end())
-    return listed->second / inside.lexically_relative(package);
+    return scene::path_of(listed->second) / inside.lexically_relative(scene::path_of(package));
   for (const fs::path& home : package_homes(urdf)) {
     if (std::error_code ignored; fs::exists(home / inside, ignored)) return home / inside;
   }

@@ -6,6 +6,7 @@
 #include <filesystem>
 #include <memory>
 
+#include "formats/scene/paths.h"
 #include "formats/scene/text.h"
 
 namespace skerry::scene {
@@ -30,7 +31,7 @@ Result<std::string> read_file(const std::string& path, std::size_t max_bytes) {
   const std::unique_ptr<std::FILE, Closer> file(std::fopen(path.c_str(), "rb"));
   if (!file) return unreadable();
   std::error_code is_not_regular;
-  const std::uintmax_t length = std::filesystem::file_size(path, is_not_regular);
+  const std::uintmax_t length = std::filesystem::file_size(path_of(path), is_not_regular);
   const std::uintmax_t expected = is_not_regular ? 0 : length;
   if (expected > max_bytes) return too_large(max_bytes);
 

@@ -7,6 +7,7 @@
 #include <utility>
 
 #include "core/snapshot/envelope.h"
+#include "formats/scene/paths.h"
 #include "formats/scene/reader.h"
 #include "formats/scene/refusal.h"
 #include "formats/scene/run_content.h"
@@ -104,7 +105,8 @@ bool is_saved_world(std::string_view bytes) {
 }
 
 bool is_saved_run_file(const std::string& path) {
-  if (std::error_code ignored; !std::filesystem::is_regular_file(path, ignored)) return false;
+  if (std::error_code ignored; !std::filesystem::is_regular_file(path_of(path), ignored))
+    return false;
   std::FILE* const file = std::fopen(path.c_str(), "rb");
   if (file == nullptr) return false;
   std::array<char, kSignature.size()> start{};

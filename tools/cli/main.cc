@@ -11,6 +11,7 @@
 #include <filesystem>
 #include <new>
 
+#include "formats/scene/paths.h"
 #include "formats/scene/scene_limits.h"
 #include "formats/scene/text.h"
 #include "tools/cli/commands.h"
@@ -86,7 +87,7 @@ void return_to_users_directory() {
   const char* const directory = std::getenv("BUILD_WORKING_DIRECTORY");
   if (directory == nullptr || *directory == '\0') return;
   std::error_code error;
-  std::filesystem::current_path(directory, error);
+  std::filesystem::current_path(scene::path_of(directory), error);
   if (error) fail("BUILD_WORKING_DIRECTORY", std::string(directory) + ": " + error.message());
 }
 

@@ -6,6 +6,7 @@
 #include <random>
 #include <utility>
 
+#include "formats/scene/paths.h"
 #include "tools/cli/failure.h"
 #include "tools/cli/system.h"
 
@@ -17,20 +18,21 @@ namespace fs = std::filesystem;
 // A device or a pipe, which a rename would replace instead of writing to.
 bool is_special(const std::string& path) {
   std::error_code ignored;
-  return fs::is_other(path, ignored);
+  return fs::is_other(scene::path_of(path), ignored);
 }
 
 fs::path resolved(const std::string& path) {
   std::error_code error;
-  const fs::path full = fs::weakly_canonical(fs::absolute(path, error), error);
-  return error ? fs::path(path) : full;
+  const fs::path full = fs::weakly_canonical(fs::absolute(scene::path_of(path), error), error);
+  return error ? scene::path_of(path) : full;
 }
 
 }  // namespace
 
 OutputFile::OutputFile(std::string path, Mode mode) : path_(std::move(path)) {
   std::error_code ignored;
-  if (mode == Mode::kAtomic && !is_special(path_) && !fs::is_directory(path_, ignored)) {
+  if (mode == Mode::kAtomic && !is_special(path_) &&
+      !fs::is_directory(scene::path_of(path_), ignored)) {
     open_temporary();
   } else {
     file_ = std::fopen(path_.c_str(), "wb");
@@ -46,8 +48,8 @@ OutputFile::~OutputFile() {
 
 void OutputFile::open_temporary() {
   target_ = resolved(path_);
-  check(may_write(target_.string()) || errno == ENOENT);
-  const std::string stem = fs::path(target_).replace_filename(".skerry-").string();
+  check(may_write(scene::text_of(target_)) || errno == ENOENT);
+  const std::string stem = scene::text_of(target_.parent_path() / ".skerry-");
   for (std::random_device random; file_ == nullptr;) {
     const std::string name = stem + std::to_string(random());
     file_ = create_unless_present(name);
@@ -56,7 +58,7 @@ void OutputFile::open_temporary() {
   }
   std::error_code error;
   const fs::perms old = fs::status(target_, error).permissions();
-  if (!error) fs::permissions(temporary_, old & fs::perms::all, error);
+  if (!error) fs::permissions(scene::path_of(temporary_), old & fs::perms::all, error);
 }
 
 void OutputFile::write(std::string_view bytes) {
@@ -68,10 +70,11 @@ void OutputFile::finish() {
   check(std::fclose(std::exchange(file_, nullptr)) == 0);
   if (temporary_.empty()) return;
   std::error_code error;
-  fs::rename(temporary_, target_, error);  // Unlike C's, it replaces a file on Windows too.
+  fs::rename(scene::path_of(temporary_), target_,
+             error);  // Unlike C's, it replaces a file on Windows too.
   if (error) fail(path_, "cannot be written: " + error.message());
   temporary_.clear();
-  flush_folder_to_disk(target_.parent_path().string());
+  flush_folder_to_disk(scene::text_of(target_.parent_path()));
 }
 
 void OutputFile::check(bool succeeded) const {
@@ -84,7 +87,8 @@ void check_writable(const std::string& path) {
 
 bool same_file(const std::string& a, const std::string& b) {
   std::error_code ignored;
-  return !is_special(a) && (fs::equivalent(a, b, ignored) || resolved(a) == resolved(b));
+  return !is_special(a) && (fs::equivalent(scene::path_of(a), scene::path_of(b), ignored) ||
+                            resolved(a) == resolved(b));
 }
 
 }  // namespace skerry::cli

@@ -1,11 +1,11 @@
 #include "tools/cli/playback.h"
 
 #include <chrono>
-#include <filesystem>
 #include <system_error>
 #include <utility>
 
 #include "formats/replay/recording_reader.h"
+#include "formats/scene/paths.h"
 #include "formats/scene/read_file.h"
 #include "formats/scene/reader.h"
 #include "formats/scene/scene_limits.h"
@@ -50,7 +50,7 @@ scene::Player Playback::load() {
   continued_ = scene::is_saved_run(bytes);
   if (continued_) return require(scene::load_run(bytes, source_, saved_robot_reader), path);
   source_.text = std::move(bytes);
-  const SceneFiles files{std::filesystem::path(path).parent_path(), source_, inputs_,
+  const SceneFiles files{scene::path_of(path).parent_path(), source_, inputs_,
                          [this](const std::string& text) { warn(text); }};
   const scene::ModelLoader loader = [&](const std::string& file) { return files.read_model(file); };
   const scene::Decomposer decomposer = [&](const std::string& file, float concavity) {

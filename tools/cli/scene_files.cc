@@ -6,6 +6,7 @@
 #include "formats/model/model_file.h"
 #include "formats/robot/scene_robot.h"
 #include "formats/robot/urdf_options.h"
+#include "formats/scene/paths.h"
 #include "formats/scene/read_file.h"
 #include "formats/scene/text.h"
 #include "tools/cli/decomposition.h"
@@ -47,15 +48,19 @@ scene::RobotReader reader_of([[maybe_unused]] robot::RobotFiles files) {
 
 }  // namespace
 
+std::string SceneFiles::path_to(const std::string& file) const {
+  return scene::text_of(folder / scene::path_of(file));
+}
+
 Result<scene::Model> SceneFiles::read_model(const std::string& file) const {
-  paths.push_back(folder / file);
+  paths.push_back(path_to(file));
   Result<scene::Model> model = model::read_model_file(paths.back());
   if (model) source.models.emplace(file, model.value());
   return model;
 }
 
 Result<scene::Hulls> SceneFiles::read_hulls(const std::string& file, float concavity) const {
-  paths.push_back(folder / file);
+  paths.push_back(path_to(file));
   const Result<scene::Model> model = model::read_model_file(paths.back());
   if (!model) return model.error();
   Result<scene::Hulls> hulls = decompose(model.value(), concavity, file);
@@ -65,7 +70,7 @@ Result<scene::Hulls> SceneFiles::read_hulls(const std::string& file, float conca
 
 scene::RobotReader SceneFiles::robot_reader() const {
   const auto text = [this](const std::string& urdf) {
-    paths.push_back(folder / urdf);
+    paths.push_back(path_to(urdf));
     Result<std::string> read = scene::read_file(paths.back(), robot::kMaxUrdfBytes);
     if (read) source.robots.emplace(urdf, read.value());
     return read;
@@ -75,10 +80,11 @@ scene::RobotReader SceneFiles::robot_reader() const {
     const std::string key = mesh_key(urdf, name, given);
     if (source.models.contains(key)) return source.models.at(key);
     robot::Packages packages = given;
-    for (auto& [package, home] : packages) home = folder / home;
-    const Result<std::filesystem::path> path = robot::find_mesh(name, folder / urdf, packages);
+    for (auto& [package, home] : packages) home = path_to(home);
+    const Result<std::filesystem::path> path =
+        robot::find_mesh(name, scene::path_of(path_to(urdf)), packages);
     if (!path) return path.error();
-    paths.push_back(path.value());
+    paths.push_back(scene::text_of(path.value()));
     Result<scene::Model> model = model::read_robot_mesh(paths.back());
     // A hull needs no triangles.
     if (model) source.models.emplace(key, scene::Model{model.value().vertices});

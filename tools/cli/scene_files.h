@@ -20,6 +20,7 @@ struct SceneFiles {
   std::vector<std::string>& paths;  // It adds each that it reads.
   std::function<void(const std::string&)> warn;
 
+  [[nodiscard]] std::string path_to(const std::string& file) const;
   [[nodiscard]] Result<scene::Model> read_model(const std::string& file) const;
   [[nodiscard]] Result<scene::Hulls> read_hulls(const std::string& file, float concavity) const;
   [[nodiscard]] scene::RobotReader robot_reader() const;

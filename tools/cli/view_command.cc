@@ -1,13 +1,13 @@
 #include <algorithm>
 #include <cstdint>
 #include <cstdio>
-#include <filesystem>
 #include <stdexcept>
 #include <utility>
 
 #include "formats/replay/recording_reader.h"
 #include "formats/replay/replay_builder.h"
 #include "formats/replay/scene_frames.h"
+#include "formats/scene/paths.h"
 #include "formats/scene/text.h"
 #include "tools/cli/commands.h"
 #include "tools/cli/failure.h"
@@ -65,7 +65,7 @@ class PageJob {
  private:
   // Returns the page's name, length and size.
   std::string write(const std::string& notice) {
-    const std::string title = std::filesystem::path(input_).filename().string();
+    const std::string title = scene::text_of(scene::path_of(input_).filename());
     const std::string page = viewer::make_page(builder_.finish(title, notice));
     OutputFile file(output_, OutputFile::Mode::kAtomic);
     file.write(page);
@@ -128,7 +128,7 @@ void view_recording(const PlayOptions& play, const std::string& output, std::uin
 
 void view(const PlayOptions& play, const ViewOptions& options) {
   const std::string output = options.output.empty()
-                                 ? std::filesystem::path(play.input).stem().string() + ".html"
+                                 ? scene::text_of(scene::path_of(play.input).stem()) + ".html"
                                  : options.output;
   const auto view_input = replay::is_recording_file(play.input) ? view_recording : view_scene;
   view_input(play, output, options.skip);

@@ -14,9 +14,19 @@ std::atomic<std::size_t>& allocated_bytes() {
   return bytes;
 }
 
+#ifdef _WIN32
+void* acquire(std::size_t size, std::size_t alignment) { return _aligned_malloc(size, alignment); }
+void release(void* memory) { _aligned_free(memory); }
+#else
+void* acquire(std::size_t size, std::size_t alignment) {
+  return std::aligned_alloc(alignment, size);
+}
+void release(void* memory) { std::free(memory); }
+#endif
+
 void* allocate(std::size_t size, std::size_t alignment) {
   allocated_bytes() += size;
-  void* memory = std::aligned_alloc(alignment, (size / alignment + 1) * alignment);
+  void* memory = acquire((size / alignment + 1) * alignment, alignment);
   if (memory == nullptr) throw std::bad_alloc();
   return memory;
 }
@@ -34,16 +44,16 @@ void* operator new(std::size_t size, const std::nothrow_t& /*tag*/) noexcept {
 void* operator new[](std::size_t size, std::align_val_t alignment) {
   return operator new(size, alignment);
 }
-void operator delete[](void* memory, std::align_val_t /*alignment*/) noexcept { std::free(memory); }
+void operator delete[](void* memory, std::align_val_t /*alignment*/) noexcept { release(memory); }
 void operator delete[](void* memory, std::size_t /*size*/,
                        std::align_val_t /*alignment*/) noexcept {
-  std::free(memory);
+  release(memory);
 }
-void operator delete(void* memory) noexcept { std::free(memory); }
-void operator delete(void* memory, std::size_t /*size*/) noexcept { std::free(memory); }
-void operator delete(void* memory, std::align_val_t /*alignment*/) noexcept { std::free(memory); }
+void operator delete(void* memory) noexcept { release(memory); }
+void operator delete(void* memory, std::size_t /*size*/) noexcept { release(memory); }
+void operator delete(void* memory, std::align_val_t /*alignment*/) noexcept { release(memory); }
 void operator delete(void* memory, std::size_t /*size*/, std::align_val_t /*alignment*/) noexcept {
-  std::free(memory);
+  release(memory);
 }
 
 namespace skerry::internal {
@@ -148,7 +158,7 @@ TEST(Allocation, ASensorThatSweepsOverSleepersMakesNone) {
 TEST(Allocation, AHubsJointsTakeNoMoreThanAChains) {
   const auto bytes_for_joints = [](bool to_hub) {
     return bytes_for([&] {
-      TestWorld world({});
+      TestWorld world(Vec3{});
       const Shape shape = ball(0.1f);
       BodyId last = world.add({.shape = shape});
       for (int i = 1; i <= 1000; ++i) {

@@ -188,7 +188,7 @@ TEST(Crowd, SleepersUnderAMovingSensorAreNotCheckedEachStep) {
 }
 
 TEST(Crowd, ABodyDeepInASensorExitsOnTime) {
-  TestWorld world({});
+  TestWorld world(Vec3{});
   world.add({.shape = box(splat(5)), .type = BodyType::kStatic, .sensor = true});
   const BodyId body = world.add({.shape = ball(0.01f), .linear_velocity = 0.7f * kX});
   do {
@@ -199,7 +199,7 @@ TEST(Crowd, ABodyDeepInASensorExitsOnTime) {
 }
 
 TEST(Crowd, ABodyExitsOnTimeFromASensorThatAnEditHasTurned) {
-  TestWorld world({});
+  TestWorld world(Vec3{});
   const BodyId sensor =
       world.add({.shape = box(10, 4, 4), .type = BodyType::kStatic, .sensor = true});
   const BodyId body =

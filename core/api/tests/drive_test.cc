@@ -188,7 +188,7 @@ TEST(Motor, TurnsAnArmAboutItsEndAgainstGravity) {
 }
 
 TEST(Motor, PushesBackOnItsMount) {
-  TestWorld world({});
+  TestWorld world(Vec3{});
   const BodyId a = world.add({.shape = ball(), .mass = 3});
   const BodyId b = world.add({.shape = ball(), .mass = 1});
   world.join({.type = JointType::kHinge, .a = a, .b = b, .tuning = {.motor = Motor{4, 100}}});
@@ -300,7 +300,7 @@ TEST(Spring, TakesTheShortWayRoundUnlessLimitsBarIt) {
 }
 
 TEST(Spring, OnADoorOscillatesAtItsFrequency) {
-  TestWorld world({});
+  TestWorld world(Vec3{});
   const BodyId door = world.add({.shape = box({0.5f, 1, 0.02f}),
                                  .position = 0.5f * kX,
                                  .linear_velocity = -0.5f * kZ,

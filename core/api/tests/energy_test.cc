@@ -40,7 +40,7 @@ TEST(Energy, HingedBarsDoNotGainItAsTheyTumble) {
 }
 
 TEST(Energy, ASpinningRodDoesNotLoseIt) {
-  TestWorld world({});
+  TestWorld world(Vec3{});
   world.add({.shape = box(0.02f, 0.5f, 0.021f), .angular_velocity = {3, 40, 0}});
   const float energy = world.kinetic_energy();
   world.run(20);
@@ -61,7 +61,7 @@ TEST(Energy, AFallingPoleDoesNotGainIt) {
 TEST(Energy, LinksOnStiffSpringsDoNotExplode) {
   for (const float frequency : {30.0f, 60.0f, 1000.0f}) {
     for (const int links : {2, 6}) {
-      TestWorld world({});
+      TestWorld world(Vec3{});
       BodyId last;
       for (int i = 0; i < links; ++i) {
         const Vec3 anchor = 0.3f * static_cast<float>(i) * kY;
@@ -85,7 +85,7 @@ TEST(Energy, LinksOnStiffSpringsDoNotExplode) {
 // Hung by one end, a bar is far lighter to the spring when it lies across it than along it.
 TEST(Energy, ASpringIsNotStifferInOnePoseThanInAnother) {
   for (const float angle : {0.0f, kPi / 2}) {
-    TestWorld world({});
+    TestWorld world(Vec3{});
     const Quat rotation = turn_about(kZ, angle);
     const Vec3 end = rotate(rotation, 0.5f * kY);
     const BodyId bar =
@@ -141,7 +141,7 @@ TEST(Energy, ABallThatRollsFarOnATiltedFloorDoesNotLoseIt) {
 
 TEST(Energy, BodiesThatAreSpawnedAtOnePointDoNotBurst) {
   for (const Shape& shape : {ball(), box(), ball(0.02f)}) {
-    TestWorld world({});
+    TestWorld world(Vec3{});
     std::vector<BodyId> bodies(40);
     for (BodyId& body : bodies) body = world.add({.shape = shape});
     world.run(1.5f, [&] {
@@ -160,7 +160,7 @@ TEST(Energy, CompoundsThatAreSpawnedInEachOtherDoNotSpinUp) {
                                                                 {box(splat(0.3f)), 0.3f * kX}}})
                          .value();
   for (const float scatter : {0.0f, 0.1f}) {
-    TestWorld world({});
+    TestWorld world(Vec3{});
     RandomSource random;
     std::vector<BodyId> bodies(8);
     for (BodyId& body : bodies)
@@ -185,7 +185,7 @@ TEST(Energy, APebbleDoesNotMakeAStackJump) {
 
 // Each foot would give back the whole blow.
 TEST(Energy, AnElasticLandingOnTwoManifoldsDoesNotGainIt) {
-  TestWorld world({});
+  TestWorld world(Vec3{});
   for (const float x : {-0.1f, 0.1f}) {
     world.add({.shape = box(0.05f, 0.5f, 1), .type = BodyType::kStatic, .position = {x, -0.5f, 0}});
   }

@@ -231,7 +231,7 @@ TEST(Lost, DoesNotSpoilTheListOfBodiesThatMoved) {
 
 TEST(Lost, ABodyThatLeavesTheRangeOfCoordinatesIsRemoved) {
   for (const BodyType type : {BodyType::kDynamic, BodyType::kKinematic}) {
-    TestWorld world({});
+    TestWorld world(Vec3{});
     const BodyId bystander = world.add({.shape = ball(), .type = type, .linear_velocity = kY});
     world.add({.shape = ball(), .type = type, .position = 9e8f * kX, .linear_velocity = 9e8f * kX});
     std::size_t lost = 0;

@@ -75,7 +75,7 @@ TEST(Restitution, NothingBouncesWithoutItOrBelowOneMetreASecond) {
 }
 
 TEST(Restitution, ANearMissDoesNotBounce) {
-  TestWorld world({});
+  TestWorld world(Vec3{});
   world.add({.shape = ball(), .type = BodyType::kStatic});
   const BodyId body = world.add(
       {.shape = ball(), .position = {-1, 1.01f, 0}, .linear_velocity = 3 * kX, .restitution = 1});
@@ -86,7 +86,7 @@ TEST(Restitution, ANearMissDoesNotBounce) {
 TEST(Collision, HeadOnFollowsNewtonsRule) {
   for (const float restitution : {0.0f, 0.5f, 1.0f}) {
     for (const float mass : {1.0f, 3.0f, 1000.0f}) {
-      TestWorld world({});
+      TestWorld world(Vec3{});
       const BodyId a = world.add({.shape = ball(), .linear_velocity = 4 * kX, .mass = 1});
       const BodyId b = world.add({.shape = ball(),
                                   .position = 2.03f * kX,
@@ -102,7 +102,7 @@ TEST(Collision, HeadOnFollowsNewtonsRule) {
 }
 
 TEST(Collision, SmoothEqualBallsPartAtARightAngle) {
-  TestWorld world({});
+  TestWorld world(Vec3{});
   const BodyId a = world.add({.shape = ball(), .linear_velocity = 2 * kX, .friction = 0});
   const BodyId b = world.add({.shape = ball(), .position = {2, 0.5f, 0}, .restitution = 1});
   const float energy = world.kinetic_energy();
@@ -114,7 +114,7 @@ TEST(Collision, SmoothEqualBallsPartAtARightAngle) {
 
 // The impulse is (1 + e) v / (1 / m₁ + 1 / m₂ + r² / I).
 TEST(Collision, OffCentreSpinsABar) {
-  TestWorld world({});
+  TestWorld world(Vec3{});
   const BodyId bar = world.add({.shape = box({0.25f, 2, 0.25f}), .mass = 3, .friction = 0});
   const BodyId shot = world.add({.shape = ball(0.25f),
                                  .position = {-1, 1, 0},
@@ -129,7 +129,7 @@ TEST(Collision, OffCentreSpinsABar) {
 }
 
 TEST(Collision, AKinematicBatAddsTwiceItsSpeed) {
-  TestWorld world({});
+  TestWorld world(Vec3{});
   world.add({.shape = box(), .type = BodyType::kKinematic, .linear_velocity = 3 * kX});
   const BodyId body = world.add({.shape = ball(), .position = 2 * kX, .restitution = 1});
   world.run(1);
@@ -137,7 +137,7 @@ TEST(Collision, AKinematicBatAddsTwiceItsSpeed) {
 }
 
 TEST(Collision, ACrushKeepsMomentumAndMakesNoEnergy) {
-  TestWorld world({});
+  TestWorld world(Vec3{});
   const std::array shapes{box({0.5f, 0.3f, 0.4f}), ball(), Shape::capsule(0.3f, 0.3f).value()};
   for (int i = 0; i < 27; ++i) {
     const Vec3 place{static_cast<float>(i % 3 - 1), static_cast<float>(i / 3 % 3 - 1),

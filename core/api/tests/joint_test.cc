@@ -66,7 +66,7 @@ TEST(Reaction, AlongAChainIsTheWeightBelow) {
 
 TEST(Reaction, InACircleIsTheCentripetalForce) {
   for (const JointType type : {JointType::kBall, JointType::kHinge, JointType::kDistance}) {
-    TestWorld world({});
+    TestWorld world(Vec3{});
     const BodyId body = world.add({.shape = ball(),
                                    .position = 2 * kX,
                                    .linear_velocity = 4 * kY,
@@ -113,7 +113,7 @@ TEST(Pendulum, AGyroscopePrecesses) {
 
 TEST(Freedom, AHingeOnlyTurnsAndASliderOnlySlides) {
   for (const Vec3 axis : {kX, -kZ, kY, normalized(Vec3{1, -2, -3})}) {
-    TestWorld world({});
+    TestWorld world(Vec3{});
     const BodyId wheel =
         world.add({.shape = ball(), .linear_velocity = kX, .angular_velocity = kY});
     const BodyId block = world.add({.shape = ball(), .position = 5 * kY, .angular_velocity = kY});
@@ -140,7 +140,7 @@ TEST(Freedom, LocksThatRepeatAJointDoNotJamIt) {
     const bool x = axis.x == 0;
     const bool y = axis.y == 0;
     const bool z = axis.z == 0;
-    TestWorld world({});
+    TestWorld world(Vec3{});
     const Quat tilt = turn_about({1, 2, 3}, 1);
     const BodyId base = world.add({.shape = ball(), .type = BodyType::kStatic, .rotation = tilt});
     const BodyId wheel = world.add({.shape = ball(),
@@ -164,7 +164,7 @@ TEST(Freedom, LocksThatRepeatAJointDoNotJamIt) {
 TEST(Freedom, EveryJointKeepsMomentumAndMakesNoEnergy) {
   for (const JointType type : kTypes) {
     SCOPED_TRACE(static_cast<int>(type));
-    TestWorld world({});
+    TestWorld world(Vec3{});
     const BodyId a = world.add({.shape = box(), .linear_velocity = kY, .mass = 2});
     const BodyId b = world.add({.shape = shifted(box({0.5f, 0.3f, 0.2f}), kY),
                                 .position = {2, -1, 0},
@@ -248,7 +248,7 @@ std::vector<JointId> strike_chain(TestWorld& world, std::array<float, 3> strengt
 }
 
 TEST(Breaking, AHardBlowDoesNotBreakStrongLinksWithTheWeakOne) {
-  TestWorld world({});
+  TestWorld world(Vec3{});
   const std::vector<JointId> fused = strike_chain(world, {1e5f, 1e3f, 1e5f}, 0);
   strike_chain(world, {1e5f, 1e5f, 1e5f}, 5);  // The other chain's fuse does not save it.
   world.run(0.5f);
@@ -256,7 +256,7 @@ TEST(Breaking, AHardBlowDoesNotBreakStrongLinksWithTheWeakOne) {
 }
 
 TEST(Breaking, ALoadThatOutlastsTheFuseBreaksTheStrongJointNext) {
-  TestWorld world({});
+  TestWorld world(Vec3{});
   const BodyId weight = world.add({.mass = 1});
   for (const float strength : {10.0f, 100.0f}) {
     world.join({.type = JointType::kBall,
@@ -273,7 +273,7 @@ TEST(Breaking, ALoadThatOutlastsTheFuseBreaksTheStrongJointNext) {
 
 TEST(Breaking, HappensOnceAndOnlyPastTheLimit) {
   for (const bool by_torque : {false, true}) {
-    TestWorld world({});
+    TestWorld world(Vec3{});
     const BodyId body = world.add({.shape = box(), .mass = 1});
     JointDef def{.b = body};
     (by_torque ? def.tuning.break_torque : def.tuning.break_force) = 100.5f;

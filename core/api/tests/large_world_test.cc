@@ -127,7 +127,7 @@ TEST(ShiftOrigin, ACharacterAndAnOffsetCentreOfMassComeBackToWhereTheyWere) {
 TEST(ShiftOrigin, BodiesWhoseBoundsComeToGrazeStillCollide) {
   int grazed = 0;
   for (int i = 0; i < 40; ++i) {
-    TestWorld world({});
+    TestWorld world(Vec3{});
     const BodyId wall = world.add({.type = BodyType::kStatic, .position = -2e-4f * kX});
     const BodyId crate = world.add({.position = (1.0698f + 4e-6f * static_cast<float>(i)) * kX});
     world.run_steps();

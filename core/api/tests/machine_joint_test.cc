@@ -420,7 +420,7 @@ TEST(JointDef, IsReadBackAsFramesThatMakeTheSameJoint) {
 }
 
 TEST(Targets, WakeOnlyWhenTheyChangeAndAreSetAllOrNone) {
-  PlainWorld world({});
+  PlainWorld world(Vec3{});
   const BodyId body = world.add({.mass = 1});
   const JointId slider = world.join(
       {.type = kSlider, .b = body, .tuning = {.drive = Drive{.stiffness = 1e3f, .damping = 100}}});

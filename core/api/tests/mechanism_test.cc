@@ -234,7 +234,7 @@ TEST(Tower, OfFortyLooseCubesStands) {
 TEST(Gripper, WithLightFingersGripsHard) {
   for (const float force : {5.0f, 70.0f, 1000.0f}) {
     SCOPED_TRACE(force);
-    TestWorld world({});
+    TestWorld world(Vec3{});
     const BodyId block = world.add({.shape = box(splat(0.02f)), .mass = 0.1f, .friction = 0.8f});
     const auto finger = [&](float x) {
       return world.add({.shape = box(0.01f, 0.03f, 0.03f),
@@ -258,7 +258,7 @@ TEST(Gripper, WithLightFingersGripsHard) {
 }
 
 TEST(Ball, BouncesOffALightPaddleAsOffWhatHoldsIt) {
-  TestWorld world({});
+  TestWorld world(Vec3{});
   world.join({.b = world.add({.shape = box(0.05f, 0.5f, 0.5f), .mass = 1})});
   const BodyId ball_id = world.add({.shape = ball(0.1f),
                                     .position = 0.4f * kX,

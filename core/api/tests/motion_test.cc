@@ -41,7 +41,7 @@ TEST(Flight, ScalesGravityForEachBody) {
 }
 
 TEST(Damping, DecaysExponentially) {
-  TestWorld world({});
+  TestWorld world(Vec3{});
   const BodyId body = world.add({.shape = ball(),
                                  .linear_velocity = kX,
                                  .angular_velocity = kZ,
@@ -72,7 +72,7 @@ Vec3 spin_of_brick(Quat rotation, Vec3 angular_impulse) {
 }
 
 TEST(Loads, AddUpAndLastOneStep) {
-  TestWorld world({});
+  TestWorld world(Vec3{});
   const BodyId body = world.add({.shape = box(kBrick), .mass = 12});
   world.apply_force(body, 12 * kX).value();
   world.apply_force(body, 24 * kY).value();
@@ -90,7 +90,7 @@ TEST(Loads, AtAPointActAboutTheCentreOfMass) {
   const Vec3 push{0.3f, -0.2f, 0.5f};
   const Vec3 arm{0.4f, 1, -0.7f};
   for (const bool as_force : {false, true}) {
-    TestWorld world({});
+    TestWorld world(Vec3{});
     const BodyId body = world.add({.shape = shifted(box(kBrick), offset),
                                    .position = 5 * kX,
                                    .rotation = rotation,
@@ -109,7 +109,7 @@ TEST(Loads, AtAPointActAboutTheCentreOfMass) {
 }
 
 TEST(Loads, AnAngularImpulseMeetsTheTurnedInertia) {
-  TestWorld world({});
+  TestWorld world(Vec3{});
   const Quat rotation = turn_about({3, -1, 2}, 2);
   const BodyId body = world.add({.shape = box(kBrick), .rotation = rotation, .mass = 12});
   world.apply_angular_impulse(body, {4, 5, 6}).value();
@@ -119,7 +119,7 @@ TEST(Loads, AnAngularImpulseMeetsTheTurnedInertia) {
 
 TEST(Spin, TurnsThroughSpeedTimesTimeAboutTheCentreOfMass) {
   for (const float speed : {0.01f, 3.0f, 100.0f}) {
-    TestWorld world({});
+    TestWorld world(Vec3{});
     const BodyId body = world.add({.shape = shifted(box(), kX), .angular_velocity = speed * kZ});
     world.run(1);
     EXPECT_TRUE(near(world[body].center_of_mass, kX, 1e-6f));
@@ -130,7 +130,7 @@ TEST(Spin, TurnsThroughSpeedTimesTimeAboutTheCentreOfMass) {
 // The axis of a free symmetric top circles the angular momentum L at the rate |L| / I, where I is
 // the moment across that axis.
 TEST(Spin, AFreeTopPrecesses) {
-  TestWorld world({});
+  TestWorld world(Vec3{});
   const BodyId body =
       world.add({.shape = box({1, 0.5f, 1}), .angular_velocity = {1, 3, 0}, .mass = 12});
   const Vec3 momentum{5 * 1, 8 * 3, 0};
@@ -140,7 +140,7 @@ TEST(Spin, AFreeTopPrecesses) {
 }
 
 TEST(Spin, AboutTheMiddleAxisFlipsAndKeepsEnergyAndMomentum) {
-  TestWorld world({});
+  TestWorld world(Vec3{});
   const BodyId body = world.add({.shape = box(kBrick), .angular_velocity = {0.05f, 5, 0}});
   const Vec3 momentum = world.angular_momentum();
   const float energy = world.kinetic_energy();
@@ -152,7 +152,7 @@ TEST(Spin, AboutTheMiddleAxisFlipsAndKeepsEnergyAndMomentum) {
 }
 
 TEST(Spin, AFastNeedleGainsNoEnergy) {
-  TestWorld world({});
+  TestWorld world(Vec3{});
   world.add({.shape = box({0.005f, 2, 0.01f}), .angular_velocity = {3, 20, 1}});
   const float energy = world.kinetic_energy();
   world.run(10);
@@ -160,7 +160,7 @@ TEST(Spin, AFastNeedleGainsNoEnergy) {
 }
 
 TEST(Spin, ANeedleAtOverHalfATurnInASubstepGainsNoEnergy) {
-  TestWorld world({});
+  TestWorld world(Vec3{});
   world.add({.shape = box({0.005f, 2, 0.01f}), .angular_velocity = {30, 900, 10}});
   const float energy = world.kinetic_energy();
   world.run(10, [&] { ASSERT_LE(world.kinetic_energy() / energy, 1.001f); });
@@ -200,7 +200,7 @@ TEST(Locks, ATiltedBodyTurnsWithItsMomentAboutTheFreeAxis) {
   const Quat rotation = turn_about({1, 2, 3}, 1);
   const Vec3 axis = unrotate(rotation, kZ);
   const float moment = dot(axis, scale(kBrickMoments, axis));
-  TestWorld world({});
+  TestWorld world(Vec3{});
   const BodyId body = world.add(
       {.shape = box(kBrick), .rotation = rotation, .mass = 12, .lock = {.rx = true, .ry = true}});
   world.apply_angular_impulse(body, {7, 8, 1}).value();

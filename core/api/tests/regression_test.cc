@@ -73,7 +73,7 @@ TEST(Regression, ASweptElasticBallDoesNotClimb) {
 
 TEST(Regression, ACradleWithGapsPassesTheWholeBlowToItsLastBall) {
   for (const float gap : {0.001f, 0.01f}) {
-    TestWorld world({});
+    TestWorld world(Vec3{});
     std::vector<BodyId> balls{world.add(
         {.shape = ball(), .position = -2 * kX, .linear_velocity = 4 * kX, .restitution = 1})};
     for (int i = 0; i < 3; ++i) {
@@ -148,7 +148,7 @@ TEST(Regression, ABriskCubeIsNotLiftedOverAKerb) {
 // With a contact, the default damping of 3 per second acts.
 TEST(Regression, AConeDoesNotBrakeASwingUntilSomethingIsTouched) {
   for (const bool touching : {false, true}) {
-    TestWorld world({});
+    TestWorld world(Vec3{});
     if (touching) world.add_ground(0);
     const BodyId head = world.add({.shape = ball(), .position = 0.5f * kY, .angular_velocity = kX});
     world.join({.type = JointType::kBall, .b = head, .anchor = 0.5f * kY, .tuning = {.cone = 2}});

@@ -48,7 +48,7 @@ TEST(Rest, ALooseTowerDoesNotSagOrFall) {
 }
 
 TEST(Rest, ADieDoesNotHaveAContactWithItsNeighboursNeighbour) {
-  TestWorld world({});
+  TestWorld world(Vec3{});
   for (int i = 0; i < 10; ++i) {
     world.add({.shape = box(splat(0.005f)), .position = 0.01f * static_cast<float>(i) * kX});
   }
@@ -86,7 +86,7 @@ TEST(Pace, IsFineOnlyWhileASmallBodyIsInTheComponent) {
 
 TEST(Rest, APressedPadDoesNotGoThroughTheTable) {
   for (const float ramp_seconds : {1.0f, kStep}) {
-    TestWorld world({});
+    TestWorld world(Vec3{});
     world.add({.shape = box(1, 0.02f, 1), .type = BodyType::kStatic, .position = -0.02f * kY});
     const BodyId pad =
         world.add({.shape = box(splat(0.01f)), .position = 0.01f * kY, .mass = 0.015f});
@@ -156,7 +156,7 @@ TEST(Impact, AnUprightBoxThatIsDroppedLevelDoesNotTopple) {
 }
 
 TEST(Impact, AFastBoxDoesNotSpinOffALevelLanding) {
-  TestWorld world({});
+  TestWorld world(Vec3{});
   world.add_ground();
   const BodyId crate =
       world.add({.shape = box(splat(1)), .position = 1.018f * kY, .linear_velocity = -60 * kY});
@@ -168,7 +168,7 @@ TEST(Impact, AFastBoxDoesNotSpinOffALevelLanding) {
 TEST(Impact, ANearMissDoesNotDeflect) {
   for (const Shape& shape : {ball(0.11f), box(splat(0.11f))}) {
     for (int phase = 0; phase < 16; ++phase) {
-      TestWorld world({});
+      TestWorld world(Vec3{});
       world.add({.shape = box(splat(0.05f)), .type = BodyType::kStatic, .position = -0.05f * kX});
       const float height = 0.21f + 10 * kStep * (3 + static_cast<float>(phase) / 16);
       const BodyId shot =
@@ -181,7 +181,7 @@ TEST(Impact, ANearMissDoesNotDeflect) {
 
 TEST(Impact, AFastBatDoesNotPassABulletAtRest) {
   for (const bool asleep : {false, true}) {
-    PlainWorld world({});
+    PlainWorld world(Vec3{});
     world.add({.shape = Shape::capsule(0.03f, 0.4f).value(),
                .type = BodyType::kKinematic,
                .position = -2.1f * kX,
@@ -209,7 +209,7 @@ TEST(Impact, ABallDoesNotFallThroughAThinLift) {
 
 TEST(Impact, MarblesDoNotPassThroughEachOther) {
   for (int phase = 0; phase < 20; ++phase) {
-    TestWorld world({});
+    TestWorld world(Vec3{});
     const Vec3 start = (0.2f + 0.001f * static_cast<float>(phase)) * kX;
     const BodyId a = world.add({.shape = ball(0.008f), .linear_velocity = 1.5f * kX});
     const BodyId b = world.add({.shape = ball(0.008f), .position = start});
@@ -219,7 +219,7 @@ TEST(Impact, MarblesDoNotPassThroughEachOther) {
 }
 
 TEST(Impact, ABulletDoesNotTripASensorThatFollowsIt) {
-  TestWorld world({});
+  TestWorld world(Vec3{});
   world.add({.shape = ball(0.05f), .linear_velocity = 20 * kX, .bullet = true});
   world.add({.shape = box(splat(0.05f)),
              .type = BodyType::kKinematic,
@@ -230,7 +230,7 @@ TEST(Impact, ABulletDoesNotTripASensorThatFollowsIt) {
 }
 
 TEST(Impact, ABatDoesNotCarryABulletAwayFromItsJoint) {
-  PlainWorld world({});
+  PlainWorld world(Vec3{});
   world.add({.shape = box(splat(0.1f)),
              .type = BodyType::kKinematic,
              .position = -2.3f * kX,
@@ -244,7 +244,7 @@ TEST(Impact, ABatDoesNotCarryABulletAwayFromItsJoint) {
 
 TEST(Impact, ABulletDoesNotCrossASensorUnseen) {
   for (int phase = 0; phase < 8; ++phase) {
-    TestWorld world({});
+    TestWorld world(Vec3{});
     world.add({.shape = box(0.05f, 1, 1), .type = BodyType::kStatic, .sensor = true});
     const float distance = 30 * kStep * (3 + static_cast<float>(phase) / 8);
     world.add({.shape = ball(0.11f),
@@ -319,7 +319,7 @@ TEST(Impact, ASlowOneBouncesIfTheThresholdIsLowered) {
 
 TEST(Motion, SlowTravelIsNotLostToRounding) {
   for (const BodyType type : {BodyType::kDynamic, BodyType::kKinematic}) {
-    TestWorld world({});
+    TestWorld world(Vec3{});
     const BodyId far =
         world.add({.type = type, .position = 1e5f * kX, .linear_velocity = 1e-3f * kX});
     for (int i = 0; i < 1000; ++i) world.step(1).value();
@@ -332,7 +332,7 @@ TEST(Motion, SlowTravelIsNotLostToRounding) {
 }
 
 TEST(Motion, HalfOfASpinningDumbbellDoesNotStopWhenTheOtherIsCutOff) {
-  TestWorld world({});
+  TestWorld world(Vec3{});
   const std::array<ChildShape, 2> ends{{{box(), -2 * kX}, {box(), 2 * kX}}};
   const BodyId bar =
       world.add({.shape = Shape::compound(ends).value(), .angular_velocity = 3 * kY});

@@ -23,7 +23,7 @@ TEST(Spin, ALogThatSpinsOnIceDoesNotSomersault) {
 
 TEST(Spin, RodsThatRattleInARoomGainNoSpeed) {
   constexpr float kSpeed = 30;
-  TestWorld world({});
+  TestWorld world(Vec3{});
   for (const Vec3 axis : {kX, kY, kZ, -kX, -kY, -kZ}) {
     world.add(
         {.shape = box(splat(6) - 5 * abs(axis)), .type = BodyType::kStatic, .position = 6 * axis});
@@ -45,7 +45,7 @@ TEST(Spin, RodsThatRattleInARoomGainNoSpeed) {
 }
 
 TEST(Spin, NeitherTumblingNorDrillingHasALimit) {
-  TestWorld world({});
+  TestWorld world(Vec3{});
   const Shape rod = Shape::cylinder(0.01f, 1).value();
   const BodyId tumbler = world.add({.shape = rod, .angular_velocity = 500 * kX});
   const BodyId drill = world.add({.shape = rod, .position = 5 * kX, .angular_velocity = 500 * kY});
