@@ -44,7 +44,13 @@ def by_clang_cl() -> Path:
     options = ["/X", *(f"/clang:-idirafter{path}" for path in headers[2:])]
     options += [f"/imsvc{path}" for path in headers[:2]]
     options += ["/clang:-fgnuc-version=12.2.0", "-fno-ms-compatibility", "/U_MSC_VER"]
-    options += ["/D__MINGW32__", "/D__MINGW64__", "/D__MSVCRT__", "/D__STDC__"]
+    options += [
+        "/D__MINGW32__",
+        "/D__MINGW64__",
+        "/D__MSVCRT__",
+        "/D__STDC__",
+        "/D__declspec=__declspec",
+    ]
     outside.build(folder, env | {"CL": " ".join(options)}, "skerry")
     return folder / "skerry.lib"
 
