@@ -75,6 +75,7 @@ def for_macos() -> Path:
         "CMAKE_AR": TOOLS / "llvm-ar",
         "CMAKE_RANLIB": TOOLS / "llvm-ranlib",
         "CMAKE_BUILD_WITH_INSTALL_RPATH": "ON",
+        "CMAKE_POLICY_DEFAULT_CMP0056": "NEW",  # So that the test of the compiler gets the linker.
         "CMAKE_FIND_ROOT_PATH": libcxx,
         **{f"CMAKE_{kind}_LINKER_FLAGS": link_flags for kind in ("EXE", "SHARED")},
         **outside.ONLY_UNDER_ROOT,
