@@ -1,13 +1,12 @@
 """Builds the npm package, as a .tgz, and its example, as one page."""
 
-import argparse
 import functools
-import os
 import shutil
 import sys
 from pathlib import Path
 
 import outside
+import package
 import wasm
 from outside import WORK, output_of
 from project import ROOT
@@ -88,20 +87,5 @@ def example_page() -> Path:
     return page
 
 
-def main() -> int:
-    parser = argparse.ArgumentParser(prog="tools/npm_package", description=__doc__)
-    parser.add_argument("folder", nargs="?", type=Path, default=Path(), help="default: this one")
-    folder = parser.parse_args().folder
-    if not folder.is_dir() or not os.access(folder, os.W_OK):
-        parser.error(f"{folder}: not a folder that can be written to")
-    try:
-        for path in (tarball(), example_page()):
-            print(shutil.copy(path, folder))
-    except OSError as error:
-        print(f"tools/npm_package: {error}", file=sys.stderr)
-        return 1
-    return 0
-
-
 if __name__ == "__main__":
-    sys.exit(main())
+    sys.exit(package.deliver("tools/npm_package", __doc__, tarball, example_page))

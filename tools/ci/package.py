@@ -8,6 +8,7 @@ import re
 import shutil
 import sys
 import tarfile
+from collections.abc import Callable
 from pathlib import Path
 
 import outside
@@ -73,19 +74,21 @@ def build() -> Path:
     return archive
 
 
-def main() -> int:
-    parser = argparse.ArgumentParser(prog="tools/package", description=__doc__)
+def deliver(program: str, about: str | None, *builders: Callable[[], Path]) -> int:
+    """The command line of a program that builds some files, and copies them to a folder."""
+    parser = argparse.ArgumentParser(prog=program, description=about)
     parser.add_argument("folder", nargs="?", type=Path, default=Path(), help="default: this one")
     folder = parser.parse_args().folder
     if not folder.is_dir() or not os.access(folder, os.W_OK):
         parser.error(f"{folder}: not a folder that can be written to")
     try:
-        print(shutil.copy(build(), folder))
+        for builder in builders:
+            print(shutil.copy(builder(), folder))
     except OSError as error:
-        print(f"tools/package: {error}", file=sys.stderr)
+        print(f"{program}: {error}", file=sys.stderr)
         return 1
     return 0
 
 
 if __name__ == "__main__":
-    sys.exit(main())
+    sys.exit(deliver("tools/package", __doc__, build))
