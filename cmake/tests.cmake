@@ -67,7 +67,7 @@ foreach(source IN LISTS tests)
   add_executable(${name} ${source})
   set_target_properties(${name} PROPERTIES C_STANDARD 99)
   target_include_directories(${name} PRIVATE ${PROJECT_SOURCE_DIR})
-  target_link_libraries(${name} PRIVATE skerry_c $<$<NOT:$<BOOL:${WIN32}>>:m>)
+  target_link_libraries(${name} PRIVATE skerry_c $<$<NOT:$<PLATFORM_ID:Windows,Darwin>>:m>)
   skerry_register_test(${name})
 endforeach()
 

@@ -67,6 +67,8 @@ def for_macos() -> Path:
     env["PATH"] += f":{outside.npm().parent}"
     headers = [libcxx / "include/c++/v1", libc / "include/any-macos-any"]
     compile_flags = f"-nostdlibinc -isystem{headers[0]} -idirafter{headers[1]}"
+    # These headers are older than macOS 13.3, and so say that no macOS can print a float.
+    compile_flags += " -D_LIBCPP_DISABLE_AVAILABILITY"
     link_flags = f"-fuse-ld=lld --ld-path={TOOLS}/ld64.lld -L{libc}/darwin -L{libcxx}/lib"
     options: dict[str, str | Path] = {
         "CMAKE_SYSTEM_NAME": "Darwin",
