@@ -40,9 +40,8 @@ def by_clang_cl() -> Path:
     # clang-cl reads more options from CL. These give it MinGW's headers, and the macros that they
     # look for. CMake must not see them, or it would take the compiler for another.
     cpp = next(windows.mingw().glob(f"usr/lib/gcc/{windows.MINGW}/*-posix/include/c++"))
-    headers = [cpp, cpp / windows.MINGW, windows.mingw() / "usr" / windows.MINGW / "include"]
-    options = ["/X", *(f"/clang:-idirafter{path}" for path in headers[2:])]
-    options += [f"/imsvc{path}" for path in headers[:2]]
+    libc = windows.mingw() / "usr" / windows.MINGW / "include"
+    options = ["/X", f"/clang:-idirafter{libc}", f"/imsvc{cpp}", f"/imsvc{cpp / windows.MINGW}"]
     options += ["/clang:-fgnuc-version=12.2.0", "-fno-ms-compatibility", "/U_MSC_VER"]
     options += [
         "/D__MINGW32__",
@@ -63,8 +62,7 @@ def for_macos() -> Path:
     clang = debian.unpacked("clang-16")
     libc = further_prefix("macos-libc") / "lib/zig/libc"
     libcxx = further_prefix("macos-libcxx")
-    env = outside.environment(outside.build_tools(), clang)
-    env["PATH"] += f":{outside.npm().parent}"
+    env = outside.environment_with_npm(clang)
     headers = [libcxx / "include/c++/v1", libc / "include/any-macos-any"]
     compile_flags = f"-nostdlibinc -isystem{headers[0]} -idirafter{headers[1]}"
     # These headers are older than macOS 13.3, and so say that no macOS can print a float.
@@ -91,10 +89,7 @@ def for_macos() -> Path:
         source,
         env,
         "all",
-        FETCHCONTENT_SOURCE_DIR_HIGHWAY=debian.source("highway"),
-        FETCHCONTENT_SOURCE_DIR_GOOGLETEST=debian.source("googletest"),
-        SKERRY_TESTS="ON",
-        **outside.command_options("macos", env, options),
+        **outside.whole_build_options("macos", env, options),
         **options,
     )
     output_of("cmake", "--install", folder, "--prefix", folder / "installed", env=env)

@@ -84,6 +84,12 @@ def npm() -> Path:
     return Path(output_of(ROOT / "tools/viewer/with_node", "sh", "-c", "command -v npm", cwd=ROOT))
 
 
+def environment_with_npm(root: Path) -> dict[str, str]:
+    """For a build of the command, which fetches the viewer's packages."""
+    env = environment(build_tools(), root)
+    return env | {"PATH": f"{env['PATH']}:{npm().parent}"}
+
+
 def write_if_changed(path: Path, content: bytes) -> None:
     if not path.exists() or path.read_bytes() != content:
         path.parent.mkdir(parents=True, exist_ok=True)
@@ -167,13 +173,16 @@ def highway_headers() -> Path:
     return folder
 
 
-def command_options(
+def whole_build_options(
     name: str, env: dict[str, str], cross_options: dict[str, str | Path]
 ) -> dict[str, str | Path]:
-    """What a cross build needs to make the command, without Assimp and urdfdom."""
+    """Makes a cross build include the tests, and the command without Assimp and urdfdom."""
     meshoptimizer = debian.source("meshoptimizer")
     built = cmake(f"{name}-meshoptimizer", meshoptimizer, env, "all", **cross_options)
     return {
+        "FETCHCONTENT_SOURCE_DIR_HIGHWAY": debian.source("highway"),
+        "FETCHCONTENT_SOURCE_DIR_GOOGLETEST": debian.source("googletest"),
+        "SKERRY_TESTS": "ON",
         "SKERRY_CLI": "ON",
         "SKERRY_CLI11_INCLUDE": libraries() / "usr/include",
         "SKERRY_RAPIDJSON_INCLUDE": libraries() / "usr/include",

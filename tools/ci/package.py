@@ -44,8 +44,7 @@ def bring_libraries(tree: Path) -> None:
 def build() -> Path:
     """Returns the archive, which is in the cache."""
     source = outside.source()
-    env = outside.environment(outside.build_tools(), outside.libraries())
-    env["PATH"] += f":{outside.npm().parent}"
+    env = outside.environment_with_npm(outside.libraries())
     folder = outside.cmake(
         "package",
         source,

@@ -44,9 +44,7 @@ def wine() -> Path:
 
 
 def environment() -> dict[str, str]:
-    env = outside.environment(outside.build_tools(), mingw())
-    env["PATH"] += f":{outside.npm().parent}"
-    return env
+    return outside.environment_with_npm(mingw())
 
 
 def cross_options() -> dict[str, str | Path]:
@@ -77,10 +75,7 @@ def configure() -> Path:
         CMAKE_CXX_FLAGS="-Ofast -ffp-contract=fast",
         CMAKE_EXE_LINKER_FLAGS="-static",
         CMAKE_CROSSCOMPILING_EMULATOR=wine(),
-        FETCHCONTENT_SOURCE_DIR_HIGHWAY=debian.source("highway"),
-        FETCHCONTENT_SOURCE_DIR_GOOGLETEST=debian.source("googletest"),
-        SKERRY_TESTS="ON",
-        **outside.command_options("windows", environment(), cross_options()),
+        **outside.whole_build_options("windows", environment(), cross_options()),
         **cross_options(),
     )
 

@@ -82,7 +82,7 @@ scene::RobotReader SceneFiles::robot_reader() const {
     robot::Packages packages = given;
     for (auto& [package, home] : packages) home = path_to(home);
     const Result<std::filesystem::path> path =
-        robot::find_mesh(name, scene::path_of(path_to(urdf)), packages);
+        robot::find_mesh(name, folder / scene::path_of(urdf), packages);
     if (!path) return path.error();
     paths.push_back(scene::text_of(path.value()));
     Result<scene::Model> model = model::read_robot_mesh(paths.back());
