@@ -6,8 +6,11 @@ import { refuse } from "./error.js";
 import { BUFFER_TOO_SMALL, check, engine, invoke } from "./runtime.js";
 import { scratch, withScratch } from "./scratch.js";
 
-/** A list is first given this much room, which saves asking for its length. */
+// A list that does not fit is made twice, which for a snapshot's bytes doubles the time. So each is
+// given room for somewhat more than it last held, and at least for the usual.
 const USUAL_LIST_BYTES = 4096;
+const ROOM_TO_GROW = 1.25;
+const lastLengths = new Map<string, number>();
 
 /** Returns the address of a copy of the value. */
 export function put(codec: Codec<unknown>, value: unknown, field = ""): number {
@@ -50,21 +53,33 @@ function callForItems<T>(
   size: number,
   parameters: ListParameters,
   read: (items: number, count: number) => T,
+  list = name,
 ): T {
   return withScratch(() => {
     const count = scratch(uint32.size);
-    for (let capacity = Math.ceil(USUAL_LIST_BYTES / size); ; capacity = uint32.read(count)) {
+    const guess = Math.max(USUAL_LIST_BYTES / size, (lastLengths.get(list) ?? 0) * ROOM_TO_GROW);
+    // A guess for which there is no memory must not fail the next call too.
+    lastLengths.delete(list);
+    for (let capacity = Math.ceil(guess); ; capacity = uint32.read(count)) {
       const items = scratch(size * capacity);
       const status = invoke(name, parameters(items, capacity, count));
       if (status === BUFFER_TOO_SMALL) continue;
       check(status);
+      lastLengths.set(list, uint32.read(count));
       return read(items, uint32.read(count));
     }
   });
 }
 
-export function callForList<T>(name: string, codec: Codec<T>, parameters: ListParameters): T[] {
-  return callForItems(name, codec.size, parameters, (at, count) => array(codec, count).read(at));
+/** `list` tells apart the lists of a function that gives several. */
+export function callForList<T>(
+  name: string,
+  codec: Codec<T>,
+  parameters: ListParameters,
+  list = name,
+): T[] {
+  const read = (at: number, count: number) => array(codec, count).read(at);
+  return callForItems(name, codec.size, parameters, read, list);
 }
 
 /** A copy of a list's bytes, for items of that size. */

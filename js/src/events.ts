@@ -24,13 +24,12 @@ export function eventsOf(world: () => number): Events {
   const events = {};
   Object.entries<Codec<unknown>>(LISTS).forEach(([name, codec], kind) => {
     const get = () =>
-      callForList("world_events", codec, (items, ...rest) => [
-        world(),
-        kind,
-        items,
-        codec.size,
-        ...rest,
-      ]);
+      callForList(
+        "world_events",
+        codec,
+        (items, ...rest) => [world(), kind, items, codec.size, ...rest],
+        name,
+      );
     Object.defineProperty(events, name, { get, enumerable: true });
   });
   return events as Events;

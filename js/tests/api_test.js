@@ -93,6 +93,18 @@ test("poses come in bulk, while the module's memory grows under them", () => {
   assert.deepEqual(world.states([ids[5]]), [world.body(ids[5])]);
 });
 
+test("a list is whole, whether it is longer or shorter than the last", () => {
+  for (const count of [2000, 2100, 3, 3000, 0]) {
+    const world = new World();
+    const add = (_, i) => world.addBody({ shape: ball, position: [2 * i, 0, 0] });
+    const ids = Array.from({ length: count }, add);
+    run(world, 1);
+    assert.deepEqual(new Set(world.events.moved), new Set(ids));
+    const snapshot = world.snapshot();
+    assert.equal(Snapshot.fromBytes(snapshot.toBytes()).fullHash(), snapshot.fullHash());
+  }
+});
+
 test("edits change what they name, and keep the rest", () => {
   const world = new World({ gravity: [0, 0, 0], substeps: 6 });
   world.updateSettings({ frictionMixing: "minimum" });
