@@ -20,12 +20,11 @@ struct Memory {
 
 Memory memory_now() {
   malloc_trim(0);
-  const struct mallinfo2 heap = mallinfo2();
   double pages = 0;
   double resident_pages = 0;
   std::ifstream("/proc/self/statm") >> pages >> resident_pages;
-  return {static_cast<double>(heap.uordblks + heap.hblkhd),
-          resident_pages * static_cast<double>(sysconf(_SC_PAGESIZE))};
+  const auto page_bytes = static_cast<double>(sysconf(_SC_PAGESIZE));
+  return {pages * page_bytes, resident_pages * page_bytes};
 }
 
 // The argument counts pyramids of 55 cubes.
