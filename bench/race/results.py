@@ -21,6 +21,7 @@ LABELS = {
     "jolt": "Jolt (packaged build)",
     "rapier": "Rapier (WebAssembly, one thread)",
 }
+OPTIONAL_LABELS = {"jolt-native": "Jolt"}  # A report does not list these as absent.
 SMALLEST, LARGEST = 1e-9, 1e30  # Of a result's numbers, so that their ratios are finite.
 
 
@@ -134,7 +135,7 @@ class Results:
 
     def labels(self) -> dict[str, str]:
         others = sorted({result.runner for result in self.all()} - LABELS.keys())
-        return LABELS | {name: name for name in others}
+        return LABELS | {name: OPTIONAL_LABELS.get(name, name) for name in others}
 
     def series(self) -> dict[tuple[float, int], dict[str, Heat]]:
         """For each scale and thread count, the heats by race, in the races' order."""
