@@ -68,8 +68,12 @@ def for_macos() -> Path:
     # These headers are older than macOS 13.3, and so say that no macOS can print a float.
     compile_flags += " -D_LIBCPP_DISABLE_AVAILABILITY"
     link_flags = f"-fuse-ld=lld --ld-path={TOOLS}/ld64.lld -L{libc}/darwin -L{libcxx}/lib"
+    # CMake sets this flag itself only where it can ask macOS for its version.
+    rules = outside.WORK / "macos-rules.cmake"
+    outside.write_if_changed(rules, b"set(CMAKE_SHARED_LIBRARY_RUNTIME_C_FLAG -Wl,-rpath,)\n")
     options: dict[str, str | Path] = {
         "CMAKE_SYSTEM_NAME": "Darwin",
+        "CMAKE_USER_MAKE_RULES_OVERRIDE": rules,
         "CMAKE_SYSTEM_PROCESSOR": "arm64",
         "CMAKE_INSTALL_NAME_TOOL": TOOLS / "llvm-install-name-tool",
         "CMAKE_AR": TOOLS / "llvm-ar",
