@@ -45,8 +45,10 @@ def sources_match_bazel() -> bool:
     }
     shipped = "deps(//core/c_api:libskerry_c.so + //tools/cli:skerry)"
     query = f'filter("^//.*\\.cc$", kind("source file", {shipped}))'
-    labels = output_of(BAZEL, "query", "--noshow_progress", query, env=dict(os.environ), cwd=ROOT)
-    by_bazel = {label[2:].replace(":", "/") for label in labels.split()}
+    # A plain query would also load what only other platforms select, and fetch rules for it.
+    options = ["--noshow_progress", "--output=files"]
+    paths = output_of(BAZEL, "cquery", *options, query, env=dict(os.environ), cwd=ROOT)
+    by_bazel = set(paths.split())
     for name in sorted(by_cmake ^ by_bazel):
         print(f"Only {'CMake' if name in by_cmake else 'Bazel'} builds {name}")
     return by_cmake == by_bazel
