@@ -4,10 +4,11 @@
 import { array, type Codec, isA, isList, uint32, writeField } from "./codec.js";
 import { refuse } from "./error.js";
 import { BUFFER_TOO_SMALL, check, engine, invoke } from "./runtime.js";
-import { scratch, withScratch } from "./scratch.js";
+import { hasRoomFor, scratch, withScratch } from "./scratch.js";
 
 // A list that does not fit is made twice, which for a snapshot's bytes doubles the time. So each is
-// given room for somewhat more than it last held, and at least for the usual.
+// given room for somewhat more than the last of its kind held, and at least for the usual. The
+// lengths are not kept on the objects, since a game makes a new snapshot for every step.
 const USUAL_LIST_BYTES = 4096;
 const ROOM_TO_GROW = 1.25;
 const lastLengths = new Map<string, number>();
@@ -48,6 +49,13 @@ export function callFor<T>(name: string, codec: Codec<T>, parameters: (at: numbe
 
 type ListParameters = (items: number, capacity: number, count: number) => number[];
 
+/** The last list may have been another object's, so a lack of room for its like is no error. */
+function firstCapacity(list: string, size: number): number {
+  const usual = Math.ceil(USUAL_LIST_BYTES / size);
+  const guess = Math.ceil((lastLengths.get(list) ?? 0) * ROOM_TO_GROW);
+  return guess > usual && hasRoomFor(size * guess) ? guess : usual;
+}
+
 function callForItems<T>(
   name: string,
   size: number,
@@ -57,10 +65,7 @@ function callForItems<T>(
 ): T {
   return withScratch(() => {
     const count = scratch(uint32.size);
-    const guess = Math.max(USUAL_LIST_BYTES / size, (lastLengths.get(list) ?? 0) * ROOM_TO_GROW);
-    // A guess for which there is no memory must not fail the next call too.
-    lastLengths.delete(list);
-    for (let capacity = Math.ceil(guess); ; capacity = uint32.read(count)) {
+    for (let capacity = firstCapacity(list, size); ; capacity = uint32.read(count)) {
       const items = scratch(size * capacity);
       const status = invoke(name, parameters(items, capacity, count));
       if (status === BUFFER_TOO_SMALL) continue;

@@ -10,10 +10,21 @@ let arena = 0;
 let used = 0;
 const largeBlocks: number[] = [];
 
+/** Returns 0 if there is no room. */
+function tryToAllocate(bytes: number): number {
+  return bytes <= MAX_BYTES ? engine()._malloc(bytes) >>> 0 : 0;
+}
+
 function allocate(bytes: number): number {
-  const address = bytes <= MAX_BYTES ? engine()._malloc(bytes) >>> 0 : 0;
+  const address = tryToAllocate(bytes);
   if (address === 0) throw new SkerryError("outOfMemory", "", `no room for ${bytes} bytes`);
   return address;
+}
+
+export function hasRoomFor(bytes: number): boolean {
+  const address = tryToAllocate(bytes);
+  engine()._free(address);
+  return address !== 0;
 }
 
 /** Zeroed bytes, which last until the innermost `withScratch` ends. */

@@ -158,17 +158,37 @@ test("a getter in a definition may call the engine", () => {
   assert.deepEqual([friction, position], [0.25, { x: 1, y: 2, z: 3 }]);
 });
 
-test("running out of memory throws, and harms no other world", () => {
+/** What a program prints when it runs in a module of at most 32 MiB. */
+function printedInLittleMemory(body) {
   const program = `
     import { init, Shape, World } from "skerry";
     await init();
+    const codeOf = (call) => { try { call(); } catch (error) { return error.code; } };
+    ${body}`;
+  const options = ["--wasm-max-mem-pages=512", "--input-type=module", "--eval", program];
+  const { stdout, stderr } = spawnSync(process.execPath, options, { encoding: "utf8" });
+  return stdout + stderr;
+}
+
+test("running out of memory throws, and harms no other world", () => {
+  const printed = printedInLittleMemory(`
     const [full, other, shape] = [new World(), new World(), Shape.sphere(0.5)];
     const ball = other.addBody({ shape });
     other.step(0.5);
-    const codeOf = (call) => { try { call(); } catch (error) { return error.code; } };
     console.log(codeOf(() => { for (let x = 0; ; x += 2) full.addBody({ shape, position: [x, 0, 0] }); }));
-    console.log(codeOf(() => full.step(0.01)), other.body(ball).linearVelocity.y.toFixed(1));`;
-  const options = ["--wasm-max-mem-pages=512", "--input-type=module", "--eval", program];
-  const { stdout, stderr } = spawnSync(process.execPath, options, { encoding: "utf8" });
-  assert.equal(stdout, "outOfMemory\nbroken -4.9\n", stderr);
+    console.log(codeOf(() => full.step(0.01)), other.body(ball).linearVelocity.y.toFixed(1));`);
+  assert.equal(printed, "outOfMemory\nbroken -4.9\n");
+});
+
+test("a short list after a long one does not run out of memory", () => {
+  const printed = printedInLittleMemory(`
+    const corners = [0, 0, 0, 1, 0, 0, 0, 1, 0, 0, 0, 1];
+    const tetrahedron = Shape.hull(new Float32Array(corners));
+    const field = (side) => Shape.heightField(new Float32Array(side * side), side, side, 1);
+    const terrain = field(201);
+    console.log(terrain.triangles().length / 3);
+    const filling = [];
+    console.log(codeOf(() => { for (;;) filling.push(field(33)); }));
+    console.log(tetrahedron.triangles().length / 3);`);
+  assert.equal(printed, "80000\noutOfMemory\n4\n");
 });
