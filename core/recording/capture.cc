@@ -168,6 +168,25 @@ void Capture::review_bodies(const WorldState& state, const EditLog* log, Frame& 
   };
   for (const std::uint32_t body : awake_) review_if_stopped(body);
   for (const BodyId body : events.moved) review_if_stopped(body.index);
+  for (const std::uint32_t body : log->bodies) review_merged_sleepers(state, body, frame);
+  for (const std::uint32_t body : were_born_asleep) review_merged_sleepers(state, body, frame);
+}
+
+// A body that is added asleep merges the islands that it touches, and wakes none of them. This
+// follows its links as far as the sleepers that were last told with another island.
+void Capture::review_merged_sleepers(const WorldState& state, std::uint32_t body, Frame& frame) {
+  const Dynamics& dynamics = state.dynamics;
+  if (!dynamics.is_live(body) || !dynamics.is_dynamic(body) || dynamics.is_moving(body)) return;
+  bool has_started = false;
+  const auto review_if_stale = [&](std::uint32_t member) {
+    if (!std::exchange(has_started, true)) return true;
+    if (bodies_[member].reviewed_in == name_ ||
+        states_.state(member).island == states_.state(body).island)
+      return false;
+    review_body(state, member, frame);
+    return true;
+  };
+  dynamics.find_component(body, review_if_stale, component_);
 }
 
 // Tells what has become of the index. If a body rests there, that includes its state.

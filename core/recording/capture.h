@@ -42,6 +42,7 @@ class Capture {
   void review_bodies(const world::WorldState& state, const EditLog* log, Frame& frame);
   void review_joints(const dynamics::Dynamics& dynamics, const EditLog* log, Frame& frame);
   void review_body(const world::WorldState& state, std::uint32_t body, Frame& frame);
+  void review_merged_sleepers(const world::WorldState& state, std::uint32_t body, Frame& frame);
   void review_joint(const dynamics::Dynamics& dynamics, std::uint32_t joint, Frame& frame);
   std::uint32_t number_of(const Shape& shape, Frame& frame);
   void take_awake(const world::WorldState& state, Frame& frame);

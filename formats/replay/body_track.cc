@@ -91,10 +91,7 @@ void BodyTrack::add_body(const RecordedWorld& world, std::uint32_t index, Names&
   } else {
     channels[kSleepTimer] = quantize(state.timer_or_cause, recording::kTimerQuantum);
   }
-  // An island is named after its first body. The engine's numbers may change on any step, which
-  // would cost bytes and make the colours flicker.
-  if (body.def.type == BodyType::kDynamic)
-    channels[kIsland] = 1 + first_of_island_.try_emplace(state.island, shown.number).first->second;
+  if (body.def.type == BodyType::kDynamic) channels[kIsland] = island_of(state, shown.number);
   channels[kKind] = shown.kind;
 
   marks_.clear();
@@ -103,6 +100,14 @@ void BodyTrack::add_body(const RecordedWorld& world, std::uint32_t index, Names&
         to_mark(unrotate(state.rotation, point - state.position), shown.bounding_radius));
   encoder_.add(shown.number, channels, marks_);
   add_wheels(body, channels, shown, names);
+}
+
+// An awake island has an odd number, after its first body. The engine's numbers may change on any
+// step, which would cost bytes and make the colours flicker. A sleeping island has an even one,
+// after the engine's, since a frame may hold only some of its bodies.
+std::int64_t BodyTrack::island_of(const recording::PackedState& state, std::uint32_t number) {
+  if (state.reason == 0) return quantize(2.0 * state.island, 1);
+  return 2 * std::int64_t{first_of_island_.try_emplace(state.island, number).first->second} + 1;
 }
 
 // The page draws each wheel as a body, which takes all but its pose and its kind from its vehicle.

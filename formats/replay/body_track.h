@@ -36,7 +36,7 @@ class BodyTrack {
     kAngularVelocity = 10,
     kSleepTimer = 13,
     kReason,  // An AwakeReason.
-    kIsland,  // 1 + the number of the island's first body, or 0 if the body is not dynamic.
+    kIsland,  // Equal for the bodies of one island, and 0 if the body is not dynamic.
     kCause,   // The number of the body or the joint that keeps it awake.
     kKind,    // 1 + its place among the kinds, or 0 if the body is absent.
     kChannelCount,
@@ -59,6 +59,7 @@ class BodyTrack {
 
   void redefine(const RecordedWorld& world, std::uint32_t index, Names& names);
   void add_body(const RecordedWorld& world, std::uint32_t index, Names& names);
+  std::int64_t island_of(const recording::PackedState& state, std::uint32_t number);
   void add_wheels(const RecordedWorld::Body& body, Channels channels, Shown& shown, Names& names);
   std::uint32_t kind_of(const recording::RecordedBody& def, std::uint32_t shape, bool is_wheel);
 

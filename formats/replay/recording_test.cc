@@ -103,6 +103,9 @@ class Follower {
     const AwakeReport report = world.why_awake(body, waits_for).value();
     ASSERT_EQ(state.reason, static_cast<float>(report.reason));
     if (report.reason == AwakeReason::kWaiting) check_island(world, body, waits_for);
+    if (report.reason == AwakeReason::kNotAwake) {
+      ASSERT_EQ(state.island, static_cast<float>(truth.island));
+    }
 
     std::vector<WheelState> wheels;
     if (!world.wheels(body, wheels)) wheels.clear();
@@ -221,6 +224,25 @@ TEST(Recording, SleepersTakeNoBytes) {
     return follower.last_size;
   };
   EXPECT_EQ(frame_size(300), frame_size(1));
+}
+
+TEST(Recording, SleepersThatABodyAddedAsleepJoinsDoNotKeepTheirOldIslands) {
+  for (const bool records_before_the_step : {false, true}) {
+    FloorWorld world;
+    std::vector<BodyId> towers;
+    for (const Vec3 place : {Vec3{-1, 0.5f, 0}, {-1, 1.5f, 0}, {1, 0.5f, 0}, {1, 1.5f, 0}})
+      towers.push_back(world.add({.position = place, .asleep = true}));
+    Follower follower;
+    world.run(2 * kStep, [&] { follower.check(world); });
+    ASSERT_NE(follower.told.state(towers[0].index).island,
+              follower.told.state(towers[2].index).island);
+    world.add({.shape = box({1.5f, 0.5f, 0.5f}), .position = 2.5f * kY, .asleep = true});
+    if (records_before_the_step) follower.check(world, 0);
+    world.run(2 * kStep, [&] { follower.check(world); });
+    EXPECT_EQ(follower.told.awake_count(), 0u);
+    EXPECT_EQ(follower.told.state(towers[0].index).island,
+              follower.told.state(towers[2].index).island);
+  }
 }
 
 TEST(Recording, KeepsBodiesThatAreTinyFarOrFast) {

@@ -3,6 +3,7 @@
 import assert from "node:assert/strict";
 import { readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
+import { test } from "node:test";
 import {
   cube,
   example,
@@ -47,6 +48,20 @@ testBothWays("which joint broke, and under what load", async (t, size) => {
   await page.click("#marks", { position: { x: (width * step) / 420, y: 5 } });
   assert.equal(await textOf(page, "#step"), `Step ${step} of 420`);
   assert.equal(await textOf(page, "#selected-name"), "pin 6");
+});
+
+test("a body added asleep is not shown apart from the sleepers that it joins", async (t) => {
+  const sleeper = (name, position, shape = cube) => ({ name, shape, position, asleep: true });
+  const bodies = [ground, ...[-1, 1, 5].map((x) => sleeper(`post ${x + 2}`, [x, 0.5, 0]))];
+  const beam = sleeper("beam", [0, 1.5, 0], { type: "box", half_extents: [1.5, 0.5, 0.5] });
+  const actions = [{ after: 3, do: "add_body", body: beam }];
+  const page = await open(t, writeScene("lintel.json", { steps: 6, bodies, actions }));
+  await page.keyboard.press("End");
+  assert.equal(await textOf(page, "#awake-now"), "0 awake");
+  for (const name of ["post 1", "post 3", "beam", "post 7"]) {
+    await find(page, name);
+    assert.equal(await inspected(page, "Island"), name === "post 7" ? "alone" : "3 bodies");
+  }
 });
 
 testBothWays("why a still body is awake", async (t, size) => {
