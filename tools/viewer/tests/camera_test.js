@@ -19,6 +19,19 @@ import {
 
 const isCentered = ({ x, y }) => Math.hypot(x - 0.5, y - 0.5) < 0.05;
 
+test("the inspector does not cover a focused body in a window of middling width", async (t) => {
+  const bodies = [ground, { name: "crate", shape: cube, position: [0, 0.5, 0] }];
+  const scene = writeScene("crate.json", { steps: 2, bodies });
+  const page = await open(t, scene, { width: 960, height: 700 });
+  await showPanel(page, "events");
+  await find(page, "crate");
+  await page.click("#focus");
+  assert.ok(isCentered(await look(page, "middling")));
+  const view = await page.locator("#view").boundingBox();
+  const inspector = await page.locator("#inspector").boundingBox();
+  assert.ok(view.width > 300 && view.x + view.width <= inspector.x, JSON.stringify(view));
+});
+
 testBothWays("a body that falls off the ground does not shrink the scene", async (t, size) => {
   const scene = JSON.parse(readFileSync(example("kicked_stack"), "utf8"));
   const usual = await look(await open(t, example("kicked_stack"), size), "kick");
