@@ -329,7 +329,14 @@ Result<void> Engine::sleep(std::span<const BodyId> bodies) {
   // A component is what the body touches now, not what it touched before the latest edits.
   simulation.scratch.bind(nullptr);
   client::absorb_edits(simulation.state, simulation.scratch);
-  for (const BodyId body : bodies) dynamics.force_sleep(body.index);
+  for (const BodyId body : bodies) {
+    if (!dynamics.is_dynamic(body.index) || !dynamics.is_moving(body.index)) continue;
+    dynamics.force_sleep(body.index);
+    // No frame may have seen these awake, and their island may be a new one.
+    log_edit(*this, [&](auto& log) {
+      dynamics.visit_island_of(body.index, [&](std::uint32_t member) { log.note_body(member); });
+    });
+  }
   return {};
 }
 

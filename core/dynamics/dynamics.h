@@ -140,6 +140,10 @@ class Dynamics {
                       std::vector<std::uint32_t>& component) const {
     dynamics::find_component(state_, body, is_new, component);
   }
+  // The body must be dynamic, and is among those visited.
+  void visit_island_of(std::uint32_t body, FunctionRef<void(std::uint32_t)> visit) const {
+    state_.graph.for_members(state_.graph.island_of(body), visit);
+  }
   AwakeReport why_awake(std::uint32_t body, std::vector<BodyId>& waits_for) const {
     return dynamics::why_awake(state_, body, waits_for);
   }

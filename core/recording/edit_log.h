@@ -14,7 +14,7 @@ struct EditLog {
   static constexpr std::size_t kMaxEntries = std::size_t{1} << 16;
 
   std::uint64_t since = 0;  // Names the frame that it starts from. Zero while it is off.
-  // Indices of what was added, removed, redefined or placed, with repeats.
+  // Indices of what was added, removed, redefined, placed or put to sleep, with repeats.
   std::vector<std::uint32_t> bodies;
   std::vector<std::uint32_t> joints;
 

@@ -245,6 +245,27 @@ TEST(Recording, SleepersThatABodyAddedAsleepJoinsDoNotKeepTheirOldIslands) {
   }
 }
 
+TEST(Recording, SleepersThatWakeAndSleepBetweenFramesDoNotKeepTheirOldIslands) {
+  FloorWorld world;
+  std::vector<BodyId> row;
+  for (const float x : {0.0f, 2.0f, 4.0f})
+    row.push_back(world.add({.position = {x, 0.5f, 0}, .asleep = true}));
+  Follower follower;
+  const auto are_ends_told_together = [&] {
+    world.run(2 * kStep, [&] { follower.check(world); });
+    EXPECT_EQ(follower.told.awake_count(), 0u);
+    return follower.told.state(row[0].index).island == follower.told.state(row[2].index).island;
+  };
+  EXPECT_FALSE(are_ends_told_together());
+  for (const BodyId end : {row[0], row[2]})
+    world.add_joint({.type = JointType::kFixed, .a = row[1], .b = end}).value();
+  world.sleep(row[0]).value();
+  EXPECT_TRUE(are_ends_told_together());
+  world.remove_body(row[1]).value();
+  world.sleep(std::array{row[0], row[2]}).value();
+  EXPECT_FALSE(are_ends_told_together());
+}
+
 TEST(Recording, KeepsBodiesThatAreTinyFarOrFast) {
   TestWorld world({});
   world.add({.shape = Shape::sphere(1e-4f).value(), .linear_velocity = {1e-3f, 0, 0}});
