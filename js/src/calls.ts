@@ -53,6 +53,8 @@ type ListParameters = (items: number, capacity: number, count: number) => number
 function firstCapacity(list: string, size: number): number {
   const usual = Math.ceil(USUAL_LIST_BYTES / size);
   const guess = Math.ceil((lastLengths.get(list) ?? 0) * ROOM_TO_GROW);
+  // A guess that leaves the engine too little memory must not fail the next call too.
+  lastLengths.delete(list);
   return guess > usual && hasRoomFor(size * guess) ? guess : usual;
 }
 
@@ -63,17 +65,21 @@ function callForItems<T>(
   read: (items: number, count: number) => T,
   list = name,
 ): T {
-  return withScratch(() => {
-    const count = scratch(uint32.size);
-    for (let capacity = firstCapacity(list, size); ; capacity = uint32.read(count)) {
-      const items = scratch(size * capacity);
-      const status = invoke(name, parameters(items, capacity, count));
-      if (status === BUFFER_TOO_SMALL) continue;
+  let length = firstCapacity(list, size);
+  for (;;) {
+    // A buffer that is too short is freed before the next is made.
+    const whole = withScratch(() => {
+      const count = scratch(uint32.size);
+      const items = scratch(size * length);
+      const status = invoke(name, parameters(items, length, count));
+      length = uint32.read(count);
+      if (status === BUFFER_TOO_SMALL) return undefined;
       check(status);
-      lastLengths.set(list, uint32.read(count));
-      return read(items, uint32.read(count));
-    }
-  });
+      lastLengths.set(list, length);
+      return read(items, length);
+    });
+    if (whole !== undefined) return whole;
+  }
 }
 
 /** `list` tells apart the lists of a function that gives several. */
