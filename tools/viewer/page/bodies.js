@@ -154,7 +154,9 @@ export class Bodies {
    */
   #paint(body, type, look, color) {
     const replay = this.#replay;
-    const variety = ((look.byIsland ? replay.island(body) : body) * GOLDEN_RATIO) % 1;
+    // An island's lowest bit only says whether it is awake.
+    const number = look.byIsland ? Math.floor(replay.island(body) / 2) : body;
+    const variety = (number * GOLDEN_RATIO) % 1;
     if (type !== "dynamic") {
       color.copy(this.#colors[type]);
     } else if (!replay.isAwake(body)) {

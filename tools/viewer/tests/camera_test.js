@@ -22,7 +22,7 @@ const isCentered = ({ x, y }) => Math.hypot(x - 0.5, y - 0.5) < 0.05;
 test("the inspector does not cover a focused body in a window of middling width", async (t) => {
   const bodies = [ground, { name: "crate", shape: cube, position: [0, 0.5, 0] }];
   const scene = writeScene("crate.json", { steps: 2, bodies });
-  const page = await open(t, scene, { width: 960, height: 700 });
+  const page = await open(t, scene, { width: 900, height: 700 });
   await showPanel(page, "events");
   await find(page, "crate");
   await page.click("#focus");
